@@ -1,0 +1,140 @@
+"""Times proftally beside LLVM. Each module in jobs/ has `def run(bench: Bench) -> None`."""
+
+from __future__ import annotations
+
+import os
+import statistics
+import subprocess
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Callable, Mapping, Optional, Sequence, Union
+
+ROOT = Path(__file__).resolve().parent.parent
+Command = Sequence[Union[str, Path]]
+
+# A command is repeated until it has run this long, within these bounds.
+SECONDS_PER_COMMAND = 2.0
+MOST_RUNS = 21
+
+
+@dataclass
+class Timing:
+    seconds: float  # the median wall time
+    megabytes: float  # the peak resident memory
+
+
+@dataclass
+class Row:
+    job: str
+    ours: Timing
+    peer: Optional[Timing]
+    remark: str = ""
+
+
+@dataclass
+class Bench:
+    build: Path  # a build tree or an installation
+    work: Path  # holds the workloads, which are kept between runs
+    scratch: Path  # empty; the current folder of every command
+    only: str = ""  # compare() passes over jobs whose name lacks this
+    rows: list[Row] = field(default_factory=list)
+
+    @property
+    def proftally(self) -> Path:
+        return self.build / "bin" / "proftally"
+
+    def workload(self, name: str) -> Path:
+        """Builds workloads/NAME.sh on first use. The folder has bin/ and raw/."""
+        folder = self.work / name
+        ready = self.work / f"{name}.ready"
+        if not ready.exists():
+            print(f"building the {name} workload", flush=True)
+            subprocess.run(["bash", ROOT / "bench/workloads" / f"{name}.sh", folder], check=True)
+            ready.touch()
+        return folder
+
+    def profiles(self, workload: str) -> list[Path]:
+        return sorted((self.workload(workload) / "raw").iterdir())
+
+    def binaries(self, workload: str) -> list[Path]:
+        return sorted((self.workload(workload) / "bin").iterdir())
+
+    def call(self, command: Command) -> str:
+        """Runs a preparing step and returns its output."""
+        return subprocess.run(
+            command, check=True, cwd=self.scratch, stdout=subprocess.PIPE, text=True
+        ).stdout
+
+    def run_once(self, command: Command, env: Optional[Mapping[str, str]] = None) -> Timing:
+        # GNU time reports the memory: a child of this process would inherit our own peak.
+        report = self.scratch / "peak-kilobytes"
+        start = time.perf_counter()
+        result = subprocess.run(
+            command if env is None else ["env", *(f"{k}={v}" for k, v in env.items()), *command],
+            cwd=self.scratch, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE,
+        )
+        seconds = time.perf_counter() - start
+        if result.returncode != 0:
+            raise RuntimeError(f"{command[:4]} failed: {result.stderr.decode(errors='replace')}")
+        return Timing(seconds, int(report.read_text()) / 1024 if report.exists() else 0)
+
+    def measure(
+        self,
+        command: Command,
+        env: Optional[Mapping[str, str]] = None,
+        before: Callable[[], object] = lambda: None,
+    ) -> Timing:
+        """Calls `before`, untimed, ahead of each run."""
+        os.sync()
+        before()
+        first = self.run_once(["time", "-f", "%M", "-o", "peak-kilobytes", *command], env)
+        times: list[float] = []
+        while sum(times) < SECONDS_PER_COMMAND and len(times) < MOST_RUNS:
+            before()
+            times.append(self.run_once(command, env).seconds)
+        return Timing(statistics.median(times), first.megabytes)
+
+    def wants(self, job: str) -> bool:
+        return self.only in job
+
+    def record(self, row: Row) -> None:
+        self.rows.append(row)
+        print(format_row(row), flush=True)
+
+    def compare(
+        self,
+        job: str,
+        ours: Command,
+        peer: Optional[Command],
+        env: Optional[Mapping[str, str]] = None,
+        before: Callable[[], object] = lambda: None,
+        remark: str = "",
+    ) -> None:
+        if self.wants(job):
+            peer_timing = self.measure(peer, env, before) if peer else None
+            self.record(Row(job, self.measure(ours, env, before), peer_timing, remark))
+
+
+HEADER = (
+    "| Job | LLVM 22 | proftally | Speed-up | LLVM MB | proftally MB | Remark |\n"
+    "|---|--:|--:|--:|--:|--:|---|"
+)
+
+
+def format_seconds(seconds: float) -> str:
+    return f"{seconds:.2f} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
+
+
+def format_row(row: Row) -> str:
+    ours, peer = row.ours, row.peer
+    cells = [
+        row.job,
+        format_seconds(peer.seconds) if peer else "",
+        format_seconds(ours.seconds),
+        f"{peer.seconds / ours.seconds:.3g}x" if peer else "",
+        f"{peer.megabytes:.0f}" if peer else "",
+        f"{ours.megabytes:.0f}",
+        row.remark,
+    ]
+    return "| " + " | ".join(cells) + " |"

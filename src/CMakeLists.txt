@@ -1,0 +1,67 @@
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET libdeflate libmd libelf libdw)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+find_library(IBERTY_LIBRARY iberty REQUIRED)
+
+# Settings for everything that is built from or against src/. The runtime never gets them.
+add_library(proftally_settings INTERFACE)
+target_include_directories(proftally_settings INTERFACE
+  ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_BINARY_DIR}/generated)
+target_include_directories(proftally_settings SYSTEM INTERFACE ${XXHASH_INCLUDE_DIR})
+target_compile_definitions(proftally_settings INTERFACE
+  _GNU_SOURCE _FILE_OFFSET_BITS=64 PT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(proftally_settings INTERFACE
+  PkgConfig::LIBRARIES Threads::Threads m ${CMAKE_DL_LIBS})
+target_link_options(proftally_settings INTERFACE LINKER:--as-needed)
+if(PROFTALLY_SANITIZE)
+  target_compile_options(proftally_settings INTERFACE
+    -fsanitize=${PROFTALLY_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1 -O1)
+  target_link_options(proftally_settings INTERFACE -fsanitize=${PROFTALLY_SANITIZE})
+endif()
+if(PROFTALLY_FUZZ)
+  target_compile_options(proftally_settings INTERFACE -fsanitize=fuzzer-no-link)
+  target_link_options(proftally_settings INTERFACE -fsanitize=fuzzer-no-link)
+endif()
+
+# report/assets/NAME becomes "assets/NAME.inc", a list of its bytes to initialise an array with.
+file(GLOB assets CONFIGURE_DEPENDS report/assets/*)
+foreach(asset ${assets})
+  cmake_path(GET asset FILENAME name)
+  file(READ ${asset} bytes HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+  file(CONFIGURE OUTPUT generated/assets/${name}.inc CONTENT "${bytes}\n")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${asset})
+endforeach()
+
+# One archive per group of layers. The objects are separate so that libproftally can reuse them.
+function(add_layers name)
+  list(TRANSFORM ARGN APPEND /*.c OUTPUT_VARIABLE patterns)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+  add_library(${name}_objects OBJECT ${sources})
+  target_link_libraries(${name}_objects PUBLIC proftally_settings)
+  add_library(${name} STATIC $<TARGET_OBJECTS:${name}_objects>)
+  target_link_libraries(${name} PUBLIC proftally_settings)
+endfunction()
+
+add_layers(proftally_core base object profile coverage)
+add_layers(proftally_cli offload report cli)
+target_link_libraries(proftally_cli PUBLIC proftally_core ${IBERTY_LIBRARY})
+
+add_executable(proftally cli/main.c $<TARGET_OBJECTS:proftally_cli_objects>)
+target_link_libraries(proftally PRIVATE proftally_cli)
+install(TARGETS proftally RUNTIME DESTINATION bin)
+
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/proftally)
+foreach(name llvm-profdata llvm-cov)
+  set(link ${PROJECT_BINARY_DIR}/libexec/proftally/${name})
+  file(CREATE_LINK ../../bin/proftally ${link} SYMBOLIC)
+  install(FILES ${link} DESTINATION libexec/proftally)
+endforeach()
+
+foreach(part library mpi)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
+    add_subdirectory(${part})
+  endif()
+endforeach()

@@ -1,0 +1,99 @@
+#include "base/arena.h"
+
+#include <sys/mman.h>
+
+enum {
+    ALIGNMENT = 8,
+    FIRST_BLOCK_SIZE = 4 << 10,
+    HUGE_PAGE_SIZE = 2 << 20,
+};
+
+struct pt_arena_block {
+    struct pt_arena_block *previous;
+    uint64_t data[];
+};
+
+void *pt_alloc_large(size_t size) {
+    if (size < HUGE_PAGE_SIZE / 2 || size > SIZE_MAX / 2)
+        return malloc(size ? size : 1);
+    /* A tail of under half a huge page is left in small pages, so as not to waste memory. */
+    size_t huge_size = (size + HUGE_PAGE_SIZE / 2) / HUGE_PAGE_SIZE * HUGE_PAGE_SIZE;
+    void *memory;
+    if (posix_memalign(&memory, HUGE_PAGE_SIZE, PT_MAX(size, huge_size)) != 0)
+        return NULL;
+    madvise(memory, huge_size, MADV_HUGEPAGE);
+    return memory;
+}
+
+static void *add_block(pt_arena *arena, size_t size) {
+    struct pt_arena_block *block = pt_alloc_large(sizeof *block + size);
+    if (!block)
+        return NULL;
+    block->previous = arena->blocks;
+    arena->blocks = block;
+    arena->total += size;
+    return block->data;
+}
+
+void *pt_arena_alloc(pt_arena *arena, size_t size) {
+    if (size > SIZE_MAX / 2)
+        return NULL;
+    size = (size_t)pt_align_up(size ? size : 1, ALIGNMENT);
+    if (size > arena->left) {
+        size_t block_size = PT_MIN(PT_MAX(arena->total, (size_t)FIRST_BLOCK_SIZE),
+                                   HUGE_PAGE_SIZE - sizeof(struct pt_arena_block));
+        /* A large request gets its own block, so the rest of the current one stays in use. */
+        if (size > block_size / 2)
+            return add_block(arena, size);
+        uint8_t *data = add_block(arena, block_size);
+        if (!data)
+            return NULL;
+        arena->next = data;
+        arena->left = block_size;
+    }
+    void *memory = arena->next;
+    arena->next += size;
+    arena->left -= size;
+    return memory;
+}
+
+void *pt_arena_zeroed(pt_arena *arena, size_t count, size_t item_size) {
+    size_t size;
+    if (__builtin_mul_overflow(count, item_size, &size))
+        return NULL;
+    void *memory = pt_arena_alloc(arena, size);
+    return memory ? memset(memory, 0, size) : NULL;
+}
+
+void *pt_arena_copy(pt_arena *arena, const void *data, size_t size) {
+    void *copy = pt_arena_alloc(arena, size);
+    return copy && size ? memcpy(copy, data, size) : copy;
+}
+
+char *pt_arena_string(pt_arena *arena, pt_string text) {
+    char *copy = pt_arena_alloc(arena, text.size + 1);
+    if (!copy)
+        return NULL;
+    if (text.size)
+        memcpy(copy, text.data, text.size);
+    copy[text.size] = '\0';
+    return copy;
+}
+
+void pt_arena_adopt(pt_arena *arena, pt_arena *donor) {
+    struct pt_arena_block **end = &donor->blocks;
+    while (*end)
+        end = &(*end)->previous;
+    *end = arena->blocks;
+    arena->blocks = donor->blocks;
+    arena->total += donor->total;
+    *donor = (pt_arena){0};
+}
+
+void pt_arena_free(pt_arena *arena) {
+    for (struct pt_arena_block *block = arena->blocks, *previous; block; block = previous) {
+        previous = block->previous;
+        free(block);
+    }
+    *arena = (pt_arena){0};
+}

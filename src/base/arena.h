@@ -1,0 +1,36 @@
+/* Many small allocations that are freed together. Zero-initialise to start. Not thread-safe. */
+#ifndef PT_BASE_ARENA_H
+#define PT_BASE_ARENA_H
+
+#include "base/bytes.h"
+
+typedef struct {
+    struct pt_arena_block *blocks;
+    uint8_t *next;
+    size_t left;
+    size_t total; /* bytes in all blocks */
+} pt_arena;
+
+/* `count` zeroed items, aligned to 8 bytes. NULL only if out of memory. */
+#define PT_ARENA_NEW(arena, type, count) ((type *)pt_arena_zeroed(arena, count, sizeof(type)))
+
+void *pt_arena_zeroed(pt_arena *arena, size_t count, size_t item_size);
+void *pt_arena_alloc(pt_arena *arena, size_t size); /* not zeroed */
+void *pt_arena_copy(pt_arena *arena, const void *data, size_t size);
+
+/* A NUL-terminated copy. */
+char *pt_arena_string(pt_arena *arena, pt_string text);
+
+/* Moves everything that `donor` holds into `arena`. */
+void pt_arena_adopt(pt_arena *arena, pt_arena *donor);
+
+/* Leaves the arena empty and usable. */
+void pt_arena_free(pt_arena *arena);
+
+/*
+ * malloc for buffers of a megabyte or more; release with free. First touching memory costs as
+ * much as reading a cached file into it, and huge pages remove most of that.
+ */
+void *pt_alloc_large(size_t size);
+
+#endif

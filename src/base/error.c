@@ -1,0 +1,64 @@
+#include "base/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Shared between threads, so never written or freed. */
+static pt_error no_memory = {PT_ERROR_NO_MEMORY, "out of memory", NULL, PT_NO_OFFSET};
+
+pt_error *pt_error_no_memory(void) { return &no_memory; }
+
+__attribute__((format(printf, 3, 0))) static pt_error *
+format_error(pt_error_code code, uint64_t offset, const char *format, va_list arguments) {
+    va_list for_measuring;
+    va_copy(for_measuring, arguments);
+    int length = vsnprintf(NULL, 0, format, for_measuring);
+    va_end(for_measuring);
+
+    pt_error *error = length < 0 ? NULL : malloc(sizeof *error + (size_t)length + 1);
+    if (!error)
+        return &no_memory;
+    char *cause = (char *)(error + 1);
+    vsnprintf(cause, (size_t)length + 1, format, arguments);
+    *error = (pt_error){.code = code, .cause = cause, .offset = offset};
+    return error;
+}
+
+pt_error *pt_error_new(pt_error_code code, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    pt_error *error = format_error(code, PT_NO_OFFSET, format, arguments);
+    va_end(arguments);
+    return error;
+}
+
+pt_error *pt_error_at(pt_error_code code, uint64_t offset, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    pt_error *error = format_error(code, offset, format, arguments);
+    va_end(arguments);
+    return error;
+}
+
+pt_error *pt_error_system(int error_number, const char *path) {
+    char buffer[128];
+    pt_error *error =
+        pt_error_new(PT_ERROR_SYSTEM, "%s", strerror_r(error_number, buffer, sizeof buffer));
+    pt_error_in_file(error, path);
+    return error;
+}
+
+pt_error *pt_error_in_file(pt_error *error, const char *path) {
+    if (error && error != &no_memory && !error->path && path)
+        error->path = strdup(path);
+    return error;
+}
+
+void pt_error_free(pt_error *error) {
+    if (!error || error == &no_memory)
+        return;
+    free(error->path);
+    free(error);
+}

@@ -1,0 +1,19 @@
+/* Keeps users' text as text. Bytes that are not UTF-8 become U+FFFD, so the output stays valid. */
+#ifndef PT_BASE_ESCAPE_H
+#define PT_BASE_ESCAPE_H
+
+#include "base/output.h"
+
+/* A JSON string with its quotes, spelled as LLVM spells it. */
+void pt_put_json_string(pt_output *output, pt_string text);
+
+/* For element content and quoted attributes of HTML and XML. Control characters become U+FFFD. */
+void pt_put_markup_text(pt_output *output, pt_string text);
+
+/* One word for a POSIX shell, quoted only if it needs to be. */
+void pt_put_shell_word(pt_output *output, pt_string text);
+
+/* The length of the valid UTF-8 character that starts `text`, or 0 if there is none. */
+size_t pt_utf8_length(pt_string text);
+
+#endif

@@ -1,0 +1,106 @@
+#include "base/file.h"
+
+#include "base/vector.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { STREAM_CHUNK = 64 << 10 };
+
+static pt_error *drain_stream(pt_file *file, int descriptor, const char *path) {
+    PT_SCOPED(pt_vector_release) PT_VECTOR(uint8_t) contents = {0};
+    for (;;) {
+        if (contents.count >= PT_STREAM_LIMIT - STREAM_CHUNK)
+            return pt_error_new(PT_ERROR_LIMIT, "stream is longer than the limit of 4 GiB");
+        PT_TRY_ALLOC(PT_RESERVE(&contents, contents.count + STREAM_CHUNK));
+        ssize_t got = read(descriptor, contents.items + contents.count, STREAM_CHUNK);
+        if (got == 0)
+            break;
+        if (got > 0)
+            contents.count += (size_t)got;
+        else if (errno != EINTR)
+            return pt_error_system(errno, path);
+    }
+    *file = pt_file_of_memory((pt_bytes){contents.items, contents.count}, path);
+    file->owned_memory = contents.items;
+    contents.items = NULL;
+    return NULL;
+}
+
+pt_error *pt_file_open(pt_file *file, const char *path) {
+    *file = (pt_file){0};
+    if (strcmp(path, "-") == 0)
+        return pt_error_in_file(drain_stream(file, STDIN_FILENO, path), path);
+
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return pt_error_system(errno, path);
+    struct stat status;
+    if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode)) {
+        *file = (pt_file){.path = path, .size = (uint64_t)status.st_size, .descriptor = descriptor};
+        return NULL;
+    }
+    pt_error *error = drain_stream(file, descriptor, path);
+    close(descriptor);
+    return pt_error_in_file(error, path);
+}
+
+pt_file pt_file_of_memory(pt_bytes bytes, const char *name) {
+    return (pt_file){.path = name, .size = bytes.size, .descriptor = -1, .memory = bytes.data};
+}
+
+void pt_file_close(pt_file *file) {
+    if (file->path && file->descriptor >= 0)
+        close(file->descriptor);
+    free(file->owned_memory);
+    *file = (pt_file){0};
+}
+
+static pt_error *check_range(const pt_file *file, uint64_t offset, uint64_t size) {
+    if (offset <= file->size && size <= file->size - offset)
+        return NULL;
+    pt_error *error = pt_error_new(PT_ERROR_TRUNCATED,
+                                   "truncated: has %" PRIu64 " bytes but needs at least %" PRIu64,
+                                   file->size, pt_saturating_add(offset, size));
+    return pt_error_in_file(error, file->path);
+}
+
+pt_error *pt_file_read_at(const pt_file *file, uint64_t offset, void *buffer, size_t size) {
+    PT_TRY(check_range(file, offset, size));
+    if (file->descriptor < 0) {
+        if (size)
+            memcpy(buffer, file->memory + offset, size);
+        return NULL;
+    }
+    for (size_t done = 0; done < size;) {
+        ssize_t got =
+            pread(file->descriptor, (uint8_t *)buffer + done, size - done, (off_t)(offset + done));
+        if (got == 0)
+            return pt_error_in_file(
+                pt_error_new(PT_ERROR_TRUNCATED, "truncated while it was being read"), file->path);
+        if (got > 0)
+            done += (size_t)got;
+        else if (errno != EINTR)
+            return pt_error_system(errno, file->path);
+    }
+    return NULL;
+}
+
+pt_error *pt_file_load(const pt_file *file, uint64_t offset, uint64_t size, pt_arena *arena,
+                       pt_bytes *bytes) {
+    PT_TRY(check_range(file, offset, size));
+    uint8_t *data = size == (size_t)size ? pt_arena_alloc(arena, (size_t)size) : NULL;
+    PT_TRY_ALLOC(data);
+    PT_TRY(pt_file_read_at(file, offset, data, (size_t)size));
+    *bytes = (pt_bytes){data, (size_t)size};
+    return NULL;
+}
+
+pt_error *pt_read_file(const char *path, pt_arena *arena, pt_bytes *contents) {
+    PT_SCOPED(pt_file_close) pt_file file;
+    PT_TRY(pt_file_open(&file, path));
+    return pt_file_load(&file, 0, file.size, arena, contents);
+}

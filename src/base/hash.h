@@ -1,0 +1,16 @@
+#ifndef PT_BASE_HASH_H
+#define PT_BASE_HASH_H
+
+#include "base/bytes.h"
+
+/* For hash maps. Never stored in a file. */
+uint64_t pt_hash(const void *data, size_t size);
+
+/* The first eight bytes of the MD5 digest, little-endian: how LLVM's formats refer to a name. */
+uint64_t pt_md5(pt_string text);
+
+static inline uint64_t pt_hash_pair(uint64_t a, uint64_t b) {
+    return a ^ (b ^ b >> 29) * UINT64_C(0xbf58476d1ce4e5b9);
+}
+
+#endif

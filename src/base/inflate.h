@@ -1,0 +1,16 @@
+#ifndef PT_BASE_INFLATE_H
+#define PT_BASE_INFLATE_H
+
+#include "base/arena.h"
+#include "base/error.h"
+
+/* The most that one compressed table may expand to. Real name tables stay under a tenth of it. */
+#define PT_INFLATE_LIMIT (UINT64_C(1) << 30)
+
+/*
+ * Expands a zlib stream that claims to hold `size` bytes into `arena`. A claim that the stream
+ * cannot meet, or that is past the limit, is refused before anything is allocated.
+ */
+pt_error *pt_inflate(pt_bytes compressed, uint64_t size, pt_arena *arena, pt_bytes *expanded);
+
+#endif

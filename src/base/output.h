@@ -1,0 +1,95 @@
+/*
+ * Buffered writing to memory, a stream or a file. The first failure is remembered and later writes
+ * are dropped, so formatting code checks nothing until pt_output_finish.
+ *
+ * A zeroed pt_output collects its bytes in memory, in `data` and `size`.
+ */
+#ifndef PT_BASE_OUTPUT_H
+#define PT_BASE_OUTPUT_H
+
+#include "base/bytes.h"
+#include "base/error.h"
+
+typedef struct {
+    char *data;
+    size_t size;
+    size_t capacity;
+    uint64_t flushed;     /* bytes that have left the buffer */
+    int error_number;     /* the first failure */
+    int descriptor;       /* valid if `path` is set */
+    char *path;           /* NULL for memory */
+    char *temporary_path; /* set while a file is waiting to replace `path` */
+    bool unnamed;         /* that file has no name yet, so a kill leaves nothing behind */
+} pt_output;
+
+/*
+ * Starts a file that replaces `path` atomically in pt_output_finish. "-" is standard output;
+ * devices and pipes are written in place.
+ */
+pt_error *pt_output_open(pt_output *output, const char *path);
+
+/* Flushes, and moves a file into place. Memory stays readable. Call pt_output_free afterwards. */
+PT_MUST_USE pt_error *pt_output_finish(pt_output *output);
+
+/* Releases everything; an unfinished file is discarded. Leaves a zeroed pt_output. */
+void pt_output_free(pt_output *output);
+
+/* Sends buffered bytes on; does nothing for memory. */
+void pt_output_flush(pt_output *output);
+
+/* The slow halves of the inline functions below. */
+bool pt_output_make_room(pt_output *output, size_t size);
+void pt_output_spill(pt_output *output, const void *data, size_t size);
+
+/* Space for `size` more bytes, or NULL on failure. Add what you used to `output->size`. */
+static inline char *pt_output_room(pt_output *output, size_t size) {
+    if (size >= output->capacity - output->size && !pt_output_make_room(output, size))
+        return NULL;
+    return output->data + output->size;
+}
+
+static inline void pt_put_bytes(pt_output *output, const void *data, size_t size) {
+    if (size > output->capacity - output->size) {
+        pt_output_spill(output, data, size);
+    } else if (size) {
+        memcpy(output->data + output->size, data, size);
+        output->size += size;
+    }
+}
+
+static inline void pt_put_char(pt_output *output, char c) { pt_put_bytes(output, &c, 1); }
+
+static inline void pt_put(pt_output *output, const char *text) {
+    pt_put_bytes(output, text, strlen(text));
+}
+
+static inline void pt_put_string(pt_output *output, pt_string text) {
+    pt_put_bytes(output, text.data, text.size);
+}
+
+enum { PT_U64_DIGITS = 20 };
+
+/* Writes `value` in decimal at `at`, which has room for PT_U64_DIGITS. Returns the end. */
+char *pt_format_u64(char *at, uint64_t value);
+
+static inline void pt_put_u64(pt_output *output, uint64_t value) {
+    char *at = pt_output_room(output, PT_U64_DIGITS);
+    if (!at)
+        return;
+    if (value < 10) {
+        *at = (char)('0' + value);
+        output->size++;
+    } else {
+        output->size += (size_t)(pt_format_u64(at, value) - at);
+    }
+}
+
+void pt_put_repeated(pt_output *output, char c, size_t count);
+
+/* Two lower-case digits per byte. */
+void pt_put_hex(pt_output *output, pt_bytes bytes);
+
+/* Convenient but slow: keep it out of loops over regions or counters. */
+PT_PRINTF(2) void pt_putf(pt_output *output, const char *format, ...);
+
+#endif

@@ -1,0 +1,21 @@
+/* Each command is defined in its own command_NAME.c. */
+#ifndef PT_CLI_COMMANDS_H
+#define PT_CLI_COMMANDS_H
+
+#include "cli/options.h"
+
+extern const pt_command pt_command_check;
+extern const pt_command pt_command_cov;
+extern const pt_command pt_command_flags;
+extern const pt_command pt_command_merge;
+extern const pt_command pt_command_offload;
+extern const pt_command pt_command_order;
+extern const pt_command pt_command_overlap;
+extern const pt_command pt_command_report;
+extern const pt_command pt_command_run;
+extern const pt_command pt_command_show;
+
+/* The whole program, with the commands above as its subcommands. */
+extern const pt_command pt_program;
+
+#endif

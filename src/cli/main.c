@@ -1,0 +1,25 @@
+#include "cli/commands.h"
+#include "cli/dispatch.h"
+
+static const pt_command llvm_profdata = {
+    .name = "llvm-profdata",
+    .summary = "Merge and inspect instrumentation profiles (proftally under LLVM's name)",
+    .usage = "COMMAND [options]",
+    .subcommands = (const pt_command *const[]){&pt_command_merge, &pt_command_show,
+                                               &pt_command_overlap, &pt_command_order, NULL},
+};
+
+int main(int argc, char **argv) {
+    if (argc < 1)
+        return 1;
+    const char *slash = strrchr(argv[0], '/');
+    const char *name = slash ? slash + 1 : argv[0];
+    if (strstr(name, "llvm-profdata"))
+        return pt_dispatch(&llvm_profdata, argc, argv);
+    if (strstr(name, "llvm-cov")) {
+        pt_command llvm_cov = pt_command_cov;
+        llvm_cov.name = "llvm-cov";
+        return pt_dispatch(&llvm_cov, argc, argv);
+    }
+    return pt_dispatch(&pt_program, argc, argv);
+}

@@ -1,0 +1,42 @@
+/* A counter-only raw profile has no records or names: they stay in the binary or its debug info. */
+#ifndef PT_PROFILE_CORRELATION_H
+#define PT_PROFILE_CORRELATION_H
+
+#include "profile/profile.h"
+
+/* A function record, decoded. Offsets are in bytes from the start of each section. */
+typedef struct {
+    uint64_t name_md5;
+    uint64_t hash;
+    uint64_t counters_offset;
+    uint64_t bitmap_offset;
+    uint64_t uniform_offset;
+    uint32_t counter_count;
+    uint32_t bitmap_size;
+    uint16_t site_counts[PT_VALUE_KIND_COUNT];
+    uint16_t wave_size;
+} pt_raw_record;
+
+typedef struct {
+    const pt_raw_record *records;
+    size_t record_count;
+    uint64_t counters_size; /* in bytes, to tell a wrong binary by; 0 if unknown */
+    pt_bytes names;         /* encoded like a names section: see format/raw.h */
+} pt_correlation;
+
+/* What a counter-only profile says about the binary that wrote it. */
+typedef struct {
+    pt_bytes binary_id; /* empty if it has none */
+    uint64_t version;   /* the version word, with its flags */
+} pt_correlation_request;
+
+typedef struct {
+    /*
+     * Called by one thread at a time, perhaps more than once for a binary. The result must stay
+     * valid until the read or merge ends.
+     */
+    pt_error *(*find)(void *context, const pt_correlation_request *request, pt_correlation *found);
+    void *context;
+} pt_correlator;
+
+#endif

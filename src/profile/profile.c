@@ -1,0 +1,118 @@
+#include "profile/profile.h"
+
+#include "base/hash.h"
+#include "format/indexed.h"
+
+void pt_profile_free(pt_profile *profile) {
+    PT_VECTOR_FREE(&profile->functions);
+    PT_VECTOR_FREE(&profile->symbols);
+    PT_VECTOR_FREE(&profile->binary_ids);
+    PT_VECTOR_FREE(&profile->traces);
+    pt_map_free(&profile->symbol_index);
+    pt_map_free(&profile->function_index);
+    pt_arena_free(&profile->arena);
+    *profile = (pt_profile){0};
+}
+
+/* Links between functions are positions plus one, so that zero can mean "none". */
+static pt_function *linked_function(const pt_profile *profile, uint32_t link) {
+    return link ? &profile->functions.items[link - 1] : NULL;
+}
+
+pt_function *pt_profile_first_named(const pt_profile *profile, uint64_t name_md5) {
+    const pt_symbol *symbol = pt_profile_symbol(profile, name_md5);
+    return symbol ? linked_function(profile, symbol->first_function) : NULL;
+}
+
+pt_function *pt_profile_next_named(const pt_profile *profile, const pt_function *function) {
+    return linked_function(profile, function->next_of_name);
+}
+
+/* Nearly every name has one function, so `function_index` holds only names that have more. */
+static pt_function *find_among_namesakes(const pt_profile *profile, uint64_t name_md5,
+                                         uint64_t hash) {
+    pt_map_search search = pt_map_find(&profile->function_index, pt_hash_pair(name_md5, hash));
+    for (uint32_t i; pt_map_next(&search, &i);) {
+        pt_function *function = &profile->functions.items[i];
+        if (function->name_md5 == name_md5 && function->hash == hash)
+            return function;
+    }
+    return NULL;
+}
+
+pt_function *pt_profile_find(const pt_profile *profile, uint64_t name_md5, uint64_t hash) {
+    pt_function *function = pt_profile_first_named(profile, name_md5);
+    if (function && function->next_of_name)
+        return find_among_namesakes(profile, name_md5, hash);
+    return function && function->hash == hash ? function : NULL;
+}
+
+const pt_function *pt_profile_match(const pt_profile *profile, uint64_t name_md5, uint64_t hash) {
+    const pt_function *exact = pt_profile_find(profile, name_md5, hash);
+    if (exact || (profile->variant & PT_VARIANT_IR))
+        return exact;
+    if (hash > PT_SHORT_HASH_MASK)
+        return pt_profile_find(profile, name_md5, hash & PT_SHORT_HASH_MASK);
+    if (!pt_profile_first_named(profile, name_md5))
+        return NULL;
+    for (uint64_t top = 1; top < PT_LONG_HASH_FORMS && !exact; top++)
+        exact = pt_profile_find(profile, name_md5, hash | top << PT_SHORT_HASH_BITS);
+    return exact;
+}
+
+const pt_symbol *pt_profile_symbol(const pt_profile *profile, uint64_t md5) {
+    uint32_t index;
+    return pt_map_get(&profile->symbol_index, md5, &index) ? &profile->symbols.items[index] : NULL;
+}
+
+pt_string pt_profile_name(const pt_profile *profile, uint64_t md5) {
+    const pt_symbol *symbol = pt_profile_symbol(profile, md5);
+    return symbol ? symbol->name : (pt_string){"", 0};
+}
+
+bool pt_profile_reserve(pt_profile *profile, size_t function_count, size_t symbol_count) {
+    return PT_RESERVE(&profile->functions, function_count) &&
+           PT_RESERVE(&profile->symbols, symbol_count) &&
+           pt_map_reserve(&profile->symbol_index, symbol_count);
+}
+
+pt_symbol *pt_profile_add_symbol(pt_profile *profile, uint64_t md5, pt_string name) {
+    uint32_t index;
+    if (pt_map_get(&profile->symbol_index, md5, &index))
+        return &profile->symbols.items[index];
+    if (!PT_RESERVE(&profile->symbols, profile->symbols.count + 1) ||
+        !pt_map_add(&profile->symbol_index, md5, profile->symbols.count))
+        return NULL;
+    pt_symbol *symbol = &profile->symbols.items[profile->symbols.count++];
+    *symbol = (pt_symbol){.md5 = md5, .name = name};
+    return symbol;
+}
+
+static bool index_namesake(pt_profile *profile, uint64_t name_md5, uint64_t hash, size_t position) {
+    return find_among_namesakes(profile, name_md5, hash) ||
+           pt_map_add(&profile->function_index, pt_hash_pair(name_md5, hash), position);
+}
+
+pt_function *pt_profile_add_function(pt_profile *profile, pt_symbol *symbol, uint64_t hash) {
+    size_t position = profile->functions.count;
+    if (position >= UINT32_MAX || !PT_RESERVE(&profile->functions, position + 1))
+        return NULL;
+    const pt_function *namesake = linked_function(profile, symbol->first_function);
+    if (namesake &&
+        !(index_namesake(profile, symbol->md5, namesake->hash, symbol->first_function - 1) &&
+          index_namesake(profile, symbol->md5, hash, position)))
+        return NULL;
+
+    pt_function *function = &profile->functions.items[profile->functions.count++];
+    *function = (pt_function){.name_md5 = symbol->md5,
+                              .hash = hash,
+                              .name = symbol->name,
+                              .next_of_name = symbol->first_function};
+    symbol->first_function = (uint32_t)position + 1;
+    return function;
+}
+
+bool pt_profile_add_binary_id(pt_profile *profile, pt_bytes id) {
+    id.data = pt_arena_copy(&profile->arena, id.data, id.size);
+    return id.data && PT_PUSH(&profile->binary_ids, id);
+}

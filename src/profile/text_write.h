@@ -1,0 +1,15 @@
+/* Writes LLVM's text profile format. */
+#ifndef PT_PROFILE_TEXT_WRITE_H
+#define PT_PROFILE_TEXT_WRITE_H
+
+#include "base/output.h"
+#include "profile/profile.h"
+
+/* The header, any traces, and the functions in order of name and hash. */
+pt_error *pt_write_text_profile(const pt_profile *profile, unsigned threads, pt_output *output);
+
+/* One function, with each site's values in the order that they have in memory. */
+void pt_write_text_function(const pt_profile *profile, const pt_function *function,
+                            pt_output *output);
+
+#endif
