@@ -1,0 +1,225 @@
+/*
+ * The coverage model: the functions of some binaries, with their counts, indexed by source file.
+ * Once loaded it is read-only, and threads may share it. view.h turns it into lines, and totals.h
+ * into sums.
+ */
+#ifndef PT_COVERAGE_COVERAGE_H
+#define PT_COVERAGE_COVERAGE_H
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "base/vector.h"
+
+struct pt_profile;
+
+/* Both count from 1, columns in bytes. A column may lie past the end of its line. */
+typedef struct {
+    uint32_t column;
+    uint32_t line;
+} pt_position;
+
+/* A number that orders positions. */
+static inline uint64_t pt_position_key(pt_position position) {
+    return (uint64_t)position.line << 32 | position.column;
+}
+
+/* The values are those of the mapping format and of the JSON export. */
+typedef enum {
+    PT_REGION_CODE,
+    PT_REGION_EXPANSION, /* the use of a macro, or an #include inside a function */
+    PT_REGION_SKIPPED,   /* comments and code that was not compiled */
+    PT_REGION_GAP,       /* the space between statements */
+    PT_REGION_BRANCH,
+    PT_REGION_DECISION,
+    PT_REGION_CONDITION, /* a branch that belongs to an MC/DC decision */
+} pt_region_kind;
+
+typedef struct {
+    pt_position start, end; /* the end is exclusive */
+    uint64_t count;
+    uint32_t expanded_part; /* for an expansion: an index into its function's parts */
+    uint8_t kind;           /* pt_region_kind */
+    bool repeated;          /* another function shows the same counter at the same place */
+} pt_region;
+
+typedef struct {
+    pt_position start, end;
+    uint64_t true_count, false_count;
+    uint32_t part;
+    uint8_t kind;                   /* PT_REGION_BRANCH or PT_REGION_CONDITION */
+    bool true_folded, false_folded; /* that outcome cannot happen, and is in no total */
+    bool repeated;
+} pt_branch;
+
+typedef struct {
+    pt_position start; /* in the file of `part`, which may be a macro's */
+    uint32_t part;
+    bool folded;      /* a constant, which is in no total */
+    bool covered;     /* two test vectors show that it decides the result alone */
+    uint32_t pair[2]; /* if covered, their numbers from 1 */
+} pt_condition;
+
+enum { PT_CONDITION_FALSE, PT_CONDITION_TRUE, PT_CONDITION_NOT_EVALUATED };
+
+/* An MC/DC decision and the test vectors that were executed, those with a false result first. */
+typedef struct {
+    pt_position start, end;
+    uint32_t part;
+    uint32_t condition_count;
+    uint32_t vector_count, false_vector_count;
+    pt_condition *conditions;
+    uint8_t *vectors; /* PT_CONDITION_*, at [vector * condition_count + condition] */
+    bool repeated;
+} pt_decision;
+
+typedef struct {
+    uint64_t count, covered;
+} pt_tally;
+
+typedef struct {
+    pt_tally lines, regions, branches, conditions, functions, instantiations;
+} pt_totals;
+
+typedef struct pt_source_file pt_source_file;
+
+#define PT_NO_PART UINT32_MAX
+
+/*
+ * A function's own text, or that of one macro use in it. Its regions and branches end
+ * where those of the next part begin; an extra part at the end of the array closes the last.
+ */
+typedef struct {
+    pt_source_file *file;
+    uint32_t first_region, first_branch;
+    uint32_t parent;    /* the part that expands this one, or PT_NO_PART */
+    uint32_t expansion; /* the index of the region there that does so */
+} pt_part;
+
+/* One instantiation of a template, or one build variant of a function. */
+typedef struct pt_mapped_function {
+    pt_string name; /* mangled; a local one starts with "file.c:". Empty with `skip_names` */
+    uint64_t name_md5, hash;
+    uint64_t count;
+    pt_position start; /* of its first region in the main part */
+    uint32_t end_line;
+    uint32_t index;     /* in pt_coverage.functions */
+    uint32_t main_part; /* nearly always 0 */
+    uint32_t part_count, region_count, branch_count, decision_count;
+    pt_part *parts;
+    pt_region *regions;
+    pt_branch *branches;
+    pt_decision *decisions;
+    /* The first of several variants that the profile cannot tell apart; else the function itself.
+     */
+    const struct pt_mapped_function *counter_owner;
+    bool is_placeholder; /* stands for an unused function that was never compiled */
+    bool is_variant;     /* has the name and place of the function before it */
+} pt_mapped_function;
+
+static inline pt_source_file *pt_function_file(const pt_mapped_function *function) {
+    return function->parts[function->main_part].file;
+}
+
+/* The functions that start at one place in a file. */
+typedef struct {
+    const pt_mapped_function **functions;
+    size_t count;
+} pt_function_group;
+
+/* A part of some function. */
+typedef struct {
+    uint32_t function, part;
+} pt_part_use;
+
+enum {
+    PT_EXCLUDE_LINE = 1,     /* with the functions, regions and branches that start on it */
+    PT_EXCLUDE_BRANCHES = 2, /* only its branches and decisions */
+};
+
+struct pt_source_file {
+    const char *path;       /* as the binary has it */
+    const char *local_path; /* where to read it, after path equivalences */
+    size_t path_size;
+    const pt_mapped_function **functions; /* those defined here, in the order of the binaries */
+    size_t function_count;
+    pt_function_group *groups; /* the same, in the order of the file */
+    size_t group_count;
+    pt_part_use *uses; /* everything that lies in the file, macro bodies included */
+    size_t use_count;
+    uint8_t *line_flags; /* PT_EXCLUDE_*, by line number; NULL if nothing is excluded */
+    uint32_t last_line;  /* of any region; known only with `mark_lines` */
+    bool kept;
+    pt_totals llvm_totals;
+    struct pt_source_text *_Atomic cached_source;
+};
+
+/* Whether `line` has one of `flags`. Branches go with PT_EXCLUDE_LINE | PT_EXCLUDE_BRANCHES. */
+static inline bool pt_line_is_excluded(const pt_source_file *file, uint32_t line, unsigned flags) {
+    return file->line_flags && line <= file->last_line && (file->line_flags[line] & flags);
+}
+
+/* One binary. The loader fills in the second half. */
+typedef struct {
+    const char *path;
+    const char *architecture;         /* optional, except for a universal binary */
+    const struct pt_profile *profile; /* NULL if it never ran; inputs may share one */
+
+    bool has_mapping;
+    size_t function_count;
+    size_t matched_count;    /* functions that the profile has */
+    size_t mismatched_count; /* functions that it has only with another hash */
+} pt_coverage_input;
+
+typedef struct {
+    const char *from, *to;
+} pt_path_equivalence;
+
+/* Zero is the default for everything. */
+typedef struct {
+    unsigned threads;
+    const char *compilation_dir; /* replaces the one recorded in the binaries */
+    const pt_path_equivalence *equivalences;
+    size_t equivalence_count;
+    bool llvm_totals;        /* totals by llvm-cov's arithmetic, which knows no excluded lines */
+    bool skip_names;         /* for callers that print none */
+    bool load_all_functions; /* even those that touch no kept file */
+
+    void *context;
+    /* Called once per file, on one thread, when only its paths are set. False leaves it out. */
+    bool (*keep_file)(void *context, const pt_source_file *file);
+    /* Called per kept file, on many threads, to set PT_EXCLUDE_* in flags[1 .. file->last_line]. */
+    pt_error *(*mark_lines)(void *context, const pt_source_file *file, uint8_t *flags);
+    /* Called per function, on one thread. One that is refused is in no file. */
+    bool (*keep_function)(void *context, const pt_mapped_function *function,
+                          const pt_totals *totals);
+} pt_coverage_options;
+
+typedef struct {
+    PT_VECTOR(pt_source_file *) files; /* the kept ones, by path; callers may reorder them */
+    PT_VECTOR(pt_mapped_function *) functions;
+    PT_VECTOR(const char *) warnings; /* whole sentences for the user, such as mismatches */
+    bool binary_counts;               /* the counters only say whether code ran */
+    bool llvm_totals;
+    unsigned threads;
+    PT_VECTOR(pt_source_file *) all_files;
+    pt_arena arena;
+} pt_coverage;
+
+/*
+ * Loads binaries side by side. A function that several of them contain becomes one, with the sum
+ * of its counts in their distinct profiles. An input without a mapping is no error: see
+ * `has_mapping`. The profiles are not needed afterwards. Free `coverage` after a failure too.
+ */
+pt_error *pt_coverage_load(pt_coverage *coverage, pt_coverage_input *inputs, size_t input_count,
+                           const pt_coverage_options *options);
+
+void pt_coverage_free(pt_coverage *coverage);
+
+typedef struct {
+    uint64_t name_md5, hash;
+} pt_function_key;
+
+/* The compiled functions in a binary's mapping, without decoding them. Free `*keys` with free. */
+pt_error *pt_coverage_list_functions(const char *path, pt_function_key **keys, size_t *count);
+
+#endif

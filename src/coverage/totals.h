@@ -1,0 +1,43 @@
+/*
+ * Sums. A line, region, branch outcome or MC/DC condition counts once, and is covered if any
+ * instantiation covered it. Lines are those of the listing. Regions and branches in a macro count
+ * at each use, in the file that uses it.
+ */
+#ifndef PT_COVERAGE_TOTALS_H
+#define PT_COVERAGE_TOTALS_H
+
+#include "coverage/view.h"
+
+/* 0 if there is nothing to cover. */
+static inline double pt_percent(pt_tally tally) {
+    return tally.count ? (double)tally.covered / (double)tally.count * 100.0 : 0.0;
+}
+
+void pt_totals_add(pt_totals *sum, const pt_totals *totals);
+
+/* The totals of the file whose segments `view` holds, from pt_view_file. */
+pt_error *pt_view_totals(pt_view *view, const pt_coverage *coverage, pt_totals *totals);
+
+/* One instantiation on its own. Overwrites `view`. */
+pt_error *pt_function_totals(pt_view *view, const pt_mapped_function *function, pt_totals *totals);
+
+/* Works side by side. `(*per_file)[i]` belongs to coverage->files.items[i]; free it with free. */
+pt_error *pt_coverage_totals(const pt_coverage *coverage, pt_totals **per_file, pt_totals *sum);
+
+/* A branch with the counts of all instantiations added up. */
+typedef struct {
+    pt_branch branch; /* its range is in the macro's file if `in_macro` */
+    pt_position site; /* in this file: where the branch, or the use of its macro, starts */
+    bool in_macro;
+} pt_merged_branch;
+
+typedef PT_VECTOR(pt_merged_branch) pt_merged_branches;
+
+/*
+ * Replaces `branches` with exactly those that the totals of `file` count, in order of site. `view`
+ * lends its scratch space and is otherwise unchanged.
+ */
+pt_error *pt_merge_branches(pt_view *view, const pt_source_file *file,
+                            pt_merged_branches *branches);
+
+#endif

@@ -1,0 +1,115 @@
+/*
+ * GPU and other device code inside a host binary. OpenMP uses LLVM's offload binaries and HIP uses
+ * clang's bundles; either way a section holds any number of them, with zeros in between.
+ */
+#include "base/inflate.h"
+#include "base/text.h"
+#include "object/formats.h"
+
+enum {
+    WINDOW_SIZE = 4096,
+    OFFLOAD_ENTRY_SIZE = 40,
+    BUNDLE_MAGIC_SIZE = 24,
+    BUNDLE_ENTRY_SIZE = 24,
+    METHOD_ZLIB = 0,
+};
+
+static pt_error *add_device_image(pt_image_reader *reader, uint64_t offset, uint64_t size,
+                                  pt_string label) {
+    pt_image image;
+    PT_TRY(pt_reader_inner_image(reader, offset, size, &image));
+    image.is_device = true;
+    return pt_reader_add_inner(reader, image, label);
+}
+
+/* Each of these reads the container at `start`, and gives its size. */
+
+static pt_error *read_offload_binary(pt_image_reader *reader, uint64_t start, pt_cursor header,
+                                     uint64_t *size) {
+    pt_cursor_skip(&header, 4);
+    uint32_t version = pt_cursor_u32(&header);
+    *size = pt_cursor_u64(&header);
+    uint64_t entries_offset = pt_cursor_u64(&header);
+    /* Version 1 has one entry and gives its size here. */
+    uint64_t count = version == 1 ? 1 : pt_cursor_u64(&header);
+    PT_TRY(pt_cursor_check(&header, "an offload header"));
+
+    pt_cursor entries;
+    PT_TRY(pt_reader_load(reader, pt_saturating_add(start, entries_offset),
+                          PT_MIN(count, UINT32_MAX) * OFFLOAD_ENTRY_SIZE, &entries));
+    while (pt_cursor_left(&entries)) {
+        pt_cursor_skip(&entries, OFFLOAD_ENTRY_SIZE - 16); /* kinds, flags and strings */
+        uint64_t offset = pt_saturating_add(start, pt_cursor_u64(&entries));
+        PT_TRY(add_device_image(reader, offset, pt_cursor_u64(&entries), pt_string_of("device")));
+    }
+    return NULL;
+}
+
+static pt_error *read_bundle(pt_image_reader *reader, uint64_t start, pt_cursor header,
+                             uint64_t *size) {
+    pt_cursor_skip(&header, BUNDLE_MAGIC_SIZE);
+    uint64_t count = pt_cursor_u64(&header);
+    uint64_t position = *size = header.position;
+    for (uint64_t i = 0; i < count; i++) {
+        pt_cursor entry, target;
+        PT_TRY(pt_reader_load(reader, start + position, BUNDLE_ENTRY_SIZE, &entry));
+        uint64_t offset = pt_cursor_u64(&entry);
+        uint64_t image_size = pt_cursor_u64(&entry);
+        position += BUNDLE_ENTRY_SIZE;
+        PT_TRY(pt_reader_load(reader, start + position, pt_cursor_u64(&entry), &target));
+        position += target.size;
+        PT_TRY(add_device_image(reader, pt_saturating_add(start, offset), image_size,
+                                pt_table_string((pt_bytes){target.data, target.size}, 0)));
+        *size = PT_MAX(*size, PT_MAX(position, offset + image_size));
+    }
+    return NULL;
+}
+
+static pt_error *read_compressed_bundle(pt_image_reader *reader, uint64_t start, pt_cursor header,
+                                        uint64_t *size) {
+    pt_cursor_skip(&header, 4);
+    uint16_t version = pt_cursor_u16(&header);
+    uint16_t method = pt_cursor_u16(&header);
+    reader->image.pointer_size = version >= 3 ? 8 : 4;
+    *size = version >= 2 ? pt_reader_word(reader, &header) : reader->image.size - start;
+    uint64_t expanded_size = pt_reader_word(reader, &header);
+    pt_cursor_u64(&header); /* hash */
+    PT_TRY(pt_cursor_check(&header, "a compressed offload bundle"));
+    if (method != METHOD_ZLIB) {
+        reader->object->unread_reason =
+            "its device code is compressed with zstd; build it with --no-offload-compress";
+        return NULL;
+    }
+    pt_cursor stream;
+    pt_bytes bundle;
+    pt_image image;
+    PT_TRY(pt_reader_load(reader, start + header.position, *size - header.position, &stream));
+    PT_TRY(pt_inflate((pt_bytes){stream.data, stream.size}, expanded_size, &reader->object->arena,
+                      &bundle));
+    PT_TRY(pt_reader_inner_image(reader, 0, 0, &image));
+    PT_TRY(pt_reader_move_to_memory(reader, bundle, &image));
+    return pt_reader_add_inner(reader, image, (pt_string){0});
+}
+
+pt_error *pt_read_device_images(pt_image_reader *reader) {
+    for (uint64_t offset = 0; offset < reader->image.size;) {
+        pt_arena_free(&reader->scratch);
+        pt_cursor window;
+        PT_TRY(pt_reader_peek(reader, offset, WINDOW_SIZE, &window));
+        pt_string start = {(const char *)window.data, window.size};
+        uint64_t size = 0;
+        if (pt_consume_prefix(&start, "\x10\xff\x10\xad"))
+            PT_TRY(read_offload_binary(reader, offset, window, &size));
+        else if (pt_consume_prefix(&start, "__CLANG_OFFLOAD_BUNDLE__"))
+            PT_TRY(read_bundle(reader, offset, window, &size));
+        else if (pt_consume_prefix(&start, "CCOB"))
+            PT_TRY(read_compressed_bundle(reader, offset, window, &size));
+        else
+            while (size < window.size && window.data[size] == 0)
+                size++;
+        if (size == 0)
+            break;
+        offset = pt_saturating_add(offset, size);
+    }
+    return NULL;
+}

@@ -1,0 +1,91 @@
+/*
+ * Binaries: ELF, Mach-O, PE/COFF and wasm, alone or inside archives, universal binaries and the
+ * offload sections of a host program. Opening reads headers and section tables only, so probing
+ * thousands of files is cheap. Every error names the file.
+ */
+#ifndef PT_OBJECT_OBJECT_H
+#define PT_OBJECT_OBJECT_H
+
+#include "base/file.h"
+#include "base/vector.h"
+
+typedef enum { PT_IMAGE_ELF, PT_IMAGE_MACHO, PT_IMAGE_COFF, PT_IMAGE_WASM } pt_image_format;
+
+/* What the compiler put in a section, whatever the format calls it. */
+typedef enum {
+    PT_SECTION_OTHER,
+    PT_SECTION_COUNTERS,
+    PT_SECTION_BITMAPS,
+    PT_SECTION_RECORDS,
+    PT_SECTION_NAMES,
+    PT_SECTION_CORRELATION_RECORDS, /* from -profile-correlate=binary */
+    PT_SECTION_CORRELATION_NAMES,
+    PT_SECTION_COVERAGE_FILES,
+    PT_SECTION_COVERAGE_FUNCTIONS,
+    PT_SECTION_DEBUG_INFO,
+    PT_SECTION_DEVICE_IMAGES,
+} pt_section_kind;
+
+typedef struct {
+    pt_section_kind kind;
+    uint64_t offset; /* in the image */
+    uint64_t size;
+    uint64_t address;
+    bool has_contents; /* false if it takes no room in the file, as in a separate debug file */
+} pt_section;
+
+/* One program, library or object file. */
+typedef struct {
+    const pt_file *file;
+    uint64_t offset; /* in `file` */
+    uint64_t size;
+    const char *name;         /* for messages: "prog", "lib.a(member.o)", "prog(device)" */
+    const char *architecture; /* as -arch spells it; "" if it is not one we know */
+    const char *slice;        /* the architecture of its part of a universal binary, or NULL */
+    pt_image_format format;
+    bool big_endian;
+    uint8_t pointer_size;
+    bool is_linked;       /* a program or shared library, not an object file */
+    bool is_device;       /* nested in a host image */
+    pt_bytes build_id;    /* empty if there is none */
+    pt_section *sections; /* all but PT_SECTION_OTHER, in the order of the section table */
+    size_t section_count;
+} pt_image;
+
+typedef struct {
+    PT_VECTOR(pt_image) images; /* a host image comes before its device images */
+    const char *unread_reason;  /* if set, why some device images are missing from the list */
+    size_t entry_count;
+    pt_file *file;
+    pt_arena arena;
+} pt_object;
+
+/* Whether a file that starts with `start` (16 bytes are enough) is of a format that we read. */
+bool pt_looks_like_object(pt_bytes start);
+
+/*
+ * Lists the images in a file. One of another format is PT_ERROR_UNSUPPORTED. On failure there is
+ * nothing to close.
+ */
+pt_error *pt_object_open(pt_object *object, const char *path);
+
+/* The same for `bytes`, which must outlive the object. `name` stands for the path. */
+pt_error *pt_object_open_memory(pt_object *object, pt_bytes bytes, const char *name);
+
+/* Safe on a zeroed or closed object. */
+void pt_object_close(pt_object *object);
+
+/* The first section of a kind, or NULL. */
+const pt_section *pt_image_find(const pt_image *image, pt_section_kind kind);
+
+/*
+ * Loads all sections of a kind, laid end to end as a linker would: an object file has one per
+ * function. `contents` is empty if there are none. Thread-safe, given separate arenas.
+ */
+pt_error *pt_image_load(const pt_image *image, pt_section_kind kind, pt_arena *arena,
+                        pt_bytes *contents);
+
+/* Whether `image` is for the architecture that -arch names, under any of its usual spellings. */
+bool pt_image_is_for(const pt_image *image, const char *architecture);
+
+#endif
