@@ -1,0 +1,202 @@
+/* Lists the instrumented binaries under some folders, opening as few files as it can. */
+#include "object/finder.h"
+
+#include "base/folder.h"
+#include "base/hash.h"
+#include "base/parallel.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MAGIC_SIZE = 16 };
+
+#define KIND(kind) (UINT32_C(1) << (kind))
+
+typedef struct {
+    const char *path;
+    bool named;          /* by the caller, so a failure to read it matters */
+    pt_binary *binaries; /* one, or one per slice of a universal binary */
+    size_t binary_count;
+} candidate;
+
+typedef struct {
+    PT_VECTOR(candidate) candidates;
+    pt_arena *paths;
+    pt_arena *arenas; /* one per worker */
+} search;
+
+/* `list` is words between spaces. */
+static bool is_listed(const char *list, const char *word) {
+    size_t size = strlen(word);
+    for (const char *at = list; size && (at = strstr(at + 1, word));)
+        if (at[-1] == ' ' && at[size] == ' ')
+            return true;
+    return false;
+}
+
+/* CMake and Meson keep compiler probes in theirs, which are instrumented but are not the user's. */
+static bool enter_folder(void *context, const char *path, const char *name) {
+    (void)context;
+    return !is_listed(" .build-id .cache .fingerprint .git .hg .jj .svn .venv CMakeFiles "
+                      "__pycache__ meson-private node_modules ",
+                      name) &&
+           !is_listed(" /dev /proc /sys ", path);
+}
+
+/* The execute bit is no guide: CI systems drop it from artifacts. */
+static bool may_be_binary(const char *path) {
+    const char *extension = strrchr(path, '.');
+    return !extension ||
+           !is_listed(" a bc c cc cmake cpp css cu cxx d dwo exp gcda gcno go gz h hh hpp html in "
+                      "inc java js json ll lo log md o obj pcm pch png po profdata profraw py pyc "
+                      "rlib rmeta rs rst s sh svg toml ts txt xml yaml yml ",
+                      extension + 1);
+}
+
+static pt_error *add_candidate(search *self, const char *path, bool named) {
+    if (path[0] == '.' && path[1] == '/' && path[2] != '-')
+        path += 2;
+    const char *copy = pt_arena_string(self->paths, pt_string_of(path));
+    PT_TRY_ALLOC(copy && PT_PUSH(&self->candidates, (candidate){.path = copy, .named = named}));
+    return NULL;
+}
+
+static pt_error *visit_file(void *context, const char *path) {
+    return may_be_binary(path) ? add_candidate(context, path, false) : NULL;
+}
+
+static bool starts_like_object(const char *path) {
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0)
+        return false;
+    uint8_t start[MAGIC_SIZE];
+    ssize_t size = read(descriptor, start, sizeof start);
+    close(descriptor);
+    return size > 0 && pt_looks_like_object((pt_bytes){start, (size_t)size});
+}
+
+int64_t pt_modification_time(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return 0;
+    const int64_t second = 1000000000;
+    int64_t seconds = PT_MIN(PT_MAX(status.st_mtim.tv_sec, 0), INT64_MAX / second - 1);
+    return PT_MAX(seconds * second + status.st_mtim.tv_nsec, 1);
+}
+
+uint32_t pt_image_readable_kinds(const pt_image *image) {
+    uint32_t kinds = 0;
+    for (size_t i = 0; i < image->section_count; i++)
+        if (image->sections[i].has_contents)
+            kinds |= KIND(image->sections[i].kind);
+    /* A separate debug file keeps the coverage mapping, but not the names that it refers to. */
+    const pt_section *names = pt_image_find(image, PT_SECTION_NAMES);
+    if (names && !names->has_contents)
+        kinds &= ~KIND(PT_SECTION_COVERAGE_FUNCTIONS);
+    return kinds;
+}
+
+static uint64_t shape_of(const pt_image *image) {
+    static const pt_section_kind kinds[] = {PT_SECTION_COUNTERS, PT_SECTION_RECORDS,
+                                            PT_SECTION_NAMES};
+    uint64_t sizes[PT_COUNT_OF(kinds)];
+    for (size_t i = 0; i < PT_COUNT_OF(kinds); i++) {
+        const pt_section *section = pt_image_find(image, kinds[i]);
+        sizes[i] = section ? section->size : 0;
+    }
+    return pt_hash(sizes, sizeof sizes);
+}
+
+/* `images` are a host and its device images. */
+static pt_error *describe(candidate *file, const pt_image *images, size_t count, pt_arena *arena) {
+    bool instrumented = false;
+    for (size_t i = 0; i < count; i++)
+        instrumented |= pt_image_find(&images[i], PT_SECTION_COUNTERS) ||
+                        pt_image_find(&images[i], PT_SECTION_COVERAGE_FUNCTIONS);
+    if (!instrumented || (!images->is_linked && !file->named))
+        return NULL;
+
+    pt_binary *binary = &file->binaries[file->binary_count++];
+    *binary = (pt_binary){.path = file->path,
+                          .image_count = count,
+                          .shape = shape_of(images),
+                          .modified = pt_modification_time(file->path)};
+    if (images->slice)
+        PT_TRY_ALLOC(binary->architecture = pt_arena_string(arena, pt_string_of(images->slice)));
+    PT_TRY_ALLOC(binary->build_ids = PT_ARENA_NEW(arena, pt_bytes, count));
+    for (size_t i = 0; i < count; i++) {
+        pt_bytes id = images[i].build_id;
+        if (id.size)
+            PT_TRY_ALLOC(id.data = pt_arena_copy(arena, id.data, id.size));
+        binary->build_ids[i] = id;
+        binary->section_kinds |= pt_image_readable_kinds(&images[i]);
+    }
+    return NULL;
+}
+
+static pt_error *probe(void *context, size_t item, unsigned worker) {
+    search *self = context;
+    candidate *file = &self->candidates.items[item];
+    if (!file->named && !starts_like_object(file->path))
+        return NULL;
+    PT_SCOPED(pt_object_close) pt_object object = {0};
+    pt_error *error = pt_object_open(&object, file->path);
+    if (error && (file->named || error->code == PT_ERROR_NO_MEMORY))
+        return error;
+    if (error) {
+        pt_error_free(error);
+        return NULL;
+    }
+
+    pt_arena *arena = &self->arenas[worker];
+    const pt_image *images = object.images.items;
+    PT_TRY_ALLOC(file->binaries = PT_ARENA_NEW(arena, pt_binary, object.images.count));
+    for (size_t host = 0, end = 0; host < object.images.count; host = end) {
+        for (end = host + 1; end < object.images.count && images[end].is_device;)
+            end++;
+        PT_TRY(describe(file, images + host, end - host, arena));
+    }
+    return NULL;
+}
+
+static pt_error *probe_all(pt_finder *finder, search *self) {
+    /* Starting a thread costs as much as probing a few dozen files. */
+    unsigned threads = pt_thread_count(finder->threads, self->candidates.count / 32);
+    PT_TRY_ALLOC(self->arenas = PT_ARENA_NEW(&finder->arena, pt_arena, threads));
+    pt_error *error = pt_parallel_for(threads, self->candidates.count, probe, self);
+    for (unsigned i = 0; i < threads; i++)
+        pt_arena_adopt(&finder->arena, &self->arenas[i]);
+    return error;
+}
+
+static pt_error *add_binary(pt_finder *finder, const pt_binary *binary) {
+    PT_TRY_ALLOC(PT_PUSH(&finder->binaries, *binary));
+    for (size_t i = 0; i < binary->image_count; i++) {
+        pt_bytes id = binary->build_ids[i];
+        if (id.size)
+            PT_TRY_ALLOC(pt_map_add(&finder->by_build_id, pt_hash(id.data, id.size),
+                                    finder->binaries.count - 1));
+    }
+    return NULL;
+}
+
+static void free_search(search *self) { PT_VECTOR_FREE(&self->candidates); }
+
+pt_error *pt_finder_search(pt_finder *finder) {
+    if (finder->searched)
+        return NULL;
+    finder->searched = true;
+    PT_SCOPED(free_search) search self = {.paths = &finder->arena};
+    pt_walk walk = {visit_file, enter_folder, .skip_unreadable_folders = true, .context = &self};
+    for (size_t i = 0; i < finder->place_count; i++) {
+        const char *place = finder->places[i];
+        PT_TRY(pt_is_folder(place) ? pt_walk_folder(place, &walk)
+                                   : add_candidate(&self, place, true));
+    }
+    PT_TRY(probe_all(finder, &self));
+    for (size_t i = 0; i < self.candidates.count; i++)
+        for (size_t j = 0; j < self.candidates.items[i].binary_count; j++)
+            PT_TRY(add_binary(finder, &self.candidates.items[i].binaries[j]));
+    return NULL;
+}
