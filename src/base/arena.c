@@ -90,6 +90,17 @@ void pt_arena_adopt(pt_arena *arena, pt_arena *donor) {
     *donor = (pt_arena){0};
 }
 
+void pt_arena_reset(pt_arena *arena) {
+    size_t total = arena->total;
+    if (arena->blocks && arena->blocks->previous) {
+        /* One block as large as all of them will do for the next round. */
+        pt_arena_free(arena);
+        add_block(arena, total);
+    }
+    arena->next = arena->blocks ? (uint8_t *)arena->blocks->data : NULL;
+    arena->left = arena->total;
+}
+
 void pt_arena_free(pt_arena *arena) {
     for (struct pt_arena_block *block = arena->blocks, *previous; block; block = previous) {
         previous = block->previous;

@@ -24,6 +24,9 @@ char *pt_arena_string(pt_arena *arena, pt_string text);
 /* Moves everything that `donor` holds into `arena`. */
 void pt_arena_adopt(pt_arena *arena, pt_arena *donor);
 
+/* Forgets every allocation but keeps the memory, for a loop that would allocate it again. */
+void pt_arena_reset(pt_arena *arena);
+
 /* Leaves the arena empty and usable. */
 void pt_arena_free(pt_arena *arena);
 

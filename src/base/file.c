@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { STREAM_CHUNK = 64 << 10 };
+enum { STREAM_CHUNK = 64 << 10, WORTH_ALIGNING = 32 << 10 };
 
 static pt_error *drain_stream(pt_file *file, int descriptor, const char *path) {
     PT_SCOPED(pt_vector_release) PT_VECTOR(uint8_t) contents = {0};
@@ -92,8 +92,11 @@ pt_error *pt_file_read_at(const pt_file *file, uint64_t offset, void *buffer, si
 pt_error *pt_file_load(const pt_file *file, uint64_t offset, uint64_t size, pt_arena *arena,
                        pt_bytes *bytes) {
     PT_TRY(check_range(file, offset, size));
-    uint8_t *data = size == (size_t)size ? pt_arena_alloc(arena, (size_t)size) : NULL;
+    size_t slack = size >= WORTH_ALIGNING ? PT_FILE_ALIGNMENT : 0;
+    uint8_t *data = size < SIZE_MAX / 2 ? pt_arena_alloc(arena, (size_t)size + slack) : NULL;
     PT_TRY_ALLOC(data);
+    if (slack)
+        data += ((offset & ~UINT64_C(7)) - (uintptr_t)data) % PT_FILE_ALIGNMENT;
     PT_TRY(pt_file_read_at(file, offset, data, (size_t)size));
     *bytes = (pt_bytes){data, (size_t)size};
     return NULL;

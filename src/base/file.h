@@ -11,6 +11,9 @@
 /* The most that is read from a pipe or device, which has no size to check beforehand. */
 #define PT_STREAM_LIMIT (UINT64_C(4) << 30)
 
+/* The kernel copies up to four times faster when address and file offset agree modulo this. */
+enum { PT_FILE_ALIGNMENT = 4096 };
+
 /* Random access to a file, a drained pipe or memory. Reads are thread-safe. */
 typedef struct {
     const char *path; /* borrowed; NULL when closed */

@@ -41,6 +41,14 @@ bool pt_map_add(pt_map *map, uint64_t key, size_t index) {
     return true;
 }
 
+void pt_map_clear(pt_map *map) {
+    if (map->count <= map->capacity / 16)
+        pt_map_free(map);
+    else
+        memset(map->slots, 0, map->capacity * sizeof *map->slots);
+    map->count = 0;
+}
+
 void pt_map_free(pt_map *map) {
     free(map->slots);
     *map = (pt_map){0};

@@ -34,6 +34,9 @@ typedef struct {
 bool pt_map_reserve(pt_map *map, size_t total);
 bool pt_map_add(pt_map *map, uint64_t key, size_t index);
 
+/* Empties the map but keeps its memory, unless most of that was unused. */
+void pt_map_clear(pt_map *map);
+
 /* Leaves the map empty and usable. */
 void pt_map_free(pt_map *map);
 

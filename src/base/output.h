@@ -84,6 +84,20 @@ static inline void pt_put_u64(pt_output *output, uint64_t value) {
     }
 }
 
+/* Eight bytes, little-endian. */
+static inline void pt_put_word(pt_output *output, uint64_t value) {
+    uint8_t bytes[8];
+    pt_store64_le(bytes, value);
+    pt_put_bytes(output, bytes, sizeof bytes);
+}
+
+static inline void pt_put_words(pt_output *output, const uint64_t *words, size_t count) {
+    if (!PT_HOST_IS_BIG_ENDIAN)
+        pt_put_bytes(output, words, count * sizeof *words);
+    for (size_t i = 0; PT_HOST_IS_BIG_ENDIAN && i < count; i++)
+        pt_put_word(output, words[i]);
+}
+
 void pt_put_repeated(pt_output *output, char c, size_t count);
 
 /* Two lower-case digits per byte. */

@@ -1,13 +1,16 @@
 /*
  * The layout of indexed profiles, which are always little-endian:
  *
- *     header      u64 magic, version word, unused, hash kind (0, MD5), offset of the buckets;
+ *     header      u64 magic, version word, spare, hash kind (0, MD5), offset of the buckets;
  *                 then the offset of each later part that the version has
  *     summaries   one, and a second for context-sensitive counts
  *     chains      one per bucket in use: u16 length, then per name:
  *                 u64 MD5, u64 name size, u64 data size, the name, its records
  *     buckets     aligned to 8: u64 bucket count, u64 name count, u64 offset of each chain or 0
  *     binary ids, vtable names, temporal traces
+ *
+ * LLVM writes 0 in the spare field and never reads it. In versions 5 to 8, which have no field for
+ * binary ids, proftally puts their offset there.
  *
  * A record is u64 hash, u64 counter count, the counters, u64 bitmap size, one u64 per bitmap byte,
  * u64 uniformity size, its bytes padded to 8, and value data (see variant.h).

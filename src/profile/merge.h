@@ -10,10 +10,20 @@ typedef struct {
     pt_bytes memory;  /* if `data` is set, the contents; no file is opened */
 } pt_merge_input;
 
+/* Temporal traces are cut to a length, and a fair sample of them is kept. */
+typedef struct {
+    uint64_t max_length;
+    uint64_t max_count;
+} pt_trace_limits;
+
+enum { PT_DEFAULT_TRACE_LENGTH = 10000, PT_DEFAULT_TRACE_COUNT = 100 };
+
 /* Zeroed options are the defaults. */
 typedef struct {
     unsigned threads;     /* 0 for one per processor */
     bool skip_bad_inputs; /* list unreadable inputs in the outcome, rather than fail at the first */
+    bool accept_huge_counters; /* a raw counter above 2^56 otherwise counts as damage */
+    const pt_trace_limits *trace_limits;
     const pt_correlator *correlator;
     /* Called by one thread at a time, after each input. */
     void (*progress)(void *context, size_t done, size_t total);

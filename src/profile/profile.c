@@ -14,6 +14,26 @@ void pt_profile_free(pt_profile *profile) {
     *profile = (pt_profile){0};
 }
 
+void pt_profile_reset(pt_profile *profile) {
+    pt_profile kept = {.functions = profile->functions,
+                       .symbols = profile->symbols,
+                       .binary_ids = profile->binary_ids,
+                       .traces = profile->traces,
+                       .symbol_index = profile->symbol_index,
+                       .arena = profile->arena};
+    kept.functions.count = kept.symbols.count = kept.binary_ids.count = kept.traces.count = 0;
+    pt_map_clear(&kept.symbol_index);
+    pt_map_free(&profile->function_index);
+    pt_arena_reset(&kept.arena);
+    *profile = kept;
+}
+
+size_t pt_profile_memory(const pt_profile *profile) {
+    return profile->arena.total + profile->functions.count * sizeof(pt_function) +
+           profile->symbols.count * sizeof(pt_symbol) +
+           profile->symbol_index.capacity * sizeof(pt_map_slot);
+}
+
 /* Links between functions are positions plus one, so that zero can mean "none". */
 static pt_function *linked_function(const pt_profile *profile, uint32_t link) {
     return link ? &profile->functions.items[link - 1] : NULL;
@@ -97,11 +117,13 @@ pt_function *pt_profile_add_function(pt_profile *profile, pt_symbol *symbol, uin
     size_t position = profile->functions.count;
     if (position >= UINT32_MAX || !PT_RESERVE(&profile->functions, position + 1))
         return NULL;
-    const pt_function *namesake = linked_function(profile, symbol->first_function);
-    if (namesake &&
-        !(index_namesake(profile, symbol->md5, namesake->hash, symbol->first_function - 1) &&
-          index_namesake(profile, symbol->md5, hash, position)))
-        return NULL;
+    if (symbol->first_function) {
+        size_t namesake = symbol->first_function - 1;
+        if (!index_namesake(profile, symbol->md5, profile->functions.items[namesake].hash,
+                            namesake) ||
+            !index_namesake(profile, symbol->md5, hash, position))
+            return NULL;
+    }
 
     pt_function *function = &profile->functions.items[profile->functions.count++];
     *function = (pt_function){.name_md5 = symbol->md5,
@@ -110,6 +132,33 @@ pt_function *pt_profile_add_function(pt_profile *profile, pt_symbol *symbol, uin
                               .next_of_name = symbol->first_function};
     symbol->first_function = (uint32_t)position + 1;
     return function;
+}
+
+bool pt_profile_keep(pt_profile *profile, pt_function_test *keep, const void *context) {
+    size_t count = profile->functions.count;
+    PT_SCOPED(pt_free_pointer) bool *kept = malloc(count + 1);
+    if (!kept)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        kept[i] = keep(context, &profile->functions.items[i]);
+
+    for (size_t i = 0; i < profile->symbols.count; i++)
+        profile->symbols.items[i].first_function = 0;
+    pt_map_free(&profile->function_index);
+    profile->functions.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!kept[i])
+            continue;
+        pt_function function = profile->functions.items[i];
+        pt_symbol *symbol = pt_profile_add_symbol(profile, function.name_md5, function.name);
+        pt_function *moved =
+            symbol ? pt_profile_add_function(profile, symbol, function.hash) : NULL;
+        if (!moved)
+            return false;
+        function.next_of_name = moved->next_of_name;
+        *moved = function;
+    }
+    return true;
 }
 
 bool pt_profile_add_binary_id(pt_profile *profile, pt_bytes id) {

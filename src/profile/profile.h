@@ -39,6 +39,9 @@ typedef struct {
     uint32_t bitmap_size;
     uint32_t site_counts[PT_VALUE_KIND_COUNT];
     uint32_t next_of_name; /* see pt_profile_next_named */
+    uint16_t hash_aliases; /* bit N: also findable with N in the hash's top bits; see label.h */
+    uint8_t conflicts;     /* while summing: one bit per pt_conflict_kind */
+    bool sites_by_value;   /* while summing: each site is sorted by value, not by count */
 } pt_function;
 
 typedef struct {
@@ -78,6 +81,12 @@ typedef struct pt_profile {
 /* Leaves the profile empty and usable. */
 void pt_profile_free(pt_profile *profile);
 
+/* Empties the profile but keeps its memory, for reading another into it. */
+void pt_profile_reset(pt_profile *profile);
+
+/* About how many bytes the profile holds. */
+size_t pt_profile_memory(const pt_profile *profile);
+
 /* The first function with exactly this name and hash, or NULL. */
 pt_function *pt_profile_find(const pt_profile *profile, uint64_t name_md5, uint64_t hash);
 
@@ -111,6 +120,10 @@ pt_symbol *pt_profile_add_symbol(pt_profile *profile, uint64_t md5, pt_string na
  * memory. Earlier function pointers become invalid.
  */
 pt_function *pt_profile_add_function(pt_profile *profile, pt_symbol *symbol, uint64_t hash);
+
+/* Removes the functions that `keep` rejects. False if out of memory. */
+typedef bool pt_function_test(const void *context, const pt_function *function);
+bool pt_profile_keep(pt_profile *profile, pt_function_test *keep, const void *context);
 
 /* Copies `id` in. False if out of memory. */
 bool pt_profile_add_binary_id(pt_profile *profile, pt_bytes id);

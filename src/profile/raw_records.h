@@ -23,6 +23,6 @@ pt_raw_record pt_decode_record(const pt_record_reader *reader, const uint8_t *re
                                size_t index);
 
 /* Adds every name of a names section to the symbol table, copying it into the profile. */
-pt_error *pt_decode_names(pt_bytes section, bool are_vtables, pt_profile *profile);
+pt_error *pt_decode_names(pt_bytes bytes, bool are_vtables, unsigned threads, pt_profile *profile);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef PT_PROFILE_SUMMARY_H
 #define PT_PROFILE_SUMMARY_H
 
+#include "base/sort.h"
 #include "profile/profile.h"
 
 enum { PT_CUTOFF_SCALE = 1000000, PT_DEFAULT_CUTOFF_COUNT = 16 };
@@ -24,7 +25,7 @@ typedef struct {
     uint64_t max_count;
     uint64_t max_function_count; /* among first counters */
     uint64_t max_internal_count; /* among the others */
-    PT_VECTOR(uint64_t) nonzero_counts;
+    PT_VECTOR(pt_keyed) nonzero_counts;
 } pt_summary;
 
 /* Passes over a function marked hot or warm. False if out of memory. */

@@ -5,7 +5,10 @@
 #include "base/output.h"
 #include "profile/profile.h"
 
-/* The header, any traces, and the functions in order of name and hash. */
+/*
+ * The header, any traces, and the functions in order of name and hash. As in an indexed profile, a
+ * call target that has no function here is written as unknown.
+ */
 pt_error *pt_write_text_profile(const pt_profile *profile, unsigned threads, pt_output *output);
 
 /* One function, with each site's values in the order that they have in memory. */

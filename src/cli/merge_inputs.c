@@ -1,0 +1,111 @@
+#include "cli/merge_inputs.h"
+
+#include "base/file.h"
+#include "base/folder.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+
+typedef struct {
+    pt_input_list *list;
+    uint64_t weight;
+    const char *excluded_name; /* NULL if the excluded file does not exist */
+    struct stat excluded;
+} folder_scan;
+
+static pt_error *add_file(pt_input_list *list, const char *path, uint64_t weight) {
+    pt_merge_input input = {.path = pt_arena_string(&list->arena, pt_string_of(path)),
+                            .weight = weight};
+    PT_TRY_ALLOC(input.path && PT_PUSH(&list->files, input));
+    return NULL;
+}
+
+/* Merging a folder into a file inside it would otherwise count everything again each time. */
+static bool is_excluded(const folder_scan *scan, const char *path) {
+    struct stat status;
+    return scan->excluded_name && pt_ends_with(pt_string_of(path), scan->excluded_name) &&
+           stat(path, &status) == 0 && status.st_dev == scan->excluded.st_dev &&
+           status.st_ino == scan->excluded.st_ino;
+}
+
+static pt_error *visit_file(void *context, const char *path) {
+    const folder_scan *scan = context;
+    return is_excluded(scan, path) ? NULL : add_file(scan->list, path, scan->weight);
+}
+
+pt_error *pt_add_input_path(pt_input_list *list, const char *path, uint64_t weight) {
+    struct stat status = {0};
+    if (strcmp(path, "-") != 0 && stat(path, &status) != 0)
+        return pt_error_system(errno, path);
+    if (!S_ISDIR(status.st_mode))
+        return add_file(list, path, weight);
+
+    folder_scan scan = {.list = list, .weight = weight};
+    if (list->excluded && stat(list->excluded, &scan.excluded) == 0) {
+        const char *slash = strrchr(list->excluded, '/');
+        scan.excluded_name = slash ? slash : list->excluded;
+    }
+    return pt_walk_folder(path, &(pt_walk){.visit_file = visit_file, .context = &scan});
+}
+
+bool pt_consume_weight(pt_string *text, uint64_t *weight) {
+    pt_string digits;
+    pt_string path;
+    uint64_t number;
+    if (!pt_split(*text, ',', &digits, &path) || !pt_parse_u64(pt_trim(digits), 10, &number) ||
+        number == 0)
+        return false;
+    *text = path;
+    *weight = number;
+    return true;
+}
+
+static pt_error *bad_weight(const char *entry) {
+    return pt_error_new(PT_ERROR_USAGE,
+                        "'%s': the input weight must be a positive integer, as in "
+                        "'3,a.profraw'",
+                        entry);
+}
+
+pt_error *pt_add_weighted_input(pt_input_list *list, const char *argument) {
+    pt_string path = pt_string_of(argument);
+    uint64_t weight;
+    if (!pt_consume_weight(&path, &weight))
+        return bad_weight(argument);
+    return pt_add_input_path(list, path.data, weight);
+}
+
+static pt_error *add_line(pt_input_list *list, pt_string line, const char *list_path,
+                          pt_arena *arena) {
+    uint64_t weight = 1;
+    bool weighted = pt_consume_weight(&line, &weight);
+    const char *path = pt_arena_string(arena, pt_trim(line));
+    PT_TRY_ALLOC(path);
+    pt_error *error = pt_add_input_path(list, path, weight);
+    if (!error || weighted || error->code != PT_ERROR_SYSTEM || !strchr(path, ','))
+        return error;
+    /* The comma was not part of a file's name, so a weight was meant. */
+    pt_error_free(error);
+    return pt_error_in_file(bad_weight(path), list_path);
+}
+
+pt_error *pt_add_listed_inputs(pt_input_list *list, const char *list_path) {
+    PT_SCOPED(pt_arena_free) pt_arena arena = {0};
+    pt_bytes text;
+    PT_TRY(pt_read_file(list_path, &arena, &text));
+    if (text.size && memchr(text.data, '\0', text.size))
+        return pt_error_in_file(pt_error_new(PT_ERROR_MALFORMED, "not a list of paths in UTF-8"),
+                                list_path);
+    pt_lines lines = pt_lines_of(text);
+    for (pt_string line; pt_next_line(&lines, &line);) {
+        line = pt_trim(line);
+        if (line.size && line.data[0] != '#')
+            PT_TRY(add_line(list, line, list_path, &arena));
+    }
+    return NULL;
+}
+
+void pt_input_list_free(pt_input_list *list) {
+    PT_VECTOR_FREE(&list->files);
+    pt_arena_free(&list->arena);
+}

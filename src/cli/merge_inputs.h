@@ -1,0 +1,29 @@
+/* The list of files that a merge reads, from arguments, list files and folders. */
+#ifndef PT_CLI_MERGE_INPUTS_H
+#define PT_CLI_MERGE_INPUTS_H
+
+#include "base/text.h"
+#include "profile/merge.h"
+
+typedef struct {
+    PT_VECTOR(pt_merge_input) files;
+    pt_arena arena;
+    /* Optional: a file that is passed over when a folder has it, such as the merge's output. */
+    const char *excluded;
+} pt_input_list;
+
+/* A file, or every file under a folder. A path that does not exist is an error. */
+pt_error *pt_add_input_path(pt_input_list *list, const char *path, uint64_t weight);
+
+/* "WEIGHT,PATH". */
+pt_error *pt_add_weighted_input(pt_input_list *list, const char *argument);
+
+/* Lines of "PATH" or "WEIGHT,PATH", with # comments. */
+pt_error *pt_add_listed_inputs(pt_input_list *list, const char *list_path);
+
+/* Splits "WEIGHT,PATH". False, with nothing changed, if `*text` does not start with a weight. */
+bool pt_consume_weight(pt_string *text, uint64_t *weight);
+
+void pt_input_list_free(pt_input_list *list);
+
+#endif

@@ -1,0 +1,104 @@
+#include "cli/merge_steps.h"
+
+#include "base/file.h"
+#include "cli/merge_messages.h"
+#include "cli/messages.h"
+#include "profile/edit.h"
+#include "profile/indexed_write.h"
+#include "profile/text_write.h"
+
+/* The ways in which the user asked to change the merged profile. */
+typedef struct {
+    pt_arena arena;
+    pt_renaming renaming;
+    pt_pattern wanted;
+    pt_pattern unwanted;
+} edits;
+
+static void edits_free(edits *parsed) {
+    pt_renaming_free(&parsed->renaming);
+    pt_pattern_free(&parsed->wanted);
+    pt_pattern_free(&parsed->unwanted);
+    pt_arena_free(&parsed->arena);
+}
+
+static bool is_set(const char *text) { return text && *text; }
+
+static pt_error *parse_edits(const pt_merge_settings *settings, edits *parsed) {
+    if (is_set(settings->function))
+        PT_TRY(pt_pattern_compile(&parsed->wanted, settings->function));
+    if (is_set(settings->no_function))
+        PT_TRY(pt_pattern_compile(&parsed->unwanted, settings->no_function));
+    if (!is_set(settings->remapping_file))
+        return NULL;
+    pt_bytes text;
+    PT_TRY(pt_read_file(settings->remapping_file, &parsed->arena, &text));
+    return pt_error_in_file(pt_renaming_parse(text, &parsed->renaming), settings->remapping_file);
+}
+
+pt_error *pt_check_merge_settings(const pt_merge_settings *settings) {
+    if (!settings->text && strcmp(settings->output, "-") == 0)
+        return pt_error_new(PT_ERROR_USAGE, "cannot write an indexed profile to standard output; "
+                                            "name a file with -o, or use --text");
+    pt_label_request request;
+    return pt_requested_label(settings, &request);
+}
+
+pt_error *pt_list_merge_inputs(const pt_merge_settings *settings, const pt_words *paths,
+                               pt_input_list *list) {
+    list->excluded = settings->output;
+    for (size_t i = 0; i < paths->count; i++)
+        PT_TRY(pt_add_input_path(list, paths->items[i], 1));
+    for (size_t i = 0; i < settings->weighted_inputs.count; i++)
+        PT_TRY(pt_add_weighted_input(list, settings->weighted_inputs.items[i]));
+    return is_set(settings->input_list) ? pt_add_listed_inputs(list, settings->input_list) : NULL;
+}
+
+pt_merge_options pt_merge_options_of(const pt_merge_settings *settings) {
+    return (pt_merge_options){.threads = (unsigned)PT_MIN(settings->threads, (uint64_t)UINT16_MAX),
+                              .skip_bad_inputs = settings->failure_mode != PT_FAIL_IF_ANY,
+                              .accept_huge_counters = settings->failure_mode == PT_FAIL_NEVER,
+                              .trace_limits = &settings->trace_limits};
+}
+
+static pt_error *apply_edits(const pt_merge_settings *settings, pt_profile *profile) {
+    PT_SCOPED(edits_free) edits parsed = {0};
+    PT_TRY(parse_edits(settings, &parsed));
+    if (parsed.renaming.new_names.count) {
+        PT_SCOPED(pt_merge_outcome_free) pt_merge_outcome outcome = {0};
+        PT_TRY(pt_profile_rename(profile, &parsed.renaming, &outcome));
+        pt_warn_of_outcome(&outcome, NULL);
+    }
+    if (is_set(settings->function) || is_set(settings->no_function)) {
+        size_t before = profile->functions.count;
+        PT_TRY(pt_profile_filter(profile, is_set(settings->function) ? &parsed.wanted : NULL,
+                                 is_set(settings->no_function) ? &parsed.unwanted : NULL));
+        pt_note("%zu of %zu functions in the original profile are filtered",
+                before - profile->functions.count, before);
+    }
+    return NULL;
+}
+
+pt_error *pt_write_merged(const pt_merge_settings *settings, pt_profile *profile) {
+    PT_TRY(apply_edits(settings, profile));
+    /* Functions that never ran still tell which compiler made the profile, so the label is first.
+     */
+    pt_label label = {0};
+    if (!settings->text) {
+        pt_label_request request;
+        PT_TRY(pt_requested_label(settings, &request));
+        PT_TRY(pt_label_profile(profile, request, &label));
+    }
+    for (size_t i = 0; i < label.loss_count; i++)
+        pt_warn("format version %u %s", label.version, label.losses[i]);
+    if (settings->sparse)
+        PT_TRY(pt_profile_drop_unrun(profile));
+
+    PT_SCOPED(pt_output_free) pt_output output;
+    PT_TRY(pt_output_open(&output, settings->output));
+    pt_indexed_options options = {label.version, settings->keep_vtable_symbols,
+                                  pt_merge_options_of(settings).threads};
+    PT_TRY(settings->text ? pt_write_text_profile(profile, options.threads, &output)
+                          : pt_write_indexed_profile(profile, &options, &output));
+    return pt_output_finish(&output);
+}

@@ -1,0 +1,270 @@
+/*
+ * Every rule here is commutative and associative, which is why the order of inputs never shows in
+ * the result. So where two functions of one name and hash differ in shape, the larger shape wins
+ * rather than the first.
+ */
+#include "profile/combine.h"
+
+#include "profile/counts.h"
+#include "profile/kind.h"
+#include "profile/uniformity.h"
+#include "profile/values.h"
+
+static void note_conflict(pt_function *function, pt_conflict_kind kind, bool happened) {
+    function->conflicts |= (uint8_t)((unsigned)happened << kind);
+}
+
+static void add_counters(pt_function *function, const pt_function *addend, uint64_t weight) {
+    uint64_t *restrict sums = function->counters;
+    const uint64_t *restrict counts = addend->counters;
+    bool overflow = false;
+    for (uint32_t i = 0; i < addend->counter_count; i++)
+        if (counts[i] || sums[i] > PT_COUNT_MAX)
+            overflow |= pt_add_weighted(&sums[i], counts[i], weight, PT_COUNT_MAX);
+    note_conflict(function, PT_CONFLICT_OVERFLOW, overflow);
+}
+
+static bool add_bitmap(pt_function *function, const pt_function *addend, pt_arena *arena) {
+    if (addend->bitmap_size > function->bitmap_size) {
+        function->bitmap = pt_arena_copy(arena, addend->bitmap, addend->bitmap_size);
+        function->bitmap_size = function->bitmap ? addend->bitmap_size : 0;
+        return function->bitmap != NULL;
+    }
+    if (addend->bitmap_size == function->bitmap_size)
+        for (uint32_t i = 0; i < addend->bitmap_size; i++)
+            function->bitmap[i] |= addend->bitmap[i];
+    return true;
+}
+
+/* Gives `function` empty sites for each kind of which `addend` has more. */
+static bool widen_sites(pt_function *function, const pt_function *addend, pt_arena *arena) {
+    pt_function wide = *function;
+    for (unsigned kind = 0; kind < PT_VALUE_KIND_COUNT; kind++)
+        wide.site_counts[kind] = PT_MAX(function->site_counts[kind], addend->site_counts[kind]);
+    if (pt_function_site_total(&wide) == pt_function_site_total(function))
+        return true;
+    wide.sites = PT_ARENA_NEW(arena, pt_value_site, pt_function_site_total(&wide));
+    if (!wide.sites)
+        return false;
+    for (unsigned kind = 0; function->sites && kind < PT_VALUE_KIND_COUNT; kind++)
+        if (wide.site_counts[kind] == function->site_counts[kind])
+            memcpy(pt_function_sites(&wide, kind), pt_function_sites(function, kind),
+                   wide.site_counts[kind] * sizeof(pt_value_site));
+    *function = wide;
+    return true;
+}
+
+/* A function that is seen once keeps the order of its values, as it does in LLVM. */
+static bool add_sites(pt_function *function, const pt_function *addend, uint64_t weight, bool first,
+                      pt_arena *arena) {
+    if (!widen_sites(function, addend, arena))
+        return false;
+    if (!first)
+        pt_sort_sites_by_value(function);
+    bool overflow = false;
+    for (unsigned kind = 0; kind < PT_VALUE_KIND_COUNT; kind++) {
+        if (function->site_counts[kind] != addend->site_counts[kind])
+            continue;
+        pt_value_site *sums = pt_function_sites(function, kind);
+        const pt_value_site *sites = pt_function_sites(addend, kind);
+        for (uint32_t i = 0; i < addend->site_counts[kind]; i++)
+            if (!(first ? pt_site_copy : pt_site_add)(&sums[i], &sites[i], weight, arena,
+                                                      &overflow))
+                return false;
+    }
+    note_conflict(function, PT_CONFLICT_OVERFLOW, overflow);
+    return true;
+}
+
+static bool add_extras(pt_function *function, const pt_function *addend, uint64_t weight,
+                       bool first, pt_arena *arena) {
+    return add_bitmap(function, addend, arena) &&
+           (!(addend->sites || function->sites) ||
+            add_sites(function, addend, weight, first, arena)) &&
+           (!addend->uniformity || pt_uniformity_add(function, addend->uniformity, weight, arena));
+}
+
+static bool replace_contents(pt_function *function, const pt_function *addend, uint64_t weight,
+                             pt_arena *arena) {
+    bool verbatim = weight == 1 || pt_function_is_pseudo(addend);
+    uint64_t *counters =
+        verbatim ? pt_arena_copy(arena, addend->counters, addend->counter_count * sizeof(uint64_t))
+                 : PT_ARENA_NEW(arena, uint64_t, addend->counter_count);
+    if (!counters)
+        return false;
+    *function = (pt_function){.name_md5 = function->name_md5,
+                              .hash = function->hash,
+                              .name = function->name,
+                              .next_of_name = function->next_of_name,
+                              .conflicts = function->conflicts,
+                              .counters = counters,
+                              .counter_count = addend->counter_count};
+    if (!verbatim)
+        add_counters(function, addend, weight);
+    return add_extras(function, addend, weight, true, arena);
+}
+
+/* Positive if `a` has the shape to keep, negative if `b` has, and 0 if they can be added. */
+static int compare_shapes(const pt_function *a, const pt_function *b) {
+    if (a->counter_count != b->counter_count)
+        return PT_COMPARE(a->counter_count, b->counter_count);
+    return PT_COMPARE(pt_function_is_pseudo(b), pt_function_is_pseudo(a));
+}
+
+bool pt_function_add(pt_profile *profile, pt_function *function, const pt_function *addend,
+                     uint64_t weight) {
+    function->conflicts |= addend->conflicts;
+    if (!function->counters)
+        return replace_contents(function, addend, weight, &profile->arena);
+    int shape_order = compare_shapes(function, addend);
+    if (shape_order != 0) {
+        note_conflict(function, PT_CONFLICT_COUNTER_COUNT, true);
+        return shape_order > 0 || replace_contents(function, addend, weight, &profile->arena);
+    }
+
+    if (pt_function_is_pseudo(addend)) {
+        for (uint32_t i = 0; i < addend->counter_count; i++) /* hot wins over warm */
+            function->counters[i] = PT_MAX(function->counters[i], addend->counters[i]);
+    } else {
+        add_counters(function, addend, weight);
+    }
+    note_conflict(function, PT_CONFLICT_BITMAP_SIZE, function->bitmap_size != addend->bitmap_size);
+    note_conflict(function, PT_CONFLICT_SITE_COUNT,
+                  memcmp(function->site_counts, addend->site_counts, sizeof addend->site_counts) !=
+                      0);
+    return add_extras(function, addend, weight, false, &profile->arena);
+}
+
+static pt_symbol *copy_symbol(pt_profile *sum, uint64_t md5, pt_string name) {
+    if (!pt_profile_symbol(sum, md5) && !(name.data = pt_arena_string(&sum->arena, name)))
+        return NULL;
+    return pt_profile_add_symbol(sum, md5, name);
+}
+
+pt_error *pt_profile_add_as(pt_profile *sum, pt_string name, uint64_t name_md5,
+                            const pt_function *addend, uint64_t weight) {
+    pt_function *function = pt_profile_find(sum, name_md5, addend->hash);
+    if (!function) {
+        pt_symbol *symbol = copy_symbol(sum, name_md5, name);
+        PT_TRY_ALLOC(symbol && (function = pt_profile_add_function(sum, symbol, addend->hash)));
+    }
+    PT_TRY_ALLOC(pt_function_add(sum, function, addend, weight));
+    return NULL;
+}
+
+static int compare_ids(const void *a, const void *b) {
+    return pt_string_compare(pt_string_of_bytes(*(const pt_bytes *)a),
+                             pt_string_of_bytes(*(const pt_bytes *)b));
+}
+
+static void drop_repeated_ids(pt_profile *profile) {
+    PT_SORT(&profile->binary_ids, compare_ids);
+    pt_bytes *ids = profile->binary_ids.items;
+    size_t kept = 0;
+    for (size_t i = 0; i < profile->binary_ids.count; i++)
+        if (kept == 0 || !pt_bytes_equal(ids[kept - 1], ids[i]))
+            ids[kept++] = ids[i];
+    profile->binary_ids.count = kept;
+}
+
+static pt_error *add_binary_ids(pt_profile *sum, const pt_profile *addend) {
+    /* Looking at the last few is enough to keep repeats from piling up in the usual case. */
+    enum { RECENT = 64 };
+    for (size_t i = 0; i < addend->binary_ids.count; i++) {
+        pt_bytes id = addend->binary_ids.items[i];
+        size_t count = sum->binary_ids.count;
+        bool known = false;
+        for (size_t back = 1; !known && back <= PT_MIN(count, (size_t)RECENT); back++)
+            known = pt_bytes_equal(sum->binary_ids.items[count - back], id);
+        PT_TRY_ALLOC(known || pt_profile_add_binary_id(sum, id));
+    }
+    return NULL;
+}
+
+static bool is_blank(const pt_profile *profile) {
+    return profile->symbols.count == 0 && profile->binary_ids.count == 0 &&
+           profile->traces_seen == 0 && profile->traces.count == 0 && !profile->kind_is_known;
+}
+
+pt_error *pt_profile_add_metadata(pt_profile *sum, const pt_profile *addend) {
+    if (sum->kind_is_known && addend->kind_is_known)
+        PT_TRY(pt_check_kinds_mix(addend->variant, sum->variant, "an earlier profile"));
+    sum->source =
+        is_blank(sum) || sum->source == addend->source ? addend->source : PT_SOURCE_MERGED;
+    sum->variant |= addend->variant;
+    sum->kind_is_known |= addend->kind_is_known;
+    sum->producers |= addend->producers;
+    PT_TRY(add_binary_ids(sum, addend));
+
+    for (size_t i = 0; i < addend->symbols.count; i++) {
+        const pt_symbol *symbol = &addend->symbols.items[i];
+        if (!symbol->is_vtable)
+            continue;
+        pt_symbol *copy = copy_symbol(sum, symbol->md5, symbol->name);
+        PT_TRY_ALLOC(copy);
+        copy->is_vtable = true;
+    }
+    for (size_t i = 0; i < addend->traces.count; i++) {
+        pt_trace trace = addend->traces.items[i];
+        trace.name_md5s =
+            pt_arena_copy(&sum->arena, trace.name_md5s, trace.length * sizeof(uint64_t));
+        PT_TRY_ALLOC(trace.name_md5s && PT_PUSH(&sum->traces, trace));
+    }
+    sum->traces_seen = pt_saturating_add(sum->traces_seen, addend->traces_seen);
+    return NULL;
+}
+
+pt_error *pt_profile_add(pt_profile *sum, const pt_profile *addend, uint64_t weight) {
+    PT_TRY(pt_profile_add_metadata(sum, addend));
+    PT_TRY_ALLOC(pt_profile_reserve(sum, addend->functions.count, addend->functions.count));
+    for (size_t i = 0; i < addend->functions.count; i++) {
+        const pt_function *function = &addend->functions.items[i];
+        PT_TRY(pt_profile_add_as(sum, function->name, function->name_md5, function, weight));
+    }
+    return NULL;
+}
+
+static bool has_repeated_function(const pt_profile *profile) {
+    for (size_t i = 0; profile->function_index.count && i < profile->functions.count; i++) {
+        const pt_function *function = &profile->functions.items[i];
+        if (function->next_of_name &&
+            pt_profile_find(profile, function->name_md5, function->hash) != function)
+            return true;
+    }
+    return false;
+}
+
+pt_error *pt_profile_absorb(pt_profile *sum, pt_profile *addend) {
+    pt_error *error = NULL;
+    if (is_blank(sum) && !has_repeated_function(addend)) {
+        pt_profile blank = *sum;
+        *sum = *addend;
+        *addend = blank;
+    } else {
+        error = pt_profile_add(sum, addend, 1);
+    }
+    pt_profile_free(addend);
+    return error;
+}
+
+static pt_error *record_conflict(pt_conflict *conflict, pt_string name) {
+    conflict->count++;
+    if (conflict->function && pt_string_compare(pt_string_of(conflict->function), name) <= 0)
+        return NULL;
+    free(conflict->function);
+    PT_TRY_ALLOC(conflict->function = strndup(name.data, name.size));
+    return NULL;
+}
+
+pt_error *pt_profile_settle(pt_profile *sum, pt_merge_outcome *outcome) {
+    drop_repeated_ids(sum);
+    for (size_t i = 0; i < sum->functions.count; i++) {
+        pt_function *function = &sum->functions.items[i];
+        PT_TRY_ALLOC(!function->sites || pt_sort_sites_by_count(function));
+        for (unsigned kind = 0; function->conflicts >> kind; kind++)
+            if (function->conflicts >> kind & 1)
+                PT_TRY(record_conflict(&outcome->conflicts[kind], function->name));
+        function->conflicts = 0;
+    }
+    return NULL;
+}

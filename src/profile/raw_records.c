@@ -1,0 +1,39 @@
+#include "profile/raw_records.h"
+
+/* The distance from a section's start to what a record's pointer field refers to. */
+static uint64_t section_offset(const pt_record_reader *reader, const uint8_t *field,
+                               uint64_t record_offset, uint64_t delta) {
+    uint64_t base = reader->relative ? record_offset - delta : -delta;
+    if (reader->pointer_size == 4)
+        return (uint32_t)(pt_load32(field, reader->big_endian) + base);
+    return pt_load64(field, reader->big_endian) + base;
+}
+
+pt_raw_record pt_decode_record(const pt_record_reader *reader, const uint8_t *records,
+                               size_t index) {
+    const pt_record_layout *layout = &reader->layout;
+    bool big_endian = reader->big_endian;
+    size_t offset = index * layout->size;
+    const uint8_t *at = records + offset;
+
+    pt_raw_record record = {
+        .name_md5 = pt_load64(at + PT_RECORD_NAME_MD5, big_endian),
+        .hash = pt_load64(at + PT_RECORD_HASH, big_endian),
+        .counters_offset =
+            section_offset(reader, at + layout->counters, offset, reader->counters_delta),
+        .counter_count = pt_load32(at + layout->counter_count, big_endian),
+    };
+    for (unsigned kind = 0; kind < reader->format->value_kinds; kind++)
+        record.site_counts[kind] = pt_load16(at + layout->site_counts + 2 * kind, big_endian);
+    if (layout->bitmap_size)
+        record.bitmap_size = pt_load32(at + layout->bitmap_size, big_endian);
+    if (record.bitmap_size)
+        record.bitmap_offset =
+            section_offset(reader, at + layout->bitmap, offset, reader->bitmaps_delta);
+    if (layout->uniform_counters) {
+        record.uniform_offset =
+            section_offset(reader, at + layout->uniform_counters, offset, reader->uniform_delta);
+        record.wave_size = pt_load16(at + layout->wave_size, big_endian);
+    }
+    return record;
+}

@@ -1,0 +1,84 @@
+#include "profile/raw_targets.h"
+
+static uint64_t load_pointer(const pt_record_reader *reader, const uint8_t *at) {
+    return reader->pointer_size == 8 ? pt_load64(at, reader->big_endian)
+                                     : pt_load32(at, reader->big_endian);
+}
+
+static const uint8_t *function_record(const pt_raw_part *part, size_t index) {
+    return part->records.data + index * part->reader.layout.size;
+}
+
+/* Of functions that the linker folded into one address, the first stands for all. */
+static pt_error *index_functions(pt_raw_targets *targets) {
+    const pt_raw_part *part = targets->part;
+    PT_TRY_ALLOC(pt_map_reserve(&targets->functions, part->record_count / 2));
+    for (size_t i = 0; i < part->record_count; i++) {
+        uint64_t address = load_pointer(&part->reader, function_record(part, i) +
+                                                           part->reader.layout.function_address);
+        uint32_t earlier;
+        if (address && !pt_map_get(&targets->functions, address, &earlier))
+            PT_TRY_ALLOC(pt_map_add(&targets->functions, address, i));
+    }
+    targets->has_functions = true;
+    return NULL;
+}
+
+static pt_error *resolve_function(pt_raw_targets *targets, uint64_t *value) {
+    if (!targets->has_functions)
+        PT_TRY(index_functions(targets));
+    uint32_t index;
+    *value = pt_map_get(&targets->functions, *value, &index)
+                 ? pt_load64(function_record(targets->part, index) + PT_RECORD_NAME_MD5,
+                             targets->part->reader.big_endian)
+                 : 0;
+    return NULL;
+}
+
+static pt_error *index_vtables(pt_raw_targets *targets) {
+    const pt_raw_part *part = targets->part;
+    size_t record_size = pt_vtable_record_size(part->reader.pointer_size);
+    for (size_t offset = 0; offset < part->vtables.size; offset += record_size) {
+        uint64_t address =
+            load_pointer(&part->reader, part->vtables.data + offset + PT_VTABLE_ADDRESS);
+        PT_TRY_ALLOC(PT_PUSH(&targets->vtables, (pt_keyed){address, offset}));
+    }
+    PT_TRY_ALLOC(pt_sort_keyed(targets->vtables.items, targets->vtables.count));
+    return NULL;
+}
+
+/* An object points somewhere inside its vtable, not at the start. */
+static pt_error *resolve_vtable(pt_raw_targets *targets, uint64_t *value) {
+    if (targets->vtables.count == 0)
+        PT_TRY(index_vtables(targets));
+    uint64_t address = *value;
+    size_t starting_before = 0;
+    for (size_t high = targets->vtables.count; starting_before < high;) {
+        size_t middle = starting_before + (high - starting_before) / 2;
+        if (targets->vtables.items[middle].key <= address)
+            starting_before = middle + 1;
+        else
+            high = middle;
+    }
+    *value = 0;
+    if (starting_before == 0)
+        return NULL;
+    const pt_record_reader *reader = &targets->part->reader;
+    pt_keyed vtable = targets->vtables.items[starting_before - 1];
+    const uint8_t *record = targets->part->vtables.data + vtable.value;
+    uint32_t size =
+        pt_load32(record + PT_VTABLE_ADDRESS + reader->pointer_size, reader->big_endian);
+    if (vtable.key && address - vtable.key < size)
+        *value = pt_load64(record, reader->big_endian);
+    return NULL;
+}
+
+pt_error *pt_resolve_target(pt_raw_targets *targets, pt_value_kind kind, uint64_t *value) {
+    return kind == PT_VALUE_VTABLE ? resolve_vtable(targets, value)
+                                   : resolve_function(targets, value);
+}
+
+void pt_raw_targets_free(pt_raw_targets *targets) {
+    pt_map_free(&targets->functions);
+    PT_VECTOR_FREE(&targets->vtables);
+}

@@ -1,0 +1,228 @@
+#include "profile/tally.h"
+
+#include "profile/merge.h"
+#include "profile/uniformity.h"
+
+#include <inttypes.h>
+
+enum {
+    TIMESTAMP_SIZE = 8,
+    SPARE_COUNTERS = 1 << 20,
+};
+
+/* The state of decoding one part's records. */
+typedef struct {
+    pt_tally *tally;
+    const pt_raw_part *part;
+    uint64_t *claimed;        /* a bit per counter: whether a record has it */
+    uint64_t discarded_count; /* counters of definitions that the linker discarded */
+    uint64_t bitmap_bytes;
+    uint64_t site_count;
+    size_t value_data_limit;
+} decoder;
+
+static pt_error *bad_record(pt_string name, const char *problem) {
+    return pt_error_new(PT_ERROR_MALFORMED, "malformed: the record of '%.*s' %s",
+                        PT_STRING_ARGS(name), problem);
+}
+
+static bool is_claimed(const decoder *state, uint64_t counter) {
+    return state->claimed[counter / 64] >> counter % 64 & 1;
+}
+
+/* False if another record has any of them. */
+static bool claim_counters(decoder *state, uint64_t first, uint64_t count) {
+    uint64_t clashes = 0;
+    for (uint64_t at = first, end = first + count; at < end; at = (at | 63) + 1) {
+        uint64_t length = PT_MIN(end - at, 64 - at % 64);
+        uint64_t bits = UINT64_MAX >> (64 - length) << at % 64;
+        clashes |= state->claimed[at / 64] & bits;
+        state->claimed[at / 64] |= bits;
+    }
+    return !clashes;
+}
+
+static bool fits(uint64_t offset, uint64_t size, uint64_t section_size) {
+    return offset <= section_size && size <= section_size - offset;
+}
+
+static pt_error *attach_counters(decoder *state, const pt_raw_record *record,
+                                 pt_function *function) {
+    const pt_raw_part *part = state->part;
+    pt_tally *tally = state->tally;
+    uint64_t first = record->counters_offset / pt_counter_size(part);
+    if (record->counters_offset % pt_counter_size(part) ||
+        !fits(first, record->counter_count, part->counter_count))
+        return bad_record(function->name, "has counters outside the counter section");
+    if (!claim_counters(state, first, record->counter_count))
+        return bad_record(function->name, "has the counters of another function");
+
+    uint32_t timestamp_counters = record->counter_count - function->counter_count;
+    function->counters = tally->counters + first + timestamp_counters;
+    PT_TRY_ALLOC(!timestamp_counters ||
+                 PT_PUSH(&tally->timed_records,
+                         (pt_timed_record){record->name_md5, record->counters_offset}));
+
+    if (!fits(record->bitmap_offset, record->bitmap_size, part->bitmaps.size) ||
+        (state->bitmap_bytes += record->bitmap_size) > part->bitmaps.size)
+        return bad_record(function->name, "has a bitmap outside the bitmap section");
+    function->bitmap = record->bitmap_size ? tally->bitmaps + record->bitmap_offset : NULL;
+
+    if (part->uniform_counters.size &&
+        (record->uniform_offset % 8 ||
+         !fits(record->uniform_offset, function->counter_count * UINT64_C(8),
+               part->uniform_counters.size)))
+        return bad_record(function->name, "has uniform counters outside their section");
+    return NULL;
+}
+
+/* A definition that the linker discarded never ran, so it gets counters that stay zero. */
+static pt_error *attach_zeros(decoder *state, pt_function *function) {
+    state->discarded_count += (uint64_t)function->counter_count + function->bitmap_size;
+    if (state->discarded_count > state->part->counter_count + SPARE_COUNTERS)
+        return bad_record(function->name, "has the counters of another function");
+    pt_arena *arena = &state->tally->profile->arena;
+    PT_TRY_ALLOC(function->counters = PT_ARENA_NEW(arena, uint64_t, function->counter_count));
+    PT_TRY_ALLOC(function->bitmap = PT_ARENA_NEW(arena, uint8_t, function->bitmap_size));
+    return NULL;
+}
+
+static pt_error *add_function(decoder *state, const pt_raw_record *record, pt_symbol *symbol,
+                              bool discarded) {
+    pt_tally *tally = state->tally;
+    uint32_t timestamp_counters = state->part->version & PT_VARIANT_TEMPORAL
+                                      ? TIMESTAMP_SIZE / (uint32_t)pt_counter_size(state->part)
+                                      : 0;
+    if (record->counter_count <= timestamp_counters)
+        return bad_record(symbol->name, "has no counters");
+    pt_function *function = pt_profile_add_function(tally->profile, symbol, record->hash);
+    PT_TRY_ALLOC(function);
+    function->counter_count = record->counter_count - timestamp_counters;
+    function->bitmap_size = record->bitmap_size;
+    PT_TRY(discarded ? attach_zeros(state, function) : attach_counters(state, record, function));
+    PT_TRY_ALLOC(!state->part->uniform_counters.size ||
+                 PT_PUSH(&tally->uniform_offsets, discarded ? UINT64_MAX : record->uniform_offset));
+
+    for (unsigned kind = 0; kind < PT_VALUE_KIND_COUNT; kind++)
+        function->site_counts[kind] = record->site_counts[kind];
+    size_t site_count = pt_function_site_total(function);
+    if (site_count == 0)
+        return NULL;
+    if ((state->site_count += site_count) > state->value_data_limit)
+        return pt_error_new(PT_ERROR_TRUNCATED, "truncated: ends inside the value data");
+    PT_TRY_ALLOC(function->sites = PT_ARENA_NEW(&tally->profile->arena, pt_value_site, site_count));
+    return NULL;
+}
+
+/*
+ * When a weak function is defined twice, both records survive the link and point at the counters
+ * of the first definition. Reading both would count every call twice.
+ */
+static pt_error *decode_record(decoder *state, const pt_raw_record *record) {
+    pt_profile *profile = state->tally->profile;
+    if (!pt_profile_symbol(profile, record->name_md5))
+        return pt_error_new(PT_ERROR_MALFORMED,
+                            "malformed: no function name has the MD5 %016" PRIx64,
+                            record->name_md5);
+    pt_symbol *symbol = pt_profile_add_symbol(profile, record->name_md5, (pt_string){0});
+    PT_TRY_ALLOC(symbol);
+
+    uint64_t first = record->counters_offset / pt_counter_size(state->part);
+    bool discarded = symbol->first_function > state->tally->first_function &&
+                     first < state->part->counter_count && is_claimed(state, first);
+    if (!discarded || !pt_profile_find(profile, record->name_md5, record->hash))
+        PT_TRY(add_function(state, record, symbol, discarded));
+
+    pt_valued_record valued = {discarded ? PT_NO_FUNCTION : (uint32_t)profile->functions.count - 1,
+                               {0}};
+    memcpy(valued.site_counts, record->site_counts, sizeof valued.site_counts);
+    for (unsigned kind = 0; kind < PT_VALUE_KIND_COUNT; kind++) {
+        if (valued.site_counts[kind]) {
+            PT_TRY_ALLOC(PT_PUSH(&state->tally->valued_records, valued));
+            break;
+        }
+    }
+    return NULL;
+}
+
+static pt_error *correlate(const pt_raw_part *part, const pt_correlator *correlator,
+                           pt_bytes binary_id, pt_correlation *found) {
+    if (!correlator)
+        return pt_error_new(PT_ERROR_USAGE,
+                            "holds only counters; name the program that wrote it with "
+                            "--binary-file or --debug-info, or use --correlate");
+    pt_correlation_request request = {binary_id, part->version};
+    PT_TRY(correlator->find(correlator->context, &request, found));
+    if (found->counters_size > part->counters.size)
+        return pt_error_new(PT_ERROR_INCOMPATIBLE,
+                            "has fewer counters than the program that it is correlated with");
+    return NULL;
+}
+
+static pt_error *allocate_sums(pt_tally *tally, const pt_raw_part *part) {
+    pt_arena *arena = &tally->profile->arena;
+    tally->counter_count = part->counter_count;
+    PT_TRY_ALLOC(tally->counters = PT_ARENA_NEW(arena, uint64_t, part->counter_count));
+    PT_TRY_ALLOC(tally->bitmaps = PT_ARENA_NEW(arena, uint8_t, part->bitmaps.size));
+    PT_TRY_ALLOC(tally->uniform_counters =
+                     PT_ARENA_NEW(arena, uint64_t, part->uniform_counters.size / 8));
+    return NULL;
+}
+
+pt_error *pt_tally_start(pt_tally *tally, const pt_raw_part *part, const pt_correlator *correlator,
+                         unsigned threads, pt_profile *profile) {
+    *tally = (pt_tally){.profile = profile, .first_function = profile->functions.count};
+    size_t first_id = profile->binary_ids.count;
+    PT_TRY(pt_set_raw_kind(profile, part));
+    PT_TRY(pt_decode_binary_ids(part->binary_ids, part->reader.big_endian, profile));
+
+    pt_correlation source = {.record_count = part->record_count, .names = part->names};
+    if (part->record_count == 0 && part->names.size == 0 && part->counter_count > 0) {
+        bool has_id = profile->binary_ids.count > first_id;
+        PT_TRY(correlate(part, correlator,
+                         has_id ? profile->binary_ids.items[first_id] : (pt_bytes){0}, &source));
+    }
+    PT_TRY_ALLOC(pt_profile_reserve(profile, profile->functions.count + source.record_count,
+                                    profile->symbols.count + source.record_count));
+    PT_TRY(pt_decode_names(source.names, false, threads, profile));
+    PT_TRY(pt_decode_names(part->vtable_names, true, threads, profile));
+    PT_TRY(allocate_sums(tally, part));
+
+    PT_SCOPED(pt_free_pointer) uint64_t *claimed = calloc(part->counter_count / 64 + 1, 8);
+    PT_TRY_ALLOC(claimed);
+    decoder state = {tally, part, claimed, .value_data_limit = part->bytes_after};
+    for (size_t i = 0; i < source.record_count; i++) {
+        pt_raw_record record = source.records
+                                   ? source.records[i]
+                                   : pt_decode_record(&part->reader, part->records.data, i);
+        if (source.records) /* a counter-only profile has no value data */
+            memset(record.site_counts, 0, sizeof record.site_counts);
+        PT_TRY(decode_record(&state, &record));
+    }
+    return NULL;
+}
+
+pt_error *pt_tally_finish(pt_tally *tally) {
+    pt_profile *profile = tally->profile;
+    size_t function_count = profile->functions.count - tally->first_function;
+    for (size_t i = 0; (tally->overflowed || tally->uniform_offsets.count) && i < function_count;
+         i++) {
+        pt_function *function = &profile->functions.items[tally->first_function + i];
+        for (uint32_t j = 0; tally->overflowed && j < function->counter_count; j++)
+            if (function->counters[j] == PT_COUNT_MAX)
+                function->conflicts |= 1 << PT_CONFLICT_OVERFLOW;
+        if (tally->uniform_offsets.count && tally->uniform_offsets.items[i] != UINT64_MAX) {
+            pt_uniformity runs = {.all_runs = function->counters,
+                                  .uniform_runs = tally->uniform_counters +
+                                                  tally->uniform_offsets.items[i] / 8};
+            PT_TRY_ALLOC(pt_uniformity_add(function, &runs, 1, &profile->arena));
+        }
+    }
+    return NULL;
+}
+
+void pt_tally_free(pt_tally *tally) {
+    PT_VECTOR_FREE(&tally->valued_records);
+    PT_VECTOR_FREE(&tally->timed_records);
+    PT_VECTOR_FREE(&tally->uniform_offsets);
+}

@@ -1,0 +1,119 @@
+#include "profile/tally_cache.h"
+
+#include "profile/raw_match.h"
+
+/* Whatever their size a few tallies stay, and however small they are the list stays short. */
+enum { ALWAYS_KEPT = 6, MOST_KEPT = 256 };
+
+void pt_cached_tally_free(pt_cached_tally *entry) {
+    if (!entry)
+        return;
+    pt_tally_free(&entry->tally);
+    pt_profile_free(&entry->profile);
+    pt_arena_free(&entry->model_arena);
+    pthread_mutex_destroy(&entry->lock);
+    free(entry);
+}
+
+/* The first entry with `key` that is newer than `after`, once it has been started; or NULL. */
+static pt_cached_tally *take_candidate(pt_tally_cache *cache, uint64_t key, uint64_t after) {
+    for (size_t i = 0; i < cache->entries.count; i++) {
+        pt_cached_tally *entry = cache->entries.items[i];
+        if (entry->key != key || entry->serial <= after)
+            continue;
+        entry->users++;
+        entry->last_use = ++cache->clock;
+        while (entry->state == PT_TALLY_STARTING)
+            pthread_cond_wait(&cache->started, &cache->lock);
+        return entry;
+    }
+    return NULL;
+}
+
+/* The entry is listed before it is started, so that two threads never decode one binary. */
+static pt_cached_tally *add_entry(pt_tally_cache *cache, uint64_t key) {
+    pt_cached_tally *entry = malloc(sizeof *entry);
+    if (!entry || !PT_PUSH(&cache->entries, entry)) {
+        free(entry);
+        return NULL;
+    }
+    cache->clock++;
+    *entry = (pt_cached_tally){.lock = PTHREAD_MUTEX_INITIALIZER,
+                               .first_input = SIZE_MAX,
+                               .key = key,
+                               .serial = cache->clock,
+                               .last_use = cache->clock,
+                               .users = 1,
+                               .state = PT_TALLY_STARTING};
+    return entry;
+}
+
+static pt_error *start_entry(pt_tally_cache *cache, pt_cached_tally *entry,
+                             const pt_raw_part *part) {
+    pt_error *error =
+        pt_tally_start(&entry->tally, part, cache->correlator, cache->threads, &entry->profile);
+    if (!error && !pt_raw_part_keep(part, &entry->model_arena, &entry->model))
+        error = pt_error_no_memory();
+
+    pthread_mutex_lock(&cache->lock);
+    entry->state = error ? PT_TALLY_FAILED : PT_TALLY_READY;
+    entry->users -= error != NULL;
+    entry->bytes = entry->model_arena.total + pt_profile_memory(&entry->profile);
+    cache->bytes += entry->bytes;
+    pthread_cond_broadcast(&cache->started);
+    pthread_mutex_unlock(&cache->lock);
+    return error;
+}
+
+pt_error *pt_tally_cache_acquire(pt_tally_cache *cache, const pt_raw_part *part,
+                                 pt_cached_tally **entry) {
+    uint64_t key = pt_raw_part_key(part);
+    for (uint64_t after = 0;;) {
+        pthread_mutex_lock(&cache->lock);
+        pt_cached_tally *candidate = take_candidate(cache, key, after);
+        *entry = candidate ? candidate : add_entry(cache, key);
+        pthread_mutex_unlock(&cache->lock);
+        PT_TRY_ALLOC(*entry);
+
+        if (!candidate)
+            return start_entry(cache, *entry, part);
+        if (candidate->state == PT_TALLY_READY && pt_raw_parts_match(&candidate->model, part))
+            return NULL;
+        after = candidate->serial;
+        pt_tally_cache_release(cache, candidate);
+    }
+}
+
+void pt_tally_cache_release(pt_tally_cache *cache, pt_cached_tally *entry) {
+    pthread_mutex_lock(&cache->lock);
+    entry->users--;
+    pthread_mutex_unlock(&cache->lock);
+}
+
+pt_cached_tally *pt_tally_cache_evict(pt_tally_cache *cache, size_t budget) {
+    pthread_mutex_lock(&cache->lock);
+    pt_cached_tally **entries = cache->entries.items;
+    size_t count = cache->entries.count;
+    bool too_full = count > MOST_KEPT || (count > ALWAYS_KEPT && cache->bytes > budget);
+    size_t oldest = count;
+    for (size_t i = 0; too_full && i < count; i++)
+        if (entries[i]->users == 0 &&
+            (oldest == count || entries[i]->last_use < entries[oldest]->last_use))
+            oldest = i;
+
+    pt_cached_tally *evicted = oldest < count ? entries[oldest] : NULL;
+    if (evicted) {
+        cache->bytes -= evicted->bytes;
+        cache->entries.count--;
+        memmove((void *)&entries[oldest], (void *)&entries[oldest + 1],
+                (count - oldest - 1) * sizeof(pt_cached_tally *));
+    }
+    pthread_mutex_unlock(&cache->lock);
+    return evicted;
+}
+
+void pt_tally_cache_free(pt_tally_cache *cache) {
+    for (size_t i = 0; i < cache->entries.count; i++)
+        pt_cached_tally_free(cache->entries.items[i]);
+    PT_VECTOR_FREE(&cache->entries);
+}
