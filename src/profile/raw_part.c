@@ -56,6 +56,18 @@ static pt_error *read_header(pt_cursor *file, uint64_t *fields, pt_record_reader
 
 static uint64_t padding_after(uint64_t size) { return -size % 8; }
 
+/* On Windows a one-byte marker starts the counter section, so every counter is out of step. */
+static void skip_section_marker(pt_raw_part *part) {
+    if (part->record_count == 0 || part->counter_count == 0 || pt_counter_size(part) == 1)
+        return;
+    size_t skew = pt_decode_record(&part->reader, part->records.data, 0).counters_offset % 8;
+    if (skew == 0)
+        return;
+    part->counters = (pt_bytes){part->counters.data + skew, part->counters.size - 8};
+    part->counter_count--;
+    part->reader.counters_delta += skew;
+}
+
 pt_error *pt_read_raw_part(pt_cursor *file, pt_raw_part *part) {
     uint64_t fields[PT_RAW_FIELD_COUNT] = {0};
     *part = (pt_raw_part){0};
@@ -93,6 +105,7 @@ pt_error *pt_read_raw_part(pt_cursor *file, pt_raw_part *part) {
     part->record_count = (size_t)fields[PT_RAW_RECORD_COUNT];
     part->counter_count = (size_t)fields[PT_RAW_COUNTER_COUNT];
     part->bytes_after = pt_cursor_left(file);
+    skip_section_marker(part);
     return NULL;
 }
 
