@@ -82,17 +82,20 @@ typedef struct {
 
 typedef struct pt_source_file pt_source_file;
 
-#define PT_NO_PART UINT32_MAX
+enum { PT_MAIN_PART = 0 };
+
+#define PT_NO_SITE UINT32_MAX
 
 /*
- * A function's own text, or that of one macro use in it. Its regions and branches end
- * where those of the next part begin; an extra part at the end of the array closes the last.
+ * A function's own text, which is PT_MAIN_PART, or that of one macro use in it. A part comes after
+ * the one that expands it. Its regions and branches end where those of the next part begin; an
+ * extra part at the end of the array closes the last.
  */
 typedef struct {
     pt_source_file *file;
     uint32_t first_region, first_branch;
-    uint32_t parent;    /* the part that expands this one, or PT_NO_PART */
-    uint32_t expansion; /* the index of the region there that does so */
+    uint32_t site;  /* the region of the main part that leads here, or PT_NO_SITE */
+    uint32_t depth; /* how many expansions lead here */
 } pt_part;
 
 /* One instantiation of a template, or one build variant of a function. */
@@ -102,8 +105,7 @@ typedef struct pt_mapped_function {
     uint64_t count;
     pt_position start; /* of its first region in the main part */
     uint32_t end_line;
-    uint32_t index;     /* in pt_coverage.functions */
-    uint32_t main_part; /* nearly always 0 */
+    uint32_t index; /* in pt_coverage.functions */
     uint32_t part_count, region_count, branch_count, decision_count;
     pt_part *parts;
     pt_region *regions;
@@ -117,7 +119,7 @@ typedef struct pt_mapped_function {
 } pt_mapped_function;
 
 static inline pt_source_file *pt_function_file(const pt_mapped_function *function) {
-    return function->parts[function->main_part].file;
+    return function->parts[PT_MAIN_PART].file;
 }
 
 /* The functions that start at one place in a file. */
@@ -134,12 +136,14 @@ typedef struct {
 enum {
     PT_EXCLUDE_LINE = 1,     /* with the functions, regions and branches that start on it */
     PT_EXCLUDE_BRANCHES = 2, /* only its branches and decisions */
+    PT_EXCLUDE_ANY = 3,
 };
 
 struct pt_source_file {
     const char *path;       /* as the binary has it */
     const char *local_path; /* where to read it, after path equivalences */
     size_t path_size;
+    pt_string quoted_path; /* as a JSON string, which an export repeats for each macro use */
     const pt_mapped_function **functions; /* those defined here, in the order of the binaries */
     size_t function_count;
     pt_function_group *groups; /* the same, in the order of the file */
@@ -149,13 +153,31 @@ struct pt_source_file {
     uint8_t *line_flags; /* PT_EXCLUDE_*, by line number; NULL if nothing is excluded */
     uint32_t last_line;  /* of any region; known only with `mark_lines` */
     bool kept;
+    bool is_used; /* by some function */
+    uint64_t path_hash;
     pt_totals llvm_totals;
     struct pt_source_text *_Atomic cached_source;
 };
 
-/* Whether `line` has one of `flags`. Branches go with PT_EXCLUDE_LINE | PT_EXCLUDE_BRANCHES. */
+/* Whether `line` has one of `flags`. Branches go with PT_EXCLUDE_ANY. */
 static inline bool pt_line_is_excluded(const pt_source_file *file, uint32_t line, unsigned flags) {
     return file->line_flags && line <= file->last_line && (file->line_flags[line] & flags);
+}
+
+/* Where something at `start` of a part appears in the function's own file. */
+static inline pt_position pt_site_of(const pt_mapped_function *function, uint32_t part,
+                                     pt_position start) {
+    if (part == PT_MAIN_PART)
+        return start;
+    uint32_t site = function->parts[part].site;
+    return site == PT_NO_SITE ? function->start : function->regions[site].start;
+}
+
+static inline bool pt_site_is_excluded(const pt_mapped_function *function, uint32_t part,
+                                       pt_position start, unsigned flags) {
+    const pt_source_file *file = pt_function_file(function);
+    return file->line_flags &&
+           pt_line_is_excluded(file, pt_site_of(function, part, start).line, flags);
 }
 
 /* One binary. The loader fills in the second half. */
@@ -163,6 +185,7 @@ typedef struct {
     const char *path;
     const char *architecture;         /* optional, except for a universal binary */
     const struct pt_profile *profile; /* NULL if it never ran; inputs may share one */
+    pt_bytes memory; /* if `data` is set, the contents; `path` is then only a name */
 
     bool has_mapping;
     size_t function_count;
@@ -189,7 +212,7 @@ typedef struct {
     bool (*keep_file)(void *context, const pt_source_file *file);
     /* Called per kept file, on many threads, to set PT_EXCLUDE_* in flags[1 .. file->last_line]. */
     pt_error *(*mark_lines)(void *context, const pt_source_file *file, uint8_t *flags);
-    /* Called per function, on one thread. One that is refused is in no file. */
+    /* Called per function, on many threads. One that is refused is in no file. */
     bool (*keep_function)(void *context, const pt_mapped_function *function,
                           const pt_totals *totals);
 } pt_coverage_options;
@@ -197,9 +220,9 @@ typedef struct {
 typedef struct {
     PT_VECTOR(pt_source_file *) files; /* the kept ones, by path; callers may reorder them */
     PT_VECTOR(pt_mapped_function *) functions;
-    PT_VECTOR(const char *) warnings; /* whole sentences for the user, such as mismatches */
-    bool binary_counts;               /* the counters only say whether code ran */
-    bool llvm_totals;
+    PT_VECTOR(const char *) warnings;    /* whole sentences for the user, such as mismatches */
+    bool binary_counts;                  /* the counters only say whether code ran */
+    bool llvm_totals, has_all_functions; /* as in the options */
     unsigned threads;
     PT_VECTOR(pt_source_file *) all_files;
     pt_arena arena;

@@ -18,6 +18,8 @@ typedef struct {
     bool is_gap;
 } pt_segment;
 
+typedef PT_VECTOR(pt_segment) pt_segments;
+
 typedef struct {
     const pt_mapped_function *function;
     const pt_region *region; /* the use; function->parts[region->expanded_part] is the body */
@@ -30,7 +32,7 @@ typedef struct {
 
 typedef struct {
     const pt_source_file *file;
-    PT_VECTOR(pt_segment) segments;
+    pt_segments segments;
     /* These have an item per instantiation and macro use, in the order of the binaries. */
     PT_VECTOR(const pt_branch *) branches;
     PT_VECTOR(pt_expansion) expansions; /* in function bodies; not those nested in macros */
@@ -50,7 +52,7 @@ enum {
 pt_error *pt_view_file(pt_view *view, const pt_coverage *coverage, const pt_source_file *file,
                        unsigned lists);
 
-/* `part` is function->main_part for the function itself, or an expansion's `expanded_part`. */
+/* `part` is PT_MAIN_PART for the function itself, or an expansion's `expanded_part`. */
 pt_error *pt_view_part(pt_view *view, const pt_mapped_function *function, uint32_t part,
                        unsigned lists);
 

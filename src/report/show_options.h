@@ -3,7 +3,8 @@
 #define PT_REPORT_SHOW_OPTIONS_H
 
 #include "base/output.h"
-#include "coverage/coverage.h"
+#include "coverage/source.h"
+#include "coverage/view.h"
 
 typedef enum { PT_BRANCHES_HIDDEN, PT_BRANCHES_AS_COUNTS, PT_BRANCHES_AS_PERCENT } pt_branch_style;
 
@@ -45,6 +46,13 @@ static inline void pt_show_warn(const pt_show_options *options, pt_error *proble
     else
         pt_error_free(problem);
 }
+
+/*
+ * Reads the source of the file in `view`, which holds its segments. Warns if the file no longer
+ * fits its mapping; if it cannot be read, warns and returns false.
+ */
+bool pt_read_listed_source(const pt_show_options *options, const pt_view *view,
+                           pt_source_text *source);
 
 /*
  * Where the page of a source file goes: "coverage/" and `source_path`, without "." and ".." parts

@@ -1,0 +1,89 @@
+/*
+ * Counter expressions. Each is evaluated once, on an explicit stack, since a chain of them is as
+ * deep as a switch is long.
+ *
+ * A difference can be negative: counts are lost to threads, and fork or longjmp enter a function
+ * in its middle. The compiler reorders terms freely, so only the final value is cut off at zero.
+ */
+#include "coverage/decode.h"
+
+enum { UNVISITED, IN_PROGRESS, DONE };
+
+pt_error *pt_evaluator_start(pt_evaluator *evaluator, pt_cursor *cursor) {
+    evaluator->problem = NULL;
+    evaluator->lacks_counter = evaluator->saw_negative = false;
+    uint64_t count = pt_mapping_number(cursor);
+    if (count > pt_cursor_left(cursor) / 2)
+        return pt_mapping_error("a function has fewer expressions than it says");
+
+    if (!evaluator->counts.counters) {
+        /* A number ends with its first byte below 0x80. */
+        size_t position = cursor->position;
+        for (uint64_t left = 2 * count; left && position < cursor->size; position++)
+            left -= cursor->data[position] < 0x80;
+        cursor->position = position;
+        return NULL;
+    }
+    PT_TRY_ALLOC(PT_RESERVE(&evaluator->expressions, (size_t)count) &&
+                 PT_RESERVE(&evaluator->stack, (size_t)count));
+    evaluator->expressions.count = (size_t)count;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t left = pt_mapping_number(cursor), right = pt_mapping_number(cursor);
+        if ((left | right) > UINT32_MAX)
+            return pt_mapping_error("a counter is out of range");
+        evaluator->expressions.items[i] =
+            (pt_expression){.operands = {(uint32_t)left, (uint32_t)right}};
+    }
+    return NULL;
+}
+
+/* Gives the value of a counter, or false if it is an expression that has just been stacked. */
+static bool value_or_push(pt_evaluator *evaluator, uint64_t counter, int64_t *value) {
+    *value = 0;
+    if ((counter & PT_TAG_MASK) < PT_TAG_SUBTRACT) {
+        uint64_t count = pt_evaluate(evaluator, counter);
+        *value = (int64_t)PT_MIN(count, (uint64_t)INT64_MAX);
+        return true;
+    }
+    if (counter >> PT_TAG_BITS >= evaluator->expressions.count) {
+        evaluator->problem = "a counter refers to an expression that does not exist";
+        return true;
+    }
+    pt_expression *expression = &evaluator->expressions.items[counter >> PT_TAG_BITS];
+    if (expression->state == UNVISITED) {
+        expression->state = IN_PROGRESS;
+        evaluator->stack.items[evaluator->stack.count++] = (uint32_t)counter;
+        return false;
+    }
+    if (expression->state == IN_PROGRESS)
+        evaluator->problem = "a counter expression is cyclic";
+    *value = expression->value;
+    return true;
+}
+
+static int64_t combine(int64_t left, int64_t right, bool add) {
+    int64_t result;
+    if (add ? __builtin_add_overflow(left, right, &result)
+            : __builtin_sub_overflow(left, right, &result))
+        return left < 0 ? INT64_MIN : INT64_MAX;
+    return result;
+}
+
+uint64_t pt_evaluate_expression(pt_evaluator *evaluator, uint64_t counter) {
+    int64_t value;
+    evaluator->stack.count = 0;
+    value_or_push(evaluator, counter, &value);
+    while (evaluator->stack.count) {
+        uint32_t top = evaluator->stack.items[evaluator->stack.count - 1];
+        pt_expression *expression = &evaluator->expressions.items[top >> PT_TAG_BITS];
+        int64_t left, right;
+        if (!value_or_push(evaluator, expression->operands[0], &left) ||
+            !value_or_push(evaluator, expression->operands[1], &right))
+            continue;
+        value = expression->value = combine(left, right, (top & PT_TAG_MASK) == PT_TAG_ADD);
+        expression->state = DONE;
+        evaluator->stack.count--;
+    }
+    evaluator->saw_negative |= value < 0;
+    return value < 0 && !evaluator->counts.keep_negative ? 0 : (uint64_t)value;
+}

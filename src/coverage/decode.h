@@ -1,0 +1,80 @@
+/* Decodes the mapping of one function and evaluates its counters. Private to this folder. */
+#ifndef PT_COVERAGE_DECODE_H
+#define PT_COVERAGE_DECODE_H
+
+#include "coverage/mapping.h"
+
+typedef struct {
+    const uint64_t *counters; /* NULL if the function never ran */
+    size_t counter_count;
+    pt_bytes bitmap;
+    bool keep_negative; /* wrap around as llvm-cov does, instead of stopping at zero */
+} pt_function_counts;
+
+/* A sum or difference of two counters. Which of the two is said by whatever refers to it. */
+typedef struct {
+    uint32_t operands[2];
+    int64_t value;
+    uint8_t state;
+} pt_expression;
+
+typedef struct {
+    pt_function_counts counts;
+    PT_VECTOR(pt_expression) expressions;
+    PT_VECTOR(uint32_t) stack;
+    const char *problem; /* the first fault in the mapping */
+    bool lacks_counter;  /* the profile has fewer counters than the mapping uses */
+    bool saw_negative;
+} pt_evaluator;
+
+/* Reads the expressions at `cursor`. Set `counts` first. */
+pt_error *pt_evaluator_start(pt_evaluator *evaluator, pt_cursor *cursor);
+
+uint64_t pt_evaluate_expression(pt_evaluator *evaluator, uint64_t counter);
+
+/* The value of an encoded counter. Faults are noted in the evaluator, and give zero. */
+static inline uint64_t pt_evaluate(pt_evaluator *evaluator, uint64_t counter) {
+    if (!evaluator->counts.counters || (counter & PT_TAG_MASK) == PT_TAG_ZERO)
+        return 0;
+    if ((counter & PT_TAG_MASK) != PT_TAG_COUNTER)
+        return pt_evaluate_expression(evaluator, counter);
+    if (counter >> PT_TAG_BITS < evaluator->counts.counter_count)
+        return evaluator->counts.counters[counter >> PT_TAG_BITS];
+    evaluator->lacks_counter = true;
+    return 0;
+}
+
+/* A decision, a condition or an expansion, in the order of the mapping. */
+typedef struct {
+    pt_position start, end;
+    uint32_t part;
+    pt_region_kind kind;
+    /* A decision's bitmap index and condition count; a condition's id and its successors when
+     * true and false, all plus one; an expansion's part. */
+    uint32_t values[3];
+    bool folded;
+} pt_mcdc_item;
+
+typedef PT_VECTOR(pt_mcdc_item) pt_mcdc_items;
+
+/* Sets the decisions of `function`, in `arena`. */
+pt_error *pt_build_decisions(const pt_mcdc_items *items, pt_bytes bitmap, pt_arena *arena,
+                             pt_mapped_function *function);
+
+/* Scratch space for one thread. Zero-initialise it. */
+typedef struct {
+    pt_evaluator evaluator;
+    PT_VECTOR(pt_region) regions;
+    PT_VECTOR(pt_branch) branches;
+    PT_VECTOR(uint64_t) first_counts; /* per part */
+    pt_mcdc_items mcdc_items;
+} pt_decoder;
+
+/* Fills in all of `function` that the mapping says. The list of files must have been checked. */
+pt_error *pt_decode_function(pt_decoder *decoder, pt_bytes mapping, const pt_file_table *table,
+                             const pt_function_counts *counts, pt_arena *arena,
+                             pt_mapped_function *function);
+
+void pt_decoder_free(pt_decoder *decoder);
+
+#endif

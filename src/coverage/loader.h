@@ -1,0 +1,94 @@
+/*
+ * The stages of pt_coverage_load. Private to this folder.
+ *
+ *   collect.c  reads the binaries and keeps one record of each distinct function, still encoded
+ *   resolve.c  settles which records are shown and whose counts they get
+ *   decode.c   turns a record into regions with counts
+ *   variants.c relates functions that share a name
+ *   index.c    lists what lies in each source file
+ */
+#ifndef PT_COVERAGE_LOADER_H
+#define PT_COVERAGE_LOADER_H
+
+#include "base/map.h"
+#include "base/output.h"
+#include "coverage/mapping.h"
+#include "profile/profile.h"
+
+#include <pthread.h>
+
+#define PT_NONE UINT32_MAX
+
+/* What the build ids in a profile say of a binary. */
+typedef enum { PT_NEVER_RAN, PT_MAY_HAVE_RUN, PT_RAN } pt_run_evidence;
+
+/* A record's match in one profile. */
+typedef struct {
+    const pt_profile *profile;
+    const pt_function *counts; /* NULL if the profile has the name only with other hashes */
+    const char *image_name;
+    uint32_t record;
+    uint32_t next; /* of the same record, or PT_NONE */
+    pt_run_evidence evidence;
+    bool withdrawn; /* the counts belong to another function */
+} pt_claim;
+
+typedef struct {
+    pt_encoded_function encoded;
+    const pt_file_table *table;
+    pt_source_file *file; /* where it is defined */
+    uint64_t files_key;   /* a hash of all its paths */
+    uint64_t identity;    /* equal for the same code in any binary */
+    uint64_t order;       /* the input, then the place in it, where it first appears */
+    pt_string name;
+    const char *image_name;
+    uint32_t first_claim; /* or PT_NONE */
+    uint32_t counter_set; /* equal in records that claim the same counters; or PT_NONE */
+    bool is_placeholder;
+    bool touches_kept_file;
+    bool fits;         /* some binary has it without a mismatch */
+    bool has_namesake; /* another record has its name */
+    bool is_listed;
+    bool is_in_llvm_totals;
+
+    /* After decoding. */
+    bool is_refused; /* by `keep_function` */
+    bool is_short_of_counters;
+    pt_mapped_function *function;
+    pt_totals *llvm_totals;
+} pt_record;
+
+typedef struct {
+    pt_coverage *coverage;
+    const pt_coverage_options *options;
+    pt_coverage_input *inputs;
+    size_t input_count;
+
+    pthread_mutex_t lock; /* guards all below, and `coverage`, while collecting */
+    PT_VECTOR(pt_record) records;
+    PT_VECTOR(pt_claim) claims;
+    PT_VECTOR(pt_file_table *) tables;
+    pt_map record_index, claim_index, table_index, file_index;
+    pt_arena arena; /* for what is not needed after loading */
+
+    PT_VECTOR(pt_record *) ordered; /* the records to decode, in the order of the report */
+} pt_loader;
+
+pt_error *pt_collect_records(pt_loader *loader);
+pt_error *pt_resolve_records(pt_loader *loader);
+pt_error *pt_relate_variants(pt_loader *loader);
+pt_error *pt_index_files(pt_loader *loader);
+
+/* Finds or decodes the table that records refer to by `reference`. The caller holds the lock. */
+pt_error *pt_intern_table(pt_loader *loader, const pt_encoded_table *encoded, uint64_t reference,
+                          const pt_file_table **table);
+
+/* Empty if neither a profile nor the binary has it. */
+pt_string pt_record_name(const pt_loader *loader, const pt_record *record);
+
+PT_PRINTF(2) pt_error *pt_loader_warn(pt_loader *loader, const char *format, ...);
+
+/* Counts warnings of one kind, so that a thousand stale functions do not fill the screen. */
+enum { PT_WARNINGS_PER_KIND = 10 };
+
+#endif

@@ -1,0 +1,156 @@
+/*
+ * A sweep over sorted regions with a stack of the open ones: at each place the region that began
+ * last gives the count. The JSON export prints the segments, so which ones are left out as
+ * redundant, and what stands at an empty region, is fixed by llvm-cov's output.
+ */
+#include "coverage/segments.h"
+
+#define END_OF_FILE UINT64_MAX
+
+typedef struct {
+    pt_segment *first, *next; /* there is room for two per span */
+    pt_open_span *open;
+    size_t depth;
+    const pt_span **closing;
+    uint64_t effort; /* steps taken for regions that cross rather than nest */
+} sweep_state;
+
+static inline void put_segment(sweep_state *sweep, uint64_t at, pt_segment segment) {
+    segment.start = (pt_position){.line = (uint32_t)(at >> 32), .column = (uint32_t)at};
+    *sweep->next++ = segment;
+}
+
+static inline void put_span(sweep_state *sweep, uint64_t at, const pt_span *span, bool is_entry) {
+    bool has_count = span->kind != PT_REGION_SKIPPED;
+    if (!is_entry && sweep->next != sweep->first) {
+        const pt_segment *last = sweep->next - 1;
+        if (!last->is_entry && last->has_count == has_count && last->count == span->count &&
+            last->group == span->tag)
+            return;
+    }
+    put_segment(sweep, at,
+                (pt_segment){.count = has_count ? span->count : 0,
+                             .group = span->tag,
+                             .has_count = has_count,
+                             .is_entry = is_entry,
+                             .is_gap = span->kind == PT_REGION_GAP});
+}
+
+static inline void push_open(sweep_state *sweep, const pt_span *span) {
+    uint64_t below = sweep->depth ? sweep->open[sweep->depth - 1].soonest_end : END_OF_FILE;
+    sweep->open[sweep->depth++] = (pt_open_span){span, PT_MIN(below, span->end)};
+}
+
+/* Moves the spans that end by `at` to `closing`: by rising end, and the innermost of each end. */
+static size_t take_closing(sweep_state *sweep, uint64_t at) {
+    size_t count = 0, top = sweep->depth;
+    bool has_survivors = false;
+    for (; sweep->depth && sweep->open[sweep->depth - 1].soonest_end <= at; sweep->depth--) {
+        const pt_span *span = sweep->open[sweep->depth - 1].span;
+        if (span->end > at) {
+            has_survivors = true;
+            continue;
+        }
+        size_t place = count;
+        while (place && sweep->closing[place - 1]->end > span->end)
+            place--;
+        sweep->effort += count - place;
+        if (place && sweep->closing[place - 1]->end == span->end)
+            continue;
+        for (size_t i = count++; i > place; i--)
+            sweep->closing[i] = sweep->closing[i - 1];
+        sweep->closing[place] = span;
+    }
+    for (size_t i = sweep->depth; has_survivors && i < top; i++, sweep->effort++)
+        if (sweep->open[i].span->end > at)
+            push_open(sweep, sweep->open[i].span);
+    return count;
+}
+
+static void close_spans(sweep_state *sweep, uint64_t at) {
+    size_t count = take_closing(sweep, at);
+    for (size_t i = 1; i < count; i++)
+        put_span(sweep, sweep->closing[i - 1]->end, sweep->closing[i], false);
+    if (count == 0 || sweep->closing[count - 1]->end == at)
+        return;
+    uint64_t last_end = sweep->closing[count - 1]->end;
+    if (sweep->depth)
+        put_span(sweep, last_end, sweep->open[sweep->depth - 1].span, false);
+    else
+        put_segment(sweep, last_end, (pt_segment){0});
+}
+
+/* An empty region marks a place but has no count of its own. */
+static void mark_empty_span(sweep_state *sweep, const pt_span *span, bool is_last) {
+    bool is_entry = span->kind != PT_REGION_GAP;
+    const pt_span *around = sweep->depth ? sweep->open[sweep->depth - 1].span : NULL;
+    if (!is_last && span->kind != PT_REGION_SKIPPED) {
+        put_span(sweep, span->start, around ? around : span, is_entry);
+        return;
+    }
+    put_segment(sweep, span->start, (pt_segment){.is_entry = is_entry});
+    if (around)
+        put_span(sweep, span->start, around, false);
+}
+
+/*
+ * Of spans with one range, those of the first kind are added up. So a macro that is a whole
+ * statement does not count twice, once as code and once as an expansion.
+ */
+static size_t combine_equal_ranges(pt_span *spans, size_t count) {
+    pt_span *kept = spans;
+    for (const pt_span *span = spans + 1; span < spans + count; span++) {
+        if (span->start != kept->start || span->end != kept->end) {
+            *++kept = *span;
+        } else if (span->kind == kept->kind) {
+            kept->count = pt_saturating_add(kept->count, span->count);
+            kept->tag = span->tag;
+        }
+    }
+    return (size_t)(kept + 1 - spans);
+}
+
+pt_error *pt_build_segments(pt_view_scratch *scratch, pt_segments *segments) {
+    enum { EFFORT_PER_SPAN = 1000 };
+    segments->count = 0;
+    if (scratch->spans.count == 0)
+        return NULL;
+    PT_TRY_ALLOC(pt_sort_spans(&scratch->spans, &scratch->sorting));
+    size_t count = combine_equal_ranges(scratch->spans.items, scratch->spans.count);
+    PT_TRY_ALLOC(PT_RESERVE(segments, 2 * count) && PT_RESERVE(&scratch->open, count) &&
+                 PT_RESERVE(&scratch->closing, count));
+
+    sweep_state sweep = {.first = segments->items,
+                         .next = segments->items,
+                         .open = scratch->open.items,
+                         .closing = scratch->closing.items};
+    const pt_span *last = scratch->spans.items + count - 1;
+    for (const pt_span *span = scratch->spans.items; span <= last; span++) {
+        if (sweep.depth && sweep.open[sweep.depth - 1].soonest_end <= span->start) {
+            close_spans(&sweep, span->start);
+            if (sweep.effort / EFFORT_PER_SPAN > count)
+                return pt_error_new(PT_ERROR_LIMIT, "too many regions overlap without nesting");
+        }
+        if (span->start == span->end) {
+            mark_empty_span(&sweep, span, span == last);
+            continue;
+        }
+        if (span == last || span[1].start != span->start)
+            put_span(&sweep, span->start, span, span->kind != PT_REGION_GAP);
+        push_open(&sweep, span);
+    }
+    close_spans(&sweep, END_OF_FILE);
+    segments->count = (size_t)(sweep.next - sweep.first);
+    return NULL;
+}
+
+pt_error *pt_part_segments(pt_view_scratch *scratch, const pt_mapped_function *function,
+                           uint32_t part, pt_segments *segments) {
+    uint32_t first = function->parts[part].first_region;
+    size_t count = function->parts[part + 1].first_region - first;
+    PT_TRY_ALLOC(PT_RESERVE(&scratch->spans, count));
+    for (size_t i = 0; i < count; i++)
+        scratch->spans.items[i] = pt_span_of(&function->regions[first + i], 0);
+    scratch->spans.count = count;
+    return pt_build_segments(scratch, segments);
+}

@@ -1,0 +1,71 @@
+/* Flattens nested regions into segments, and combines lists of them. Private to this folder. */
+#ifndef PT_COVERAGE_SEGMENTS_H
+#define PT_COVERAGE_SEGMENTS_H
+
+#include "coverage/spans.h"
+#include "coverage/view.h"
+
+/* A region that has begun and not yet ended. */
+typedef struct {
+    const pt_span *span;
+    uint64_t soonest_end; /* of this one and all that began before it */
+} pt_open_span;
+
+/* Something that counts once, however many instantiations have it. */
+typedef struct {
+    uint64_t key;
+    uint32_t last_function, copies; /* tell apart equal regions within one function */
+    uint32_t index;                 /* the caller's */
+    uint8_t possible, covered;      /* one bit per outcome */
+} pt_countable;
+
+typedef struct pt_view_scratch {
+    pt_spans spans, sorting;
+    PT_VECTOR(pt_open_span) open;
+    PT_VECTOR(const pt_span *) closing;
+    PT_VECTOR(uint32_t) slots; /* a hash table of places in `spans` or `countables`, plus one */
+    PT_VECTOR(const pt_function_group *) uneven_groups;
+    PT_VECTOR(size_t) group_starts; /* of each one's segments in `group_segments` */
+    pt_segments group_segments, lists[4];
+    PT_VECTOR(pt_countable) countables;
+    PT_VECTOR(uint64_t) part_keys;
+} pt_view_scratch;
+
+pt_error *pt_view_prepare(pt_view *view);
+
+/* Empties `scratch->slots`, sized to a power of two that holds `count` items. False if it cannot.
+ */
+bool pt_clear_slots(pt_view_scratch *scratch, size_t count);
+
+static inline size_t pt_first_slot(uint64_t key) {
+    return (size_t)((key ^ key >> 29) * UINT64_C(0x9e3779b97f4a7c15) >> 32);
+}
+
+/* Clang's placeholder is one region over the whole body, which says nothing of what is in it. */
+static inline bool pt_is_bare_placeholder(const pt_mapped_function *function) {
+    return function->is_placeholder && function->region_count == 1;
+}
+
+static inline pt_span pt_span_of(const pt_region *region, uint32_t tag) {
+    return (pt_span){pt_position_key(region->start), pt_position_key(region->end), region->count,
+                     tag, region->kind};
+}
+
+/* Replaces `segments` with those of `scratch->spans`, whose tags become the segments' groups. */
+pt_error *pt_build_segments(pt_view_scratch *scratch, pt_segments *segments);
+
+/* The same for one part of a function. */
+pt_error *pt_part_segments(pt_view_scratch *scratch, const pt_mapped_function *function,
+                           uint32_t part, pt_segments *segments);
+
+/*
+ * Gives the segments of group N the true sums of `scratch->uneven_groups.items[N - 1]`, whose
+ * instantiations have different regions.
+ */
+pt_error *pt_correct_uneven_groups(pt_view_scratch *scratch, pt_segments *segments);
+
+/* Takes the counts away from the excluded lines of `file`. */
+pt_error *pt_blank_excluded_lines(pt_view_scratch *scratch, const pt_source_file *file,
+                                  pt_segments *segments);
+
+#endif

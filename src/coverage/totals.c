@@ -1,0 +1,298 @@
+#include "coverage/totals.h"
+
+#include "base/hash.h"
+#include "base/parallel.h"
+#include "coverage/segments.h"
+
+static void add_tally(pt_tally *sum, pt_tally tally) {
+    sum->count += tally.count;
+    sum->covered += tally.covered;
+}
+
+void pt_totals_add(pt_totals *sum, const pt_totals *totals) {
+    add_tally(&sum->lines, totals->lines);
+    add_tally(&sum->regions, totals->regions);
+    add_tally(&sum->branches, totals->branches);
+    add_tally(&sum->conditions, totals->conditions);
+    add_tally(&sum->functions, totals->functions);
+    add_tally(&sum->instantiations, totals->instantiations);
+}
+
+static pt_tally count_lines(const pt_view *view) {
+    pt_tally lines = {0};
+    for (pt_line_walk walk = pt_walk_lines(view); walk.next != walk.end;) {
+        pt_line line = pt_line_at(&walk, walk.next->start.line);
+        add_tally(&lines, (pt_tally){line.mapped, line.count != 0});
+        /* Up to the next segment, all lines are alike. */
+        if (walk.next != walk.end && walk.next[-1].has_count) {
+            uint32_t alike = walk.next->start.line - line.number - 1;
+            add_tally(&lines, (pt_tally){alike, walk.next[-1].count ? alike : 0});
+        }
+    }
+    return lines;
+}
+
+/* Counts the instantiations of one group, one after another. */
+typedef struct {
+    pt_view_scratch *scratch;
+    const pt_mapped_function *function;
+    bool has_several; /* so that what is counted must be remembered */
+    pt_totals *totals;
+    pt_merged_branches *merged; /* optional */
+} group_counter;
+
+static pt_countable *find_countable(pt_view_scratch *scratch, uint64_t key) {
+    for (size_t i = pt_first_slot(key);; i++) {
+        uint32_t *slot = &scratch->slots.items[i & (scratch->slots.count - 1)];
+        if (*slot == 0) {
+            scratch->countables.items[scratch->countables.count++] =
+                (pt_countable){.key = key, .last_function = UINT32_MAX, .index = UINT32_MAX};
+            *slot = (uint32_t)scratch->countables.count;
+        }
+        if (scratch->countables.items[*slot - 1].key == key)
+            return &scratch->countables.items[*slot - 1];
+    }
+}
+
+/* A thing is known by the macro uses that lead to it, its range, and which copy of that it is. */
+static pt_countable *remember(const group_counter *counter, uint32_t part, pt_position start,
+                              pt_position end, uint64_t kind) {
+    uint64_t key = pt_hash_pair(counter->scratch->part_keys.items[part] + kind,
+                                pt_hash_pair(pt_position_key(start), pt_position_key(end)));
+    pt_countable *first = find_countable(counter->scratch, key);
+    if (first->last_function == counter->function->index)
+        return find_countable(counter->scratch, pt_hash_pair(key, ++first->copies));
+    first->last_function = counter->function->index;
+    first->copies = 0;
+    return first;
+}
+
+/* Adds the outcomes, of at most two, that `known` does not have yet. */
+static inline void count_outcomes(pt_tally *tally, pt_countable *known, unsigned possible,
+                                  unsigned covered) {
+    if (known) {
+        possible &= ~(unsigned)known->possible;
+        covered &= ~(unsigned)known->covered;
+        known->possible |= (uint8_t)possible;
+        known->covered |= (uint8_t)covered;
+    }
+    add_tally(tally, (pt_tally){possible - (possible >> 1), covered - (covered >> 1)});
+}
+
+static void count_regions(const group_counter *counter) {
+    const pt_mapped_function *function = counter->function;
+    pt_tally tally = {0};
+    if (!counter->has_several && !pt_function_file(function)->line_flags) {
+        for (const pt_region *region = function->regions;
+             region < function->regions + function->region_count; region++) {
+            tally.count += region->kind == PT_REGION_CODE;
+            tally.covered += (region->kind == PT_REGION_CODE) & (region->count != 0);
+        }
+        add_tally(&counter->totals->regions, tally);
+        return;
+    }
+    for (uint32_t part = 0; part < function->part_count; part++)
+        for (uint32_t i = function->parts[part].first_region;
+             i < function->parts[part + 1].first_region; i++) {
+            const pt_region *region = &function->regions[i];
+            if (region->kind != PT_REGION_CODE ||
+                pt_site_is_excluded(function, part, region->start, PT_EXCLUDE_LINE))
+                continue;
+            pt_countable *known = counter->has_several ? remember(counter, part, region->start,
+                                                                  region->end, PT_REGION_CODE)
+                                                       : NULL;
+            count_outcomes(&counter->totals->regions, known, 1, region->count != 0);
+        }
+}
+
+static pt_error *merge_branch(const group_counter *counter, const pt_branch *branch,
+                              pt_countable *known) {
+    if (known && known->index != UINT32_MAX) {
+        pt_branch *sum = &counter->merged->items[known->index].branch;
+        sum->true_folded &= branch->true_folded;
+        sum->false_folded &= branch->false_folded;
+        if (!branch->repeated) {
+            sum->true_count = pt_saturating_add(sum->true_count, branch->true_count);
+            sum->false_count = pt_saturating_add(sum->false_count, branch->false_count);
+        }
+        return NULL;
+    }
+    if (known)
+        known->index = (uint32_t)counter->merged->count;
+    PT_TRY_ALLOC(PT_PUSH(
+        counter->merged,
+        (pt_merged_branch){*branch, pt_site_of(counter->function, branch->part, branch->start),
+                           branch->part != PT_MAIN_PART}));
+    return NULL;
+}
+
+static pt_error *count_branches(const group_counter *counter) {
+    const pt_mapped_function *function = counter->function;
+    for (const pt_branch *branch = function->branches;
+         branch < function->branches + function->branch_count; branch++) {
+        unsigned possible = (unsigned)!branch->true_folded | (unsigned)!branch->false_folded << 1;
+        unsigned covered = (branch->true_count != 0) | (unsigned)(branch->false_count != 0) << 1;
+        bool is_reached =
+            branch->part == PT_MAIN_PART || function->parts[branch->part].site != PT_NO_SITE;
+        if (!possible || !is_reached ||
+            pt_site_is_excluded(function, branch->part, branch->start, PT_EXCLUDE_ANY))
+            continue;
+        pt_countable *known = counter->has_several ? remember(counter, branch->part, branch->start,
+                                                              branch->end, PT_REGION_BRANCH)
+                                                   : NULL;
+        count_outcomes(&counter->totals->branches, known, possible, covered);
+        if (counter->merged)
+            PT_TRY(merge_branch(counter, branch, known));
+    }
+    return NULL;
+}
+
+static void count_conditions(const group_counter *counter) {
+    const pt_mapped_function *function = counter->function;
+    for (uint32_t i = 0; i < function->decision_count; i++) {
+        const pt_decision *decision = &function->decisions[i];
+        if (decision->part != PT_MAIN_PART ||
+            pt_site_is_excluded(function, decision->part, decision->start, PT_EXCLUDE_ANY))
+            continue;
+        for (uint32_t j = 0; j < decision->condition_count; j++) {
+            const pt_condition *condition = &decision->conditions[j];
+            pt_countable *known = counter->has_several
+                                      ? remember(counter, decision->part, decision->start,
+                                                 decision->end, PT_REGION_CONDITION + (uint64_t)j)
+                                      : NULL;
+            count_outcomes(&counter->totals->conditions, known, !condition->folded,
+                           condition->covered && !condition->folded);
+        }
+    }
+}
+
+/* Gives each part a key, and makes room for all that the function may add. */
+static pt_error *prepare_to_remember(pt_view_scratch *scratch, const pt_mapped_function *function) {
+    PT_TRY_ALLOC(PT_RESERVE(&scratch->part_keys, function->part_count));
+    uint64_t *keys = scratch->part_keys.items;
+    for (uint32_t part = 0; part < function->part_count; part++) {
+        if (function->parts[part].depth == 0)
+            keys[part] = function->parts[part].file->path_hash;
+        for (uint32_t i = function->parts[part].first_region;
+             i < function->parts[part + 1].first_region; i++)
+            if (function->regions[i].kind == PT_REGION_EXPANSION)
+                keys[function->regions[i].expanded_part] =
+                    pt_hash_pair(pt_position_key(function->regions[i].start), keys[part] + 1);
+    }
+    /* Each condition is also a branch. */
+    size_t most =
+        scratch->countables.count + function->region_count + 2 * (size_t)function->branch_count;
+    PT_TRY_ALLOC(PT_RESERVE(&scratch->countables, most));
+    if (scratch->countables.count && 2 * most <= scratch->slots.count)
+        return NULL;
+    PT_TRY_ALLOC(pt_clear_slots(scratch, 2 * most));
+    size_t count = scratch->countables.count;
+    scratch->countables.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        pt_countable kept = scratch->countables.items[i];
+        *find_countable(scratch, kept.key) = kept;
+    }
+    return NULL;
+}
+
+static pt_error *count_group(group_counter counter, const pt_function_group *group) {
+    counter.has_several = group->count > 1;
+    counter.scratch->countables.count = 0;
+    pt_tally instantiations = {0};
+    for (size_t i = 0; i < group->count; i++) {
+        const pt_mapped_function *function = counter.function = group->functions[i];
+        add_tally(&instantiations, (pt_tally){1, function->count != 0});
+        if (counter.has_several)
+            PT_TRY(prepare_to_remember(counter.scratch, function));
+        PT_TRY(count_branches(&counter));
+        if (counter.merged)
+            continue;
+        count_regions(&counter);
+        count_conditions(&counter);
+    }
+    if (!pt_site_is_excluded(group->functions[0], PT_MAIN_PART, group->functions[0]->start,
+                             PT_EXCLUDE_LINE)) {
+        add_tally(&counter.totals->instantiations, instantiations);
+        add_tally(&counter.totals->functions, (pt_tally){1, instantiations.covered != 0});
+    }
+    return NULL;
+}
+
+pt_error *pt_view_totals(pt_view *view, const pt_coverage *coverage, pt_totals *totals) {
+    if (coverage->llvm_totals) {
+        *totals = view->file->llvm_totals;
+        return NULL;
+    }
+    *totals = (pt_totals){.lines = count_lines(view)};
+    for (size_t i = 0; i < view->file->group_count; i++)
+        PT_TRY(count_group((group_counter){.scratch = view->scratch, .totals = totals},
+                           &view->file->groups[i]));
+    return NULL;
+}
+
+pt_error *pt_function_totals(pt_view *view, const pt_mapped_function *function, pt_totals *totals) {
+    PT_TRY(pt_view_part(view, function, PT_MAIN_PART, PT_VIEW_SEGMENTS));
+    *totals = (pt_totals){.lines = count_lines(view)};
+    return count_group((group_counter){.scratch = view->scratch, .totals = totals},
+                       &(pt_function_group){&function, 1});
+}
+
+pt_error *pt_merge_branches(pt_view *view, const pt_source_file *file,
+                            pt_merged_branches *branches) {
+    PT_TRY(pt_view_prepare(view));
+    pt_view_scratch *scratch = view->scratch;
+    PT_SCOPED(pt_vector_release) pt_merged_branches found = {0};
+    pt_totals unused = {0};
+    for (size_t i = 0; i < file->group_count; i++)
+        PT_TRY(count_group((group_counter){.scratch = scratch, .totals = &unused, .merged = &found},
+                           &file->groups[i]));
+
+    PT_TRY_ALLOC(PT_RESERVE(&scratch->spans, found.count) && PT_RESERVE(branches, found.count));
+    scratch->spans.count = branches->count = found.count;
+    for (size_t i = 0; i < found.count; i++)
+        scratch->spans.items[i] =
+            (pt_span){.start = pt_position_key(found.items[i].site), .tag = (uint32_t)i};
+    PT_TRY_ALLOC(pt_sort_spans(&scratch->spans, &scratch->sorting));
+    for (size_t i = 0; i < found.count; i++)
+        branches->items[i] = found.items[scratch->spans.items[i].tag];
+    return NULL;
+}
+
+typedef struct {
+    const pt_coverage *coverage;
+    pt_view *views;
+    pt_totals *per_file;
+} totals_job;
+
+static pt_error *total_one_file(void *context, size_t item, unsigned worker) {
+    const totals_job *job = context;
+    const pt_coverage *coverage = job->coverage;
+    pt_view view = job->views[worker]; /* neighbours would fight over a cache line */
+    pt_error *error = pt_view_file(&view, coverage, coverage->files.items[item],
+                                   coverage->llvm_totals ? 0 : PT_VIEW_SEGMENTS);
+    pt_totals totals = {0};
+    error = error ? error : pt_view_totals(&view, coverage, &totals);
+    job->per_file[item] = totals;
+    job->views[worker] = view;
+    return error;
+}
+
+pt_error *pt_coverage_totals(const pt_coverage *coverage, pt_totals **per_file, pt_totals *sum) {
+    size_t count = coverage->files.count;
+    unsigned threads = pt_thread_count(coverage->threads, count);
+    PT_SCOPED(pt_free_pointer) pt_view *views = calloc(threads, sizeof *views);
+    PT_SCOPED(pt_free_pointer) pt_totals *totals = calloc(count + 1, sizeof *totals);
+    *per_file = NULL;
+    PT_TRY_ALLOC(views && totals);
+    pt_error *error =
+        pt_parallel_for(threads, count, total_one_file, &(totals_job){coverage, views, totals});
+    for (unsigned i = 0; i < threads; i++)
+        pt_view_free(&views[i]);
+    PT_TRY(error);
+    *sum = (pt_totals){0};
+    for (size_t i = 0; i < count; i++)
+        pt_totals_add(sum, &totals[i]);
+    *per_file = totals;
+    totals = NULL;
+    return NULL;
+}
