@@ -271,12 +271,15 @@ static pt_error *read_names(image_scan *scan) {
     if (!any)
         return NULL;
     pt_arena_free(&scan->arena);
-    PT_TRY(pt_visit_names(scan->image, take_name, scan));
+    unsigned threads = scan->loader->input_count > 1 ? 1 : scan->loader->options->threads;
+    PT_TRY(pt_visit_names(scan->image, threads, take_name, scan));
     return with_lock(scan, store_names);
 }
 
 static pt_error *collect_image(image_scan *scan) {
     PT_TRY(read_tables(scan));
+    if (scan->loader->only_files)
+        return NULL;
     PT_TRY(read_functions(scan));
     scan->input->has_mapping = true;
     scan->input->function_count += scan->sightings.count;

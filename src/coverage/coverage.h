@@ -206,6 +206,7 @@ typedef struct {
     bool llvm_totals;        /* totals by llvm-cov's arithmetic, which knows no excluded lines */
     bool skip_names;         /* for callers that print none */
     bool load_all_functions; /* even those that touch no kept file */
+    bool all_warnings;       /* rather than the first few of each kind */
 
     void *context;
     /* Called once per file, on one thread, when only its paths are set. False leaves it out. */
@@ -237,6 +238,10 @@ pt_error *pt_coverage_load(pt_coverage *coverage, pt_coverage_input *inputs, siz
                            const pt_coverage_options *options);
 
 void pt_coverage_free(pt_coverage *coverage);
+
+/* Only calls `keep_file` for each path that a binary lists, its compilation folders among them. */
+pt_error *pt_coverage_list_files(const pt_coverage_input *input,
+                                 const pt_coverage_options *options);
 
 typedef struct {
     uint64_t name_md5, hash;

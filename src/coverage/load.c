@@ -91,7 +91,7 @@ static pt_error *copy_name(const pt_loader *loader, const pt_record *record, pt_
     /* A local function's name starts with its file, which is not repeated when it is the path. */
     if (record->file->path_size && pt_consume_prefix(&name, record->file->path) && name.size)
         name = (pt_string){name.data + 1, name.size - 1};
-    PT_TRY_ALLOC(name.data = pt_arena_copy(arena, name.data, name.size));
+    PT_TRY_ALLOC(name.data = pt_arena_string(arena, name));
     record->function->name = name;
     return NULL;
 }
@@ -172,7 +172,7 @@ static pt_error *warn_of_missing_counters(pt_loader *loader) {
     size_t count = 0;
     for (size_t i = 0; i < loader->ordered.count; i++) {
         const pt_record *record = loader->ordered.items[i];
-        if (record->is_short_of_counters && count++ < PT_WARNINGS_PER_KIND)
+        if (record->is_short_of_counters && count++ < pt_warning_limit(loader))
             PT_TRY(pt_loader_warn(loader,
                                   "%s: function %.*s has mismatched data and is left out: the "
                                   "profile has too few counters for it",
@@ -231,6 +231,19 @@ void pt_coverage_free(pt_coverage *coverage) {
     PT_VECTOR_FREE(&coverage->all_files);
     pt_arena_free(&coverage->arena);
     *coverage = (pt_coverage){0};
+}
+
+pt_error *pt_coverage_list_files(const pt_coverage_input *input,
+                                 const pt_coverage_options *options) {
+    PT_SCOPED(pt_coverage_free) pt_coverage coverage = {0};
+    pt_coverage_input copy = *input;
+    PT_SCOPED(free_loader) pt_loader loader = {.coverage = &coverage,
+                                               .options = options,
+                                               .inputs = &copy,
+                                               .input_count = 1,
+                                               .only_files = true,
+                                               .lock = PTHREAD_MUTEX_INITIALIZER};
+    return pt_collect_records(&loader);
 }
 
 pt_error *pt_coverage_list_functions(const char *path, pt_function_key **keys, size_t *count) {

@@ -63,6 +63,7 @@ typedef struct {
     const pt_coverage_options *options;
     pt_coverage_input *inputs;
     size_t input_count;
+    bool only_files; /* stop after the tables of file names */
 
     pthread_mutex_t lock; /* guards all below, and `coverage`, while collecting */
     PT_VECTOR(pt_record) records;
@@ -88,7 +89,9 @@ pt_string pt_record_name(const pt_loader *loader, const pt_record *record);
 
 PT_PRINTF(2) pt_error *pt_loader_warn(pt_loader *loader, const char *format, ...);
 
-/* Counts warnings of one kind, so that a thousand stale functions do not fill the screen. */
-enum { PT_WARNINGS_PER_KIND = 10 };
+/* How many warnings of one kind to give, so that a stale profile does not fill the screen. */
+static inline size_t pt_warning_limit(const pt_loader *loader) {
+    return loader->options->all_warnings ? SIZE_MAX : 10;
+}
 
 #endif

@@ -169,7 +169,7 @@ static pt_error *warn_of_mismatches(pt_loader *loader, const record_list *ordere
         for (const pt_claim *claim = claim_at(loader, record->first_claim); claim;
              claim = claim_at(loader, claim->next)) {
             if (claim->counts || claim->withdrawn || record->is_placeholder ||
-                !record->touches_kept_file || count++ >= PT_WARNINGS_PER_KIND)
+                !record->touches_kept_file || count++ >= pt_warning_limit(loader))
                 continue;
             pt_string name = pt_profile_name(claim->profile, record->encoded.name_md5);
             PT_TRY(pt_loader_warn(loader,
@@ -178,7 +178,7 @@ static pt_error *warn_of_mismatches(pt_loader *loader, const record_list *ordere
                                   claim->image_name, PT_STRING_ARGS(name)));
         }
     }
-    return count <= PT_WARNINGS_PER_KIND
+    return count <= pt_warning_limit(loader)
                ? NULL
                : pt_loader_warn(loader, "%zu functions have mismatched data in all", count);
 }

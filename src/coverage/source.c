@@ -17,7 +17,13 @@ static pt_error *read_text(pt_source_text *source, const char *path) {
     PT_TRY(pt_file_open(&file, path));
     if (file.size > INT32_MAX)
         return pt_error_new(PT_ERROR_LIMIT, "the source is larger than the limit of 2 GiB");
-    PT_TRY_ALLOC(PT_RESERVE(&source->text, (size_t)file.size + 1));
+    if (file.size >=
+        source->text.capacity) { /* aligned like the file, which makes reading faster */
+        size_t capacity = (size_t)pt_align_up(file.size + file.size / 2 + 1, PT_FILE_ALIGNMENT);
+        PT_VECTOR_FREE(&source->text);
+        PT_TRY_ALLOC(source->text.items = aligned_alloc(PT_FILE_ALIGNMENT, capacity));
+        source->text.capacity = capacity;
+    }
     source->text.count = (size_t)file.size;
     return pt_file_read_at(&file, 0, source->text.items, source->text.count);
 }

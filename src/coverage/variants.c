@@ -115,10 +115,10 @@ static pt_error *relate_counter_sets(pt_loader *loader, record_list *records) {
             continue;
         PT_TRY(share_counters(run, end - first));
         if (first && run[-1]->counter_set == run[0]->counter_set && run[0]->function->count &&
-            twin_count++ < PT_WARNINGS_PER_KIND)
+            twin_count++ < pt_warning_limit(loader))
             PT_TRY(warn_of_twins(loader, run[-1], run[0]));
     }
-    return twin_count <= PT_WARNINGS_PER_KIND
+    return twin_count <= pt_warning_limit(loader)
                ? NULL
                : pt_loader_warn(loader, "%zu functions share their counts with another in all",
                                 twin_count);

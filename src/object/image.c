@@ -33,8 +33,12 @@ pt_error *pt_image_load(const pt_image *image, pt_section_kind kind, pt_arena *a
                         pt_bytes *contents) {
     /* Counters and records abut; what else comes in several sections is padded to 8 bytes. */
     uint64_t alignment = kind == PT_SECTION_COUNTERS || kind == PT_SECTION_BITMAPS ? 1 : 8;
+    size_t after_first = 0;
+    section_run run = next_run(image, kind, &after_first);
+    if (!next_run(image, kind, &after_first).size)
+        return pt_file_load(image->file, image->offset + run.offset, run.size, arena, contents);
+
     uint64_t total = 0;
-    section_run run;
     for (size_t next = 0; (run = next_run(image, kind, &next)).size;) {
         total = pt_align_up(total, alignment) + run.size;
         if (total > 2 * image->size || total > SIZE_MAX)

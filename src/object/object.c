@@ -1,4 +1,5 @@
 /* Recognises formats, and walks down through containers to the images. */
+#include "base/text.h"
 #include "object/formats.h"
 
 #include <inttypes.h>
@@ -68,7 +69,7 @@ pt_error *pt_reader_peek(pt_image_reader *reader, uint64_t offset, uint64_t size
     return pt_reader_load(reader, offset, PT_MIN(size, reader->image.size - offset), cursor);
 }
 
-pt_error *pt_reader_add_section(pt_image_reader *reader, pt_string name, pt_section section) {
+static pt_section_kind kind_of(pt_string name) {
     static const struct {
         pt_section_kind kind;
         const char *names[3];
@@ -86,13 +87,18 @@ pt_error *pt_reader_add_section(pt_image_reader *reader, pt_string name, pt_sect
     };
     for (size_t i = 0; i < PT_COUNT_OF(known); i++)
         for (size_t j = 0; j < PT_COUNT_OF(known[i].names) && known[i].names[j]; j++)
-            if (pt_string_equal(name, pt_string_of(known[i].names[j]))) {
-                section.kind = known[i].kind;
-                if (section.has_contents)
-                    PT_TRY(check_range(&reader->image, section.offset, section.size));
-                PT_TRY_ALLOC(PT_PUSH(&reader->sections, section));
-                return NULL;
-            }
+            if (pt_string_equal(name, pt_string_of(known[i].names[j])))
+                return known[i].kind;
+    return pt_consume_prefix(&name, "__debug_") ? PT_SECTION_DEBUG_OTHER : PT_SECTION_OTHER;
+}
+
+pt_error *pt_reader_add_section(pt_image_reader *reader, pt_string name, pt_section section) {
+    if ((section.kind = kind_of(name)) == PT_SECTION_OTHER)
+        return NULL;
+    memcpy(section.name, name.data, PT_MIN(name.size, sizeof section.name - 1));
+    if (section.has_contents)
+        PT_TRY(check_range(&reader->image, section.offset, section.size));
+    PT_TRY_ALLOC(PT_PUSH(&reader->sections, section));
     return NULL;
 }
 

@@ -24,10 +24,12 @@ typedef enum {
     PT_SECTION_COVERAGE_FUNCTIONS,
     PT_SECTION_DEBUG_INFO,
     PT_SECTION_DEVICE_IMAGES,
+    PT_SECTION_DEBUG_OTHER, /* the rest of the DWARF in a Mach-O image */
 } pt_section_kind;
 
 typedef struct {
     pt_section_kind kind;
+    char name[17];   /* its first 16 characters */
     uint64_t offset; /* in the image */
     uint64_t size;
     uint64_t address;

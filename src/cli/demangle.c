@@ -1,0 +1,100 @@
+#include "cli/demangle.h"
+
+#include "base/file.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <libiberty/demangle.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+void put_demangled_name(void *unused, const pt_mapped_function *function, pt_output *output) {
+    (void)unused;
+    /* A local function's name comes after that of its file. */
+    pt_string name = function->name;
+    size_t start = name.size;
+    while (start && name.data[start - 1] != ':' && name.data[start - 1] != ';')
+        start--;
+    PT_SCOPED(pt_free_pointer) char *mangled = NULL, *plain = NULL;
+    if (start < name.size && name.data[start] == '_')
+        mangled = strndup(name.data + start, name.size - start);
+    if (mangled)
+        plain = cplus_demangle(mangled, DMGL_AUTO | DMGL_PARAMS | DMGL_ANSI);
+    pt_put_bytes(output, name.data, plain ? start : name.size);
+    pt_put(output, plain ? plain : "");
+}
+
+static void close_stream(FILE **stream) {
+    if (*stream)
+        fclose(*stream);
+}
+
+/* Files rather than pipes, so that neither side can wait for the other. */
+static FILE *open_memory_file(void) {
+    int descriptor = memfd_create("names", MFD_CLOEXEC);
+    return descriptor < 0 ? NULL : fdopen(descriptor, "w+");
+}
+
+static pt_error *run_between(const pt_words *command, FILE *input, FILE *output) {
+    PT_SCOPED(pt_free_pointer) char **words = (char **)calloc(command->count + 1, sizeof *words);
+    PT_TRY_ALLOC(words);
+    memcpy((void *)words, (const void *)command->items, command->count * sizeof *words);
+
+    posix_spawn_file_actions_t actions;
+    PT_TRY_ALLOC(posix_spawn_file_actions_init(&actions) == 0);
+    pid_t child = 0;
+    int failure = posix_spawn_file_actions_adddup2(&actions, fileno(input), STDIN_FILENO);
+    failure = failure ? failure
+                      : posix_spawn_file_actions_adddup2(&actions, fileno(output), STDOUT_FILENO);
+    failure = failure ? failure : posix_spawnp(&child, words[0], &actions, NULL, words, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    if (failure)
+        return pt_error_new(PT_ERROR_SYSTEM, "could not start the demangler: %s",
+                            strerror(failure));
+    int status = 0;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
+        continue;
+    return status == 0 ? NULL : pt_error_new(PT_ERROR_SYSTEM, "the demangler failed");
+}
+
+static pt_error *exchange_names(const pt_words *command, const pt_coverage *coverage,
+                                demangler_results *results) {
+    PT_SCOPED(close_stream) FILE *input = open_memory_file(), *output = open_memory_file();
+    if (!input || !output)
+        return pt_error_system(errno, NULL);
+    for (size_t i = 0; i < coverage->functions.count; i++)
+        fprintf(input, "%.*s\n", PT_STRING_ARGS(coverage->functions.items[i]->name));
+    if (fflush(input) != 0 || lseek(fileno(input), 0, SEEK_SET) != 0)
+        return pt_error_system(errno, NULL);
+    PT_TRY(run_between(command, input, output));
+
+    pt_file written = {.path = command->items[0], .descriptor = fileno(output)};
+    written.size = (uint64_t)lseek(written.descriptor, 0, SEEK_END);
+    pt_bytes text;
+    PT_TRY(pt_file_load(&written, 0, written.size, &results->arena, &text));
+    pt_string line;
+    for (pt_lines lines = pt_lines_of(text); pt_next_line(&lines, &line);)
+        if (line.size)
+            PT_TRY_ALLOC(PT_PUSH(&results->names, pt_trim(line)));
+    if (results->names.count != coverage->functions.count)
+        return pt_error_new(PT_ERROR_MALFORMED, "the demangler gave %zu lines for %zu names",
+                            results->names.count, coverage->functions.count);
+    return NULL;
+}
+
+pt_error *run_demangler(const pt_words *command, const pt_coverage *coverage,
+                        demangler_results *results) {
+    return pt_error_in_file(exchange_names(command, coverage, results), command->items[0]);
+}
+
+void put_demangler_result(void *results, const pt_mapped_function *function, pt_output *output) {
+    pt_put_string(output, ((const demangler_results *)results)->names.items[function->index]);
+}
+
+void demangler_results_free(demangler_results *results) {
+    PT_VECTOR_FREE(&results->names);
+    pt_arena_free(&results->arena);
+}
