@@ -1,6 +1,7 @@
 #include "cli/cov_load.h"
 
 #include "base/hash.h"
+#include "base/output.h"
 #include "base/text.h"
 #include "cli/messages.h"
 #include "object/finder.h"
