@@ -94,17 +94,19 @@ static bool take_block(reader *input, const pt_module *profile, const uint8_t *r
     return !block.failed && !input->failed;
 }
 
-bool pt_read_profile(pt_range bytes, pt_module *profile, pt_range *values) {
-    if (!pt_read_sections(bytes, profile, values))
-        return false;
+bool pt_find_values(const pt_module *module, pt_range *values) {
     reader input = {*values, false};
-    PT_FOR_EACH_RECORD(record, profile) {
-        unsigned kind_count = pt_kinds_with_sites(profile, record);
-        if (kind_count && !take_block(&input, profile, record, kind_count))
+    PT_FOR_EACH_RECORD(record, module) {
+        unsigned kind_count = pt_kinds_with_sites(module, record);
+        if (kind_count && !take_block(&input, module, record, kind_count))
             return false;
     }
     values->size -= input.rest.size;
     return true;
+}
+
+bool pt_read_profile(pt_range bytes, pt_module *profile, pt_range *values) {
+    return pt_read_sections(bytes, profile, values) && pt_find_values(profile, values);
 }
 
 static bool same_bytes(const uint8_t *a, const uint8_t *b, size_t size) {

@@ -11,7 +11,10 @@
  */
 bool pt_read_sections(pt_range bytes, pt_module *profile, pt_range *rest);
 
-/* The same, and finds and checks the value data. The profile ends where that does. */
+/* Checks that `values` starts with value data for the module's records, and cuts it to that. */
+bool pt_find_values(const pt_module *module, pt_range *values);
+
+/* Both of the above. The profile ends where its value data does. */
 bool pt_read_profile(pt_range bytes, pt_module *profile, pt_range *values);
 
 /* Whether both have the same functions, with their counters in the same places. */

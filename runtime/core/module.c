@@ -23,8 +23,8 @@ void pt_module_reset(const pt_module *module) {
     fill(module->uniform_counters.begin, module->uniform_counters.size, 0);
 }
 
-pt_range pt_find_build_id(pt_range notes, size_t alignment) {
-    enum { HEADER_SIZE = 12, BUILD_ID_TYPE = 3 };
+pt_range pt_find_note(pt_range notes, size_t alignment, const char owner[4], uint32_t type) {
+    enum { HEADER_SIZE = 12 };
     while (notes.size >= HEADER_SIZE) {
         const pt_any_u32 *header = (const pt_any_u32 *)notes.begin;
         size_t name_size = header[0];
@@ -34,9 +34,7 @@ pt_range pt_find_build_id(pt_range notes, size_t alignment) {
         size_t start = pt_round_up(HEADER_SIZE + name_size, alignment);
         if (start + size > notes.size)
             break;
-        const uint8_t *name = notes.begin + HEADER_SIZE;
-        if (header[2] == BUILD_ID_TYPE && name_size == 4 && name[0] == 'G' && name[1] == 'N' &&
-            name[2] == 'U')
+        if (header[2] == type && name_size == 4 && header[3] == *(const pt_any_u32 *)owner)
             return (pt_range){notes.begin + start, size};
         size_t next = pt_round_up(start + size, alignment);
         if (next > notes.size)

@@ -76,8 +76,12 @@ void pt_module_find_sections(pt_module *module);
 /* Clears counters, bitmaps and uniform counters. */
 void pt_module_reset(const pt_module *module);
 
-/* Finds the GNU build id in a run of ELF notes. The range is empty if there is none. */
-pt_range pt_find_build_id(pt_range notes, size_t alignment);
+/* The contents of an ELF note whose owner has a three-letter name. Empty if there is none. */
+pt_range pt_find_note(pt_range notes, size_t alignment, const char owner[4], uint32_t type);
+
+static inline pt_range pt_find_build_id(pt_range notes, size_t alignment) {
+    return pt_find_note(notes, alignment, "GNU", 3);
+}
 
 static inline size_t pt_padding(size_t size, size_t alignment) {
     return (0 - size) & (alignment - 1);

@@ -1,0 +1,59 @@
+# The runtime that instrumented programs link. It gets none of the tools' settings or sanitizers.
+set(home ${PROJECT_BINARY_DIR}/lib/proftally)
+
+add_library(proftally_runtime_settings INTERFACE)
+target_include_directories(proftally_runtime_settings INTERFACE
+  ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)
+target_compile_definitions(proftally_runtime_settings INTERFACE _GNU_SOURCE)
+# No ident: the runtime looks for the program's compiler there. No fortification or LTO: the archive
+# must link with any linker, and with an older libc than it was built against.
+target_compile_options(proftally_runtime_settings INTERFACE
+  -O2 -fno-ident -fno-lto -U_FORTIFY_SOURCE -fasynchronous-unwind-tables)
+
+file(GLOB sources CONFIGURE_DEPENDS core/*.c posix/*.c)
+set(own_members posix/alignment.c posix/default_filename.c posix/default_version.c)
+list(FILTER sources EXCLUDE REGEX "/(pool|alignment|stated_version|default_[a-z]+)\\.c$")
+add_library(proftally_runtime_objects OBJECT ${sources})
+target_link_libraries(proftally_runtime_objects PRIVATE proftally_runtime_settings)
+
+# Joined into one member, so the link takes all of it wherever the archive stands on the command
+# line. Its inner names become local, and so cannot clash with the program's.
+set(shared_names __llvm_* pthread_create thrd_create pt_runtime pt_runtime_warn
+  pt_save_device_profiles)
+list(TRANSFORM shared_names PREPEND --keep-global-symbol=)
+add_custom_command(OUTPUT runtime.o
+  COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -o joined.o $<TARGET_OBJECTS:proftally_runtime_objects>
+  COMMAND ${CMAKE_OBJCOPY} --wildcard ${shared_names} joined.o runtime.o
+  DEPENDS proftally_runtime_objects $<TARGET_OBJECTS:proftally_runtime_objects>
+  COMMAND_EXPAND_LISTS VERBATIM)
+
+add_library(proftally_rt STATIC ${CMAKE_CURRENT_BINARY_DIR}/runtime.o ${own_members})
+target_link_libraries(proftally_rt PRIVATE proftally_runtime_settings)
+foreach(version RANGE 7 11)
+  add_library(proftally_raw_${version} OBJECT posix/stated_version.c)
+  target_link_libraries(proftally_raw_${version} PRIVATE proftally_runtime_settings)
+  target_compile_definitions(proftally_raw_${version} PRIVATE PT_STATED_VERSION=${version})
+  target_sources(proftally_rt PRIVATE $<TARGET_OBJECTS:proftally_raw_${version}>)
+endforeach()
+set_target_properties(proftally_rt PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${home})
+install(TARGETS proftally_rt ARCHIVE DESTINATION lib/proftally)
+
+function(install_source file folder)
+  configure_file(${file} ${PROJECT_BINARY_DIR}/${folder}/ COPYONLY)
+  install(FILES ${file} DESTINATION ${folder})
+endfunction()
+
+foreach(folder include/proftally lib/proftally/src/core lib/proftally/src/format)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
+endforeach()
+install_source(posix/private_counters.h lib/proftally)
+install_source(${PROJECT_SOURCE_DIR}/include/proftally/runtime.h include/proftally)
+
+# The core is installed as source too, for users' cross compilers.
+file(GLOB core CONFIGURE_DEPENDS core/*.c core/*.h)
+foreach(file ${core})
+  install_source(${file} lib/proftally/src/core)
+endforeach()
+foreach(name raw.h variant.h)
+  install_source(${PROJECT_SOURCE_DIR}/src/format/${name} lib/proftally/src/format)
+endforeach()

@@ -1,0 +1,25 @@
+/*
+ * A file can be mapped over the counters only if they have their pages to themselves. These empty
+ * pieces align the sections' starts. When they come last in the link they pad the ends too, and
+ * when they come first (as with LTO) the aligned section after them does. No linker script is
+ * involved, so any linker will do.
+ */
+#if defined(__x86_64__) || defined(__i386__) || defined(__arm__) || defined(__riscv)
+#define ALIGN_TO_PAGE ".balign 4096\n"
+#else
+#define ALIGN_TO_PAGE ".balign 65536\n"
+#endif
+
+#define SECTION(name) ".pushsection " name ",\"aw\",%progbits\n" ALIGN_TO_PAGE
+
+// clang-format off
+__asm__(SECTION("__llvm_prf_cnts") "counters_piece:\n.popsection\n"
+        SECTION("__llvm_prf_bits") "bitmaps_piece:\n.popsection\n"
+        SECTION("proftally_after_counters")
+        ".globl pt_after_counters\n"
+        ".hidden pt_after_counters\n"
+        "pt_after_counters:\n"
+        /* These references keep the pieces when the link drops unused sections. */
+        ".long counters_piece - ., bitmaps_piece - .\n"
+        ".popsection\n");
+// clang-format on

@@ -1,0 +1,54 @@
+#include "posix/cover.h"
+
+#include "core/write.h"
+
+#include <string.h>
+
+/*
+ * llvm-profdata 13 cannot read a profile without records. For its version a cover has one function
+ * that never ran, and hides the bytes in that function's value block.
+ */
+static const char placeholder_name[] = "\x0a\x00unfinished"; /* its size, uncompressed */
+#define PLACEHOLDER_MD5 UINT64_C(0x2691879f60937993)
+enum { LAST_VERSION_THAT_NEEDS_RECORDS = 7 };
+
+static void write_placeholder(pt_module *cover, size_t span, pt_sink *sink) {
+    uint64_t record[8] = {PLACEHOLDER_MD5};
+    uint64_t counter = 0;
+    *(pt_any_u32 *)((uint8_t *)record + cover->layout.counter_count) = 1;
+    *(pt_any_u16 *)((uint8_t *)record + cover->layout.site_counts) = 1;
+    cover->records = (pt_range){(uint8_t *)record, cover->layout.size};
+    cover->counters = (pt_range){(uint8_t *)&counter, sizeof counter};
+    cover->names = (pt_range){(uint8_t *)placeholder_name, sizeof placeholder_name - 1};
+
+    pt_range *room = sink->context;
+    pt_write_profile(cover, sink);
+    enum { BLOCK_SIZE = 24 };
+    *(pt_any_u32 *)(room->begin - BLOCK_SIZE) = (uint32_t)(span - (sink->size - BLOCK_SIZE));
+    cover->records = cover->counters = (pt_range){0};
+}
+
+size_t pt_make_cover(uint8_t bytes[PT_COVER_SIZE], const pt_module *module, size_t span) {
+    pt_module cover = {0};
+    pt_module_set_version(&cover, module->version);
+    pt_range room = {bytes, PT_COVER_SIZE};
+    pt_sink sink = {.put = pt_put_in_range, .context = &room};
+    if (module->format->version <= LAST_VERSION_THAT_NEEDS_RECORDS) {
+        write_placeholder(&cover, span, &sink);
+    } else {
+        size_t header_size = pt_raw_field_offset(module->format, PT_RAW_FIELD_COUNT);
+        pt_write_header(&cover, &(pt_paddings){.after_counters = span - header_size}, &sink);
+    }
+    return sink.size;
+}
+
+size_t pt_cover_span(const pt_module *profile, const uint8_t *start, pt_range after_names) {
+    size_t names_end = (uintptr_t)after_names.begin - (uintptr_t)start;
+    if (!profile->records.size && !profile->counters.size)
+        return names_end;
+    if (names_end + 8 > PT_COVER_SIZE || profile->names.size != sizeof placeholder_name - 1 ||
+        memcmp(profile->names.begin, placeholder_name, profile->names.size) != 0)
+        return 0;
+    size_t block_size = *(const pt_any_u32 *)after_names.begin;
+    return block_size <= after_names.size ? names_end + block_size : 0;
+}

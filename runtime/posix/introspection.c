@@ -1,0 +1,125 @@
+/* The calls with which programs look at their own sections. The sections' types are LLVM's. */
+#include "proftally/runtime.h"
+
+#include "core/write.h"
+#include "posix/records.h"
+#include "posix/self.h"
+#include "posix/session.h"
+#include "posix/system.h"
+
+/* A module without counters still answers, in the version that most compilers write. */
+static const pt_module *own_module(void) {
+    static pt_module module;
+    static atomic_bool known;
+    if (!known) {
+        pt_visit visit;
+        pt_enter(&visit);
+        if (pt_session_prepare())
+            module = pt_self.sections.module;
+        else
+            pt_module_set_version(&module, 10);
+        known = true;
+        pt_leave(&visit);
+    }
+    return &module;
+}
+
+uint64_t __llvm_profile_get_magic(void) { return PT_RAW_MAGIC_NATIVE; }
+uint64_t __llvm_profile_get_version(void) { return own_module()->version; }
+
+#define DEFINE_BOUNDS(name, range)                                                                 \
+    uint8_t *__llvm_profile_begin_##name(void) { return own_module()->range.begin; }               \
+    uint8_t *__llvm_profile_end_##name(void) {                                                     \
+        return own_module()->range.begin + own_module()->range.size;                               \
+    }
+DEFINE_BOUNDS(data, records)
+DEFINE_BOUNDS(counters, counters)
+DEFINE_BOUNDS(bitmap, bitmaps)
+DEFINE_BOUNDS(names, names)
+DEFINE_BOUNDS(vtables, vtables)
+DEFINE_BOUNDS(vtabnames, vtable_names)
+
+/* Values are kept in slots here, so no nodes are in use. */
+void *__llvm_profile_begin_vnodes(void) { return NULL; }
+void *__llvm_profile_end_vnodes(void) { return NULL; }
+
+static size_t distance(const uint8_t *begin, const uint8_t *end) { return (size_t)(end - begin); }
+
+size_t __llvm_profile_counter_entry_size(void) { return pt_counter_size(own_module()); }
+
+uint64_t __llvm_profile_get_num_data(const uint8_t *begin, const uint8_t *end) {
+    return distance(begin, end) / own_module()->layout.size;
+}
+
+/* Up to LLVM 13 this gave the number of records. */
+uint64_t __llvm_profile_get_data_size(const uint8_t *begin, const uint8_t *end) {
+    return own_module()->format->relative ? distance(begin, end)
+                                          : __llvm_profile_get_num_data(begin, end);
+}
+
+uint64_t __llvm_profile_get_num_counters(const uint8_t *begin, const uint8_t *end) {
+    return distance(begin, end) / pt_counter_size(own_module());
+}
+
+uint64_t __llvm_profile_get_num_vtable(const uint8_t *begin, const uint8_t *end) {
+    return distance(begin, end) / pt_vtable_record_size(sizeof(void *));
+}
+
+#define DEFINE_SIZE(name)                                                                          \
+    uint64_t __llvm_profile_get_##name(const uint8_t *begin, const uint8_t *end) {                 \
+        return distance(begin, end);                                                               \
+    }
+DEFINE_SIZE(counters_size)
+DEFINE_SIZE(num_bitmap_bytes)
+DEFINE_SIZE(name_size)
+DEFINE_SIZE(vtable_section_size)
+
+uint8_t __llvm_profile_get_num_padding_bytes(uint64_t size) {
+    return (uint8_t)pt_padding((size_t)size, 8);
+}
+
+const uint8_t *__llvm_profile_iterate_data(const uint8_t *record) {
+    return record + own_module()->layout.size;
+}
+
+void *__llvm_get_function_addr(const uint8_t *record) {
+    return (void *)*pt_address_at(record, own_module()->layout.function_address);
+}
+
+/* The runtime asks the system for the page size, which no other value could replace. */
+void __llvm_profile_set_page_size(unsigned size) { (void)size; }
+
+/* Sections that the caller names. Before LLVM 18 the names came where the bitmaps now do. */
+static pt_module module_of(uint8_t *const bounds[8]) {
+    pt_module module = {.build_id = own_module()->build_id};
+    pt_module_set_version(&module, own_module()->version);
+    bool has_bitmaps = pt_raw_has(module.format, PT_RAW_BITMAPS_SIZE);
+    uint8_t *const *names = bounds + (has_bitmaps ? 6 : 4);
+    module.records = (pt_range){bounds[0], distance(bounds[0], bounds[1])};
+    module.counters = (pt_range){bounds[2], distance(bounds[2], bounds[3])};
+    module.bitmaps = (pt_range){bounds[4], has_bitmaps ? distance(bounds[4], bounds[5]) : 0};
+    module.names = (pt_range){names[0], distance(names[0], names[1])};
+    pt_module_set_deltas(&module);
+    if (module.records.begin == own_module()->records.begin) { /* which may be a converted copy */
+        module.counters_delta = own_module()->counters_delta;
+        module.bitmaps_delta = own_module()->bitmaps_delta;
+    }
+    return module;
+}
+
+#define BOUNDS                                                                                     \
+    uint8_t *a, uint8_t *a_end, uint8_t *b, uint8_t *b_end, uint8_t *c, uint8_t *c_end,            \
+        uint8_t *d, uint8_t *d_end
+
+uint64_t __llvm_profile_get_size_for_buffer_internal(BOUNDS) {
+    pt_module module = module_of((uint8_t *[]){a, a_end, b, b_end, c, c_end, d, d_end});
+    pt_sink measure = {0};
+    pt_write_profile(&module, &measure);
+    return measure.size;
+}
+
+int __llvm_profile_write_buffer_internal(char *buffer, BOUNDS) {
+    pt_module module = module_of((uint8_t *[]){a, a_end, b, b_end, c, c_end, d, d_end});
+    pt_range room = {(uint8_t *)buffer, SIZE_MAX};
+    return pt_write_profile(&module, &(pt_sink){.put = pt_put_in_range, .context = &room});
+}

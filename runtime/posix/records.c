@@ -1,0 +1,224 @@
+#include "posix/records.h"
+
+#include "posix/system.h"
+
+#include <string.h>
+
+/*
+ * In the order of trial: a record can pass for a shorter one more easily than for a longer one.
+ * Version 9 is version 10 with the bitmap's size where that has its count of vtable sites.
+ */
+static const uint8_t versions[] = {11, 10, 9, 8, 7};
+enum { VERSION_COUNT = sizeof versions, MIXED_VERSION = 10 };
+
+/* Steps through records of any mix of layouts. */
+typedef struct {
+    pt_module as[VERSION_COUNT]; /* the module, read in each version */
+    const pt_image *image;
+    uint8_t *next;
+    uint8_t *end;
+    uint8_t *record;
+    const pt_module *reading; /* the one in which `record` makes sense */
+    bool failed;
+} record_walk;
+
+static uint32_t u32_at(const uint8_t *record, unsigned offset) {
+    return offset ? *(const pt_any_u32 *)(record + offset) : 0;
+}
+
+static size_t bitmap_offset(const pt_module *module, const uint8_t *record) {
+    return *pt_address_at(record, module->layout.bitmap) + (uintptr_t)record -
+           (uintptr_t)module->bitmaps.begin;
+}
+
+static size_t counters_size(const pt_module *module, const uint8_t *record) {
+    return u32_at(record, module->layout.counter_count) * pt_counter_size(module);
+}
+
+static bool lies_in(size_t offset, size_t size, pt_range section) {
+    return offset < section.size && size <= section.size - offset;
+}
+
+static inline bool fits(const record_walk *walk, const pt_module *module, const uint8_t *record) {
+    const pt_record_layout *layout = &module->layout;
+    if (walk->end - record < layout->size)
+        return false;
+    size_t size = counters_size(module, record);
+    uintptr_t sites = *pt_address_at(record, layout->values);
+    if (!size || !lies_in(pt_counters_offset(module, record), size, module->counters) ||
+        (sites && sites - walk->image->base >= walk->image->span))
+        return false;
+    if (!layout->bitmap)
+        return true;
+    size = u32_at(record, layout->bitmap_size);
+    return size ? lies_in(bitmap_offset(module, record), size, module->bitmaps)
+                : *pt_address_at(record, layout->bitmap) == 0;
+}
+
+static void start_walk(record_walk *walk, const pt_module *module, const pt_image *image,
+                       pt_range records) {
+    *walk = (record_walk){.image = image, .next = records.begin};
+    walk->end = records.begin + records.size;
+    for (size_t i = 0; i < VERSION_COUNT; i++) {
+        walk->as[i] = *module;
+        walk->as[i].records = records;
+        pt_module_set_version(&walk->as[i], (module->version & ~PT_VERSION_MASK) | versions[i]);
+        pt_module_set_deltas(&walk->as[i]);
+    }
+}
+
+static inline bool next_record(record_walk *walk) {
+    while (walk->end - walk->next >= 8 && *(const pt_any_u64 *)walk->next == 0)
+        walk->next += 8; /* padding between the records of two objects */
+    if (walk->next >= walk->end)
+        return false;
+    walk->record = walk->next;
+    walk->reading = walk->as;
+    while (walk->reading < walk->as + VERSION_COUNT && !fits(walk, walk->reading, walk->record))
+        walk->reading++;
+    walk->failed = walk->reading == walk->as + VERSION_COUNT;
+    if (!walk->failed)
+        walk->next += walk->reading->layout.size;
+    return !walk->failed;
+}
+
+size_t pt_sites_in(const pt_module *module, const uint8_t *record) {
+    size_t sites = 0;
+    for (unsigned kind = 0; kind < module->format->value_kinds; kind++)
+        sites += pt_site_count(module, record, kind);
+    return sites;
+}
+
+static void raise_to(size_t *most, size_t value) { *most = value > *most ? value : *most; }
+
+typedef struct {
+    uint32_t versions; /* one bit each. Most records of version 9 count as 10 here */
+    bool surely_10;
+    size_t count;
+} layouts_seen;
+
+static void note_record(const pt_module *module, const uint8_t *record, pt_record_survey *survey,
+                        layouts_seen *seen) {
+    const pt_record_layout *layout = &module->layout;
+    size_t bitmap_size = u32_at(record, layout->bitmap_size);
+    size_t sites = pt_sites_in(module, record);
+    raise_to(&survey->counters_used,
+             pt_counters_offset(module, record) + counters_size(module, record));
+    if (bitmap_size)
+        raise_to(&survey->bitmaps_used, bitmap_offset(module, record) + bitmap_size);
+    survey->site_count += sites;
+    survey->has_addresses |= sites || *pt_address_at(record, layout->function_address);
+    survey->has_site_arrays &= !sites || *pt_address_at(record, layout->values);
+    seen->count++;
+    seen->versions |= 1U << module->format->version;
+    seen->surely_10 |= module->format->version == 10 &&
+                       (bitmap_size || pt_site_count(module, record, PT_VALUE_VTABLE));
+}
+
+/* The newest version among `candidates` that one of the binary's compilers writes, or 0. */
+static unsigned version_from_comment(const pt_image *image, uint32_t candidates) {
+    uint64_t releases = pt_llvm_releases_of(image);
+    for (unsigned release = 64; release--;) {
+        const pt_raw_format *format =
+            releases >> release & 1 ? pt_raw_format_of_llvm(release) : NULL;
+        if (format && candidates >> format->version & 1)
+            return format->version;
+    }
+    return 0;
+}
+
+/* The one version that all the records have, or 0 for a mix. */
+static unsigned common_version(const pt_image *image, layouts_seen seen, unsigned stated) {
+    const uint32_t nine_or_ten = 1U << 9 | 1U << 10;
+    uint32_t candidates = seen.count ? seen.versions : UINT32_MAX;
+    if (seen.count && !(seen.versions & ~nine_or_ten) && !seen.surely_10)
+        candidates = seen.versions & 1U << 9 ? 1U << 9 : nine_or_ten;
+    else if (seen.count && seen.versions & (seen.versions - 1))
+        return 0;
+    if (!(candidates & (candidates - 1)))
+        return (unsigned)__builtin_ctz(candidates);
+    if (stated < 32 && candidates >> stated & 1 && pt_raw_format_of(stated))
+        return stated;
+    unsigned commented = version_from_comment(image, candidates);
+    return commented ? commented : 10;
+}
+
+/* Writes a record for a module whose deltas are zero. */
+static void convert_record(const pt_module *to, uint8_t *copy, const pt_module *from,
+                           const uint8_t *record) {
+    uintptr_t origin = to->format->relative ? (uintptr_t)(copy - to->records.begin) : 0;
+    uint32_t bitmap_size = u32_at(record, from->layout.bitmap_size);
+    memcpy(copy, record, PT_RECORD_HASH + 8);
+    *pt_address_at(copy, to->layout.counters) = pt_counters_offset(from, record) - origin;
+    *pt_address_at(copy, to->layout.function_address) =
+        *pt_address_at(record, from->layout.function_address);
+    *pt_address_at(copy, to->layout.values) = *pt_address_at(record, from->layout.values);
+    memcpy(copy + to->layout.counter_count, record + from->layout.counter_count, 4);
+    for (unsigned kind = 0; kind < from->format->value_kinds && kind < to->format->value_kinds;
+         kind++)
+        ((pt_any_u16 *)(copy + to->layout.site_counts))[kind] =
+            (uint16_t)pt_site_count(from, record, kind);
+    if (bitmap_size) {
+        *pt_address_at(copy, to->layout.bitmap) = bitmap_offset(from, record) - origin;
+        memcpy(copy + to->layout.bitmap_size, &bitmap_size, 4);
+    }
+}
+
+static bool convert_records(pt_module *module, const pt_image *image, size_t count,
+                            pt_record_survey *survey) {
+    static record_walk walk;
+    survey->originals = module->records;
+    start_walk(&walk, module, image, survey->originals);
+    if (!pt_allocate(&module->records, count * module->layout.size))
+        return false;
+    module->counters_delta = module->bitmaps_delta = 0;
+    for (uint8_t *copy = module->records.begin; next_record(&walk); copy += module->layout.size)
+        convert_record(module, copy, walk.reading, walk.record);
+    return true;
+}
+
+/* The oldest layout's place for the site array. Every layout has room for a pointer there. */
+static uint8_t common_site_array_offset(void) {
+    return pt_record_layout_of(pt_raw_format_of(7), sizeof(void *)).values;
+}
+
+bool pt_survey_records(pt_module *module, const pt_image *image, unsigned stated_version,
+                       pt_record_survey *survey) {
+    static record_walk walk;
+    *survey = (pt_record_survey){.has_site_arrays = true};
+    layouts_seen seen = {0};
+    for (start_walk(&walk, module, image, module->records); next_record(&walk);)
+        note_record(walk.reading, walk.record, survey, &seen);
+    if (walk.failed)
+        return false;
+
+    unsigned version = common_version(image, seen, stated_version);
+    pt_module_set_version(module, (module->version & ~PT_VERSION_MASK) |
+                                      (version ? version : MIXED_VERSION));
+    pt_module_set_deltas(module);
+    bool usable_as_is = version && module->format->relative &&
+                        module->records.size == seen.count * module->layout.size;
+    survey->site_array_at = usable_as_is ? module->layout.values : common_site_array_offset();
+    return usable_as_is || convert_records(module, image, seen.count, survey);
+}
+
+bool pt_provide_site_arrays(const pt_module *module, const pt_image *image,
+                            const pt_record_survey *survey) {
+    pt_range spare = {0};
+    if (!survey->has_site_arrays && !pt_allocate(&spare, survey->site_count * sizeof(uintptr_t)))
+        return false;
+    static record_walk originals;
+    start_walk(&originals, module, image, survey->originals);
+    PT_FOR_EACH_RECORD(record, module) {
+        bool has_original = next_record(&originals);
+        size_t sites = pt_sites_in(module, record);
+        pt_any_address *array = pt_address_at(record, module->layout.values);
+        if (sites && !*array) {
+            *array = (uintptr_t)spare.begin;
+            spare.begin += sites * sizeof(uintptr_t);
+        }
+        if (sites && has_original)
+            *pt_address_at(originals.record, survey->site_array_at) = *array;
+    }
+    return true;
+}

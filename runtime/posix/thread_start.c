@@ -1,0 +1,211 @@
+#include "posix/thread_start.h"
+
+#include "posix/system.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <link.h>
+#include <pthread.h>
+#include <threads.h>
+
+#define EXPORTED __attribute__((visibility("default")))
+
+/* What a new thread is to run. Not from malloc, which may be the program's own, and counted. */
+typedef struct ticket {
+    void *(*posix_routine)(void *);
+    thrd_start_t c11_routine;
+    void *argument;
+    struct ticket *next;
+} ticket;
+
+/* Shared by all modules, and never freed. A change to it needs a new NOTE_TYPE. */
+typedef struct {
+    pt_lock lock;
+    pt_thread_listener *listeners;
+    ticket *free_tickets;
+} thread_hub;
+
+__attribute__((used)) thread_hub *_Atomic pt_thread_hub;
+
+/* Modules find each other's pt_thread_hub through a note, which no version script can hide. */
+#define NOTE_OWNER "PTY"
+enum { NOTE_TYPE = 1 };
+__asm__(".pushsection .note.proftally,\"a\",%note\n"
+        ".balign 4\n"
+        ".long 4, 4, 1\n"
+        ".asciz \"" NOTE_OWNER "\"\n"
+        ".long pt_thread_hub - .\n"
+        ".popsection\n");
+
+/* Takes the hub from a module that has one; with a hub already, gives it to every module. */
+static int share_hub(struct dl_phdr_info *module, size_t size, void *context) {
+    (void)size;
+    thread_hub **hub = context;
+    for (size_t i = 0; i < module->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &module->dlpi_phdr[i];
+        if (segment->p_type != PT_NOTE)
+            continue;
+        pt_range notes = {(uint8_t *)(module->dlpi_addr + segment->p_vaddr), segment->p_memsz};
+        pt_range note = pt_find_note(notes, segment->p_align == 8 ? 8 : 4, NOTE_OWNER, NOTE_TYPE);
+        if (note.size != sizeof(int32_t))
+            continue;
+        thread_hub *_Atomic *theirs = (void *)(note.begin + *(const int32_t *)note.begin);
+        if (*hub)
+            *theirs = *hub;
+        else
+            *hub = *theirs;
+    }
+    return 0;
+}
+
+void pt_add_thread_listener(pt_thread_listener *listener) {
+    thread_hub *hub = NULL;
+    dl_iterate_phdr(share_hub, &hub);
+    pt_range memory;
+    if (!hub && pt_allocate(&memory, sizeof *hub))
+        hub = (thread_hub *)memory.begin;
+    if (!hub)
+        return;
+    pt_thread_hub = hub;
+    dl_iterate_phdr(share_hub, &hub);
+    pt_lock_take(&hub->lock);
+    listener->next = hub->listeners;
+    hub->listeners = listener;
+    pt_lock_drop(&hub->lock);
+}
+
+void pt_remove_thread_listener(pt_thread_listener *listener) {
+    thread_hub *hub = pt_thread_hub;
+    if (!hub)
+        return;
+    pt_lock_take(&hub->lock);
+    pt_thread_listener **link = &hub->listeners;
+    while (*link && *link != listener)
+        link = &(*link)->next;
+    if (*link)
+        *link = listener->next;
+    pt_lock_drop(&hub->lock);
+}
+
+void pt_reset_thread_listeners_in_child(void) {
+    thread_hub *hub = pt_thread_hub;
+    if (hub) {
+        hub->lock.state = 0;
+        hub->free_tickets = NULL;
+    }
+}
+
+static void free_ticket(thread_hub *hub, ticket *used) {
+    used->next = hub->free_tickets;
+    hub->free_tickets = used;
+}
+
+/* NULL if nobody is listening. */
+static ticket *issue_ticket(ticket work) {
+    thread_hub *hub = pt_thread_hub;
+    if (!hub)
+        return NULL;
+    int error_number = errno;
+    pt_lock_take(&hub->lock);
+    pt_range page;
+    if (!hub->free_tickets && pt_allocate(&page, 4096))
+        for (size_t i = 0; i < page.size / sizeof(ticket); i++)
+            free_ticket(hub, (ticket *)page.begin + i);
+    ticket *issued = hub->free_tickets;
+    if (issued) {
+        hub->free_tickets = issued->next;
+        *issued = work;
+    }
+    pt_lock_drop(&hub->lock);
+    errno = error_number;
+    return issued;
+}
+
+static ticket redeem_ticket(ticket *issued, bool thread_started) {
+    thread_hub *hub = pt_thread_hub;
+    pt_lock_take(&hub->lock);
+    ticket work = *issued;
+    free_ticket(hub, issued);
+    for (pt_thread_listener *at = hub->listeners; at && thread_started; at = at->next)
+        at->on_start();
+    pt_lock_drop(&hub->lock);
+    return work;
+}
+
+static void *start_posix_thread(void *issued) {
+    ticket work = redeem_ticket(issued, true);
+    return work.posix_routine(work.argument);
+}
+
+static int start_c11_thread(void *issued) {
+    ticket work = redeem_ticket(issued, true);
+    return work.c11_routine(work.argument);
+}
+
+typedef int posix_creator(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
+typedef int c11_creator(thrd_t *, thrd_start_t, void *);
+
+/* A sanitizer's stand-in, and libc's own in a static link. */
+extern posix_creator __interceptor_pthread_create __attribute__((weak));
+extern posix_creator __pthread_create __attribute__((weak));
+#pragma weak dlsym
+
+/* The definition that would have got the call. It may come before a library that hides its own. */
+static void *next_definition(const char *name, void *_Atomic *known, void *own) {
+    if (!*known && dlsym) {
+        int error_number = errno;
+        void *next = dlsym(RTLD_NEXT, name);
+        next = next ? next : dlsym(RTLD_DEFAULT, name);
+        *known = next == own ? NULL : next;
+        errno = error_number;
+    }
+    return *known;
+}
+
+static posix_creator create_posix_thread;
+
+static posix_creator *real_pthread_create(void) {
+    static void *_Atomic known;
+    if (__interceptor_pthread_create)
+        return __interceptor_pthread_create;
+    if (__pthread_create)
+        return __pthread_create;
+    return (posix_creator *)next_definition("pthread_create", &known, (void *)create_posix_thread);
+}
+
+static int create_posix_thread(pthread_t *thread, const pthread_attr_t *attributes,
+                               void *(*routine)(void *), void *argument) {
+    posix_creator *create = real_pthread_create();
+    if (!create)
+        return ENOSYS;
+    ticket *issued = issue_ticket((ticket){.posix_routine = routine, .argument = argument});
+    if (!issued)
+        return create(thread, attributes, routine, argument);
+    int error = create(thread, attributes, start_posix_thread, issued);
+    if (error)
+        redeem_ticket(issued, false);
+    return error;
+}
+
+static int create_c11_thread(thrd_t *thread, thrd_start_t routine, void *argument) {
+    static void *_Atomic known;
+    c11_creator *create =
+        __pthread_create
+            ? NULL
+            : (c11_creator *)next_definition("thrd_create", &known, (void *)create_c11_thread);
+    if (!create) { /* a static link lacks libc's; there a C11 thread is a POSIX thread */
+        int error = create_posix_thread(thread, NULL, (void *(*)(void *))(void *)routine, argument);
+        return !error ? thrd_success : error == ENOMEM ? thrd_nomem : thrd_error;
+    }
+    ticket *issued = issue_ticket((ticket){.c11_routine = routine, .argument = argument});
+    if (!issued)
+        return create(thread, routine, argument);
+    int result = create(thread, start_c11_thread, issued);
+    if (result != thrd_success)
+        redeem_ticket(issued, false);
+    return result;
+}
+
+/* Not weak, or a sanitizer's would win. Programs do bring their own thrd_create. */
+EXPORTED posix_creator pthread_create __attribute__((alias("create_posix_thread")));
+EXPORTED c11_creator thrd_create __attribute__((weak, alias("create_c11_thread")));

@@ -1,0 +1,170 @@
+/* proftally flags: what a build adds to use the runtime. */
+#include "base/escape.h"
+#include "base/output.h"
+#include "cli/commands.h"
+#include "cli/flags.h"
+#include "cli/installation.h"
+#include "cli/messages.h"
+#include "format/raw.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#define RUNTIME_FOLDER "lib/proftally"
+#define RUNTIME_NAME "proftally_rt"
+#define RUNTIME_ARCHIVE RUNTIME_FOLDER "/lib" RUNTIME_NAME ".a"
+
+enum { OLDEST_CLANG = 13 };
+
+/*
+ * -u has the link take the runtime even from an archive that stands before the objects. In a static
+ * link the second brings in libc's pthread_create, which the runtime's own would keep out.
+ */
+#define LINKER_OPTIONS "-Wl,--build-id,-u,pt_runtime,-u,__pthread_create_2_1"
+
+static struct {
+    bool compile;
+    bool link;
+    bool rust;
+    const char *compiler;
+} settings;
+
+pt_error *pt_flags_add(pt_flags *flags, const char *format, ...) {
+    PT_SCOPED(pt_free_pointer) char *word = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    int size = vasprintf(&word, format, arguments);
+    va_end(arguments);
+    if (size < 0)
+        word = NULL;
+    const char *kept =
+        word ? pt_arena_string(&flags->arena, (pt_string){word, (size_t)size}) : NULL;
+    PT_TRY_ALLOC(kept && PT_PUSH(&flags->words, kept));
+    return NULL;
+}
+
+pt_error *pt_flags_add_path(pt_flags *flags, const char *prefix, const char *relative_path) {
+    const char *path;
+    PT_TRY(pt_installed_path(relative_path, &flags->arena, &path));
+    return pt_flags_add(flags, "%s%s", prefix, path);
+}
+
+static bool names_other_compiler(const pt_flags *flags) {
+    return flags->compiler && !flags->clang_release;
+}
+
+static pt_error *add_compile(pt_flags *flags) {
+    if (names_other_compiler(flags))
+        return pt_error_in_file(
+            pt_error_new(PT_ERROR_USAGE, "is not clang, which --compile's flags are for"),
+            flags->compiler);
+    /* -Xclang keeps a command that only links from warning of an unused option. */
+    static const char *const words[] = {"-Xclang", "-mllvm", "-Xclang",
+                                        "-runtime-counter-relocation"};
+    for (size_t i = 0; i < sizeof words / sizeof words[0]; i++)
+        PT_TRY_ALLOC(PT_PUSH(&flags->words, words[i]));
+    return pt_flags_add_path(flags, "-include", RUNTIME_FOLDER "/private_counters.h");
+}
+
+pt_error *pt_flags_add_link(pt_flags *flags) {
+    if (!names_other_compiler(flags))
+        PT_TRY(pt_flags_add(flags, "-noprofilelib"));
+    PT_TRY(pt_flags_add(flags, LINKER_OPTIONS));
+    const pt_raw_format *format = pt_raw_format_of_llvm(flags->clang_release);
+    if (format)
+        PT_TRY(pt_flags_add(flags, "-Wl,-u,pt_raw_version_%u", format->version));
+    PT_TRY(pt_flags_add_path(flags, "", RUNTIME_ARCHIVE));
+    /* Both are part of libc from glibc 2.34 on. */
+    PT_TRY(pt_flags_add(flags, "-lpthread"));
+    return pt_flags_add(flags, "-ldl");
+}
+
+/* A native library comes before rustc's own runtime in the link, which a link argument does not. */
+static pt_error *add_rust(pt_flags *flags) {
+    const char *archive;
+    PT_TRY(pt_installed_path(RUNTIME_ARCHIVE, &flags->arena, &archive));
+    PT_TRY(pt_flags_add_path(flags, "-Lnative=", RUNTIME_FOLDER));
+    PT_TRY(pt_flags_add(flags, "-lstatic:-bundle=" RUNTIME_NAME));
+    return pt_flags_add(flags, "-Clink-arg=" LINKER_OPTIONS);
+}
+
+static pt_error *identify_compiler(pt_flags *flags) {
+    if (!flags->compiler)
+        return NULL;
+    PT_TRY(pt_clang_release_of(flags->compiler, &flags->clang_release));
+    if (flags->clang_release && flags->clang_release < OLDEST_CLANG)
+        return pt_error_in_file(pt_error_new(PT_ERROR_UNSUPPORTED,
+                                             "is clang %u; the runtime needs clang %d or later",
+                                             flags->clang_release, OLDEST_CLANG),
+                                flags->compiler);
+    if (flags->clang_release && !pt_raw_format_of_llvm(flags->clang_release))
+        pt_warn("%s is clang %u, which is newer than this runtime; a program says so at start-up "
+                "if its records have a layout that the runtime does not know",
+                flags->compiler, flags->clang_release);
+    return NULL;
+}
+
+static pt_error *check_choice(const pt_words *arguments) {
+    bool for_clang = settings.compile || settings.link;
+    if (arguments->count)
+        return pt_error_new(PT_ERROR_USAGE, "unexpected argument '%s'; a compiler goes in --cc",
+                            arguments->items[0]);
+    if (for_clang + settings.rust != 1)
+        return pt_error_new(PT_ERROR_USAGE, "choose --compile, --link or both of those, or --rust");
+    if (settings.rust && settings.compiler)
+        return pt_error_new(PT_ERROR_USAGE, "--cc does not apply to --rust");
+    return NULL;
+}
+
+static pt_error *print_words(const pt_words *words) {
+    PT_SCOPED(pt_output_free) pt_output output = {0};
+    PT_TRY(pt_output_open(&output, "-"));
+    for (size_t i = 0; i < words->count; i++) {
+        pt_put(&output, i ? " " : "");
+        pt_put_shell_word(&output, (pt_string){words->items[i], strlen(words->items[i])});
+    }
+    pt_put_char(&output, '\n');
+    return pt_output_finish(&output);
+}
+
+static pt_error *print_flags(const pt_words *arguments, pt_flags *flags) {
+    PT_TRY(check_choice(arguments));
+    PT_TRY(identify_compiler(flags));
+    if (settings.compile)
+        PT_TRY(add_compile(flags));
+    if (settings.link)
+        PT_TRY(pt_flags_add_link(flags));
+    if (settings.rust)
+        PT_TRY(add_rust(flags));
+    return print_words(&flags->words);
+}
+
+static int run_flags(const pt_words *arguments) {
+    pt_flags flags = {.compiler = settings.compiler};
+    pt_error *error = print_flags(arguments, &flags);
+    PT_VECTOR_FREE(&flags.words);
+    pt_arena_free(&flags.arena);
+    return pt_exit_status(error);
+}
+
+static const pt_option options[] = {
+    {"compile", .flag = &settings.compile,
+     .help = "For compiling with clang: gives each thread counters of its own"},
+    {"link", .flag = &settings.link, .help = "For linking a program or shared library with clang"},
+    {"rust", .flag = &settings.rust, .help = "For rustc, or RUSTFLAGS"},
+    {"cc", .text = &settings.compiler, .value_name = "COMPILER",
+     .help = "The compiler that gets the flags, which is asked for its version"},
+    {0},
+};
+
+const pt_command pt_command_flags = {
+    .name = "flags",
+    .summary = "Print what a build adds to use proftally's runtime",
+    .usage = "--compile|--link|--rust [--cc=COMPILER]",
+    .description = "The flags choose the runtime, not the instrumentation: also pass\n"
+                   "-fprofile-generate, or -fprofile-instr-generate -fcoverage-mapping, or\n"
+                   "rustc's -Cinstrument-coverage or -Cprofile-generate. A path with spaces is\n"
+                   "quoted for the shell.\n",
+    .tables = (const pt_option *const[]){options, NULL},
+    .run = run_flags,
+};

@@ -1,0 +1,25 @@
+/* What the parts of `proftally flags` share. */
+#ifndef PT_CLI_FLAGS_H
+#define PT_CLI_FLAGS_H
+
+#include "cli/options.h"
+
+typedef struct {
+    const char *compiler;   /* from --cc, or NULL */
+    unsigned clang_release; /* 0 without --cc, or if that is not clang */
+    pt_words words;         /* to print */
+    pt_arena arena;
+} pt_flags;
+
+PT_PRINTF(2) pt_error *pt_flags_add(pt_flags *flags, const char *format, ...);
+
+/* Adds one word: `prefix`, then the absolute path of an installed file. */
+pt_error *pt_flags_add_path(pt_flags *flags, const char *prefix, const char *relative_path);
+
+/* The words that link the runtime into a program or shared library. */
+pt_error *pt_flags_add_link(pt_flags *flags);
+
+/* Runs the compiler, which may come with a launcher or options, and asks which clang it is. */
+pt_error *pt_clang_release_of(const char *compiler, unsigned *release);
+
+#endif
