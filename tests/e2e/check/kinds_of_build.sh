@@ -1,0 +1,32 @@
+# The records are found whichever compiler built the binary, and wherever it put them.
+# Labels: asan
+source "${0%/*}/../../lib.sh"
+
+need clang-{13,16,18,21,22,23} llvm-ar-22 llvm-strip-22
+program=$HERE/support/program.c
+
+# expect_current BINARY: all three functions of ./old.profraw match.
+expect_current() {
+  assert_status 0 proftally check old.profraw "$1" --fail-over=0
+  grep -qE '^matching +3 ' stdout || fail "$1: $(cat stdout)"
+}
+
+clang-22 -fprofile-instr-generate "$program" -o original
+LLVM_PROFILE_FILE=old.profraw ./original
+llvm-strip-22 original
+expect_current original
+
+for version in 13 16 18 21 23; do
+  "clang-$version" -fprofile-instr-generate -c "$program" -o "$version.o"
+  expect_current "$version.o"
+done
+for target in armv7-linux-gnueabihf powerpc64-linux-gnu arm64-apple-macos x86_64-windows-msvc; do
+  clang-22 --target="$target" -fprofile-instr-generate -c "$program" -o "$target.o"
+  expect_current "$target.o"
+done
+llvm-ar-22 rc library.a 18.o
+expect_current library.a
+for origin in binary debug-info; do
+  clang-22 -g -fprofile-instr-generate -mllvm -profile-correlate="$origin" "$program" -o "$origin"
+  expect_current "$origin"
+done
