@@ -1,11 +1,12 @@
 #include "base/arena.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum {
     ALIGNMENT = 8,
     FIRST_BLOCK_SIZE = 4 << 10,
-    HUGE_PAGE_SIZE = 2 << 20,
+    LARGEST_BLOCK_SIZE = 1 << 20,
 };
 
 struct pt_arena_block {
@@ -13,15 +14,15 @@ struct pt_arena_block {
     uint64_t data[];
 };
 
+void pt_advise_huge_pages(void *memory, size_t size) {
+    size_t before = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
+    madvise((char *)memory - before, before + size, MADV_HUGEPAGE);
+}
+
 void *pt_alloc_large(size_t size) {
-    if (size < HUGE_PAGE_SIZE / 2 || size > SIZE_MAX / 2)
-        return malloc(size ? size : 1);
-    /* A tail of under half a huge page is left in small pages, so as not to waste memory. */
-    size_t huge_size = (size + HUGE_PAGE_SIZE / 2) / HUGE_PAGE_SIZE * HUGE_PAGE_SIZE;
-    void *memory;
-    if (posix_memalign(&memory, HUGE_PAGE_SIZE, PT_MAX(size, huge_size)) != 0)
-        return NULL;
-    madvise(memory, huge_size, MADV_HUGEPAGE);
+    void *memory = malloc(size ? size : 1);
+    if (memory && size >= LARGEST_BLOCK_SIZE)
+        pt_advise_huge_pages(memory, size);
     return memory;
 }
 
@@ -40,8 +41,8 @@ void *pt_arena_alloc(pt_arena *arena, size_t size) {
         return NULL;
     size = (size_t)pt_align_up(size ? size : 1, ALIGNMENT);
     if (size > arena->left) {
-        size_t block_size = PT_MIN(PT_MAX(arena->total, (size_t)FIRST_BLOCK_SIZE),
-                                   HUGE_PAGE_SIZE - sizeof(struct pt_arena_block));
+        size_t block_size =
+            PT_MIN(PT_MAX(arena->total, (size_t)FIRST_BLOCK_SIZE), (size_t)LARGEST_BLOCK_SIZE);
         /* A large request gets its own block, so the rest of the current one stays in use. */
         if (size > block_size / 2)
             return add_block(arena, size);

@@ -31,9 +31,10 @@ void pt_arena_reset(pt_arena *arena);
 void pt_arena_free(pt_arena *arena);
 
 /*
- * malloc for buffers of a megabyte or more; release with free. First touching memory costs as
- * much as reading a cached file into it, and huge pages remove most of that.
+ * malloc for buffers of a megabyte or more; release with free. First touching memory costs more
+ * than reading a cached file into it, and huge pages remove most of that.
  */
 void *pt_alloc_large(size_t size);
+void pt_advise_huge_pages(void *memory, size_t size);
 
 #endif

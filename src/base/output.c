@@ -106,8 +106,21 @@ void pt_output_flush(pt_output *output) {
     output->size = 0;
 }
 
+/*
+ * ext4 starts writing a file to disk when it is renamed over another, which takes longer than a
+ * small merge. Exchanging the names is just as atomic, and leaves the writing for later.
+ */
+static int replace(const char *replacement, const char *path) {
+    if (renameat2(AT_FDCWD, replacement, AT_FDCWD, path, RENAME_EXCHANGE) != 0)
+        return rename(replacement, path);
+    unlink(replacement);
+    return 0;
+}
+
 /* Returns 0 or an error number. */
 static int move_into_place(pt_output *output) {
+    if (output->durable && fsync(output->descriptor) != 0)
+        return errno;
     if (output->unnamed) {
         char self[32];
         snprintf(self, sizeof self, "/proc/self/fd/%d", output->descriptor);
@@ -118,7 +131,7 @@ static int move_into_place(pt_output *output) {
     /* Network file systems report a full disk only when the file is closed. */
     int closed = close(output->descriptor);
     output->descriptor = -1;
-    if (closed != 0 || rename(output->temporary_path, output->path) != 0)
+    if (closed != 0 || replace(output->temporary_path, output->path) != 0)
         return errno;
     free(output->temporary_path);
     output->temporary_path = NULL;

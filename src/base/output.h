@@ -20,6 +20,7 @@ typedef struct {
     char *path;           /* NULL for memory */
     char *temporary_path; /* set while a file is waiting to replace `path` */
     bool unnamed;         /* that file has no name yet, so a kill leaves nothing behind */
+    bool durable;         /* set it to have the file on disk before it replaces the old one */
 } pt_output;
 
 /*

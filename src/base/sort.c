@@ -72,6 +72,21 @@ typedef struct {
     size_t depth;
 } tied_range;
 
+/* The length of the prefix that the texts share beyond `depth`. Mangled names share long ones. */
+static size_t shared_length(const pt_keyed *items, size_t count, size_t depth, pt_text_of *text_of,
+                            const void *context) {
+    pt_string first = text_of(context, items[0].value);
+    size_t end = first.size;
+    for (size_t i = 1; i < count && end > depth; i++) {
+        pt_string text = text_of(context, items[i].value);
+        size_t at = depth;
+        while (at + 8 <= PT_MIN(end, text.size) && memcmp(first.data + at, text.data + at, 8) == 0)
+            at += 8;
+        end = at;
+    }
+    return end - depth;
+}
+
 bool pt_sort_by_text(pt_keyed *items, size_t count, pt_text_of *text_of, const void *context) {
     PT_SCOPED(pt_free_pointer) pt_keyed *spare = pt_alloc_large(count * sizeof *spare);
     PT_SCOPED(pt_vector_release) PT_VECTOR(tied_range) pending = {0};
@@ -81,6 +96,7 @@ bool pt_sort_by_text(pt_keyed *items, size_t count, pt_text_of *text_of, const v
     while (count && pending.count) {
         tied_range range = pending.items[--pending.count];
         pt_keyed *tied = items + range.start;
+        range.depth += shared_length(tied, range.count, range.depth, text_of, context);
         for (size_t i = 0; i < range.count; i++)
             tied[i].key = text_key(text_of(context, tied[i].value), range.depth);
         radix_sort(tied, spare, range.count);

@@ -47,7 +47,7 @@ static int merge_inputs(const pt_merge_settings *settings, const pt_input_list *
 }
 
 static int run_merge(const pt_words *paths) {
-    const pt_merge_settings *settings = &pt_merge_flags;
+    pt_merge_settings *settings = &pt_merge_flags;
     PT_SCOPED(pt_input_list_free) pt_input_list list = {0};
     if (pt_exit_status(pt_list_merge_inputs(settings, paths, &list)))
         return 1;

@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/dispatch.h"
+#include "cli/heap.h"
 
 static const pt_command llvm_profdata = {
     .name = "llvm-profdata",
@@ -12,6 +13,7 @@ static const pt_command llvm_profdata = {
 int main(int argc, char **argv) {
     if (argc < 1)
         return 1;
+    pt_tune_heap();
     const char *slash = strrchr(argv[0], '/');
     const char *name = slash ? slash + 1 : argv[0];
     if (strstr(name, "llvm-profdata"))

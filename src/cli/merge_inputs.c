@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/folder.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -9,8 +10,6 @@
 typedef struct {
     pt_input_list *list;
     uint64_t weight;
-    const char *excluded_name; /* NULL if the excluded file does not exist */
-    struct stat excluded;
 } folder_scan;
 
 static pt_error *add_file(pt_input_list *list, const char *path, uint64_t weight) {
@@ -20,17 +19,11 @@ static pt_error *add_file(pt_input_list *list, const char *path, uint64_t weight
     return NULL;
 }
 
-/* Merging a folder into a file inside it would otherwise count everything again each time. */
-static bool is_excluded(const folder_scan *scan, const char *path) {
-    struct stat status;
-    return scan->excluded_name && pt_ends_with(pt_string_of(path), scan->excluded_name) &&
-           stat(path, &status) == 0 && status.st_dev == scan->excluded.st_dev &&
-           status.st_ino == scan->excluded.st_ino;
-}
-
 static pt_error *visit_file(void *context, const char *path) {
     const folder_scan *scan = context;
-    return is_excluded(scan, path) ? NULL : add_file(scan->list, path, scan->weight);
+    const char *excluded = scan->list->excluded;
+    return excluded && pt_same_file(path, excluded) ? NULL
+                                                    : add_file(scan->list, path, scan->weight);
 }
 
 pt_error *pt_add_input_path(pt_input_list *list, const char *path, uint64_t weight) {
@@ -39,16 +32,24 @@ pt_error *pt_add_input_path(pt_input_list *list, const char *path, uint64_t weig
         return pt_error_system(errno, path);
     if (!S_ISDIR(status.st_mode))
         return add_file(list, path, weight);
-
-    folder_scan scan = {.list = list, .weight = weight};
-    if (list->excluded && stat(list->excluded, &scan.excluded) == 0) {
-        const char *slash = strrchr(list->excluded, '/');
-        scan.excluded_name = slash ? slash : list->excluded;
-    }
+    folder_scan scan = {list, weight};
     return pt_walk_folder(path, &(pt_walk){.visit_file = visit_file, .context = &scan});
 }
 
-bool pt_consume_weight(pt_string *text, uint64_t *weight) {
+static const char *base_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+bool pt_same_file(const char *a, const char *b) {
+    struct stat of_a;
+    struct stat of_b;
+    return strcmp(base_name(a), base_name(b)) == 0 && stat(a, &of_a) == 0 && stat(b, &of_b) == 0 &&
+           of_a.st_dev == of_b.st_dev && of_a.st_ino == of_b.st_ino;
+}
+
+/* Splits "WEIGHT,PATH". False, with nothing changed, if `*text` does not start with a weight. */
+static bool consume_weight(pt_string *text, uint64_t *weight) {
     pt_string digits;
     pt_string path;
     uint64_t number;
@@ -70,7 +71,7 @@ static pt_error *bad_weight(const char *entry) {
 pt_error *pt_add_weighted_input(pt_input_list *list, const char *argument) {
     pt_string path = pt_string_of(argument);
     uint64_t weight;
-    if (!pt_consume_weight(&path, &weight))
+    if (!consume_weight(&path, &weight))
         return bad_weight(argument);
     return pt_add_input_path(list, path.data, weight);
 }
@@ -78,7 +79,7 @@ pt_error *pt_add_weighted_input(pt_input_list *list, const char *argument) {
 static pt_error *add_line(pt_input_list *list, pt_string line, const char *list_path,
                           pt_arena *arena) {
     uint64_t weight = 1;
-    bool weighted = pt_consume_weight(&line, &weight);
+    bool weighted = consume_weight(&line, &weight);
     const char *path = pt_arena_string(arena, pt_trim(line));
     PT_TRY_ALLOC(path);
     pt_error *error = pt_add_input_path(list, path, weight);

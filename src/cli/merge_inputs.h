@@ -2,13 +2,12 @@
 #ifndef PT_CLI_MERGE_INPUTS_H
 #define PT_CLI_MERGE_INPUTS_H
 
-#include "base/text.h"
 #include "profile/merge.h"
 
 typedef struct {
     PT_VECTOR(pt_merge_input) files;
     pt_arena arena;
-    /* Optional: a file that is passed over when a folder has it, such as the merge's output. */
+    /* Optional: the output. A folder that has it would otherwise count twice in the next merge. */
     const char *excluded;
 } pt_input_list;
 
@@ -21,8 +20,8 @@ pt_error *pt_add_weighted_input(pt_input_list *list, const char *argument);
 /* Lines of "PATH" or "WEIGHT,PATH", with # comments. */
 pt_error *pt_add_listed_inputs(pt_input_list *list, const char *list_path);
 
-/* Splits "WEIGHT,PATH". False, with nothing changed, if `*text` does not start with a weight. */
-bool pt_consume_weight(pt_string *text, uint64_t *weight);
+/* Whether two paths lead to one file of one name. Quick when the names differ. */
+bool pt_same_file(const char *a, const char *b);
 
 void pt_input_list_free(pt_input_list *list);
 

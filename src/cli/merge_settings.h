@@ -10,6 +10,7 @@ enum { PT_FAIL_NEVER, PT_FAIL_IF_ANY, PT_FAIL_IF_ALL };
 
 typedef struct {
     const char *output;
+    bool output_is_an_input; /* then it holds the only copy of earlier counts */
     const char *input_list;
     pt_words weighted_inputs;
     bool dump_input_list;

@@ -44,14 +44,18 @@ pt_error *pt_check_merge_settings(const pt_merge_settings *settings) {
     return pt_requested_label(settings, &request);
 }
 
-pt_error *pt_list_merge_inputs(const pt_merge_settings *settings, const pt_words *paths,
+pt_error *pt_list_merge_inputs(pt_merge_settings *settings, const pt_words *paths,
                                pt_input_list *list) {
     list->excluded = settings->output;
     for (size_t i = 0; i < paths->count; i++)
         PT_TRY(pt_add_input_path(list, paths->items[i], 1));
     for (size_t i = 0; i < settings->weighted_inputs.count; i++)
         PT_TRY(pt_add_weighted_input(list, settings->weighted_inputs.items[i]));
-    return is_set(settings->input_list) ? pt_add_listed_inputs(list, settings->input_list) : NULL;
+    if (is_set(settings->input_list))
+        PT_TRY(pt_add_listed_inputs(list, settings->input_list));
+    for (size_t i = 0; i < list->files.count; i++)
+        settings->output_is_an_input |= pt_same_file(list->files.items[i].path, settings->output);
+    return NULL;
 }
 
 pt_merge_options pt_merge_options_of(const pt_merge_settings *settings) {
@@ -96,6 +100,7 @@ pt_error *pt_write_merged(const pt_merge_settings *settings, pt_profile *profile
 
     PT_SCOPED(pt_output_free) pt_output output;
     PT_TRY(pt_output_open(&output, settings->output));
+    output.durable = settings->output_is_an_input;
     pt_indexed_options options = {label.version, settings->keep_vtable_symbols,
                                   pt_merge_options_of(settings).threads};
     PT_TRY(settings->text ? pt_write_text_profile(profile, options.threads, &output)

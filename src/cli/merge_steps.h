@@ -8,7 +8,7 @@
 /* Refuses settings that could only fail after a long merge. */
 pt_error *pt_check_merge_settings(const pt_merge_settings *settings);
 
-pt_error *pt_list_merge_inputs(const pt_merge_settings *settings, const pt_words *paths,
+pt_error *pt_list_merge_inputs(pt_merge_settings *settings, const pt_words *paths,
                                pt_input_list *list);
 
 /* All but the correlator and the progress. The result points into `settings`. */

@@ -204,7 +204,7 @@ pt_error *pt_decode_indexed(pt_bytes bytes, pt_profile *profile) {
     PT_TRY(find_part(&file, offsets.binary_ids, "the binary ids", &part));
     PT_TRY(pt_decode_binary_ids(part, false, profile));
     PT_TRY(find_part(&file, offsets.vtable_names, "the vtable names", &part));
-    PT_TRY(pt_decode_names(part, true, 1, profile));
+    PT_TRY(pt_decode_names(part, PT_NAMES_OF_VTABLES, 1, profile));
     bool has_traces = offsets.traces && (profile->variant & PT_VARIANT_TEMPORAL);
     return has_traces ? read_traces(&file, offsets.traces, profile) : NULL;
 }

@@ -2,13 +2,15 @@
 #include "profile/raw_records.h"
 
 #include "base/cursor.h"
-#include "base/hash.h"
 #include "base/inflate.h"
+#include "base/md5_batch.h"
 #include "base/parallel.h"
 #include "base/text.h"
 
 /* Starting a thread costs about as much as decoding this many bytes of names. */
 enum { BYTES_PER_THREAD = 64 << 10 };
+
+enum { NAMES_PER_BATCH = 512 };
 
 /* Real names take ten bytes or more each, even compressed. */
 enum { NAMES_PER_STORED_BYTE_LIMIT = 4 };
@@ -18,15 +20,21 @@ typedef struct {
     pt_bytes stored;
     uint64_t size;
     bool compressed;
-    pt_symbol *symbols;
-    size_t symbol_count;
 } name_group;
 
 typedef struct {
+    pt_arena scratch;
+    pt_arena text;
+    PT_VECTOR(pt_symbol) found;
+    char apart[64]; /* keeps two threads' workers out of one cache line */
+} name_worker;
+
+typedef struct {
+    pt_name_use use;
+    const pt_profile *profile;
     PT_VECTOR(name_group) groups;
     uint64_t total_size;
-    pt_arena *text_arenas; /* one of each per worker */
-    pt_arena *symbol_arenas;
+    name_worker *workers;
 } name_section;
 
 static pt_error *list_groups(pt_bytes bytes, name_section *section) {
@@ -48,75 +56,80 @@ static pt_error *list_groups(pt_bytes bytes, name_section *section) {
     return NULL;
 }
 
-static pt_error *split_names(pt_string text, name_group *group, pt_arena *arena) {
-    pt_string name;
-    size_t count = 0;
-    for (pt_string rest = text; rest.size; count++) {
-        pt_split(rest, PT_NAME_SEPARATOR, &name, &rest);
-        if (name.size == 0)
-            return pt_error_new(PT_ERROR_MALFORMED, "a function name is empty");
-        /* Without this, a gigabyte of one-letter names would need 16 more for their symbols. */
-        if (count / NAMES_PER_STORED_BYTE_LIMIT > group->stored.size)
+static pt_error *keep_batch(const name_section *section, name_worker *worker,
+                            const pt_string *names, size_t count) {
+    uint64_t md5s[NAMES_PER_BATCH];
+    pt_md5_batch(names, count, md5s);
+    for (size_t i = 0; i < count; i++) {
+        if (section->use == PT_NAMES_OF_SYMBOLS && !pt_profile_symbol(section->profile, md5s[i]))
+            continue;
+        pt_string name = {pt_arena_string(&worker->text, names[i]), names[i].size};
+        PT_TRY_ALLOC(name.data &&
+                     PT_PUSH(&worker->found, (pt_symbol){.md5 = md5s[i], .name = name}));
+    }
+    return NULL;
+}
+
+static pt_error *decode_group(void *context, size_t index, unsigned worker_index) {
+    const name_section *section = context;
+    const name_group *group = &section->groups.items[index];
+    name_worker *worker = &section->workers[worker_index];
+    pt_bytes text = group->stored;
+    pt_arena_reset(&worker->scratch);
+    if (group->compressed)
+        PT_TRY(pt_inflate(group->stored, group->size, &worker->scratch, &text));
+
+    pt_string names[NAMES_PER_BATCH];
+    size_t total = 0;
+    for (pt_string rest = pt_string_of_bytes(text); rest.size;) {
+        size_t count = 0;
+        for (; count < NAMES_PER_BATCH && rest.size; count++) {
+            pt_split(rest, PT_NAME_SEPARATOR, &names[count], &rest);
+            if (names[count].size == 0)
+                return pt_error_new(PT_ERROR_MALFORMED, "a function name is empty");
+        }
+        if ((total += count) / NAMES_PER_STORED_BYTE_LIMIT > group->stored.size)
             return pt_error_new(PT_ERROR_LIMIT,
                                 "function names are past the limit of %d per stored byte",
                                 NAMES_PER_STORED_BYTE_LIMIT);
-    }
-    PT_TRY_ALLOC(group->symbols = pt_arena_alloc(arena, count * sizeof(pt_symbol)));
-    for (pt_string rest = text; rest.size;) {
-        pt_split(rest, PT_NAME_SEPARATOR, &name, &rest);
-        group->symbols[group->symbol_count++] = (pt_symbol){.md5 = pt_md5(name), .name = name};
+        PT_TRY(keep_batch(section, worker, names, count));
     }
     return NULL;
 }
 
-static pt_error *decode_group(void *context, size_t index, unsigned worker) {
-    name_section *section = context;
-    name_group *group = &section->groups.items[index];
-    pt_arena *text_arena = &section->text_arenas[worker];
-    pt_bytes text = group->stored;
-    if (group->compressed)
-        PT_TRY(pt_inflate(group->stored, group->size, text_arena, &text));
-    else
-        PT_TRY_ALLOC(text.data = pt_arena_copy(text_arena, text.data, text.size));
-    return split_names(pt_string_of_bytes(text), group, &section->symbol_arenas[worker]);
-}
-
-static pt_error *add_symbols(const name_section *section, bool are_vtables, pt_profile *profile) {
-    for (size_t i = 0; i < section->groups.count; i++) {
-        const name_group *group = &section->groups.items[i];
-        for (size_t j = 0; j < group->symbol_count; j++) {
-            pt_symbol *symbol =
-                pt_profile_add_symbol(profile, group->symbols[j].md5, group->symbols[j].name);
-            PT_TRY_ALLOC(symbol);
-            symbol->is_vtable |= are_vtables;
-        }
+static pt_error *add_symbols(const name_worker *worker, pt_name_use use, pt_profile *profile) {
+    for (size_t i = 0; i < worker->found.count; i++) {
+        const pt_symbol *found = &worker->found.items[i];
+        pt_symbol *symbol = pt_profile_add_symbol(profile, found->md5, found->name);
+        PT_TRY_ALLOC(symbol);
+        symbol->name = found->name;
+        symbol->is_vtable |= use == PT_NAMES_OF_VTABLES;
     }
     return NULL;
 }
 
-static pt_error *decode_groups(name_section *section, bool are_vtables, unsigned threads,
-                               pt_profile *profile) {
-    threads = pt_thread_count(threads, (size_t)section->total_size / BYTES_PER_THREAD);
-    PT_SCOPED(pt_free_pointer) pt_arena *arenas = calloc(2 * (size_t)threads, sizeof *arenas);
-    PT_TRY_ALLOC(arenas);
-    section->text_arenas = arenas;
-    section->symbol_arenas = arenas + threads;
+static pt_error *decode_groups(name_section *section, unsigned threads, pt_profile *profile) {
+    threads = pt_thread_count(
+        threads, PT_MIN((size_t)section->total_size / BYTES_PER_THREAD, section->groups.count));
+    PT_SCOPED(pt_free_pointer) name_worker *workers = calloc(threads, sizeof *workers);
+    PT_TRY_ALLOC(section->workers = workers);
 
     pt_error *error = pt_parallel_for(threads, section->groups.count, decode_group, section);
-    if (!error)
-        error = add_symbols(section, are_vtables, profile);
     for (unsigned i = 0; i < threads; i++) {
-        pt_arena_adopt(&profile->arena, &section->text_arenas[i]);
-        pt_arena_free(&section->symbol_arenas[i]);
+        if (!error)
+            error = add_symbols(&workers[i], section->use, profile);
+        pt_arena_adopt(&profile->arena, &workers[i].text);
+        pt_arena_free(&workers[i].scratch);
+        PT_VECTOR_FREE(&workers[i].found);
     }
     return error;
 }
 
-pt_error *pt_decode_names(pt_bytes bytes, bool are_vtables, unsigned threads, pt_profile *profile) {
-    name_section section = {0};
+pt_error *pt_decode_names(pt_bytes bytes, pt_name_use use, unsigned threads, pt_profile *profile) {
+    name_section section = {.use = use, .profile = profile};
     pt_error *error = list_groups(bytes, &section);
     if (!error && section.groups.count)
-        error = decode_groups(&section, are_vtables, threads, profile);
+        error = decode_groups(&section, threads, profile);
     PT_VECTOR_FREE(&section.groups);
     return error;
 }

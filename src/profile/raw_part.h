@@ -34,6 +34,14 @@ pt_error *pt_set_raw_kind(pt_profile *profile, const pt_raw_part *part);
 /* Adds a list of binary ids, which indexed files encode in the same way. */
 pt_error *pt_decode_binary_ids(pt_bytes section, bool big_endian, pt_profile *profile);
 
+static inline const uint8_t *pt_record_bytes(const pt_raw_part *part, size_t index) {
+    return part->records.data + index * part->reader.layout.size;
+}
+
+static inline uint64_t pt_record_name_md5(const pt_raw_part *part, size_t index) {
+    return pt_load64(pt_record_bytes(part, index) + PT_RECORD_NAME_MD5, part->reader.big_endian);
+}
+
 static inline size_t pt_counter_size(const pt_raw_part *part) {
     return part->version & PT_VARIANT_ONE_BYTE ? 1 : 8;
 }

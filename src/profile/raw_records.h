@@ -22,7 +22,13 @@ typedef struct {
 pt_raw_record pt_decode_record(const pt_record_reader *reader, const uint8_t *records,
                                size_t index);
 
-/* Adds every name of a names section to the symbol table, copying it into the profile. */
-pt_error *pt_decode_names(pt_bytes bytes, bool are_vtables, unsigned threads, pt_profile *profile);
+typedef enum {
+    PT_NAMES_OF_FUNCTIONS,
+    PT_NAMES_OF_VTABLES,
+    PT_NAMES_OF_SYMBOLS, /* only names the symbols that are there; most names have no record */
+} pt_name_use;
+
+/* Copies the names of a names section into the profile's symbol table. */
+pt_error *pt_decode_names(pt_bytes bytes, pt_name_use use, unsigned threads, pt_profile *profile);
 
 #endif

@@ -5,16 +5,12 @@ static uint64_t load_pointer(const pt_record_reader *reader, const uint8_t *at) 
                                      : pt_load32(at, reader->big_endian);
 }
 
-static const uint8_t *function_record(const pt_raw_part *part, size_t index) {
-    return part->records.data + index * part->reader.layout.size;
-}
-
 /* Of functions that the linker folded into one address, the first stands for all. */
 static pt_error *index_functions(pt_raw_targets *targets) {
     const pt_raw_part *part = targets->part;
     PT_TRY_ALLOC(pt_map_reserve(&targets->functions, part->record_count / 2));
     for (size_t i = 0; i < part->record_count; i++) {
-        uint64_t address = load_pointer(&part->reader, function_record(part, i) +
+        uint64_t address = load_pointer(&part->reader, pt_record_bytes(part, i) +
                                                            part->reader.layout.function_address);
         uint32_t earlier;
         if (address && !pt_map_get(&targets->functions, address, &earlier))
@@ -28,10 +24,8 @@ static pt_error *resolve_function(pt_raw_targets *targets, uint64_t *value) {
     if (!targets->has_functions)
         PT_TRY(index_functions(targets));
     uint32_t index;
-    *value = pt_map_get(&targets->functions, *value, &index)
-                 ? pt_load64(function_record(targets->part, index) + PT_RECORD_NAME_MD5,
-                             targets->part->reader.big_endian)
-                 : 0;
+    bool found = pt_map_get(&targets->functions, *value, &index);
+    *value = found ? pt_record_name_md5(targets->part, index) : 0;
     return NULL;
 }
 

@@ -120,12 +120,12 @@ static pt_error *add_function(decoder *state, const pt_raw_record *record, pt_sy
  */
 static pt_error *decode_record(decoder *state, const pt_raw_record *record) {
     pt_profile *profile = state->tally->profile;
-    if (!pt_profile_symbol(profile, record->name_md5))
+    pt_symbol *symbol = pt_profile_add_symbol(profile, record->name_md5, (pt_string){0});
+    PT_TRY_ALLOC(symbol);
+    if (symbol->name.size == 0)
         return pt_error_new(PT_ERROR_MALFORMED,
                             "malformed: no function name has the MD5 %016" PRIx64,
                             record->name_md5);
-    pt_symbol *symbol = pt_profile_add_symbol(profile, record->name_md5, (pt_string){0});
-    PT_TRY_ALLOC(symbol);
 
     uint64_t first = record->counters_offset / pt_counter_size(state->part);
     bool discarded = symbol->first_function > state->tally->first_function &&
@@ -159,6 +159,18 @@ static pt_error *correlate(const pt_raw_part *part, const pt_correlator *correla
     return NULL;
 }
 
+static pt_error *decode_symbols(const pt_raw_part *part, const pt_correlation *source,
+                                unsigned threads, pt_profile *profile) {
+    PT_TRY_ALLOC(pt_profile_reserve(profile, profile->functions.count + source->record_count,
+                                    profile->symbols.count + source->record_count));
+    for (size_t i = 0; i < source->record_count; i++) {
+        uint64_t md5 = source->records ? source->records[i].name_md5 : pt_record_name_md5(part, i);
+        PT_TRY_ALLOC(pt_profile_add_symbol(profile, md5, (pt_string){0}));
+    }
+    PT_TRY(pt_decode_names(source->names, PT_NAMES_OF_SYMBOLS, threads, profile));
+    return pt_decode_names(part->vtable_names, PT_NAMES_OF_VTABLES, threads, profile);
+}
+
 static pt_error *allocate_sums(pt_tally *tally, const pt_raw_part *part) {
     pt_arena *arena = &tally->profile->arena;
     tally->counter_count = part->counter_count;
@@ -182,10 +194,7 @@ pt_error *pt_tally_start(pt_tally *tally, const pt_raw_part *part, const pt_corr
         PT_TRY(correlate(part, correlator,
                          has_id ? profile->binary_ids.items[first_id] : (pt_bytes){0}, &source));
     }
-    PT_TRY_ALLOC(pt_profile_reserve(profile, profile->functions.count + source.record_count,
-                                    profile->symbols.count + source.record_count));
-    PT_TRY(pt_decode_names(source.names, false, threads, profile));
-    PT_TRY(pt_decode_names(part->vtable_names, true, threads, profile));
+    PT_TRY(decode_symbols(part, &source, threads, profile));
     PT_TRY(allocate_sums(tally, part));
 
     PT_SCOPED(pt_free_pointer) uint64_t *claimed = calloc(part->counter_count / 64 + 1, 8);
