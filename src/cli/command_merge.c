@@ -1,5 +1,6 @@
 #include "base/output.h"
 #include "cli/commands.h"
+#include "cli/correlation_options.h"
 #include "cli/merge_messages.h"
 #include "cli/merge_steps.h"
 #include "cli/messages.h"
@@ -22,15 +23,24 @@ static int fail_merge(pt_error *error, size_t input_count) {
     return 1;
 }
 
+static pt_error *add_up(const pt_merge_settings *settings, const pt_input_list *list,
+                        pt_profile *merged, pt_merge_outcome *outcome) {
+    PT_SCOPED(pt_correlation_finish) pt_correlation_setup correlation = {0};
+    PT_TRY(pt_correlation_start(&correlation));
+    pt_merge_options options = pt_merge_options_of(settings);
+    options.correlator = correlation.correlator;
+    pt_progress progress;
+    pt_progress_start(&progress, &options);
+    pt_error *error = pt_merge(list->files.items, list->files.count, &options, merged, outcome);
+    pt_progress_end(&progress);
+    return error;
+}
+
 static int merge_inputs(const pt_merge_settings *settings, const pt_input_list *list) {
     PT_SCOPED(pt_profile_free) pt_profile merged = {0};
     PT_SCOPED(pt_merge_outcome_free) pt_merge_outcome outcome = {0};
     size_t count = list->files.count;
-    pt_merge_options options = pt_merge_options_of(settings);
-    pt_progress progress;
-    pt_progress_start(&progress, &options);
-    pt_error *error = pt_merge(list->files.items, count, &options, &merged, &outcome);
-    pt_progress_end(&progress);
+    pt_error *error = add_up(settings, list, &merged, &outcome);
     if (error)
         return fail_merge(error, count);
 
@@ -65,6 +75,6 @@ const pt_command pt_command_merge = {
     .description = "Reads raw, indexed and text profiles, in any mix of versions. The output is\n"
                    "labelled for the compiler that made the inputs. The same inputs give the same\n"
                    "bytes in any order and with any number of threads.\n",
-    .tables = (const pt_option *const[]){pt_merge_option_table, NULL},
+    .tables = (const pt_option *const[]){pt_merge_option_table, pt_correlation_options, NULL},
     .run = run_merge,
 };
