@@ -2,7 +2,7 @@
  * The text form of a raw profile, for serial lines. Freestanding. A dump is a series of frames,
  * one per line, and a log may hold anything between and around them:
  *
- *     @PRF[begin 0000]         how many dumps came before it since the counters were last zero
+ *     @PRF[begin 0000]         dumps before it since the counters were last zero, up to ffff
  *     @PRF[0000 8152666f72...] the frame's number, then data
  *     @PRF[end 1c291ca3]       CRC-32 of the first number (u16, little-endian) and all the data
  *
@@ -94,9 +94,8 @@ static inline void pt_serial_begin(pt_serial_encoder *encoder, pt_serial_print *
     pt_serial_close_frame(encoder);
 }
 
-/* Reads each byte once, because the counters keep changing while they are printed. */
 static inline void pt_serial_write(pt_serial_encoder *encoder, const void *data, size_t size) {
-    for (const volatile uint8_t *at = data; size--; at++) {
+    for (const uint8_t *at = data; size--; at++) {
         uint8_t byte = *at;
         pt_serial_checksum(encoder, byte);
         if (byte || ++encoder->zeros == PT_SERIAL_LONGEST_RUN)

@@ -65,7 +65,7 @@ static pt_error *read_begin(decoder *state, pt_string text) {
         return damaged(state, PT_ERROR_MALFORMED, "is garbled");
 
     /* With no reset or reboot in between, this dump's counts include the last one's. */
-    if (state->dump > 1 && earlier_dumps > state->earlier_dumps)
+    if (state->dump > 1 && (earlier_dumps > state->earlier_dumps || earlier_dumps == UINT16_MAX))
         state->raw->size = state->start;
     state->start = state->raw->size;
     state->earlier_dumps = (uint16_t)earlier_dumps;

@@ -1,0 +1,2 @@
+/* The one file that firmware compiles. See proftally/firmware.h. */
+#include "freestanding/sources.h"
