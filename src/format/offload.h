@@ -19,6 +19,9 @@ typedef __UINT64_TYPE__ pt_device_address;
 /* A table's symbol is this and an id of its translation unit. */
 #define PT_OFFLOAD_TABLE_PREFIX "__llvm_profile_sections_"
 
+/* The device half adds a table of this name, for code objects whose symbols cannot be listed. */
+#define PT_OFFLOAD_FIXED_TABLE "__proftally_gpu_table"
+
 typedef struct {
     pt_device_address start;
     pt_device_address stop;

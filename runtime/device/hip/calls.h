@@ -1,0 +1,75 @@
+/*
+ * What the runtime knows of HIP and HSA, so that it builds without their headers. The lists use
+ * the real type names: a test expands them after the real headers, where any mistake is an error.
+ */
+#ifndef PT_HIP_CALLS_H
+#define PT_HIP_CALLS_H
+
+/* X(result, name, parameters): the functions that the runtime calls. */
+#define PT_HIP_CALLS(X)                                                                            \
+    X(hipError_t, hipGetDeviceCount, (int *))                                                      \
+    X(hipError_t, hipGetDevice, (int *))                                                           \
+    X(hipError_t, hipSetDevice, (int))                                                             \
+    X(hipError_t, hipGetDeviceProperties, (hipDeviceProp_t *, int))                                \
+    X(hipError_t, hipDevicePrimaryCtxGetState, (int, unsigned *, int *))                           \
+    X(hipError_t, hipDeviceSynchronize, (void))                                                    \
+    X(hipError_t, hipPeekAtLastError, (void))                                                      \
+    X(hipError_t, hipGetLastError, (void))                                                         \
+    X(int, hipGetStreamDeviceId, (hipStream_t))                                                    \
+    X(hipError_t, hipGetSymbolAddress, (void **, const void *))                                    \
+    X(hipError_t, hipGetSymbolSize, (size_t *, const void *))                                      \
+    X(hipError_t, hipMemGetAddressRange, (void **, size_t *, void *))                              \
+    X(hipError_t, hipMemcpy, (void *, const void *, size_t, hipMemcpyKind))                        \
+    X(hipError_t, hipModuleLoad, (hipModule_t *, const char *))                                    \
+    X(hipError_t, hipModuleLoadData, (hipModule_t *, const void *))                                \
+    X(hipError_t, hipModuleLoadDataEx,                                                             \
+      (hipModule_t *, const void *, unsigned, hipJitOption *, void **))                            \
+    X(hipError_t, hipModuleUnload, (hipModule_t))                                                  \
+    X(hipError_t, hipModuleGetGlobal, (void **, size_t *, hipModule_t, const char *))              \
+    X(hsa_status_t, hsa_system_get_info, (hsa_system_info_t, void *))                              \
+    X(hsa_status_t, hsa_memory_copy, (void *, const void *, size_t))
+
+/* X(name, parameters, arguments): launches on one `stream`. */
+#define PT_HIP_STREAM_LAUNCHES(X)                                                                  \
+    X(hipLaunchKernel, PT_HIP_KERNEL_PARAMETERS(size_t), PT_HIP_KERNEL_ARGUMENTS)                  \
+    X(hipLaunchKernel_spt, PT_HIP_KERNEL_PARAMETERS(size_t), PT_HIP_KERNEL_ARGUMENTS)              \
+    X(hipLaunchCooperativeKernel, PT_HIP_KERNEL_PARAMETERS(unsigned), PT_HIP_KERNEL_ARGUMENTS)     \
+    X(hipLaunchCooperativeKernel_spt, PT_HIP_KERNEL_PARAMETERS(unsigned), PT_HIP_KERNEL_ARGUMENTS) \
+    X(hipExtLaunchKernel,                                                                          \
+      (const void *kernel, dim3 grid, dim3 block, void **arguments, size_t shared,                 \
+       hipStream_t stream, hipEvent_t start, hipEvent_t stop, int flags),                          \
+      (kernel, grid, block, arguments, shared, stream, start, stop, flags))                        \
+    X(hipGraphLaunch, (hipGraphExec_t graph, hipStream_t stream), (graph, stream))                 \
+    X(hipGraphLaunch_spt, (hipGraphExec_t graph, hipStream_t stream), (graph, stream))
+
+#define PT_HIP_KERNEL_PARAMETERS(size_type)                                                        \
+    (const void *kernel, dim3 grid, dim3 block, void **arguments, size_type shared,                \
+     hipStream_t stream)
+#define PT_HIP_KERNEL_ARGUMENTS (kernel, grid, block, arguments, shared, stream)
+
+/* X(name): launches on the streams of a list of hipLaunchParams. */
+#define PT_HIP_LIST_LAUNCHES(X)                                                                    \
+    X(hipLaunchCooperativeKernelMultiDevice)                                                       \
+    X(hipExtLaunchMultiKernelMultiDevice)
+
+enum {
+    PT_HIP_SUCCESS = 0,
+    PT_HIP_ERROR_INVALID_SYMBOL = 13,
+    PT_HIP_ERROR_NO_BINARY = 209,
+    PT_HIP_ERROR_NO_LIBRARY = 303,
+    PT_HIP_ERROR_NOT_FOUND = 500,
+    PT_HIP_DEVICE_TO_HOST = 2,
+    PT_HSA_SUCCESS = 0,
+    PT_HSA_INFO_MAJOR_VERSION = 0,
+
+    /* hipDeviceProp_t.gcnArchName: in HIP 5, and in what hipGetDevicePropertiesR0600 fills. */
+    PT_HIP_5_ARCHITECTURE_OFFSET = 396,
+    PT_HIP_6_ARCHITECTURE_OFFSET = 1160,
+    PT_HIP_PROPERTIES_ROOM = 4096,
+
+    /* hipLaunchParams */
+    PT_HIP_LAUNCH_SIZE = 56,
+    PT_HIP_LAUNCH_STREAM_OFFSET = 48,
+};
+
+#endif

@@ -1,0 +1,78 @@
+#include "device/hip/library.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+
+static pthread_once_t load_once = PTHREAD_ONCE_INIT;
+static void *handle;
+static pt_hip_library library;
+
+/* The library that the program already uses, whatever its name; failing that, the usual ones. */
+static void *open_library(void) {
+    Dl_info owner;
+    void *known = dlsym(RTLD_DEFAULT, "hipGetSymbolAddress");
+    void *opened =
+        known && dladdr(known, &owner) ? dlopen(owner.dli_fname, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+    static const char *const names[] = {"libamdhip64.so", "libamdhip64.so.7", "libamdhip64.so.6",
+                                        "libamdhip64.so.5"};
+    for (size_t i = 0; !opened && i < sizeof names / sizeof names[0]; i++)
+        opened = dlopen(names[i], RTLD_LAZY);
+    return opened;
+}
+
+static void find(const char *name, void *function_pointer) {
+    void *function = handle ? dlsym(handle, name) : NULL;
+    memcpy(function_pointer, (const void *)&function, sizeof function);
+}
+
+/* The handle also finds HSA's functions, since HIP depends on that library. */
+static void load(void) {
+    handle = open_library();
+#define FIND(result, name, parameters) find(#name, (void *)&library.name);
+    PT_HIP_CALLS(FIND)
+    find("hipGetDevicePropertiesR0600", (void *)&library.hipGetDevicePropertiesR0600);
+    find("__hipRegisterVar", (void *)&library.hipRegisterVar);
+    dlerror(); /* the program must not find our failures there */
+}
+
+const pt_hip_library *pt_hip(void) {
+    pthread_once(&load_once, load);
+    bool usable = library.hipGetDeviceCount && library.hipGetDevice && library.hipSetDevice &&
+                  library.hipGetSymbolAddress && library.hipMemcpy;
+    return usable ? &library : NULL;
+}
+
+void pt_hip_find_next(const char *name, void *function_pointer) {
+    void *function = dlsym(RTLD_NEXT, name);
+    memcpy(function_pointer, (const void *)&function, sizeof function);
+    if (!function) {
+        pthread_once(&load_once, load);
+        find(name, function_pointer);
+        dlerror();
+    }
+}
+
+void pt_hip_architecture(int device, char name[PT_HIP_ARCHITECTURE_SIZE]) {
+    _Alignas(16) char properties[PT_HIP_PROPERTIES_ROOM] = {0};
+    const char *found = "";
+    if (library.hipGetDevicePropertiesR0600) {
+        if (library.hipGetDevicePropertiesR0600(properties, device) == PT_HIP_SUCCESS)
+            found = properties + PT_HIP_6_ARCHITECTURE_OFFSET;
+    } else if (library.hipGetDeviceProperties &&
+               library.hipGetDeviceProperties(properties, device) == PT_HIP_SUCCESS) {
+        found = properties + PT_HIP_5_ARCHITECTURE_OFFSET;
+    }
+    if (strncmp(found, "gfx", 3) != 0)
+        found = "amdgpu";
+    /* Features follow a colon, as in "gfx90a:sramecc+:xnack-". */
+    int size = (int)strspn(found, "abcdefghijklmnopqrstuvwxyz0123456789-");
+    snprintf(name, PT_HIP_ARCHITECTURE_SIZE, "%.*s", size, found);
+}
+
+bool pt_hip_started(void) {
+    uint16_t version;
+    return pt_hip() && library.hsa_system_get_info &&
+           library.hsa_system_get_info(PT_HSA_INFO_MAJOR_VERSION, &version) == PT_HSA_SUCCESS;
+}

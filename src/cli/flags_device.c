@@ -1,0 +1,62 @@
+#include "cli/flags_device.h"
+
+#define SOURCES "lib/proftally/src"
+#define DEVICE_ARCHIVE "lib/proftally/libproftally_device.a"
+
+enum { HIP_CLANG = 23, OLDEST_OPENMP_CLANG = 16 };
+
+pt_error *pt_flags_add_freestanding(pt_flags *flags) {
+    PT_TRY(pt_flags_add_path(flags, "-I", SOURCES));
+    return pt_flags_add_path(flags, "", SOURCES "/freestanding/proftally_firmware.c");
+}
+
+static pt_error *require_clang(const pt_flags *flags, unsigned oldest, const char *option) {
+    if (!flags->compiler || flags->clang_release >= oldest)
+        return NULL;
+    return pt_error_in_file(
+        pt_error_new(PT_ERROR_UNSUPPORTED, "%s needs clang %u or later", option, oldest),
+        flags->compiler);
+}
+
+/* Links the runtime, and the member of the device archive that defines `symbol`. */
+static pt_error *add_host_link(pt_flags *flags, const char *symbol) {
+    size_t first = flags->words.count;
+    PT_TRY(pt_flags_add(flags, "-Wl,-u,%s", symbol));
+    PT_TRY(pt_flags_add_path(flags, "", DEVICE_ARCHIVE));
+    PT_TRY(pt_flags_add_link(flags));
+    /* After "-x hip", the compiler would take a bare path for a source file. */
+    for (size_t i = first; i < flags->words.count; i++) {
+        if (flags->words.items[i][0] == '-')
+            continue;
+        PT_TRY(pt_flags_add(flags, "--for-linker=%s", flags->words.items[i]));
+        flags->words.items[i] = flags->words.items[--flags->words.count];
+    }
+    return NULL;
+}
+
+/* Device code is linked when it is compiled, or with -fgpu-rdc later, so both steps get it all. */
+pt_error *pt_flags_add_hip(pt_flags *flags) {
+    PT_TRY(require_clang(flags, HIP_CLANG, "--hip"));
+    PT_TRY(pt_flags_add(flags, "--start-no-unused-arguments"));
+    PT_TRY(pt_flags_add_path(flags, "-include", SOURCES "/device/gpu/device_half.h"));
+    /* Otherwise lanes overwrite each other's MC/DC bits. */
+    PT_TRY(pt_flags_add(flags, "-Xarch_device"));
+    PT_TRY(pt_flags_add(flags, "-fprofile-update=atomic"));
+    PT_TRY(pt_flags_add(flags, "-Xoffload-linker"));
+    PT_TRY(pt_flags_add_path(flags, "", SOURCES "/device/gpu/version.ld"));
+    PT_TRY(add_host_link(flags, "__llvm_profile_offload_register_dynamic_module"));
+    return pt_flags_add(flags, "--end-no-unused-arguments");
+}
+
+/*
+ * An image for a host device is a shared library, whose link is given the host link's archives but
+ * not the options that draw on them. A GPU image has no such archives, and its link ignores these.
+ */
+pt_error *pt_flags_add_openmp_device(pt_flags *flags) {
+    PT_TRY(require_clang(flags, OLDEST_OPENMP_CLANG, "--openmp-device"));
+    PT_TRY(pt_flags_add(flags, "-Xoffload-linker"));
+    PT_TRY(pt_flags_add(flags, "--undefined=pt_runtime"));
+    /* libomptarget looks for this function among the program's dynamic symbols. */
+    PT_TRY(pt_flags_add(flags, "-Wl,--export-dynamic-symbol=__llvm_write_custom_profile"));
+    return add_host_link(flags, "__llvm_write_custom_profile");
+}
