@@ -95,6 +95,7 @@ static bool append_stretch(pt_segments *list, const pt_segments *truth, pt_segme
     }
     pt_segment first = advance_to(truth, &next, at);
     first.start = original.start;
+    first.count = PT_MAX(first.count, original.count); /* a macro may have added to the region */
     if (first.has_count == original.has_count && first.is_entry == original.is_entry)
         first.is_gap = original.is_gap && first.count == original.count;
     if (!append(list, first))

@@ -104,6 +104,7 @@ typedef struct pt_mapped_function {
     uint64_t name_md5, hash;
     uint64_t count;
     pt_position start; /* of its first region in the main part */
+    uint64_t body_key; /* a hash of the range of the code that ends last */
     uint32_t end_line;
     uint32_t index; /* in pt_coverage.functions */
     uint32_t part_count, region_count, branch_count, decision_count;
@@ -148,6 +149,10 @@ struct pt_source_file {
     size_t function_count;
     pt_function_group *groups; /* the same, in the order of the file */
     size_t group_count;
+    /* The groups again, joined where they have one body: a constructor's start depends on its
+     * types. */
+    pt_function_group *bodies;
+    size_t body_count;
     pt_part_use *uses; /* everything that lies in the file, macro bodies included */
     size_t use_count;
     uint8_t *line_flags; /* PT_EXCLUDE_*, by line number; NULL if nothing is excluded */

@@ -4,6 +4,8 @@
  */
 #include "coverage/decode.h"
 
+#include "base/hash.h"
+
 enum {
     EXPANSION_FLAG = 1 << PT_TAG_BITS,
     KIND_SHIFT = PT_TAG_BITS + 1,
@@ -210,6 +212,20 @@ static pt_error *read_parts(function_reader *reader, const pt_file_table *table,
     return function->parts[1].first_region ? NULL : pt_mapping_error("a function has no regions");
 }
 
+static void describe_main_part(pt_mapped_function *function, const pt_region *regions) {
+    function->count = regions[0].count;
+    function->start = regions[0].start;
+    const pt_region *body = regions;
+    for (const pt_region *region = regions; region < regions + function->parts[1].first_region;
+         region++) {
+        function->end_line = PT_MAX(function->end_line, region->end.line);
+        if (pt_position_key(region->end) > pt_position_key(body->end) &&
+            region->kind == PT_REGION_CODE)
+            body = region;
+    }
+    function->body_key = pt_hash_pair(pt_position_key(body->start), pt_position_key(body->end));
+}
+
 pt_error *pt_decode_function(pt_decoder *decoder, pt_bytes mapping, const pt_file_table *table,
                              const pt_function_counts *counts, pt_arena *arena,
                              pt_mapped_function *function) {
@@ -222,10 +238,7 @@ pt_error *pt_decode_function(pt_decoder *decoder, pt_bytes mapping, const pt_fil
         count_expansions(decoder, function);
 
     const pt_region *regions = decoder->regions.items;
-    function->count = regions[0].count;
-    function->start = regions[0].start;
-    for (uint32_t i = 0; i < function->parts[1].first_region; i++)
-        function->end_line = PT_MAX(function->end_line, regions[i].end.line);
+    describe_main_part(function, regions);
     function->region_count = (uint32_t)decoder->regions.count;
     function->branch_count = (uint32_t)decoder->branches.count;
     PT_TRY_ALLOC(function->regions =

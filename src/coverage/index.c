@@ -1,5 +1,6 @@
 /* Lists what lies in each source file. */
 #include "base/parallel.h"
+#include "base/sort.h"
 #include "coverage/loader.h"
 #include "coverage/totals.h"
 
@@ -78,6 +79,41 @@ static void group_functions(pt_source_file *file) {
     }
 }
 
+/* Nearly always, each group has a body of its own. */
+static pt_error *join_groups(pt_loader *loader, pt_source_file *file) {
+    PT_SCOPED(pt_map_free) pt_map first_groups = {0};
+    PT_SCOPED(pt_free_pointer) pt_keyed *order = calloc(file->group_count + 1, sizeof *order);
+    PT_TRY_ALLOC(order && pt_map_reserve(&first_groups, file->group_count));
+    for (uint32_t i = 0; i < file->group_count; i++) {
+        uint32_t first = i;
+        if (!pt_map_get(&first_groups, file->groups[i].functions[0]->body_key, &first))
+            PT_TRY_ALLOC(pt_map_add(&first_groups, file->groups[i].functions[0]->body_key, i));
+        order[i] = (pt_keyed){first, i};
+    }
+    file->bodies = file->groups;
+    file->body_count = first_groups.count;
+    if (file->body_count == file->group_count)
+        return NULL;
+
+    pthread_mutex_lock(&loader->lock);
+    pt_arena *arena = &loader->coverage->arena;
+    const pt_mapped_function **next =
+        PT_ARENA_NEW(arena, const pt_mapped_function *, file->function_count);
+    file->bodies = PT_ARENA_NEW(arena, pt_function_group, file->body_count);
+    pthread_mutex_unlock(&loader->lock);
+    PT_TRY_ALLOC(next && file->bodies && pt_sort_keyed(order, file->group_count));
+    for (size_t i = 0, body = 0; i < file->group_count; i++) {
+        const pt_function_group *group = &file->groups[order[i].value];
+        body += i && order[i].key != order[i - 1].key;
+        if (file->bodies[body].count == 0)
+            file->bodies[body].functions = next;
+        file->bodies[body].count += group->count;
+        for (size_t j = 0; j < group->count; j++)
+            *next++ = group->functions[j];
+    }
+    return NULL;
+}
+
 static pt_error *mark_excluded_lines(pt_loader *loader, pt_source_file *file) {
     for (size_t i = 0; i < file->use_count; i++) {
         const pt_mapped_function *function =
@@ -104,6 +140,7 @@ static pt_error *finish_file(void *context, size_t item, unsigned worker) {
     pt_loader *loader = context;
     pt_source_file *file = loader->coverage->files.items[item];
     group_functions(file);
+    PT_TRY(join_groups(loader, file));
     return loader->options->mark_lines ? mark_excluded_lines(loader, file) : NULL;
 }
 

@@ -198,10 +198,10 @@ static pt_error *prepare_to_remember(pt_view_scratch *scratch, const pt_mapped_f
 static pt_error *count_group(group_counter counter, const pt_function_group *group) {
     counter.has_several = group->count > 1;
     counter.scratch->countables.count = 0;
-    pt_tally instantiations = {0};
+
     for (size_t i = 0; i < group->count; i++) {
         const pt_mapped_function *function = counter.function = group->functions[i];
-        add_tally(&instantiations, (pt_tally){1, function->count != 0});
+
         if (counter.has_several)
             PT_TRY(prepare_to_remember(counter.scratch, function));
         PT_TRY(count_branches(&counter));
@@ -210,12 +210,18 @@ static pt_error *count_group(group_counter counter, const pt_function_group *gro
         count_regions(&counter);
         count_conditions(&counter);
     }
-    if (!pt_site_is_excluded(group->functions[0], PT_MAIN_PART, group->functions[0]->start,
-                             PT_EXCLUDE_LINE)) {
-        add_tally(&counter.totals->instantiations, instantiations);
-        add_tally(&counter.totals->functions, (pt_tally){1, instantiations.covered != 0});
-    }
     return NULL;
+}
+
+static void count_functions(pt_totals *totals, const pt_function_group *group) {
+    const pt_mapped_function *first = group->functions[0];
+    if (pt_site_is_excluded(first, PT_MAIN_PART, first->start, PT_EXCLUDE_LINE))
+        return;
+    pt_tally instantiations = {.count = group->count};
+    for (size_t i = 0; i < group->count; i++)
+        instantiations.covered += group->functions[i]->count != 0;
+    add_tally(&totals->instantiations, instantiations);
+    add_tally(&totals->functions, (pt_tally){1, instantiations.covered != 0});
 }
 
 pt_error *pt_view_totals(pt_view *view, const pt_coverage *coverage, pt_totals *totals) {
@@ -225,16 +231,19 @@ pt_error *pt_view_totals(pt_view *view, const pt_coverage *coverage, pt_totals *
     }
     *totals = (pt_totals){.lines = count_lines(view)};
     for (size_t i = 0; i < view->file->group_count; i++)
+        count_functions(totals, &view->file->groups[i]);
+    for (size_t i = 0; i < view->file->body_count; i++)
         PT_TRY(count_group((group_counter){.scratch = view->scratch, .totals = totals},
-                           &view->file->groups[i]));
+                           &view->file->bodies[i]));
     return NULL;
 }
 
 pt_error *pt_function_totals(pt_view *view, const pt_mapped_function *function, pt_totals *totals) {
     PT_TRY(pt_view_part(view, function, PT_MAIN_PART, PT_VIEW_SEGMENTS));
     *totals = (pt_totals){.lines = count_lines(view)};
-    return count_group((group_counter){.scratch = view->scratch, .totals = totals},
-                       &(pt_function_group){&function, 1});
+    pt_function_group alone = {&function, 1};
+    count_functions(totals, &alone);
+    return count_group((group_counter){.scratch = view->scratch, .totals = totals}, &alone);
 }
 
 pt_error *pt_merge_branches(pt_view *view, const pt_source_file *file,
@@ -243,9 +252,9 @@ pt_error *pt_merge_branches(pt_view *view, const pt_source_file *file,
     pt_view_scratch *scratch = view->scratch;
     PT_SCOPED(pt_vector_release) pt_merged_branches found = {0};
     pt_totals unused = {0};
-    for (size_t i = 0; i < file->group_count; i++)
+    for (size_t i = 0; i < file->body_count; i++)
         PT_TRY(count_group((group_counter){.scratch = scratch, .totals = &unused, .merged = &found},
-                           &file->groups[i]));
+                           &file->bodies[i]));
 
     PT_TRY_ALLOC(PT_RESERVE(&scratch->spans, found.count) && PT_RESERVE(branches, found.count));
     scratch->spans.count = branches->count = found.count;

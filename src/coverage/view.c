@@ -89,8 +89,10 @@ static pt_error *gather_group(pt_view_scratch *scratch, const pt_function_group 
         model = can_be_added ? spans->count : model;
         PT_TRY_ALLOC(PT_RESERVE(spans, spans->count + count));
         pt_span *next = spans->items + spans->count;
-        for (uint32_t j = 0; j < count; j++)
+        for (uint32_t j = 0; j < count; j++) {
             next[j] = pt_span_of(&regions[j], tag);
+            next[j].count = regions[j].repeated ? 0 : next[j].count;
+        }
         spans->count += count;
     }
     return NULL;
@@ -132,8 +134,8 @@ static pt_error *build_file_segments(pt_view *view, const pt_coverage *coverage)
     const pt_source_file *file = view->file;
     pt_view_scratch *scratch = view->scratch;
     scratch->spans.count = scratch->uneven_groups.count = 0;
-    for (size_t i = 0; i < file->group_count; i++)
-        PT_TRY(gather_group(scratch, &file->groups[i]));
+    for (size_t i = 0; i < file->body_count; i++)
+        PT_TRY(gather_group(scratch, &file->bodies[i]));
 
     size_t first_of_macros = scratch->spans.count;
     PT_TRY_ALLOC(pt_clear_slots(scratch, 64));

@@ -1,0 +1,122 @@
+#!/usr/bin/env python3
+"""Compares proftally's line counts with llvm-cov's, and traces each difference to its cause.
+
+Usage: trace_coverage.py PROFTALLY LLVM_COV ARGUMENTS...
+
+The arguments name the objects and the profile. The judge is llvm-cov itself: it is asked for every
+function of every object alone, where it counts correctly. Fails if a difference has no cause, or if
+a line that ran in some function is shown as unrun.
+"""
+
+from __future__ import annotations
+
+import re
+import subprocess
+import sys
+from collections import Counter, defaultdict
+from pathlib import Path
+from typing import Iterator
+
+Place = tuple[str, int]
+Listing = tuple[tuple[int, bool], ...]  # for each line of code in a function: whether it ran
+
+WRAPPED = 2**63
+LISTING_ROW = re.compile(r" *(\d+)\| *([0-9.]+[kMGTPE]?)?\|")
+
+
+def output_of(command: list[str]) -> Iterator[str]:
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, errors="replace", text=True
+    ) as process:
+        yield from process.stdout or ()
+    if process.returncode:
+        sys.exit(f"{command[:3]} failed")
+
+
+def line_counts(tool: list[str], arguments: list[str]) -> dict[Place, int]:
+    counts = {}
+    path = ""
+    for row in output_of([*tool, "export", "-format=lcov", "-skip-branches", *arguments]):
+        if row.startswith("SF:"):
+            path = row[3:-1]
+        elif row.startswith("DA:"):
+            line, count = row[3:].split(",")
+            counts[path, int(line)] = int(count)
+    return counts
+
+
+def split_objects(arguments: list[str]) -> Iterator[list[str]]:
+    """The same arguments once for each object."""
+    objects = [arguments[i + 1] for i, word in enumerate(arguments) if word == "-object"]
+    profile = arguments[arguments.index("-instr-profile") + 1]
+    if not arguments[0].startswith("-"):
+        objects.append(arguments[0])
+    return ([name, "-instr-profile", profile] for name in objects)
+
+
+def function_listings(llvm_cov: str, arguments: list[str]) -> Iterator[tuple[str, str, Listing]]:
+    """The file, the name and the listing of each function."""
+    homes = []
+    path = ""
+    for row in output_of([llvm_cov, "export", "-format=lcov", "-skip-branches", *arguments]):
+        if row.startswith("SF:"):
+            path = row[3:-1]
+        elif row.startswith("FN:") and Path(path).is_file():
+            homes.append((path, row[:-1].split(",", 1)[1]))
+    listings: list[list[tuple[int, bool]]] = []
+    for row in output_of([llvm_cov, "show", "-name-regex=.", *arguments]):
+        if match := LISTING_ROW.match(row):
+            if match[2]:
+                listings[-1].append((int(match[1]), match[2] not in ("0", "18.4E")))
+        elif row.endswith(":\n"):
+            listings.append([])
+    if len(listings) != len(homes):
+        sys.exit("llvm-cov's listing and export name different functions")
+    return ((path, name, tuple(rows)) for (path, name), rows in zip(homes, listings))
+
+
+def main() -> int:
+    proftally, llvm_cov, *arguments = sys.argv[1:]
+    ours, theirs = line_counts([proftally, "cov"], arguments), line_counts([llvm_cov], arguments)
+
+    names_at: dict[Place, set[tuple[str, Listing]]] = defaultdict(set)
+    ran: set[Place] = set()
+    for alone in split_objects(arguments):
+        for path, name, listing in function_listings(llvm_cov, alone):
+            for line, did_run in listing:
+                names_at[path, line].add((name, listing[:1]))
+                if did_run:
+                    ran.add((path, line))
+
+    def cause(place: Place) -> str:
+        our_count, their_count = ours.get(place), theirs.get(place)
+        if our_count is None:
+            past_end = place[1] > len(Path(place[0]).read_bytes().splitlines())
+            return "past the end of the file" if past_end else ""
+        if their_count is not None and their_count >= WRAPPED:
+            return "a negative count"
+        if place not in names_at or (our_count > 0) != (place in ran):
+            return ""
+        if their_count is None:
+            return "code in one variant that another skips"
+        if our_count > their_count:
+            return "ran in an instantiation or variant that llvm-cov's sum leaves out"
+        return ""
+
+    causes: Counter[str] = Counter()
+    faults = [place for place in sorted(ran) if not ours.get(place) and not theirs.get(place, 0)]
+    for place in sorted(ours.keys() | theirs.keys()):
+        if ours.get(place) != theirs.get(place):
+            causes[cause(place) or "unexplained"] += 1
+            if not cause(place):
+                faults.append(place)
+    print(f"{len(ours)} lines, of which {sum(causes.values())} differ")
+    for text, count in causes.most_common():
+        print(f"{count:8} {text}")
+    for place in faults:
+        print(f"{place[0]}:{place[1]}: ours {ours.get(place)}, llvm-cov's {theirs.get(place)}")
+    return 1 if faults else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
