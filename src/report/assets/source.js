@@ -39,7 +39,7 @@ proftally.onReady(() => {
   }
 
   function goTo(index) {
-    location.replace(`#${lines[index].id}`);
+    if (lines[index].id) location.replace(`#${lines[index].id}`);
     lines[index].scrollIntoView();
     select(index);
   }

@@ -1,0 +1,41 @@
+/* Figures and paths that the summaries share, whatever their format. */
+#ifndef PT_REPORT_FORMAT_H
+#define PT_REPORT_FORMAT_H
+
+#include "base/output.h"
+#include "coverage/coverage.h"
+
+typedef enum {
+    PT_METRIC_LINES,
+    PT_METRIC_FUNCTIONS,
+    PT_METRIC_INSTANTIATIONS,
+    PT_METRIC_REGIONS,
+    PT_METRIC_BRANCHES,
+    PT_METRIC_MCDC,
+    PT_METRIC_COUNT,
+} pt_metric;
+
+/* As a heading, such as "Lines". */
+const char *pt_metric_name(pt_metric metric);
+pt_tally pt_metric_tally(const pt_totals *totals, pt_metric metric);
+
+typedef struct {
+    char text[sizeof "100.0%"];
+} pt_percent_text;
+
+/* "66.7%", or "-" with nothing to cover. Rounding never makes it 0.0% or 100.0%. */
+pt_percent_text pt_format_percent(pt_tally tally);
+
+/* Counts the outcomes that `branch` can have, and those that it had. */
+void pt_add_outcomes(pt_tally *tally, const pt_branch *branch);
+
+/* The part of `path` up to and including its last slash. */
+pt_string pt_folder_of(pt_string path);
+
+/* The longest folder, with its slash, that holds both `folder` and `path`. */
+pt_string pt_common_folder(pt_string folder, pt_string path);
+
+/* `path` without `root`, a folder with its slash. A path outside it stays whole. */
+pt_string pt_relative_path(const char *path, const char *root);
+
+#endif
