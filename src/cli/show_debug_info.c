@@ -74,7 +74,7 @@ static int compare_names(const void *left, const void *right) {
 static pt_error *put_sorted_names(pt_output *output, pt_bytes section) {
     PT_SCOPED(pt_profile_free) pt_profile table = {0};
     PT_SCOPED(pt_vector_release) PT_VECTOR(pt_string) names = {0};
-    PT_TRY(pt_decode_names(section, false, 0, &table));
+    PT_TRY(pt_decode_names(section, PT_NAMES_OF_FUNCTIONS, 0, &table));
     for (size_t i = 0; i < table.symbols.count; i++)
         PT_TRY_ALLOC(PT_PUSH(&names, table.symbols.items[i].name));
     PT_SORT(&names, compare_names);

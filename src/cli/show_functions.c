@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-enum { FUNCTIONS_PER_TASK = 2048 };
+enum { FUNCTIONS_PER_TASK = 1024, COUNTERS_PER_BATCH = 256 };
 
 static const struct {
     pt_value_kind kind;
@@ -36,23 +36,40 @@ static void put_labelled(pt_output *output, const char *label, uint64_t number) 
     pt_put_char(output, '\n');
 }
 
+static void put_hash(pt_output *output, uint64_t hash) {
+    char digits[16];
+    for (size_t i = sizeof digits; i-- > 0; hash >>= 4)
+        digits[i] = "0123456789abcdef"[hash & 15];
+    pt_put_bytes(output, digits, sizeof digits);
+}
+
 static void put_heading(pt_output *output, const pt_function *function) {
-    uint8_t hash[sizeof function->hash];
-    pt_store64_le(hash, __builtin_bswap64(function->hash));
     pt_put(output, "  ");
     pt_put_string(output, function->name);
     pt_put(output, ":\n    Hash: 0x");
-    pt_put_hex(output, (pt_bytes){hash, sizeof hash});
+    put_hash(output, function->hash);
     pt_put(output, "\n    Counters: ");
     pt_put_u64(output, function->counter_count);
 }
 
+/* Most of a listing is written here, so room is asked for once per batch of counters. */
 static void put_block_counts(pt_output *output, const pt_function *function, size_t first) {
     pt_put(output, "    Block counts: [");
-    for (size_t i = first; i < function->counter_count; i++) {
-        if (i > first)
-            pt_put(output, ", ");
-        pt_put_u64(output, function->counters[i]);
+    const uint64_t *counters = function->counters;
+    for (size_t i = first, count = function->counter_count; i < count;) {
+        size_t end = PT_MIN(count, i + COUNTERS_PER_BATCH);
+        char *at = pt_output_room(output, (end - i) * (PT_U64_DIGITS + 2));
+        if (!at)
+            return;
+        for (; i < end; i++) {
+            if (counters[i] < 10)
+                *at++ = (char)('0' + counters[i]);
+            else
+                at = pt_format_u64(at, counters[i]);
+            *at++ = ',';
+            *at++ = ' ';
+        }
+        output->size = (size_t)(at - output->data) - (i == count ? 2 : 0);
     }
     pt_put(output, "]\n");
 }

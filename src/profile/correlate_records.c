@@ -184,7 +184,7 @@ static pt_error *list_from_sections(const pt_image *image, pt_section_kind recor
     pt_bytes names;
     pt_bytes records;
     PT_TRY(pt_image_load(image, names_kind, &scratch, &names));
-    PT_TRY(pt_decode_names(names, false, 0, build));
+    PT_TRY(pt_decode_names(names, PT_NAMES_OF_FUNCTIONS, 0, build));
     PT_TRY(load_records(image, records_kind, &scratch, &records));
     for (unsigned version = PT_RAW_NEWEST_VERSION; version >= PT_RAW_OLDEST_VERSION; version--) {
         if (!pt_raw_format_of(version))
@@ -208,7 +208,7 @@ static pt_error *list_from_debug_info(const pt_image *image, pt_profile *build) 
     PT_SCOPED(pt_arena_free) pt_arena scratch = {0};
     pt_correlation found;
     PT_TRY(pt_records_from_debug_info(image, NULL, &scratch, &found));
-    PT_TRY(pt_decode_names(found.names, false, 0, build));
+    PT_TRY(pt_decode_names(found.names, PT_NAMES_OF_FUNCTIONS, 0, build));
     for (size_t i = 0; i < found.record_count; i++)
         PT_TRY_ALLOC(add_function(build, &found.records[i]));
     return NULL;
