@@ -186,7 +186,7 @@ static pt_error *write_source_page(void *context, size_t item, unsigned worker) 
 
     pt_html_writer *writer = &self->writers[worker];
     writer->output = &page.output;
-    writer->id_prefix = "L";
+    writer->id_prefix = pt_string_of("L");
     PT_TRY(pt_html_put_file(writer, entry->file, &entry->totals));
     return finish_page(&page, self);
 }
@@ -253,10 +253,10 @@ static pt_error *render_section(void *context, size_t item, unsigned worker, pt_
         snprintf(id_prefix, sizeof id_prefix, "F%zu-L", item);
     pt_html_writer *writer = &self->writers[worker];
     writer->output = output;
-    writer->id_prefix = id_prefix;
+    writer->id_prefix = pt_string_of(id_prefix);
     pt_totals totals;
     pt_error *error = pt_html_put_file(writer, entry->file, &totals);
-    writer->id_prefix = NULL;
+    writer->id_prefix = (pt_string){0};
     pt_put(output, "</section>\n");
     return error;
 }

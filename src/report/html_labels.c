@@ -1,5 +1,5 @@
 /*
- * Decides what is noted inside the lines of a listing. A miss in code that ran is always noted,
+ * Decides what is noted inside the lines of a listing. A miss in a line that ran is always noted,
  * since nothing else would show it. The options add the branches and conditions that are fine.
  */
 #include "report/html_listing.h"

@@ -9,6 +9,8 @@
 
 enum { EXACT_COUNT_LIMIT = 1000000 }; /* larger counts do not fit the gutter */
 
+typedef enum { NOT_CODE, EXCLUDED, MISSED, PARTLY_RUN, RUN } line_state;
+
 /* Copies a line's text piece by piece, opening and closing <mark> as needed. */
 typedef struct {
     pt_output *output;
@@ -101,19 +103,18 @@ static bool is_unrun(const pt_segment *segment, bool follows_unrun) {
     return segment && segment->has_count && !segment->count && (!segment->is_gap || follows_unrun);
 }
 
-static text_writer start_text(pt_output *output, pt_string line) {
-    text_writer text = {.output = output, .text = line};
-    /* Neither a byte-order mark nor a page break is text. */
-    if (pt_consume_prefix(&line, "\xef\xbb\xbf") || pt_consume_prefix(&line, "\f"))
-        text.done = text.text.size - line.size;
-    text.indent = (size_t)(pt_trim(line).data - text.text.data);
-    return text;
+/* Neither a byte-order mark nor a page break is text. */
+static size_t invisible_start(pt_string line) {
+    if (line.size && line.data[0] == '\f')
+        return 1;
+    return line.size >= 3 && memcmp(line.data, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
 }
 
 static void put_marked_text(pt_html_writer *writer, pt_string source, const pt_line *line,
                             const pt_html_label *label, const pt_html_label *labels_end) {
     const pt_show_options *options = writer->options;
-    text_writer text = start_text(writer->output, source);
+    text_writer text = {.output = writer->output, .text = source, .done = invisible_start(source)};
+    text.indent = (size_t)(pt_trim(source).data - source.data);
     text.unrun = is_unrun(line->wrapped, false);
     for (size_t i = 0; i <= line->segment_count; i++) {
         const pt_segment *segment = i < line->segment_count ? &line->segments[i] : NULL;
@@ -143,38 +144,68 @@ static bool has_miss(const pt_line *line, const pt_html_label *labels, size_t la
     return found;
 }
 
+#define APPEND(at, literal) ((char *)mempcpy(at, literal, sizeof(literal) - 1))
+
+static char *append_state(char *at, line_state state) {
+    switch (state) {
+    case EXCLUDED:
+        return APPEND(at, " class=\"off\"");
+    case MISSED:
+        return APPEND(at, " class=\"miss\"");
+    case PARTLY_RUN:
+        return APPEND(at, " class=\"part\"");
+    case RUN:
+        return APPEND(at, " class=\"hit\"");
+    default:
+        return at;
+    }
+}
+
+/* A large project has millions of lines, so this checks for room once and formats `number` once. */
+static void put_line_start(pt_output *output, pt_string id_prefix, uint32_t number,
+                           line_state state) {
+    enum { ROOM = 2 * PT_U64_DIGITS + sizeof "<p id='' class='miss'><a></a>" };
+    char *at = pt_output_room(output, ROOM + id_prefix.size);
+    if (!at)
+        return;
+    char digits[PT_U64_DIGITS] = "";
+    size_t digit_count = (size_t)(pt_format_u64(digits, number) - digits);
+    at = APPEND(at, "<p");
+    if (id_prefix.size) {
+        at = APPEND(at, " id=\"");
+        for (size_t i = 0; i < id_prefix.size; i++)
+            *at++ = id_prefix.data[i];
+        at = (char *)memcpy(at, digits, sizeof digits) + digit_count;
+        *at++ = '"';
+    }
+    at = APPEND(append_state(at, state), "><a>");
+    at = (char *)memcpy(at, digits, sizeof digits) + digit_count;
+    output->size = (size_t)(APPEND(at, "</a>") - output->data);
+}
+
 void pt_html_put_line(pt_html_writer *writer, const pt_html_listing *listing, const pt_line *line,
                       const pt_html_label *labels, size_t label_count, bool has_id) {
     pt_output *output = writer->output;
-    pt_put(output, "<p");
-    if (has_id) {
-        pt_put(output, " id=\"");
-        pt_put(output, writer->id_prefix);
-        pt_put_u64(output, line->number);
-        pt_put_char(output, '"');
-    }
-    bool excluded = pt_line_is_excluded(listing->view.file, line->number, PT_EXCLUDE_LINE);
-    bool is_code = line->mapped && !excluded;
-    if (!is_code)
-        pt_put(output, excluded ? " class=\"off\"" : "");
-    else if (!line->count)
-        pt_put(output, " class=\"miss\"");
-    else
-        pt_put(output, has_miss(line, labels, label_count) ? " class=\"part\"" : " class=\"hit\"");
-    pt_put(output, "><a>");
-    pt_put_u64(output, line->number);
-    pt_put(output, "</a>");
-
-    pt_string source = pt_source_line(listing->source, line->number);
-    if (is_code) {
+    line_state state = NOT_CODE;
+    if (pt_line_is_excluded(listing->view.file, line->number, PT_EXCLUDE_LINE))
+        state = EXCLUDED;
+    else if (line->mapped)
+        state = !line->count ? MISSED : has_miss(line, labels, label_count) ? PARTLY_RUN : RUN;
+    put_line_start(output, has_id ? writer->id_prefix : (pt_string){0}, line->number, state);
+    if (state >= MISSED) {
         pt_put(output, "<b>");
         if (writer->options->line_counts)
             pt_html_put_count(output, writer->options, line->count);
         pt_put(output, "</b>");
+    }
+
+    /* A line that never ran is marked as a whole: every label on it would say just that. */
+    pt_string source = pt_source_line(listing->source, line->number);
+    if (state > MISSED) {
         put_marked_text(writer, source, line, labels, labels + label_count);
     } else {
-        text_writer text = start_text(output, source);
-        put_piece(&text, source.size, false);
+        size_t start = invisible_start(source);
+        pt_put_markup_text(output, (pt_string){source.data + start, source.size - start});
     }
     pt_put(output, "</p>\n");
 }
