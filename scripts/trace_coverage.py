@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Iterator
 
 Place = tuple[str, int]
-Listing = tuple[tuple[int, bool], ...]  # for each line of code in a function: whether it ran
+Listing = tuple[tuple[int, bool], ...]  # for each line of a function: whether it ran
 
 WRAPPED = 2**63
 LISTING_ROW = re.compile(r" *(\d+)\| *([0-9.]+[kMGTPE]?)?\|")
@@ -66,8 +66,7 @@ def function_listings(llvm_cov: str, arguments: list[str]) -> Iterator[tuple[str
     listings: list[list[tuple[int, bool]]] = []
     for row in output_of([llvm_cov, "show", "-name-regex=.", *arguments]):
         if match := LISTING_ROW.match(row):
-            if match[2]:
-                listings[-1].append((int(match[1]), match[2] not in ("0", "18.4E")))
+            listings[-1].append((int(match[1]), match[2] not in (None, "0", "18.4E")))
         elif row.endswith(":\n"):
             listings.append([])
     if len(listings) != len(homes):
@@ -95,7 +94,7 @@ def main() -> int:
             return "past the end of the file" if past_end else ""
         if their_count is not None and their_count >= WRAPPED:
             return "a negative count"
-        if place not in names_at or (our_count > 0) != (place in ran):
+        if len(names_at[place]) < 2 or (our_count > 0) != (place in ran):
             return ""
         if their_count is None:
             return "code in one variant that another skips"
@@ -104,7 +103,8 @@ def main() -> int:
         return ""
 
     causes: Counter[str] = Counter()
-    faults = [place for place in sorted(ran) if not ours.get(place) and not theirs.get(place, 0)]
+    # With a single function, such a line is in a macro that is defined inside it.
+    faults = [place for place in sorted(ran) if not ours.get(place) and len(names_at[place]) > 1]
     for place in sorted(ours.keys() | theirs.keys()):
         if ours.get(place) != theirs.get(place):
             causes[cause(place) or "unexplained"] += 1

@@ -6,8 +6,8 @@
 #include "base/hash.h"
 #include "base/parallel.h"
 #include "coverage/loader.h"
-#include "coverage/names.h"
 #include "object/object.h"
+#include "profile/raw_records.h"
 
 /* A function as one image has it. */
 typedef struct {
@@ -27,6 +27,7 @@ typedef struct {
     PT_VECTOR(const pt_file_table *) tables;
     PT_VECTOR(sighting) sightings;
     pt_map table_index, name_index;
+    pt_profile names; /* only its symbols */
     pt_arena arena;
 } image_scan;
 
@@ -35,6 +36,7 @@ static void free_scan(image_scan *scan) {
     PT_VECTOR_FREE(&scan->sightings);
     pt_map_free(&scan->table_index);
     pt_map_free(&scan->name_index);
+    pt_profile_free(&scan->names);
     pt_arena_free(&scan->arena);
 }
 
@@ -244,35 +246,30 @@ static bool needs_name(const sighting *seen) {
     return seen->new_record != PT_NONE && !seen->counts && !seen->is_mismatched;
 }
 
-static pt_error *take_name(void *context, uint64_t md5, pt_string name) {
-    image_scan *scan = context;
-    uint32_t index;
-    if (pt_map_get(&scan->name_index, md5, &index) && needs_name(&scan->sightings.items[index])) {
-        PT_TRY_ALLOC(name.data = pt_arena_copy(&scan->arena, name.data, name.size));
-        scan->sightings.items[index].record.name = name;
-    }
-    return NULL;
-}
-
 static pt_error *store_names(image_scan *scan) {
     for (size_t i = 0; i < scan->sightings.count; i++) {
         const sighting *seen = &scan->sightings.items[i];
         if (needs_name(seen))
-            scan->loader->records.items[seen->new_record].name = seen->record.name;
+            scan->loader->records.items[seen->new_record].name =
+                pt_profile_name(&scan->names, seen->record.encoded.name_md5);
     }
-    pt_arena_adopt(&scan->loader->arena, &scan->arena);
+    pt_arena_adopt(&scan->loader->arena, &scan->names.arena);
     return NULL;
 }
 
 static pt_error *read_names(image_scan *scan) {
-    bool any = false;
     for (size_t i = 0; i < scan->sightings.count; i++)
-        any |= needs_name(&scan->sightings.items[i]);
-    if (!any)
+        if (needs_name(&scan->sightings.items[i]))
+            PT_TRY_ALLOC(pt_profile_add_symbol(&scan->names, scan->sightings.items[i].record.encoded.name_md5, (pt_string){0}));
+    if (scan->names.symbols.count == 0)
         return NULL;
-    pt_arena_free(&scan->arena);
+    static const pt_section_kind kinds[] = {PT_SECTION_NAMES, PT_SECTION_CORRELATION_NAMES};
     unsigned threads = scan->loader->input_count > 1 ? 1 : scan->loader->options->threads;
-    PT_TRY(pt_visit_names(scan->image, threads, take_name, scan));
+    for (size_t i = 0; i < PT_COUNT_OF(kinds); i++) {
+        pt_bytes section;
+        PT_TRY(pt_image_load(scan->image, kinds[i], &scan->arena, &section));
+        PT_TRY(pt_decode_names(section, PT_NAMES_OF_SYMBOLS, threads, &scan->names));
+    }
     return with_lock(scan, store_names);
 }
 
