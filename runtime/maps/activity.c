@@ -1,0 +1,82 @@
+#include "activity.h"
+
+#include "timeline.h"
+#include "waste.h"
+
+#include <unistd.h>
+
+static uint32_t thread_number(void) {
+    static _Thread_local uint32_t thread, process;
+    if (process != pt_record->pid) {
+        process = pt_record->pid;
+        thread = (uint32_t)gettid();
+    }
+    return thread;
+}
+
+static void note_event(pt_device *device, pt_activity activity, const pt_site *site,
+                       const pt_variable *variable, uint64_t bytes, pt_span span) {
+    if (!(pt_options & (PT_MAPS_WITH_EVENTS | PT_MAPS_WITH_TIMELINE)))
+        return;
+    pt_maps_event event = {.start = span.start,
+                           .end = span.start + pt_span_ticks(span),
+                           .bytes = bytes,
+                           .device_bytes = device->bytes,
+                           .activity = activity,
+                           .thread = thread_number(),
+                           .site = site->id,
+                           .variable = variable ? variable->id : PT_MAPS_NONE};
+    if (pt_options & PT_MAPS_WITH_EVENTS)
+        pt_needed(pt_record_add(PT_MAPS_EVENT, &event, sizeof event, NULL));
+    if (pt_options & PT_MAPS_WITH_TIMELINE)
+        pt_timeline_add(device, &event);
+}
+
+static void count(pt_device *device, const pt_tally *tally, pt_activity activity, uint64_t bytes,
+                  pt_span span) {
+    pt_maps_amount *amount = &tally->counts->activity[activity];
+    amount->count++;
+    amount->bytes += bytes;
+    amount->ticks += pt_span_ticks(span);
+    note_event(device, activity, tally->site, tally->variable, bytes, span);
+}
+
+void pt_count_copy(pt_device *device, const pt_tally *tally, pt_activity direction, uint64_t bytes,
+                   pt_span span) {
+    device->fetch_clock += direction == PT_ACTIVITY_FROM_DEVICE;
+    count(device, tally, direction, bytes, span);
+}
+
+pt_mapping *pt_count_allocation(pt_device *device, pt_stay *stay, uintptr_t allocation,
+                                pt_span span) {
+    stay->ticks = pt_span_ticks(span);
+    stay->row.site = stay->owner->site->id;
+    pt_mapping *mapping = pt_table_add(device, stay->owner->variable, stay, allocation);
+    if (mapping) {
+        count(device, stay->owner, PT_ACTIVITY_ALLOCATION, stay->bytes, span);
+        pt_waste_allocated(mapping);
+    }
+    return mapping;
+}
+
+void pt_count_free(pt_mapping *mapping, pt_span span) {
+    const pt_tally *owner = mapping->stay.owner;
+    if (owner) {
+        owner->counts->activity[PT_ACTIVITY_ALLOCATION].ticks += pt_span_ticks(span);
+        note_event(mapping->device, PT_EVENT_FREE, owner->site, owner->variable,
+                   mapping->stay.bytes, span);
+    }
+    pt_waste_freed(mapping, pt_span_ticks(span));
+    pt_table_retire(mapping);
+}
+
+void pt_count_kernel(pt_device *device, const pt_site *site, pt_span span) {
+    site->record->counts.kernel_ticks += pt_span_ticks(span);
+    note_event(device, PT_ACTIVITY_KERNEL, site, NULL, 0, span);
+}
+
+void pt_count_return(pt_device *device, const pt_site *site, pt_span span) {
+    site->record->counts.returns++;
+    site->record->counts.ticks += pt_span_ticks(span);
+    note_event(device, PT_EVENT_CONSTRUCT, site, NULL, 0, span);
+}

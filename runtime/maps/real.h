@@ -1,0 +1,34 @@
+/* Finds the functions that this library stands in front of, and others of the OpenMP runtime. */
+#ifndef PT_MAPS_REAL_H
+#define PT_MAPS_REAL_H
+
+#include "openmp.h"
+
+#include <stdatomic.h>
+
+/* The definition in a later library of the program's global scope, or NULL. */
+pt_function pt_find_next(const char *name);
+
+/* The same, or else one in a library that was opened privately, as Python opens its modules. */
+pt_function pt_find_real(const char *name);
+
+/* The real `name`, with the type of its declaration; looked up once for each use of the macro. */
+#define PT_REAL(name)                                                                              \
+    __extension__({                                                                                \
+        static _Atomic(pt_function) known;                                                         \
+        pt_function found = atomic_load_explicit(&known, memory_order_relaxed);                    \
+        if (!found)                                                                                \
+            atomic_store_explicit(&known, found = pt_find_real(#name), memory_order_relaxed);      \
+        (__typeof__(&(name)))found;                                                                \
+    })
+
+/* Declared for their types: call them through PT_REAL. */
+int omp_get_num_devices(void);
+int omp_get_default_device(void);
+int omp_target_is_present(const void *host, int device);
+void *omp_get_mapped_ptr(const void *host, int device);
+int64_t __tgt_mapper_num_components(void *mapper);
+int32_t __kmpc_global_thread_num(void *location);
+void **__kmpc_omp_get_target_async_handle_ptr(int32_t thread);
+
+#endif
