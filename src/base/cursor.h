@@ -17,7 +17,8 @@ typedef struct {
 } pt_cursor;
 
 static inline pt_cursor pt_cursor_on(pt_bytes bytes, bool big_endian) {
-    return (pt_cursor){.data = bytes.data, .size = bytes.size, .big_endian = big_endian};
+    const uint8_t *data = bytes.size ? bytes.data : (const uint8_t *)""; /* never NULL */
+    return (pt_cursor){.data = data, .size = bytes.size, .big_endian = big_endian};
 }
 
 static inline size_t pt_cursor_left(const pt_cursor *cursor) {
@@ -42,7 +43,7 @@ static inline pt_bytes pt_cursor_bytes(pt_cursor *cursor, uint64_t size) {
         pt_cursor_fail(cursor);
         size = 0;
     }
-    pt_bytes bytes = {cursor->data ? cursor->data + cursor->position : NULL, (size_t)size};
+    pt_bytes bytes = {cursor->data + cursor->position, (size_t)size};
     cursor->position += (size_t)size;
     return bytes;
 }

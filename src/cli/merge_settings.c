@@ -47,7 +47,7 @@ const pt_option pt_merge_option_table[] = {
      .text = &pt_merge_flags.compiler},
     {"format-version", NULL, "N", "Write this version of the indexed format, from 5 to 14",
      .number = &pt_merge_flags.format_version, .given = &pt_merge_flags.format_version_given},
-    {"keep-vtable-symbols", .help = "Store vtable names in the indexed profile",
+    {"keep-vtable-symbols", .help = "Store the names of vtables, not only their MD5s",
      .flag = &pt_merge_flags.keep_vtable_symbols},
     {"temporal-profile-max-trace-length", NULL, "N",
      "Cut each temporal trace to N functions (10000)",

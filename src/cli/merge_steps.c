@@ -95,14 +95,15 @@ pt_error *pt_write_merged(const pt_merge_settings *settings, pt_profile *profile
     }
     for (size_t i = 0; i < label.loss_count; i++)
         pt_warn("format version %u %s", label.version, label.losses[i]);
+    if (!settings->keep_vtable_symbols)
+        pt_profile_drop_vtable_names(profile);
     if (settings->sparse)
         PT_TRY(pt_profile_drop_unrun(profile));
 
     PT_SCOPED(pt_output_free) pt_output output;
     PT_TRY(pt_output_open(&output, settings->output));
     output.durable = settings->output_is_an_input;
-    pt_indexed_options options = {label.version, settings->keep_vtable_symbols,
-                                  pt_merge_options_of(settings).threads};
+    pt_indexed_options options = {label.version, pt_merge_options_of(settings).threads};
     PT_TRY(settings->text ? pt_write_text_profile(profile, options.threads, &output)
                           : pt_write_indexed_profile(profile, &options, &output));
     return pt_output_finish(&output);

@@ -31,6 +31,11 @@ pt_error *pt_profile_drop_unrun(pt_profile *profile) {
     return NULL;
 }
 
+void pt_profile_drop_vtable_names(pt_profile *profile) {
+    for (size_t i = 0; i < profile->symbols.count; i++)
+        profile->symbols.items[i].is_vtable = false;
+}
+
 typedef struct {
     const pt_pattern *wanted;
     const pt_pattern *unwanted;

@@ -8,6 +8,9 @@
 /* Drops each name whose functions all have zero counters and bitmaps. */
 pt_error *pt_profile_drop_unrun(pt_profile *profile);
 
+/* Vtable targets stay, as MD5s, which is all that a compiler needs. */
+void pt_profile_drop_vtable_names(pt_profile *profile);
+
 /* Keeps the names that match `wanted` and not `unwanted`. Either may be NULL. */
 pt_error *pt_profile_filter(pt_profile *profile, const pt_pattern *wanted,
                             const pt_pattern *unwanted);

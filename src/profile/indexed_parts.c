@@ -56,10 +56,10 @@ static void put_uleb128(pt_output *output, uint64_t value) {
 }
 
 /* Not compressed, since some builds of LLVM have no zlib. */
-static pt_error *put_vtable_names(const pt_profile *profile, bool wanted, pt_output *output) {
+static pt_error *put_vtable_names(const pt_profile *profile, pt_output *output) {
     PT_SCOPED(pt_vector_release) PT_VECTOR(pt_string) names = {0};
     uint64_t size = 0;
-    for (size_t i = 0; wanted && i < profile->symbols.count; i++) {
+    for (size_t i = 0; i < profile->symbols.count; i++) {
         if (profile->symbols.items[i].is_vtable) {
             PT_TRY_ALLOC(PT_PUSH(&names, profile->symbols.items[i].name));
             size += profile->symbols.items[i].name.size + 1;
@@ -99,7 +99,7 @@ pt_error *pt_indexed_parts_build(const pt_profile *profile, const pt_indexed_opt
     if (options->version >= PT_INDEXED_BINARY_IDS || profile->binary_ids.count)
         PT_TRY(put_binary_ids(profile, &parts->binary_ids));
     if (options->version >= PT_INDEXED_VTABLES)
-        PT_TRY(put_vtable_names(profile, options->keep_vtable_names, &parts->vtable_names));
+        PT_TRY(put_vtable_names(profile, &parts->vtable_names));
     if (options->version >= PT_INDEXED_TRACES && (profile->variant & PT_VARIANT_TEMPORAL))
         PT_TRY(put_traces(profile, &parts->traces));
     return NULL;

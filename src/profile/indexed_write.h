@@ -6,7 +6,6 @@
 
 typedef struct {
     unsigned version; /* from pt_label_profile */
-    bool keep_vtable_names;
     unsigned threads;
 } pt_indexed_options;
 
