@@ -45,7 +45,7 @@ function(add_layers name)
   target_link_libraries(${name} PUBLIC proftally_settings)
 endfunction()
 
-add_layers(proftally_core base object profile coverage)
+add_layers(proftally_core base object profile coverage library)
 add_layers(proftally_cli offload report cli)
 target_link_libraries(proftally_cli PUBLIC proftally_core ${IBERTY_LIBRARY})
 

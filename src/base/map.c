@@ -19,7 +19,7 @@ bool pt_map_reserve(pt_map *map, size_t total) {
         return true;
     if (total > UINT32_MAX / 32)
         return false;
-    pt_map grown = {.capacity = 16};
+    pt_map grown = {.capacity = 16, .keys_are_random = map->keys_are_random};
     while (usable_slots(grown.capacity) < total)
         grown.capacity *= 2;
     grown.slots = pt_alloc_large(grown.capacity * sizeof *grown.slots);

@@ -22,6 +22,7 @@ typedef struct {
     pt_map_slot *slots;
     size_t capacity; /* zero or a power of two */
     size_t count;
+    bool keys_are_random; /* may be set while empty: a key's low bits then choose its slot */
 } pt_map;
 
 typedef struct {
@@ -43,7 +44,7 @@ void pt_map_free(pt_map *map);
 static inline pt_map_search pt_map_find(const pt_map *map, uint64_t key) {
     /* Addresses and small numbers are keys too, so the bits need spreading. */
     uint64_t mixed = (key ^ key >> 32) * UINT64_C(0x9e3779b97f4a7c15);
-    return (pt_map_search){map, key, (size_t)(mixed >> 32)};
+    return (pt_map_search){map, key, (size_t)(map->keys_are_random ? key : mixed >> 32)};
 }
 
 static inline bool pt_map_next(pt_map_search *search, uint32_t *index) {

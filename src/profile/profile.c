@@ -91,6 +91,9 @@ pt_string pt_profile_name(const pt_profile *profile, uint64_t md5) {
 }
 
 bool pt_profile_reserve(pt_profile *profile, size_t function_count, size_t symbol_count) {
+    /* An indexed file lists names by the MD5's low bits, so it then walks the index in order. */
+    if (profile->symbol_index.count == 0)
+        profile->symbol_index.keys_are_random = true;
     return PT_RESERVE(&profile->functions, function_count) &&
            PT_RESERVE(&profile->symbols, symbol_count) &&
            pt_map_reserve(&profile->symbol_index, symbol_count);

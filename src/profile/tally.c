@@ -153,9 +153,10 @@ static pt_error *correlate(const pt_raw_part *part, const pt_correlator *correla
                             "--binary-file or --debug-info, or use --correlate");
     pt_correlation_request request = {binary_id, part->version};
     PT_TRY(correlator->find(correlator->context, &request, found));
-    if (found->counters_size > part->counters.size)
+    if (found->counters_size && found->counters_size != part->counters.size)
         return pt_error_new(PT_ERROR_INCOMPATIBLE,
-                            "has fewer counters than the program that it is correlated with");
+                            "has %s counters than the program that it is correlated with",
+                            found->counters_size > part->counters.size ? "fewer" : "more");
     return NULL;
 }
 
