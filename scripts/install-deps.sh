@@ -1,0 +1,82 @@
+#!/bin/bash
+# Installs what a job needs on Debian or Ubuntu. Usage: install-deps.sh build|demo|test|lint|bench...
+# A compiler that the machine's sources lack is left out, and its tests are skipped; with CI=true
+# that is an error.
+set -euo pipefail
+lists=$(dirname "$0")/packages
+toolchains=${PROFTALLY_TOOLCHAINS:-$HOME/.cache/proftally/toolchains}
+
+unavailable() {
+  echo "not available here: $*" >&2
+  [[ ${CI:-} != true ]]
+}
+
+apt_get() {
+  local prefix=()
+  [[ $EUID == 0 ]] || prefix=(sudo)
+  "${prefix[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o Dpkg::Use-Pty=0 "$@" >/dev/null
+}
+
+# install_packages PACKAGE...
+install_packages() {
+  if ! command -v apt-get >/dev/null; then
+    unavailable "apt-get; install the equivalents of: $*"
+    return
+  fi
+  local installed wanted offered absent
+  installed=$(dpkg-query -W -f='${db:Status-Status} ${Package}\n' | sed -n 's/^installed //p')
+  mapfile -t wanted < <(printf '%s\n' "$@" | sort -u | grep -vxFf <(echo "$installed"))
+  ((${#wanted[@]})) || return 0
+
+  apt_get update
+  mapfile -t offered < <(LC_ALL=C apt-cache policy "${wanted[@]}" |
+    awk '/^[^ ]/ { name = substr($1, 1, length($1) - 1) } /Candidate: [0-9]/ { print name }' |
+    grep -xFf <(printf '%s\n' "${wanted[@]}"))
+  absent=$(printf '%s\n' "${wanted[@]}" | grep -vxFf <(printf '%s\n' "${offered[@]}") | xargs) || true
+  [[ -z $absent ]] || unavailable "$absent"
+  ((${#offered[@]})) || return 0
+  echo "installing ${offered[*]}"
+  apt_get install -y --no-install-recommends "${offered[@]}"
+}
+
+# install_conda FOLDER PROGRAM SPEC...: skipped if FOLDER already has PROGRAM.
+install_conda() {
+  [[ -x $toolchains/$1/bin/$2 ]] && return
+  if ! command -v micromamba >/dev/null; then
+    unavailable "${*:3} (from conda-forge, which needs micromamba)"
+    return
+  fi
+  echo "installing ${*:3}"
+  micromamba create -qy -p "$toolchains/$1" -c conda-forge "${@:3}" >/dev/null || unavailable "${*:3}"
+}
+
+install_toolchains() {
+  local version
+  for version in 9 17 18 20 21; do
+    install_conda "$version" clang {clang,clangxx,compiler-rt,llvm-tools}="$version"
+  done
+  install_conda 23 clang {clang,clangxx,compiler-rt}=23
+  install_conda cargo-llvm-cov cargo-llvm-cov cargo-llvm-cov
+  command -v rustc >/dev/null || install_conda rust rustc rust
+}
+
+files=("$lists/build.txt")
+packages=()
+toolchains_wanted=false
+for job; do
+  case $job in
+  build) ;;
+  demo) command -v clang >/dev/null || packages+=(clang) ;;
+  lint) files+=("$lists/lint.txt") ;;
+  test | bench)
+    for file in "$lists"/*.txt; do
+      [[ $file == */lint.txt || ($file == */bench.txt && $job == test) ]] || files+=("$file")
+    done
+    toolchains_wanted=true
+    ;;
+  *) echo "unknown job '$job'" >&2 && exit 2 ;;
+  esac
+done
+mapfile -t -O "${#packages[@]}" packages < <(grep -hv '^\s*\(#\|$\)' "${files[@]}")
+install_packages "${packages[@]}"
+if $toolchains_wanted; then install_toolchains; fi
