@@ -8,6 +8,7 @@ struct pt_known_binary {
     pt_bytes build_id;
     uint64_t raw_version;
     pt_correlation correlation;
+    pt_error *failure; /* kept too, or each of its profiles would repeat the search */
 };
 
 static pt_error *open_bundle_member(void *context, const char *path) {
@@ -100,30 +101,40 @@ static pt_error *load(pt_record_source *source, const pt_correlation_request *re
                                     &source->arena, found);
 }
 
+static pt_error *recall(const struct pt_known_binary *known, pt_correlation *found) {
+    *found = known->correlation;
+    if (!known->failure)
+        return NULL;
+    pt_error *copy = pt_error_new(known->failure->code, "%s", known->failure->cause);
+    return known->failure->path ? pt_error_in_file(copy, known->failure->path) : copy;
+}
+
 static pt_error *find(void *context, const pt_correlation_request *request, pt_correlation *found) {
     pt_record_source *source = context;
     pt_bytes id = request->binary_id;
     uint64_t raw_version = request->version & PT_VERSION_MASK;
-    uint64_t key = id.size ? pt_hash(id.data, id.size) : 0;
+    uint64_t key = pt_hash(id.data, id.size);
     pt_map_search search = pt_map_find(&source->known_by_id, key);
     for (uint32_t i; pt_map_next(&search, &i);) {
         const struct pt_known_binary *known = &source->known.items[i];
-        if (pt_bytes_equal(known->build_id, id) && known->raw_version == raw_version) {
-            *found = known->correlation;
-            return NULL;
-        }
+        if (pt_bytes_equal(known->build_id, id) && known->raw_version == raw_version)
+            return recall(known, found);
     }
-    PT_TRY(load(source, request, found));
+
     id.data = pt_arena_copy(&source->arena, id.data, id.size);
     PT_TRY_ALLOC(id.data && PT_RESERVE(&source->known, source->known.count + 1) &&
                  pt_map_add(&source->known_by_id, key, source->known.count));
-    source->known.items[source->known.count++] = (struct pt_known_binary){id, raw_version, *found};
-    return NULL;
+    struct pt_known_binary *known = &source->known.items[source->known.count++];
+    *known = (struct pt_known_binary){.build_id = id, .raw_version = raw_version};
+    known->failure = load(source, request, &known->correlation);
+    return recall(known, found);
 }
 
 pt_correlator pt_correlator_of(pt_record_source *source) { return (pt_correlator){find, source}; }
 
 void pt_record_source_free(pt_record_source *source) {
+    for (size_t i = 0; i < source->known.count; i++)
+        pt_error_free(source->known.items[i].failure);
     PT_VECTOR_FREE(&source->known);
     pt_map_free(&source->known_by_id);
     pt_arena_free(&source->arena);

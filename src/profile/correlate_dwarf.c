@@ -28,6 +28,7 @@ typedef struct {
     const pt_probe_visitor *visitor;
     pt_address_range counters;
     pt_address_range bitmaps;
+    bool in_c_family; /* the language of the current unit */
     variable last_bitmap;
     size_t probe_count;
 } walk;
@@ -176,11 +177,17 @@ static pt_error *visit_variable(walk *state, Dwarf_Die *function, Dwarf_Die *ent
     return NULL;
 }
 
-/* Functions can be nested in namespaces, types and other functions, but not in these. */
-static bool may_hold_functions(Dwarf_Die *entry, int tag) {
-    return tag != DW_TAG_inlined_subroutine && tag != DW_TAG_call_site &&
-           tag != DW_TAG_enumeration_type && tag != DW_TAG_subroutine_type &&
-           !(tag == DW_TAG_subprogram && dwarf_hasattr(entry, DW_AT_declaration));
+static bool is_c_family(Dwarf_Die *unit) {
+    int language = dwarf_srclang(unit);
+    return language == DW_LANG_C99 || language == DW_LANG_C11 || language == DW_LANG_C_plus_plus ||
+           language == DW_LANG_C_plus_plus_11 || language == DW_LANG_C_plus_plus_14;
+}
+
+/* Types are most of C++'s debug info, and clang defines their methods outside them. */
+static bool may_hold_probes(const walk *state, Dwarf_Die *entry, int tag) {
+    if (tag == DW_TAG_subprogram)
+        return !dwarf_hasattr(entry, DW_AT_declaration);
+    return tag == DW_TAG_namespace || tag == DW_TAG_module || !state->in_c_family;
 }
 
 static pt_error *visit_children(walk *state, Dwarf_Die *parent, unsigned depth) {
@@ -195,7 +202,7 @@ static pt_error *visit_children(walk *state, Dwarf_Die *parent, unsigned depth) 
         int tag = dwarf_tag(&child);
         if (tag == DW_TAG_variable && in_function)
             PT_TRY(visit_variable(state, parent, &child));
-        else if (may_hold_functions(&child, tag))
+        else if (may_hold_probes(state, &child, tag))
             PT_TRY(visit_children(state, &child, depth + 1));
     }
     return end < 0 ? pt_debug_file_error() : NULL;
@@ -213,9 +220,11 @@ static pt_error *visit_units(walk *state, Dwarf *dwarf) {
                                 "unable to correlate profile: a .dwo file of its debug info is "
                                 "missing or out of date");
         if (type == DW_UT_skeleton)
-            PT_TRY(visit_children(state, &split_root, 0));
-        else if (type == DW_UT_compile || type == DW_UT_partial)
-            PT_TRY(visit_children(state, &root, 0));
+            root = split_root;
+        else if (type != DW_UT_compile && type != DW_UT_partial)
+            continue;
+        state->in_c_family = is_c_family(&root);
+        PT_TRY(visit_children(state, &root, 0));
     }
     return end < 0 ? pt_debug_file_error() : NULL;
 }
