@@ -64,7 +64,8 @@ static pt_error *order_profile(const char *path) {
                             "expected: < %zu, actual: %" PRIu64,
                             profile.traces.count, settings.test_traces);
     if (profile.traces.count == 0)
-        pt_warn("%s: no temporal traces; build with -fprofile-generate -ftemporal-profile to record them",
+        pt_warn("%s: no temporal traces; build with -fprofile-generate -ftemporal-profile to "
+                "record them",
                 path);
     PT_SCOPED(pt_output_free) pt_output output = {0};
     PT_TRY(pt_open_inspection_output(&output, settings.output, &path, 1));

@@ -87,11 +87,11 @@ static pt_error *tabulate_usage(const census *seen, pt_usage *usage) {
     double mean_weight = 0;
     for (size_t column = 0; column < seen->sample_size; column++) {
         const pt_trace *trace = seen->sample[column];
-        double weight = PT_MAX((double)trace->weight / (double)heaviest, 1.0 / WEIGHT_RANGE);
+        double weight = PT_MAX((double)trace->weight / (double)heaviest, 1 / (double)WEIGHT_RANGE);
         mean_weight += weight / (double)seen->sample_size;
         for (size_t step = 0; step < trace->length; step++) {
             uint8_t *cell = pt_usage_row(usage, *call++) + column;
-            double cost = FAULT_COST + (UINT8_MAX - FAULT_COST) * earliness(trace, step);
+            double cost = (double)FAULT_COST + (UINT8_MAX - FAULT_COST) * earliness(trace, step);
             *cell = *cell ? *cell : (uint8_t)(cost * weight);
         }
     }
