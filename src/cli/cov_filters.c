@@ -199,9 +199,10 @@ static bool name_matches(const cov_filters *filters, pt_string name) {
     for (size_t i = 0; i < filters->settings->names.count; i++)
         if (pt_contains(name, pt_string_of(filters->settings->names.items[i])))
             return true;
-    /* Function names are followed by a NUL. */
-    for (size_t i = 0; i < filters->name_globs.count; i++)
-        if (fnmatch(filters->name_globs.items[i], name.data, 0) == 0)
+    PT_SCOPED(pt_free_pointer) char *text =
+        filters->name_globs.count ? strndup(name.data, name.size) : NULL;
+    for (size_t i = 0; text && i < filters->name_globs.count; i++)
+        if (fnmatch(filters->name_globs.items[i], text, 0) == 0)
             return true;
     return any_matches(&filters->name_patterns, name);
 }

@@ -194,6 +194,7 @@ static pt_error *load_model(load_job *job, load_needs needs, pt_coverage *covera
                                    .llvm_totals = settings->totals == TOTALS_OF_LLVM,
                                    .skip_names = !needs.names,
                                    .load_all_functions = needs.all_functions,
+                                   .borrow_names = true,
                                    .all_warnings = settings->all_warnings,
                                    .context = &job->filters,
                                    .keep_file = cov_keeps_file,
@@ -209,6 +210,7 @@ static pt_error *load_model(load_job *job, load_needs needs, pt_coverage *covera
             PT_TRY(pt_coverage_load(coverage, job->inputs.items, job->inputs.count, &options));
         }
     }
+    pt_arena_adopt(&coverage->arena, &job->profile.arena); /* it has the names */
     cov_order_files(&job->filters, coverage);
     for (size_t i = 0; i < coverage->warnings.count; i++)
         pt_warn("%s", coverage->warnings.items[i]);

@@ -9,36 +9,52 @@
 
 enum { UNVISITED, IN_PROGRESS, DONE };
 
-pt_error *pt_evaluator_start(pt_evaluator *evaluator, pt_cursor *cursor) {
+static bool are_all_zero(const pt_function_counts *counts) {
+    for (size_t i = 0; i < counts->counter_count; i++)
+        if (counts->counters[i])
+            return false;
+    return true;
+}
+
+/* A number ends with its first byte below 0x80, and those can be counted eight at a time. */
+static const uint8_t *skip_numbers(const uint8_t *at, const uint8_t *end, uint64_t count) {
+    const uint64_t low_bits = UINT64_C(0x0101010101010101);
+    for (; count >= 8 && at < end; at += 8)
+        count -= (~pt_load64(at, false) >> 7 & low_bits) * low_bits >> 56;
+    for (; count && at < end; at++)
+        count -= *at < 0x80;
+    return at;
+}
+
+pt_error *pt_evaluator_start(pt_evaluator *evaluator, const uint8_t **at, const uint8_t *end) {
     evaluator->problem = NULL;
     evaluator->lacks_counter = evaluator->saw_negative = false;
-    uint64_t count = pt_mapping_number(cursor);
-    if (count > pt_cursor_left(cursor) / 2)
+    evaluator->is_all_zero = are_all_zero(&evaluator->counts);
+    const uint8_t *next = *at;
+    uint64_t count = pt_read_number(&next);
+    if (next > end || count > (size_t)(end - next) / 2)
         return pt_mapping_error("a function has fewer expressions than it says");
-
-    if (!evaluator->counts.counters) {
-        /* A number ends with its first byte below 0x80. */
-        size_t position = cursor->position;
-        for (uint64_t left = 2 * count; left && position < cursor->size; position++)
-            left -= cursor->data[position] < 0x80;
-        cursor->position = position;
+    if (evaluator->is_all_zero) {
+        *at = skip_numbers(next, end, 2 * count);
         return NULL;
     }
     PT_TRY_ALLOC(PT_RESERVE(&evaluator->expressions, (size_t)count) &&
                  PT_RESERVE(&evaluator->stack, (size_t)count));
     evaluator->expressions.count = (size_t)count;
     for (size_t i = 0; i < count; i++) {
-        uint64_t left = pt_mapping_number(cursor), right = pt_mapping_number(cursor);
-        if ((left | right) > UINT32_MAX)
-            return pt_mapping_error("a counter is out of range");
+        uint64_t left = pt_read_number(&next);
+        uint64_t right = pt_read_number(&next);
+        if ((left | right) > UINT32_MAX || next > end)
+            return pt_mapping_error("an expression is invalid");
         evaluator->expressions.items[i] =
             (pt_expression){.operands = {(uint32_t)left, (uint32_t)right}};
     }
+    *at = next;
     return NULL;
 }
 
 /* Gives the value of a counter, or false if it is an expression that has just been stacked. */
-static bool value_or_push(pt_evaluator *evaluator, uint64_t counter, int64_t *value) {
+static inline bool value_or_push(pt_evaluator *evaluator, uint64_t counter, int64_t *value) {
     *value = 0;
     if ((counter & PT_TAG_MASK) < PT_TAG_SUBTRACT) {
         uint64_t count = pt_evaluate(evaluator, counter);

@@ -103,8 +103,9 @@ typedef struct pt_mapped_function {
     pt_string name; /* mangled; a local one starts with "file.c:". Empty with `skip_names` */
     uint64_t name_md5, hash;
     uint64_t count;
-    pt_position start; /* of its first region in the main part */
-    uint64_t body_key; /* a hash of the range of the code that ends last */
+    pt_position start;  /* of its first region in the main part */
+    uint64_t shape_key; /* equal in functions with the same files and regions */
+    uint64_t body_key;  /* a hash of the range of the code that ends last */
     uint32_t end_line;
     uint32_t index; /* in pt_coverage.functions */
     uint32_t part_count, region_count, branch_count, decision_count;
@@ -115,6 +116,7 @@ typedef struct pt_mapped_function {
     /* The first of several variants that the profile cannot tell apart; else the function itself.
      */
     const struct pt_mapped_function *counter_owner;
+    bool never_ran;      /* all its counters are zero */
     bool is_placeholder; /* stands for an unused function that was never compiled */
     bool is_variant;     /* has the name and place of the function before it */
 } pt_mapped_function;
@@ -131,6 +133,8 @@ typedef struct {
 
 /* A part of some function. */
 typedef struct {
+    const pt_region *regions;
+    uint32_t region_count, branch_count;
     uint32_t function, part;
 } pt_part_use;
 
@@ -211,6 +215,7 @@ typedef struct {
     bool llvm_totals;        /* totals by llvm-cov's arithmetic, which knows no excluded lines */
     bool skip_names;         /* for callers that print none */
     bool load_all_functions; /* even those that touch no kept file */
+    bool borrow_names;       /* from the profiles, which must then outlive the model */
     bool all_warnings;       /* rather than the first few of each kind */
 
     void *context;

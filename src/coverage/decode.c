@@ -16,77 +16,45 @@ enum {
 
 #define GAP_FLAG (UINT32_C(1) << 31)
 
-/* A region of any kind, as it is stored. */
-typedef struct {
-    pt_region_kind kind;
-    uint64_t counter, false_counter;
-    uint32_t values[3]; /* as in pt_mcdc_item */
-    pt_position start, end;
-} stored_region;
-
 typedef struct {
     pt_decoder *decoder;
     pt_mapped_function *function;
-    pt_cursor cursor;
+    const uint8_t *at, *end;
     uint32_t part;
     bool has_decision;
 } function_reader;
 
-static uint32_t read_small(pt_cursor *cursor) {
-    uint64_t value = pt_mapping_number(cursor);
-    return (uint32_t)PT_MIN(value, UINT32_MAX);
-}
+typedef struct {
+    pt_position start, end;
+    bool is_gap;
+} stored_range;
 
-/* Regions other than plain code put their kind where the id of a zero counter would be. */
-static void read_special_kind(pt_cursor *cursor, uint64_t header, stored_region *region) {
-    region->counter = region->false_counter = PT_TAG_ZERO;
-    uint64_t value = header >> KIND_SHIFT;
-    if (header & EXPANSION_FLAG) {
-        region->kind = PT_REGION_EXPANSION;
-        region->values[0] = (uint32_t)PT_MIN(value, UINT32_MAX);
-        return;
-    }
-    if (value == PT_REGION_BRANCH || value == PT_REGION_CONDITION) {
-        region->counter = pt_mapping_number(cursor);
-        region->false_counter = pt_mapping_number(cursor);
-    } else if (value != PT_REGION_CODE && value != PT_REGION_SKIPPED &&
-               value != PT_REGION_DECISION) {
-        pt_cursor_fail(cursor);
-        return;
-    }
-    region->kind = (pt_region_kind)value;
-    size_t value_count = value == PT_REGION_CONDITION ? 3 : value == PT_REGION_DECISION ? 2 : 0;
-    for (size_t i = 0; i < value_count; i++)
-        region->values[i] = read_small(cursor);
-}
-
-/* `region` holds the previous one, since lines are stored as differences. False if it is bad. */
-static bool read_region(pt_cursor *cursor, stored_region *region) {
-    region->kind = PT_REGION_CODE;
-    region->counter = pt_mapping_number(cursor);
-    if ((region->counter & PT_TAG_MASK) == PT_TAG_ZERO)
-        read_special_kind(cursor, region->counter, region);
-
-    uint64_t line_step = pt_mapping_number(cursor);
-    uint64_t start_column = pt_mapping_number(cursor);
-    uint64_t line_count = pt_mapping_number(cursor);
-    uint64_t end_column = pt_mapping_number(cursor);
-    if (end_column & GAP_FLAG) {
-        region->kind = PT_REGION_GAP;
-        end_column ^= GAP_FLAG;
-    }
-    if (start_column == 0 && end_column == 0) { /* whole lines */
+/* Lines are stored as steps from `*line`, where the previous region starts. False if it is bad. */
+static inline __attribute__((always_inline)) bool read_range(const uint8_t **at, uint32_t *line,
+                                                             stored_range *range) {
+    uint64_t start_line = *line + pt_read_byte_number(at);
+    uint64_t start_column = pt_read_byte_number(at);
+    uint64_t end_line = start_line + pt_read_number(at);
+    uint64_t end_column = pt_read_long_number(at);
+    range->is_gap = end_column & GAP_FLAG;
+    end_column &= ~(uint64_t)GAP_FLAG;
+    if ((start_column | end_column) == 0) { /* whole lines */
         start_column = 1;
         end_column = UINT32_MAX;
     }
-    region->start = (pt_position){(uint32_t)start_column, region->start.line + (uint32_t)line_step};
-    region->end = (pt_position){(uint32_t)end_column, region->start.line + (uint32_t)line_count};
-    return (line_step | start_column | line_count | end_column) <= UINT32_MAX &&
-           pt_position_key(region->start) <= pt_position_key(region->end);
+    *line = (uint32_t)start_line;
+    range->start = (pt_position){(uint32_t)start_column, (uint32_t)start_line};
+    range->end = (pt_position){(uint32_t)end_column, (uint32_t)end_line};
+    return (end_line <= LINE_LIMIT) & ((start_column | end_column) <= UINT32_MAX) &
+           (pt_position_key(range->start) <= pt_position_key(range->end));
+}
+
+static pt_error *bad_region(void) {
+    return pt_mapping_error("a region is invalid, or past the limit of 67 million lines");
 }
 
 /* Parts must form a tree. An expansion that would break it stays, as plain code. */
-static pt_error *link_expansion(function_reader *reader, pt_region *region, uint32_t target) {
+static pt_error *link_expansion(function_reader *reader, pt_region *region, uint64_t target) {
     pt_part *parts = reader->function->parts;
     if (target >= reader->function->part_count)
         return pt_mapping_error("a macro expands to a file that is not listed");
@@ -94,7 +62,7 @@ static pt_error *link_expansion(function_reader *reader, pt_region *region, uint
         region->kind = PT_REGION_CODE;
         return NULL;
     }
-    region->expanded_part = target;
+    region->expanded_part = (uint32_t)target;
     parts[target].depth = parts[reader->part].depth + 1;
     parts[target].site = reader->part == PT_MAIN_PART
                              ? (uint32_t)(region - reader->decoder->regions.items)
@@ -105,73 +73,120 @@ static pt_error *link_expansion(function_reader *reader, pt_region *region, uint
                               DEPTH_LIMIT);
 }
 
-static pt_error *note_for_mcdc(function_reader *reader, const stored_region *stored) {
-    pt_mcdc_item item = {.start = stored->start,
-                         .end = stored->end,
-                         .part = reader->part,
-                         .kind = stored->kind,
-                         .folded = (stored->counter & PT_TAG_MASK) == PT_TAG_ZERO ||
-                                   (stored->false_counter & PT_TAG_MASK) == PT_TAG_ZERO};
-    memcpy(item.values, stored->values, sizeof item.values);
+static pt_error *note_for_mcdc(function_reader *reader, pt_mcdc_item item,
+                               const stored_range *range) {
+    item.start = range->start;
+    item.end = range->end;
+    item.part = reader->part;
     PT_TRY_ALLOC(PT_PUSH(&reader->decoder->mcdc_items, item));
     return NULL;
 }
 
-static pt_error *add_branch(function_reader *reader, const stored_region *stored, uint64_t count) {
+/* Reads a branch, a condition or a decision. `*count` is that of its true outcome. */
+static pt_error *read_choice(function_reader *reader, pt_region_kind kind, uint32_t *line,
+                             uint64_t *count) {
     pt_decoder *decoder = reader->decoder;
-    decoder->branches.items[decoder->branches.count++] = (pt_branch){
-        .start = stored->start,
-        .end = stored->end,
-        .true_count = count,
-        .false_count = pt_evaluate(&decoder->evaluator, stored->false_counter),
-        .part = reader->part,
-        .kind = (uint8_t)stored->kind,
-        .true_folded = (stored->counter & PT_TAG_MASK) == PT_TAG_ZERO,
-        .false_folded = (stored->false_counter & PT_TAG_MASK) == PT_TAG_ZERO,
-    };
-    return stored->kind == PT_REGION_CONDITION ? note_for_mcdc(reader, stored) : NULL;
+    const uint8_t *at = reader->at;
+    uint64_t if_true = kind == PT_REGION_DECISION ? PT_TAG_ZERO : pt_read_number(&at);
+    uint64_t if_false = kind == PT_REGION_DECISION ? PT_TAG_ZERO : pt_read_number(&at);
+    uint32_t values[3] = {0};
+    size_t value_count = kind == PT_REGION_CONDITION ? 3 : kind == PT_REGION_DECISION ? 2 : 0;
+    for (size_t i = 0; i < value_count; i++)
+        values[i] = (uint32_t)pt_read_long_number(&at);
+    stored_range range;
+    if (!read_range(&at, line, &range))
+        return bad_region();
+    reader->at = at;
+
+    bool true_folded = (if_true & PT_TAG_MASK) == PT_TAG_ZERO;
+    bool false_folded = (if_false & PT_TAG_MASK) == PT_TAG_ZERO;
+    *count = pt_evaluate(&decoder->evaluator, if_true);
+    if (kind == PT_REGION_DECISION)
+        reader->has_decision = true;
+    else
+        decoder->branches.items[decoder->branches.count++] = (pt_branch){
+            .start = range.start,
+            .end = range.end,
+            .true_count = *count,
+            .false_count = pt_evaluate(&decoder->evaluator, if_false),
+            .part = reader->part,
+            .kind = (uint8_t)kind,
+            .true_folded = true_folded,
+            .false_folded = false_folded,
+        };
+    if (kind == PT_REGION_BRANCH)
+        return NULL;
+    return note_for_mcdc(reader,
+                         (pt_mcdc_item){.kind = kind,
+                                        .values = {values[0], values[1], values[2]},
+                                        .folded = true_folded || false_folded},
+                         &range);
 }
 
-static pt_error *add_region(function_reader *reader, const stored_region *stored, uint64_t count) {
-    if (stored->kind == PT_REGION_BRANCH || stored->kind == PT_REGION_CONDITION)
-        return add_branch(reader, stored, count);
-    if (stored->kind == PT_REGION_DECISION) {
-        reader->has_decision = true;
-        return note_for_mcdc(reader, stored);
-    }
-    pt_region *region = &reader->decoder->regions.items[reader->decoder->regions.count++];
-    *region = (pt_region){
-        .start = stored->start, .end = stored->end, .count = count, .kind = (uint8_t)stored->kind};
-    if (stored->kind != PT_REGION_EXPANSION)
+static pt_error *add_expansion(function_reader *reader, pt_region *region, uint64_t target) {
+    PT_TRY(link_expansion(reader, region, target));
+    if (!reader->has_decision || !region->expanded_part)
         return NULL;
-    PT_TRY(link_expansion(reader, region, stored->values[0]));
-    return reader->has_decision && region->expanded_part ? note_for_mcdc(reader, stored) : NULL;
+    return note_for_mcdc(
+        reader, (pt_mcdc_item){.kind = PT_REGION_EXPANSION, .values = {region->expanded_part}},
+        &(stored_range){.start = region->start, .end = region->end});
+}
+
+/*
+ * A region starts with its counter. Kinds other than plain code have the counter zero, and put
+ * their kind, or the part that they expand to, where its id would be.
+ */
+static pt_region_kind kind_of(uint64_t header) {
+    if (header & PT_TAG_MASK)
+        return PT_REGION_CODE;
+    if (header & EXPANSION_FLAG)
+        return PT_REGION_EXPANSION;
+    return (pt_region_kind)PT_MIN(header >> KIND_SHIFT, (uint64_t)PT_REGION_CONDITION + 1);
+}
+
+static pt_error *read_regions(function_reader *reader, uint64_t region_count) {
+    pt_decoder *decoder = reader->decoder;
+    const uint8_t *at = reader->at, *end = reader->end;
+    pt_region *next = decoder->regions.items + decoder->regions.count;
+    uint32_t line = 0;
+    for (uint64_t i = 0; i < region_count; i++) {
+        uint64_t header = pt_read_number(&at), count = 0;
+        pt_region_kind kind = kind_of(header);
+        if (kind <= PT_REGION_SKIPPED) {
+            stored_range range;
+            if (!read_range(&at, &line, &range))
+                return bad_region();
+            count = pt_evaluate(&decoder->evaluator, header);
+            kind = range.is_gap ? PT_REGION_GAP : kind;
+            *next++ = (pt_region){range.start, range.end, count, .kind = (uint8_t)kind};
+            if (kind == PT_REGION_EXPANSION)
+                PT_TRY(add_expansion(reader, next - 1, header >> KIND_SHIFT));
+        } else if (kind >= PT_REGION_BRANCH && kind <= PT_REGION_CONDITION) {
+            reader->at = at;
+            PT_TRY(read_choice(reader, kind, &line, &count));
+            at = reader->at;
+        } else {
+            return bad_region();
+        }
+        if (at > end)
+            return pt_mapping_error("a function has fewer regions than it says");
+        if (i == 0)
+            decoder->first_counts.items[reader->part] = count;
+    }
+    reader->at = at;
+    decoder->regions.count = (size_t)(next - decoder->regions.items);
+    return NULL;
 }
 
 static pt_error *read_part(function_reader *reader) {
     pt_decoder *decoder = reader->decoder;
-    pt_cursor cursor = reader->cursor; /* a local one stays in registers */
-    uint64_t count = pt_mapping_number(&cursor);
-    if (count > pt_cursor_left(&cursor) / SMALLEST_REGION)
+    uint64_t count = pt_read_number(&reader->at);
+    if (reader->at > reader->end || count > (size_t)(reader->end - reader->at) / SMALLEST_REGION)
         return pt_mapping_error("a function has fewer regions than it says");
-    PT_TRY_ALLOC(PT_RESERVE(&decoder->regions, decoder->regions.count + (size_t)count) &&
+    PT_TRY_ALLOC(PT_RESERVE(&decoder->regions, decoder->regions.count + (size_t)count + 1) &&
                  PT_RESERVE(&decoder->branches, decoder->branches.count + (size_t)count));
-
     decoder->first_counts.items[reader->part] = 0;
-    stored_region stored = {0};
-    for (uint64_t i = 0; i < count; i++) {
-        if (!read_region(&cursor, &stored) || cursor.overrun)
-            return pt_mapping_error("a region is invalid");
-        if (stored.end.line > LINE_LIMIT)
-            return pt_error_new(PT_ERROR_LIMIT, "a line number is past the limit of %d",
-                                LINE_LIMIT);
-        uint64_t value = pt_evaluate(&decoder->evaluator, stored.counter);
-        if (i == 0)
-            decoder->first_counts.items[reader->part] = value;
-        PT_TRY(add_region(reader, &stored, value));
-    }
-    reader->cursor = cursor;
-    return NULL;
+    return read_regions(reader, count);
 }
 
 /* An expansion has the count of the first region in it, which may be an expansion again. */
@@ -193,14 +208,19 @@ static void count_expansions(const pt_decoder *decoder, const pt_mapped_function
 static pt_error *read_parts(function_reader *reader, const pt_file_table *table, pt_arena *arena) {
     pt_decoder *decoder = reader->decoder;
     pt_mapped_function *function = reader->function;
-    size_t count = function->part_count = read_small(&reader->cursor);
+    size_t count = function->part_count = (uint32_t)pt_read_byte_number(&reader->at);
+    if (count == 0 || count > (size_t)(reader->end - reader->at))
+        return pt_mapping_error("a function has fewer files than it says");
     PT_TRY_ALLOC(function->parts = pt_arena_alloc(arena, (count + 1) * sizeof(pt_part)));
     PT_TRY_ALLOC(PT_RESERVE(&decoder->first_counts, count));
-    for (size_t i = 0; i < count; i++)
-        function->parts[i] =
-            (pt_part){.file = table->files[pt_mapping_number(&reader->cursor)], .site = PT_NO_SITE};
+    for (size_t i = 0; i < count; i++) {
+        uint64_t index = pt_read_byte_number(&reader->at);
+        if (index >= table->count || reader->at > reader->end)
+            return pt_mapping_error("a function refers to a file that is not listed");
+        function->parts[i] = (pt_part){.file = table->files[index], .site = PT_NO_SITE};
+    }
     function->parts[count] = (pt_part){0};
-    PT_TRY(pt_evaluator_start(&decoder->evaluator, &reader->cursor));
+    PT_TRY(pt_evaluator_start(&decoder->evaluator, &reader->at, reader->end));
 
     for (reader->part = 0; reader->part < count; reader->part++) {
         PT_TRY(read_part(reader));
@@ -227,14 +247,19 @@ static void describe_main_part(pt_mapped_function *function, const pt_region *re
 }
 
 pt_error *pt_decode_function(pt_decoder *decoder, pt_bytes mapping, const pt_file_table *table,
-                             const pt_function_counts *counts, pt_arena *arena,
+                             const pt_function_counts *counts, pt_function_arenas arenas,
                              pt_mapped_function *function) {
+    PT_TRY_ALLOC(PT_RESERVE(&decoder->padded, mapping.size + PT_MAPPING_PADDING));
+    uint8_t *end = mempcpy(decoder->padded.items, mapping.data, mapping.size);
+    memset(end, 0, PT_MAPPING_PADDING);
+    pt_arena *arena = arenas.rest;
     decoder->evaluator.counts = *counts;
     decoder->regions.count = decoder->branches.count = decoder->mcdc_items.count = 0;
     function_reader reader = {
-        .decoder = decoder, .function = function, .cursor = pt_cursor_on(mapping, false)};
-    PT_TRY(read_parts(&reader, table, arena));
-    if (counts->counters && function->part_count > 1)
+        .decoder = decoder, .function = function, .at = decoder->padded.items, .end = end};
+    PT_TRY(read_parts(&reader, table, arenas.parts));
+    function->never_ran = decoder->evaluator.is_all_zero;
+    if (!function->never_ran && function->part_count > 1)
         count_expansions(decoder, function);
 
     const pt_region *regions = decoder->regions.items;
@@ -253,6 +278,7 @@ pt_error *pt_decode_function(pt_decoder *decoder, pt_bytes mapping, const pt_fil
 void pt_decoder_free(pt_decoder *decoder) {
     PT_VECTOR_FREE(&decoder->evaluator.expressions);
     PT_VECTOR_FREE(&decoder->evaluator.stack);
+    PT_VECTOR_FREE(&decoder->padded);
     PT_VECTOR_FREE(&decoder->regions);
     PT_VECTOR_FREE(&decoder->branches);
     PT_VECTOR_FREE(&decoder->first_counts);

@@ -4,6 +4,36 @@
 
 #include "coverage/mapping.h"
 
+/*
+ * A mapping is decoded from a copy that ends with this many zeros. That is more than any one region
+ * can take, so the bounds are checked per region and not per byte.
+ */
+enum { PT_MAPPING_PADDING = 128 };
+
+/* A number that does not fit in 32 bits gives one that does not either. */
+static inline uint64_t pt_read_long_number(const uint8_t **at) {
+    uint64_t word = pt_load64(*at, false);
+    unsigned bits = (unsigned)__builtin_ctzll((~word & 0x80808080808080) | UINT64_C(1) << 63) + 1;
+    *at += bits / 8;
+    word &= UINT64_MAX >> (64 - bits);
+    return (word & 0x7f) | (word >> 1 & 0x3f80) | (word >> 2 & 0x1fc000) | (word >> 3 & 0xfe00000) |
+           (word >> 4 & 0xffffffff0000000);
+}
+
+/* For numbers that nearly always take one byte. */
+static inline uint64_t pt_read_byte_number(const uint8_t **at) {
+    return **at < 0x80 ? *(*at)++ : pt_read_long_number(at);
+}
+
+/* For those that take one or two, in no pattern that the processor could guess. */
+static inline uint64_t pt_read_number(const uint8_t **at) {
+    unsigned low = (*at)[0], has_more = low >> 7, high = (*at)[1] & (0U - has_more);
+    if (__builtin_expect(high >= 0x80, false))
+        return pt_read_long_number(at);
+    *at += 1 + has_more;
+    return (low & 0x7f) | high << 7;
+}
+
 typedef struct {
     const uint64_t *counters; /* NULL if the function never ran */
     size_t counter_count;
@@ -25,16 +55,17 @@ typedef struct {
     const char *problem; /* the first fault in the mapping */
     bool lacks_counter;  /* the profile has fewer counters than the mapping uses */
     bool saw_negative;
+    bool is_all_zero; /* so nothing needs evaluating */
 } pt_evaluator;
 
-/* Reads the expressions at `cursor`. Set `counts` first. */
-pt_error *pt_evaluator_start(pt_evaluator *evaluator, pt_cursor *cursor);
+/* Reads the expressions at `*at`, and moves past them. Set `counts` first. */
+pt_error *pt_evaluator_start(pt_evaluator *evaluator, const uint8_t **at, const uint8_t *end);
 
 uint64_t pt_evaluate_expression(pt_evaluator *evaluator, uint64_t counter);
 
 /* The value of an encoded counter. Faults are noted in the evaluator, and give zero. */
 static inline uint64_t pt_evaluate(pt_evaluator *evaluator, uint64_t counter) {
-    if (!evaluator->counts.counters || (counter & PT_TAG_MASK) == PT_TAG_ZERO)
+    if (evaluator->is_all_zero || (counter & PT_TAG_MASK) == PT_TAG_ZERO)
         return 0;
     if ((counter & PT_TAG_MASK) != PT_TAG_COUNTER)
         return pt_evaluate_expression(evaluator, counter);
@@ -64,15 +95,21 @@ pt_error *pt_build_decisions(const pt_mcdc_items *items, pt_bytes bitmap, pt_are
 /* Scratch space for one thread. Zero-initialise it. */
 typedef struct {
     pt_evaluator evaluator;
+    PT_VECTOR(uint8_t) padded; /* the mapping */
     PT_VECTOR(pt_region) regions;
     PT_VECTOR(pt_branch) branches;
     PT_VECTOR(uint64_t) first_counts; /* per part */
     pt_mcdc_items mcdc_items;
 } pt_decoder;
 
-/* Fills in all of `function` that the mapping says. The list of files must have been checked. */
+/* Parts are kept apart from the rest, so that going through all of them is a sequential read. */
+typedef struct {
+    pt_arena *parts, *rest;
+} pt_function_arenas;
+
+/* Fills in all of `function` that the mapping says.  */
 pt_error *pt_decode_function(pt_decoder *decoder, pt_bytes mapping, const pt_file_table *table,
-                             const pt_function_counts *counts, pt_arena *arena,
+                             const pt_function_counts *counts, pt_function_arenas arenas,
                              pt_mapped_function *function);
 
 void pt_decoder_free(pt_decoder *decoder);

@@ -10,13 +10,6 @@ static int compare_paths(const void *left, const void *right) {
     return strcmp((*(pt_source_file *const *)left)->path, (*(pt_source_file *const *)right)->path);
 }
 
-static int compare_starts(const void *left, const void *right) {
-    const pt_mapped_function *a = *(const pt_mapped_function *const *)left;
-    const pt_mapped_function *b = *(const pt_mapped_function *const *)right;
-    uint64_t a_start = pt_position_key(a->start), b_start = pt_position_key(b->start);
-    return a_start != b_start ? PT_COMPARE(a_start, b_start) : PT_COMPARE(a->index, b->index);
-}
-
 /* Lists the functions, and leaves in each file the number of its functions and uses. */
 static pt_error *count_uses(pt_loader *loader) {
     pt_coverage *coverage = loader->coverage;
@@ -58,25 +51,37 @@ static void fill_uses(const pt_coverage *coverage) {
     for (uint32_t i = 0; i < coverage->functions.count; i++) {
         const pt_mapped_function *function = coverage->functions.items[i];
         for (uint32_t part = 0; part < function->part_count; part++) {
-            pt_source_file *file = function->parts[part].file;
+            const pt_part *range = &function->parts[part];
+            pt_source_file *file = range->file;
             if (!file->kept)
                 continue;
-            file->uses[file->use_count++] = (pt_part_use){i, part};
+            file->uses[file->use_count++] =
+                (pt_part_use){.regions = function->regions + range->first_region,
+                              .region_count = range[1].first_region - range->first_region,
+                              .branch_count = range[1].first_branch - range->first_branch,
+                              .function = i,
+                              .part = part};
             if (part == PT_MAIN_PART)
                 file->functions[file->function_count++] = function;
         }
     }
 }
 
-static void group_functions(pt_source_file *file) {
+static pt_error *group_functions(pt_source_file *file) {
+    PT_SCOPED(pt_free_pointer) pt_keyed *order = malloc((file->function_count + 1) * sizeof *order);
+    PT_TRY_ALLOC(order);
+    for (size_t i = 0; i < file->function_count; i++)
+        order[i] = (pt_keyed){pt_position_key(file->functions[i]->start), i};
+    PT_TRY_ALLOC(pt_sort_keyed(order, file->function_count));
+
     const pt_mapped_function **sorted = file->functions + file->function_count;
-    memcpy((void *)sorted, (void *)file->functions, file->function_count * sizeof(void *));
-    qsort((void *)sorted, file->function_count, sizeof(void *), compare_starts);
     for (size_t i = 0; i < file->function_count; i++) {
-        if (i == 0 || pt_position_key(sorted[i]->start) != pt_position_key(sorted[i - 1]->start))
+        sorted[i] = file->functions[order[i].value];
+        if (i == 0 || order[i].key != order[i - 1].key)
             file->groups[file->group_count++] = (pt_function_group){sorted + i, 0};
         file->groups[file->group_count - 1].count++;
     }
+    return NULL;
 }
 
 /* Nearly always, each group has a body of its own. */
@@ -115,13 +120,9 @@ static pt_error *join_groups(pt_loader *loader, pt_source_file *file) {
 }
 
 static pt_error *mark_excluded_lines(pt_loader *loader, pt_source_file *file) {
-    for (size_t i = 0; i < file->use_count; i++) {
-        const pt_mapped_function *function =
-            loader->coverage->functions.items[file->uses[i].function];
-        const pt_part *part = &function->parts[file->uses[i].part];
-        for (uint32_t j = part->first_region; j < part[1].first_region; j++)
-            file->last_line = PT_MAX(file->last_line, function->regions[j].end.line);
-    }
+    for (const pt_part_use *use = file->uses; use < file->uses + file->use_count; use++)
+        for (uint32_t i = 0; i < use->region_count; i++)
+            file->last_line = PT_MAX(file->last_line, use->regions[i].end.line);
     size_t size = (size_t)file->last_line + 1;
     PT_SCOPED(pt_free_pointer) uint8_t *flags = calloc(size, 1);
     PT_TRY_ALLOC(flags);
@@ -139,7 +140,7 @@ static pt_error *finish_file(void *context, size_t item, unsigned worker) {
     (void)worker;
     pt_loader *loader = context;
     pt_source_file *file = loader->coverage->files.items[item];
-    group_functions(file);
+    PT_TRY(group_functions(file));
     PT_TRY(join_groups(loader, file));
     return loader->options->mark_lines ? mark_excluded_lines(loader, file) : NULL;
 }
@@ -157,7 +158,7 @@ static void keep_larger(pt_tally *kept, pt_tally other) {
 
 /* llvm-cov adds up functions, each with the largest figures among its instantiations. */
 static pt_error *add_llvm_totals(const pt_loader *loader) {
-    PT_SCOPED(pt_vector_release) PT_VECTOR(pt_record *) records = {0};
+    PT_SCOPED(pt_vector_release) pt_records records = {0};
     for (size_t i = 0; i < loader->ordered.count; i++)
         if (loader->ordered.items[i]->is_in_llvm_totals && !loader->ordered.items[i]->is_refused)
             PT_TRY_ALLOC(PT_PUSH(&records, loader->ordered.items[i]));

@@ -1,5 +1,6 @@
 #include "base/parallel.h"
-#include "base/text.h"
+#include "base/prefetch.h"
+
 #include "base/workers.h"
 #include "coverage/decode.h"
 #include "coverage/loader.h"
@@ -18,12 +19,13 @@ typedef struct {
     PT_VECTOR(uint64_t) counters;
     PT_VECTOR(uint8_t) bitmap;
     pt_view view;
-    pt_arena arena;
+    pt_arena arena, part_arena;
 } decode_worker;
 
 typedef struct {
     pt_loader *loader;
     decode_worker *workers;
+    pt_mapped_function *functions; /* one per ordered record */
 } decode_job;
 
 pt_error *pt_loader_warn(pt_loader *loader, const char *format, ...) {
@@ -56,12 +58,12 @@ static pt_error *add_counts(decode_worker *worker, pt_function_counts *counts,
     return NULL;
 }
 
-static pt_error *gather_counts(const pt_loader *loader, const pt_record *record,
-                               decode_worker *worker, pt_function_counts *counts) {
+static pt_error *gather_counts(const pt_record *record, decode_worker *worker,
+                               pt_function_counts *counts) {
     *counts = (pt_function_counts){0};
-    for (uint32_t i = record->first_claim; i != PT_NONE; i = loader->claims.items[i].next) {
-        const pt_function *found = loader->claims.items[i].counts;
-        if (!found || loader->claims.items[i].withdrawn || pt_function_is_pseudo(found))
+    for (const pt_claim *claim = record->claims; claim; claim = claim->next) {
+        const pt_function *found = claim->counts;
+        if (!found || claim->withdrawn || pt_function_is_pseudo(found))
             continue;
         if (counts->counters)
             PT_TRY(add_counts(worker, counts, found));
@@ -73,25 +75,26 @@ static pt_error *gather_counts(const pt_loader *loader, const pt_record *record,
     return NULL;
 }
 
-pt_string pt_record_name(const pt_loader *loader, const pt_record *record) {
-    if (record->name.size || record->first_claim == PT_NONE)
+pt_string pt_record_name(const pt_record *record) {
+    const pt_claim *claim = record->claims;
+    if (record->name.size || !claim)
         return record->name;
-    const pt_claim *claim = &loader->claims.items[record->first_claim];
-    return claim->counts ? claim->counts->name
-                         : pt_profile_name(claim->profile, record->encoded.name_md5);
+    return claim->counts ? claim->counts->name : pt_profile_name(claim->profile, record->name_md5);
 }
 
-static pt_error *copy_name(const pt_loader *loader, const pt_record *record, pt_arena *arena) {
+static pt_error *set_name(const pt_record *record, bool may_borrow, pt_arena *arena) {
     char unknown[32];
-    pt_string name = pt_record_name(loader, record);
+    pt_string name = pt_record_name(record);
     if (name.size == 0) {
-        snprintf(unknown, sizeof unknown, "unnamed_%016" PRIx64, record->encoded.name_md5);
+        snprintf(unknown, sizeof unknown, "unnamed_%016" PRIx64, record->name_md5);
         name = pt_string_of(unknown);
     }
+    if (name.data == unknown || (!may_borrow && !record->name.size))
+        PT_TRY_ALLOC(name.data = pt_arena_copy(arena, name.data, name.size));
     /* A local function's name starts with its file, which is not repeated when it is the path. */
-    if (record->file->path_size && pt_consume_prefix(&name, record->file->path) && name.size)
-        name = (pt_string){name.data + 1, name.size - 1};
-    PT_TRY_ALLOC(name.data = pt_arena_string(arena, name));
+    size_t prefix = record->file->path_size;
+    if (prefix && name.size > prefix && memcmp(name.data, record->file->path, prefix) == 0)
+        name = (pt_string){name.data + prefix + 1, name.size - prefix - 1};
     record->function->name = name;
     return NULL;
 }
@@ -105,26 +108,26 @@ static pt_error *find_llvm_totals(decode_worker *worker, pt_record *record,
     PT_SCOPED(pt_arena_free) pt_arena scratch = {0};
     pt_mapped_function wrapped = {0};
     counts.keep_negative = true;
-    PT_TRY(pt_decode_function(&worker->decoder, record->encoded.mapping, record->table, &counts,
-                              &scratch, &wrapped));
+    PT_TRY(pt_decode_function(&worker->decoder, record->mapping, record->table, &counts,
+                              (pt_function_arenas){&scratch, &scratch}, &wrapped));
     return pt_function_totals(&worker->view, &wrapped, record->llvm_totals);
 }
 
 static pt_error *decode_record(const pt_loader *loader, decode_worker *worker, pt_record *record) {
     const pt_coverage_options *options = loader->options;
-    pt_mapped_function *function = PT_ARENA_NEW(&worker->arena, pt_mapped_function, 1);
-    PT_TRY_ALLOC(record->function = function);
-    function->name_md5 = record->encoded.name_md5;
-    function->hash = record->encoded.hash;
-    function->is_placeholder = record->is_placeholder;
-    function->counter_owner = function;
+    pt_mapped_function *function = record->function;
+    *function = (pt_mapped_function){.name_md5 = record->name_md5,
+                                     .hash = record->hash,
+                                     .shape_key = record->shape_key,
+                                     .is_placeholder = record->is_placeholder,
+                                     .counter_owner = function};
     if (!options->skip_names)
-        PT_TRY(copy_name(loader, record, &worker->arena));
+        PT_TRY(set_name(record, options->borrow_names, &worker->arena));
 
     pt_function_counts counts;
-    PT_TRY(gather_counts(loader, record, worker, &counts));
-    PT_TRY(pt_decode_function(&worker->decoder, record->encoded.mapping, record->table, &counts,
-                              &worker->arena, function));
+    PT_TRY(gather_counts(record, worker, &counts));
+    PT_TRY(pt_decode_function(&worker->decoder, record->mapping, record->table, &counts,
+                              (pt_function_arenas){&worker->part_arena, &worker->arena}, function));
     if (worker->decoder.evaluator.lacks_counter) {
         record->is_short_of_counters = true;
         record->is_listed = record->is_in_llvm_totals = false;
@@ -140,11 +143,34 @@ static pt_error *decode_record(const pt_loader *loader, decode_worker *worker, p
     return NULL;
 }
 
+/* A profile is in another order, so each step towards its counters would wait for memory. */
+static void prefetch_counts(pt_record *const *records, size_t count, bool with_names) {
+    for (size_t i = 0; i < count; i++) {
+        pt_prefetch(records[i]->mapping.data);
+        const pt_function *counts = records[i]->claims ? records[i]->claims->counts : NULL;
+        if (counts) {
+            pt_prefetch(&counts->name);
+            pt_prefetch(&counts->counter_count);
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        const pt_function *counts = records[i]->claims ? records[i]->claims->counts : NULL;
+        if (counts)
+            pt_prefetch(counts->counters);
+        if (with_names)
+            pt_prefetch(counts ? counts->name.data : records[i]->name.data);
+    }
+}
+
 static pt_error *decode_task(void *context, size_t item, unsigned worker) {
     const decode_job *job = context;
-    size_t end = PT_MIN((item + 1) * RECORDS_PER_TASK, job->loader->ordered.count);
-    for (size_t i = item * RECORDS_PER_TASK; i < end; i++) {
+    size_t first = item * RECORDS_PER_TASK;
+    size_t end = PT_MIN(first + RECORDS_PER_TASK, job->loader->ordered.count);
+    prefetch_counts(job->loader->ordered.items + first, end - first,
+                    !job->loader->options->skip_names);
+    for (size_t i = first; i < end; i++) {
         pt_record *record = job->loader->ordered.items[i];
+        record->function = &job->functions[i];
         PT_TRY(pt_error_in_file(decode_record(job->loader, &job->workers[worker], record),
                                 record->image_name));
     }
@@ -154,11 +180,14 @@ static pt_error *decode_task(void *context, size_t item, unsigned worker) {
 static pt_error *decode_records(pt_loader *loader) {
     size_t task_count = (loader->ordered.count + RECORDS_PER_TASK - 1) / RECORDS_PER_TASK;
     unsigned threads = pt_thread_count(loader->options->threads, task_count);
-    decode_job job = {loader, pt_new_workers(threads, sizeof(decode_worker))};
-    PT_TRY_ALLOC(job.workers);
+    decode_job job = {.loader = loader};
+    PT_TRY_ALLOC(job.functions = pt_arena_alloc(
+                     &loader->coverage->arena, loader->ordered.count * sizeof(pt_mapped_function)));
+    PT_TRY_ALLOC(job.workers = pt_new_workers(threads, sizeof(decode_worker)));
     pt_error *error = pt_parallel_for(threads, task_count, decode_task, &job);
     for (decode_worker *worker = job.workers; worker < job.workers + threads; worker++) {
         pt_arena_adopt(&loader->coverage->arena, &worker->arena);
+        pt_arena_adopt(&loader->coverage->arena, &worker->part_arena);
         pt_decoder_free(&worker->decoder);
         pt_view_free(&worker->view);
         PT_VECTOR_FREE(&worker->counters);
@@ -176,18 +205,19 @@ static pt_error *warn_of_missing_counters(pt_loader *loader) {
             PT_TRY(pt_loader_warn(loader,
                                   "%s: function %.*s has mismatched data and is left out: the "
                                   "profile has too few counters for it",
-                                  record->image_name,
-                                  PT_STRING_ARGS(pt_record_name(loader, record))));
+                                  record->image_name, PT_STRING_ARGS(pt_record_name(record))));
     }
     return NULL;
 }
 
 static void free_loader(pt_loader *loader) {
     PT_VECTOR_FREE(&loader->records);
-    PT_VECTOR_FREE(&loader->claims);
+    PT_VECTOR_FREE(&loader->namesakes);
+    PT_VECTOR_FREE(&loader->later_claims);
     PT_VECTOR_FREE(&loader->tables);
     PT_VECTOR_FREE(&loader->ordered);
-    pt_map_free(&loader->record_index);
+    pt_map_free(&loader->name_index);
+    pt_map_free(&loader->namesake_index);
     pt_map_free(&loader->claim_index);
     pt_map_free(&loader->table_index);
     pt_map_free(&loader->file_index);

@@ -1,7 +1,8 @@
 /*
  * The stages of pt_coverage_load. Private to this folder.
  *
- *   collect.c  reads the binaries and keeps one record of each distinct function, still encoded
+ *   scan.c     lists the functions of one image, still encoded, and looks them up in its profile
+ *   collect.c  does so for all binaries, and keeps one record of each distinct function
  *   resolve.c  settles which records are shown and whose counts they get
  *   decode.c   turns a record into regions with counts
  *   variants.c relates functions that share a name
@@ -17,46 +18,47 @@
 
 #include <pthread.h>
 
-#define PT_NONE UINT32_MAX
-
 /* What the build ids in a profile say of a binary. */
 typedef enum { PT_NEVER_RAN, PT_MAY_HAVE_RUN, PT_RAN } pt_run_evidence;
 
+typedef struct pt_record pt_record;
+
 /* A record's match in one profile. */
-typedef struct {
+typedef struct pt_claim {
     const pt_profile *profile;
     const pt_function *counts; /* NULL if the profile has the name only with other hashes */
     const char *image_name;
-    uint32_t record;
-    uint32_t next; /* of the same record, or PT_NONE */
+    pt_record *record;
+    struct pt_claim *next; /* of the same record */
     pt_run_evidence evidence;
     bool withdrawn; /* the counts belong to another function */
 } pt_claim;
 
-typedef struct {
-    pt_encoded_function encoded;
+struct pt_record {
+    uint64_t name_md5, hash;
+    pt_bytes mapping;
     const pt_file_table *table;
     pt_source_file *file; /* where it is defined */
     uint64_t files_key;   /* a hash of all its paths */
-    uint64_t identity;    /* equal for the same code in any binary */
+    uint64_t shape_key;   /* a hash of those and its regions */
     uint64_t order;       /* the input, then the place in it, where it first appears */
-    pt_string name;
+    pt_string name;       /* only if no profile has it */
     const char *image_name;
-    uint32_t first_claim; /* or PT_NONE */
-    uint32_t counter_set; /* equal in records that claim the same counters; or PT_NONE */
+    pt_claim *claims;
+    const pt_record *counter_set; /* equal in records that claim the same counters; or NULL */
+    pt_mapped_function *function;
+    pt_totals *llvm_totals;
     bool is_placeholder;
     bool touches_kept_file;
     bool fits;         /* some binary has it without a mismatch */
     bool has_namesake; /* another record has its name */
     bool is_listed;
     bool is_in_llvm_totals;
-
-    /* After decoding. */
     bool is_refused; /* by `keep_function` */
     bool is_short_of_counters;
-    pt_mapped_function *function;
-    pt_totals *llvm_totals;
-} pt_record;
+};
+
+typedef PT_VECTOR(pt_record *) pt_records;
 
 typedef struct {
     pt_coverage *coverage;
@@ -66,13 +68,14 @@ typedef struct {
     bool only_files; /* stop after the tables of file names */
 
     pthread_mutex_t lock; /* guards all below, and `coverage`, while collecting */
-    PT_VECTOR(pt_record) records;
-    PT_VECTOR(pt_claim) claims;
+    pt_records records, namesakes;
+    PT_VECTOR(pt_claim *) later_claims; /* all but the first of each record */
     PT_VECTOR(pt_file_table *) tables;
-    pt_map record_index, claim_index, table_index, file_index;
+    pt_map name_index; /* the first record of each name */
+    pt_map namesake_index, claim_index, table_index, file_index;
     pt_arena arena; /* for what is not needed after loading */
 
-    PT_VECTOR(pt_record *) ordered; /* the records to decode, in the order of the report */
+    pt_records ordered; /* the records to decode, in the order of the report */
 } pt_loader;
 
 pt_error *pt_collect_records(pt_loader *loader);
@@ -85,7 +88,7 @@ pt_error *pt_intern_table(pt_loader *loader, const pt_encoded_table *encoded, ui
                           const pt_file_table **table);
 
 /* Empty if neither a profile nor the binary has it. */
-pt_string pt_record_name(const pt_loader *loader, const pt_record *record);
+pt_string pt_record_name(const pt_record *record);
 
 PT_PRINTF(2) pt_error *pt_loader_warn(pt_loader *loader, const char *format, ...);
 

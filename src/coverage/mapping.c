@@ -28,11 +28,7 @@ pt_error *pt_next_encoded_table(pt_cursor *section, pt_encoded_table *table) {
 }
 
 pt_error *pt_next_encoded_function(pt_cursor *section, pt_encoded_function *function) {
-    function->name_md5 = pt_cursor_u64(section);
-    uint32_t size = pt_cursor_u32(section);
-    function->hash = pt_cursor_u64(section);
-    function->table_reference = pt_cursor_u64(section);
-    function->mapping = pt_cursor_bytes(section, size);
+    *function = pt_read_encoded_function(section);
     skip_padding(section);
     return pt_cursor_check(section, "the coverage mapping of a function");
 }
@@ -41,10 +37,10 @@ bool pt_is_placeholder(const pt_encoded_function *function) {
     if (function->hash != 0)
         return false;
     pt_cursor cursor = pt_cursor_on(function->mapping, false);
-    for (uint64_t files = pt_mapping_number(&cursor); files && !cursor.overrun; files--)
-        pt_mapping_number(&cursor);
-    uint64_t expression_count = pt_mapping_number(&cursor);
-    uint64_t region_count = pt_mapping_number(&cursor);
+    for (uint64_t files = pt_cursor_uleb128(&cursor); files && !cursor.overrun; files--)
+        pt_cursor_uleb128(&cursor);
+    uint64_t expression_count = pt_cursor_uleb128(&cursor);
+    uint64_t region_count = pt_cursor_uleb128(&cursor);
     /* Compiled code always starts with a region that counts its calls. */
-    return expression_count == 0 && region_count && pt_mapping_number(&cursor) == PT_TAG_ZERO;
+    return expression_count == 0 && region_count && pt_cursor_uleb128(&cursor) == PT_TAG_ZERO;
 }

@@ -31,6 +31,15 @@ typedef struct {
     pt_bytes mapping;
 } pt_encoded_function;
 
+static inline pt_encoded_function pt_read_encoded_function(pt_cursor *section) {
+    pt_encoded_function function = {.name_md5 = pt_cursor_u64(section)};
+    uint32_t size = pt_cursor_u32(section);
+    function.hash = pt_cursor_u64(section);
+    function.table_reference = pt_cursor_u64(section);
+    function.mapping = pt_cursor_bytes(section, size);
+    return function;
+}
+
 /* Each reads the next item of its section, and the padding around it. Call while bytes are left. */
 pt_error *pt_next_encoded_table(pt_cursor *section, pt_encoded_table *table);
 pt_error *pt_next_encoded_function(pt_cursor *section, pt_encoded_function *function);
@@ -40,22 +49,6 @@ bool pt_is_placeholder(const pt_encoded_function *function);
 
 /* A counter is an id with one of these in its low bits. */
 enum { PT_TAG_ZERO, PT_TAG_COUNTER, PT_TAG_SUBTRACT, PT_TAG_ADD, PT_TAG_BITS = 2, PT_TAG_MASK = 3 };
-
-/* Nearly all numbers in a mapping take one byte, and the rest mostly two. */
-static inline uint64_t pt_mapping_number(pt_cursor *cursor) {
-    if (pt_cursor_left(cursor) >= 2) {
-        const uint8_t *at = cursor->data + cursor->position;
-        if (at[0] < 0x80) {
-            cursor->position++;
-            return at[0];
-        }
-        if (at[1] < 0x80) {
-            cursor->position += 2;
-            return (at[0] & 0x7fU) | (unsigned)at[1] << 7;
-        }
-    }
-    return pt_cursor_uleb128(cursor);
-}
 
 pt_error *pt_mapping_error(const char *cause);
 

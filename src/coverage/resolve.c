@@ -5,27 +5,18 @@
  * share a name. They may be a compiled function and the placeholder of a binary that never used
  * it, variants of one function from different builds, or unrelated, like two programs' `main`.
  */
+#include "base/sort.h"
 #include "coverage/loader.h"
 
-typedef PT_VECTOR(pt_record *) record_list;
 typedef PT_VECTOR(pt_claim *) claim_list;
-
-static pt_claim *claim_at(const pt_loader *loader, uint32_t index) {
-    return index == PT_NONE ? NULL : &loader->claims.items[index];
-}
-
-static int compare_order(const void *left, const void *right) {
-    const pt_record *a = *(pt_record *const *)left, *b = *(pt_record *const *)right;
-    return PT_COMPARE(a->order, b->order);
-}
 
 static int compare_name_and_file(const void *left, const void *right) {
     const pt_record *a = *(pt_record *const *)left, *b = *(pt_record *const *)right;
-    if (a->encoded.name_md5 != b->encoded.name_md5)
-        return PT_COMPARE(a->encoded.name_md5, b->encoded.name_md5);
+    if (a->name_md5 != b->name_md5)
+        return PT_COMPARE(a->name_md5, b->name_md5);
     if (a->file != b->file)
         return strcmp(a->file->path, b->file->path);
-    return compare_order(left, right);
+    return PT_COMPARE(a->order, b->order);
 }
 
 /* By profile and counters, the likeliest owner first. Mismatches, without counters, come last. */
@@ -39,17 +30,17 @@ static int compare_claims(const void *left, const void *right) {
 }
 
 /* Whether a placeholder has met counts, which belong to a function compiled elsewhere. */
-static bool stands_for_code_that_ran(const pt_loader *loader, const pt_record *record) {
-    const pt_claim *claim = claim_at(loader, record->first_claim);
+static bool stands_for_code_that_ran(const pt_record *record) {
+    const pt_claim *claim = record->claims;
     return record->is_placeholder && claim && claim->counts && claim->counts->counter_count &&
            claim->counts->counters[0];
 }
 
 /* `claims` are those of one name on one profile, sorted. */
-static void settle_claims(pt_loader *loader, pt_claim **claims, size_t count) {
+static void settle_claims(pt_claim **claims, size_t count) {
     size_t unexplained = 0;
     const pt_profile *profile = claims[0]->profile;
-    uint64_t name_md5 = loader->records.items[claims[0]->record].encoded.name_md5;
+    uint64_t name_md5 = claims[0]->record->name_md5;
     for (const pt_function *function = pt_profile_first_named(profile, name_md5); function;
          function = pt_profile_next_named(profile, function))
         unexplained++;
@@ -57,7 +48,7 @@ static void settle_claims(pt_loader *loader, pt_claim **claims, size_t count) {
     const pt_claim *owner = NULL;
     for (size_t i = 0; i < count; i++) {
         pt_claim *claim = claims[i];
-        pt_record *record = &loader->records.items[claim->record];
+        pt_record *record = claim->record;
         if (!claim->counts) {
             /* If other records own all that the profile has, this one is not stale but unrun. */
             claim->withdrawn |= unexplained == 0;
@@ -68,10 +59,9 @@ static void settle_claims(pt_loader *loader, pt_claim **claims, size_t count) {
         } else if (claim->evidence == PT_NEVER_RAN && owner->evidence != PT_NEVER_RAN) {
             claim->withdrawn = true;
         } else {
-            pt_record *first = &loader->records.items[owner->record];
-            if (first->counter_set == PT_NONE)
-                first->counter_set = owner->record;
-            record->counter_set = first->counter_set;
+            if (!owner->record->counter_set)
+                owner->record->counter_set = owner->record;
+            record->counter_set = owner->record->counter_set;
         }
     }
 }
@@ -108,116 +98,86 @@ static void drop_placeholders(pt_record **records, size_t count) {
     }
 }
 
-static pt_error *resolve_namesakes(pt_loader *loader, pt_record **records, size_t count,
-                                   claim_list *claims) {
+static pt_error *resolve_namesakes(pt_record **records, size_t count, claim_list *claims) {
     claims->count = 0;
     for (size_t i = 0; i < count; i++)
-        for (pt_claim *claim = claim_at(loader, records[i]->first_claim); claim;
-             claim = claim_at(loader, claim->next))
+        for (pt_claim *claim = records[i]->claims; claim; claim = claim->next)
             if (!records[i]->is_placeholder || !claim->counts)
                 PT_TRY_ALLOC(PT_PUSH(claims, claim));
     PT_SORT(claims, compare_claims);
     for (size_t first = 0, end = 0; first < claims->count; first = end) {
         while (end < claims->count && claims->items[end]->profile == claims->items[first]->profile)
             end++;
-        settle_claims(loader, claims->items + first, end - first);
+        settle_claims(claims->items + first, end - first);
     }
 
     for (size_t first = 0, end = 0; first < count; first = end) {
         for (; end < count && records[end]->file == records[first]->file; end++)
-            records[end]->is_listed =
-                records[end]->fits && !stands_for_code_that_ran(loader, records[end]);
+            records[end]->is_listed = records[end]->fits && !stands_for_code_that_ran(records[end]);
         PT_TRY(mark_llvm_choices(records + first, end - first));
         drop_placeholders(records + first, end - first);
     }
     return NULL;
 }
 
-static void resolve_alone(pt_loader *loader, pt_record *record) {
-    record->is_in_llvm_totals = record->fits && !stands_for_code_that_ran(loader, record);
+static void resolve_alone(pt_record *record) {
+    record->is_in_llvm_totals = record->fits && !stands_for_code_that_ran(record);
     record->is_listed = record->is_in_llvm_totals;
     /* A binary that did run is not stale: a sparse profile has left out its unrun function. */
-    for (pt_claim *claim = claim_at(loader, record->first_claim); claim && !record->is_placeholder;
-         claim = claim_at(loader, claim->next))
+    for (pt_claim *claim = record->claims; claim && !record->is_placeholder; claim = claim->next)
         if (!claim->counts && claim->evidence == PT_RAN)
             claim->withdrawn = record->fits = record->is_listed = true;
 }
 
-static pt_error *find_namesakes(pt_loader *loader, record_list *namesakes) {
-    PT_SCOPED(pt_map_free) pt_map names = {0};
-    PT_TRY_ALLOC(pt_map_reserve(&names, loader->records.count));
-    for (size_t i = 0; i < loader->records.count; i++) {
-        pt_record *record = &loader->records.items[i];
-        uint32_t first;
-        if (!pt_map_get(&names, record->encoded.name_md5, &first)) {
-            PT_TRY_ALLOC(pt_map_add(&names, record->encoded.name_md5, i));
-            continue;
-        }
-        if (!loader->records.items[first].has_namesake)
-            PT_TRY_ALLOC(PT_PUSH(namesakes, &loader->records.items[first]));
-        PT_TRY_ALLOC(PT_PUSH(namesakes, record));
-        record->has_namesake = loader->records.items[first].has_namesake = true;
-    }
-    PT_SORT(namesakes, compare_name_and_file);
-    return NULL;
-}
-
-static pt_error *warn_of_mismatches(pt_loader *loader, const record_list *ordered) {
-    size_t count = 0;
-    for (size_t i = 0; i < ordered->count; i++) {
-        const pt_record *record = ordered->items[i];
-        for (const pt_claim *claim = claim_at(loader, record->first_claim); claim;
-             claim = claim_at(loader, claim->next)) {
-            if (claim->counts || claim->withdrawn || record->is_placeholder ||
-                !record->touches_kept_file || count++ >= pt_warning_limit(loader))
-                continue;
-            pt_string name = pt_profile_name(claim->profile, record->encoded.name_md5);
+static pt_error *warn_of_mismatches(pt_loader *loader, const pt_record *record, size_t *count) {
+    for (const pt_claim *claim = record->claims; claim; claim = claim->next)
+        if (!claim->counts && !claim->withdrawn && (*count)++ < pt_warning_limit(loader))
             PT_TRY(pt_loader_warn(loader,
                                   "%s: function %.*s has mismatched data and is left out: the "
                                   "profile is from another build",
-                                  claim->image_name, PT_STRING_ARGS(name)));
-        }
-    }
-    return count <= pt_warning_limit(loader)
-               ? NULL
-               : pt_loader_warn(loader, "%zu functions have mismatched data in all", count);
+                                  claim->image_name, PT_STRING_ARGS(pt_record_name(record))));
+    return NULL;
 }
 
 static pt_error *put_in_order(pt_loader *loader) {
-    PT_SCOPED(pt_vector_release) record_list all = {0};
-    PT_TRY_ALLOC(PT_RESERVE(&all, loader->records.count));
-    bool is_sorted = true;
-    for (size_t i = 0; i < loader->records.count; i++) {
-        all.items[all.count++] = &loader->records.items[i];
-        is_sorted &= i == 0 || all.items[i - 1]->order <= all.items[i]->order;
-    }
-    if (!is_sorted)
-        PT_SORT(&all, compare_order);
-    PT_TRY(warn_of_mismatches(loader, &all));
-
     const pt_coverage_options *options = loader->options;
-    for (size_t i = 0; i < all.count; i++) {
-        pt_record *record = all.items[i];
+    size_t count = loader->records.count, mismatch_count = 0;
+    PT_SCOPED(pt_free_pointer) pt_keyed *order = malloc((count + 1) * sizeof *order);
+    PT_TRY_ALLOC(order && PT_RESERVE(&loader->ordered, count));
+    bool is_sorted = true;
+    for (size_t i = 0; i < count; i++) {
+        order[i] = (pt_keyed){loader->records.items[i]->order, i};
+        is_sorted &= i == 0 || order[i - 1].key <= order[i].key;
+    }
+    PT_TRY_ALLOC(is_sorted || pt_sort_keyed(order, count));
+
+    for (size_t i = 0; i < count; i++) {
+        pt_record *record = loader->records.items[order[i].value];
+        if (record->touches_kept_file && !record->is_placeholder)
+            PT_TRY(warn_of_mismatches(loader, record, &mismatch_count));
         record->is_in_llvm_totals &= options->llvm_totals;
         if ((record->is_listed || record->is_in_llvm_totals) &&
             (record->touches_kept_file || options->load_all_functions))
-            PT_TRY_ALLOC(PT_PUSH(&loader->ordered, record));
+            loader->ordered.items[loader->ordered.count++] = record;
     }
-    return NULL;
+    return mismatch_count <= pt_warning_limit(loader)
+               ? NULL
+               : pt_loader_warn(loader, "%zu functions have mismatched data in all",
+                                mismatch_count);
 }
 
 pt_error *pt_resolve_records(pt_loader *loader) {
     for (size_t i = 0; i < loader->records.count; i++)
-        resolve_alone(loader, &loader->records.items[i]);
+        resolve_alone(loader->records.items[i]);
 
-    PT_SCOPED(pt_vector_release) record_list namesakes = {0};
+    pt_records *namesakes = &loader->namesakes;
+    PT_SORT(namesakes, compare_name_and_file);
     PT_SCOPED(pt_vector_release) claim_list claims = {0};
-    PT_TRY(find_namesakes(loader, &namesakes));
-    for (size_t first = 0, end = 0; first < namesakes.count; first = end) {
-        while (end < namesakes.count &&
-               namesakes.items[end]->encoded.name_md5 == namesakes.items[first]->encoded.name_md5)
+    for (size_t first = 0, end = 0; first < namesakes->count; first = end) {
+        while (end < namesakes->count &&
+               namesakes->items[end]->name_md5 == namesakes->items[first]->name_md5)
             end++;
-        PT_TRY(resolve_namesakes(loader, namesakes.items + first, end - first, &claims));
+        PT_TRY(resolve_namesakes(namesakes->items + first, end - first, &claims));
     }
     return put_in_order(loader);
 }

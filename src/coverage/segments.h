@@ -46,6 +46,13 @@ static inline bool pt_is_bare_placeholder(const pt_mapped_function *function) {
     return function->is_placeholder && function->region_count == 1;
 }
 
+/* Most instantiations never ran, and are otherwise just like the one before them. */
+static inline bool pt_adds_nothing(const pt_function_group *group, size_t index) {
+    const pt_mapped_function *function = group->functions[index];
+    return index && function->never_ran &&
+           function->shape_key == group->functions[index - 1]->shape_key;
+}
+
 static inline pt_span pt_span_of(const pt_region *region, uint32_t tag) {
     return (pt_span){pt_position_key(region->start), pt_position_key(region->end), region->count,
                      tag, region->kind};

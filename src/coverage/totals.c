@@ -195,13 +195,33 @@ static pt_error *prepare_to_remember(pt_view_scratch *scratch, const pt_mapped_f
     return NULL;
 }
 
+/* Whether an instantiation covers nothing that the one before it does not. */
+static bool adds_to_no_total(const pt_function_group *group, size_t index, bool with_counts) {
+    if (pt_adds_nothing(group, index))
+        return true;
+    if (index == 0 || with_counts)
+        return false;
+    const pt_mapped_function *function = group->functions[index],
+                             *previous = group->functions[index - 1];
+    if (function->shape_key != previous->shape_key || function->branch_count)
+        return false;
+    for (uint32_t i = 0; i < function->region_count; i++)
+        if (function->regions[i].count && !previous->regions[i].count)
+            return false;
+    return true;
+}
+
 static pt_error *count_group(group_counter counter, const pt_function_group *group) {
-    counter.has_several = group->count > 1;
+    counter.has_several = false;
+    for (size_t i = 1; i < group->count && !counter.has_several; i++)
+        counter.has_several = !adds_to_no_total(group, i, counter.merged != NULL);
     counter.scratch->countables.count = 0;
 
     for (size_t i = 0; i < group->count; i++) {
         const pt_mapped_function *function = counter.function = group->functions[i];
 
+        if (adds_to_no_total(group, i, counter.merged != NULL))
+            continue;
         if (counter.has_several)
             PT_TRY(prepare_to_remember(counter.scratch, function));
         PT_TRY(count_branches(&counter));

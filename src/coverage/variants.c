@@ -6,11 +6,9 @@
 #include "base/hash.h"
 #include "coverage/loader.h"
 
-typedef PT_VECTOR(pt_record *) record_list;
-
 static int compare_places(const pt_record *a, const pt_record *b) {
-    if (a->encoded.name_md5 != b->encoded.name_md5)
-        return PT_COMPARE(a->encoded.name_md5, b->encoded.name_md5);
+    if (a->name_md5 != b->name_md5)
+        return PT_COMPARE(a->name_md5, b->name_md5);
     if (a->file != b->file)
         return strcmp(a->file->path, b->file->path);
     return PT_COMPARE(pt_position_key(a->function->start), pt_position_key(b->function->start));
@@ -21,9 +19,9 @@ static int compare_variants(const void *left, const void *right) {
     int order = compare_places(a, b);
     if (order)
         return order;
-    if (a->encoded.hash != b->encoded.hash)
-        return PT_COMPARE(a->encoded.hash, b->encoded.hash);
-    return PT_COMPARE(a->identity, b->identity);
+    if (a->hash != b->hash)
+        return PT_COMPARE(a->hash, b->hash);
+    return PT_COMPARE(a->shape_key, b->shape_key);
 }
 
 static int compare_order(const void *left, const void *right) {
@@ -34,10 +32,14 @@ static int compare_order(const void *left, const void *right) {
                                         : compare_variants(left, right);
 }
 
+static uint64_t set_number(const pt_record *record) {
+    return record->counter_set ? record->counter_set->hash + 1 : 0;
+}
+
 static int compare_counter_sets(const void *left, const void *right) {
     const pt_record *a = *(pt_record *const *)left, *b = *(pt_record *const *)right;
-    if (a->encoded.name_md5 == b->encoded.name_md5 && a->counter_set != b->counter_set)
-        return PT_COMPARE(a->counter_set, b->counter_set);
+    if (a->name_md5 == b->name_md5 && a->counter_set != b->counter_set)
+        return PT_COMPARE(set_number(a), set_number(b));
     return compare_variants(left, right);
 }
 
@@ -98,12 +100,11 @@ static pt_error *warn_of_twins(pt_loader *loader, const pt_record *a, const pt_r
     return pt_loader_warn(loader,
                           "function %.*s at %s:%u (%s) and at %s:%u (%s) has one name and hash, so "
                           "the profile cannot tell the two apart and each shows the counts of both",
-                          PT_STRING_ARGS(pt_record_name(loader, a)), a->file->path,
-                          a->function->start.line, a->image_name, b->file->path,
-                          b->function->start.line, b->image_name);
+                          PT_STRING_ARGS(pt_record_name(a)), a->file->path, a->function->start.line,
+                          a->image_name, b->file->path, b->function->start.line, b->image_name);
 }
 
-static pt_error *relate_counter_sets(pt_loader *loader, record_list *records) {
+static pt_error *relate_counter_sets(pt_loader *loader, pt_records *records) {
     PT_SORT(records, compare_counter_sets);
     size_t twin_count = 0;
     for (size_t first = 0, end = 0; first < records->count; first = end) {
@@ -111,7 +112,7 @@ static pt_error *relate_counter_sets(pt_loader *loader, record_list *records) {
         while (end < records->count && records->items[end]->counter_set == run[0]->counter_set &&
                compare_places(records->items[end], run[0]) == 0)
             end++;
-        if (run[0]->counter_set == PT_NONE)
+        if (run[0]->counter_set == NULL)
             continue;
         PT_TRY(share_counters(run, end - first));
         if (first && run[-1]->counter_set == run[0]->counter_set && run[0]->function->count &&
@@ -125,10 +126,10 @@ static pt_error *relate_counter_sets(pt_loader *loader, record_list *records) {
 }
 
 pt_error *pt_relate_variants(pt_loader *loader) {
-    PT_SCOPED(pt_vector_release) record_list namesakes = {0};
-    for (size_t i = 0; i < loader->ordered.count; i++) {
-        pt_record *record = loader->ordered.items[i];
-        if (record->has_namesake && record->is_listed && !record->is_refused)
+    PT_SCOPED(pt_vector_release) pt_records namesakes = {0};
+    for (size_t i = 0; i < loader->namesakes.count; i++) {
+        pt_record *record = loader->namesakes.items[i];
+        if (record->function && record->is_listed && !record->is_refused)
             PT_TRY_ALLOC(PT_PUSH(&namesakes, record));
     }
     PT_TRY(relate_counter_sets(loader, &namesakes));

@@ -1,5 +1,8 @@
 #include "base/hash.h"
+#include "base/prefetch.h"
 #include "coverage/segments.h"
+
+enum { LOOK_AHEAD = 8 }; /* the functions of one file are scattered over memory */
 
 pt_error *pt_view_prepare(pt_view *view) {
     PT_TRY_ALLOC(view->scratch || (view->scratch = calloc(1, sizeof *view->scratch)));
@@ -42,6 +45,8 @@ void pt_view_free(pt_view *view) {
 }
 
 static bool have_same_regions(const pt_mapped_function *a, const pt_mapped_function *b) {
+    if (a->shape_key == b->shape_key)
+        return true;
     uint32_t count = a->parts[1].first_region;
     if (count != b->parts[1].first_region)
         return false;
@@ -57,11 +62,14 @@ static bool have_same_regions(const pt_mapped_function *a, const pt_mapped_funct
 static bool is_even(const pt_function_group *group) {
     const pt_mapped_function *model = NULL;
     for (size_t i = 0; i < group->count; i++) {
+        if (i + LOOK_AHEAD < group->count)
+            pt_prefetch(&group->functions[i + LOOK_AHEAD]->shape_key);
+        pt_prefetch(group->functions[i]->regions);
         if (pt_is_bare_placeholder(group->functions[i]))
             continue;
         if (model && !have_same_regions(model, group->functions[i]))
             return false;
-        model = model ? model : group->functions[i];
+        model = group->functions[i];
     }
     return true;
 }
@@ -76,6 +84,8 @@ static pt_error *gather_group(pt_view_scratch *scratch, const pt_function_group 
     size_t model = SIZE_MAX; /* where the spans start that the others are added to */
     for (size_t i = 0; i < group->count; i++) {
         const pt_mapped_function *function = group->functions[i];
+        if (pt_adds_nothing(group, i))
+            continue;
         const pt_region *regions = function->regions;
         uint32_t count = function->parts[1].first_region;
         bool can_be_added = !tag && !pt_is_bare_placeholder(function);
@@ -130,7 +140,7 @@ static pt_error *gather_macro_region(pt_view_scratch *scratch, size_t first,
     return NULL;
 }
 
-static pt_error *build_file_segments(pt_view *view, const pt_coverage *coverage) {
+static pt_error *build_file_segments(pt_view *view) {
     const pt_source_file *file = view->file;
     pt_view_scratch *scratch = view->scratch;
     scratch->spans.count = scratch->uneven_groups.count = 0;
@@ -140,13 +150,11 @@ static pt_error *build_file_segments(pt_view *view, const pt_coverage *coverage)
     size_t first_of_macros = scratch->spans.count;
     PT_TRY_ALLOC(pt_clear_slots(scratch, 64));
     for (const pt_part_use *use = file->uses; use < file->uses + file->use_count; use++) {
-        if (use->part == PT_MAIN_PART)
-            continue;
-        const pt_mapped_function *function = coverage->functions.items[use->function];
-        const pt_part *part = &function->parts[use->part];
-        for (uint32_t i = part->first_region; i < part[1].first_region; i++)
-            if (!function->regions[i].repeated)
-                PT_TRY(gather_macro_region(scratch, first_of_macros, &function->regions[i]));
+        if (file->uses + file->use_count - use > LOOK_AHEAD)
+            pt_prefetch(use[LOOK_AHEAD].regions);
+        for (uint32_t i = 0; i < use->region_count && use->part != PT_MAIN_PART; i++)
+            if (!use->regions[i].repeated)
+                PT_TRY(gather_macro_region(scratch, first_of_macros, &use->regions[i]));
     }
     PT_TRY(pt_build_segments(scratch, &view->segments));
     if (scratch->uneven_groups.count)
@@ -199,12 +207,13 @@ pt_error *pt_view_file(pt_view *view, const pt_coverage *coverage, const pt_sour
                        unsigned lists) {
     PT_TRY(start_view(view, file));
     if (lists & PT_VIEW_SEGMENTS)
-        PT_TRY(pt_error_in_file(build_file_segments(view, coverage), file->path));
+        PT_TRY(pt_error_in_file(build_file_segments(view), file->path));
     for (size_t i = 0; i < file->use_count && (lists & ~(unsigned)PT_VIEW_SEGMENTS); i++) {
         const pt_part_use *use = &file->uses[i];
         const pt_mapped_function *function = coverage->functions.items[use->function];
         unsigned wanted = use->part == PT_MAIN_PART ? lists : lists & PT_VIEW_BRANCHES;
-        PT_TRY(list_part(view, function, use->part, wanted, true));
+        if (use->branch_count || (wanted & PT_VIEW_EXPANSIONS))
+            PT_TRY(list_part(view, function, use->part, wanted, true));
         if ((lists & PT_VIEW_DECISIONS) && (i == 0 || use[-1].function != use->function))
             PT_TRY(list_decisions(view, function, true));
     }
