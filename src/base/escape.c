@@ -54,6 +54,38 @@ void pt_put_json_string(pt_output *output, pt_string text) {
     pt_put_char(output, '"');
 }
 
+typedef int8_t chunk __attribute__((vector_size(16)));
+
+/* Copies the 16 bytes at `offset`, and says whether markup can have them as they are. */
+static bool copy_chunk(char *to, const char *from, size_t offset) {
+    chunk bytes;
+    memcpy(&bytes, from + offset, sizeof bytes);
+    memcpy(to + offset, &bytes, sizeof bytes);
+    /* Bytes beyond ASCII are negative. */
+    chunk special = ((bytes < ' ') & (bytes != '\t')) | (bytes == '&') | (bytes == '<') |
+                    (bytes == '>') | (bytes == '"') | (bytes == '\'');
+    uint64_t halves[2];
+    memcpy(halves, &special, sizeof halves);
+    return !(halves[0] | halves[1]);
+}
+
+/* Most lines of source code need no escape. Writes as many whole chunks as need none. */
+static size_t put_plain_start(pt_output *output, pt_string text) {
+    enum { LONG_TEXT = 4096 };
+    if (text.size < sizeof(chunk) || text.size > LONG_TEXT)
+        return 0;
+    char *to = pt_output_room(output, text.size);
+    size_t done = 0;
+    while (to && done < text.size) {
+        size_t offset = PT_MIN(done, text.size - sizeof(chunk)); /* the last overlaps */
+        if (!copy_chunk(to, text.data, offset))
+            break;
+        done = offset + sizeof(chunk);
+    }
+    output->size += done;
+    return done;
+}
+
 void pt_put_markup_text(pt_output *output, pt_string text) {
     /* XML has no way to spell control characters other than tab, LF and CR. */
     __extension__ static const char *const spellings[128] = {
@@ -66,7 +98,9 @@ void pt_put_markup_text(pt_output *output, pt_string text) {
         ['"'] = "&quot;",
         ['\''] = "&#39;",
     };
-    put_escaped(output, text, spellings);
+    size_t done = put_plain_start(output, text);
+    if (done < text.size)
+        put_escaped(output, (pt_string){text.data + done, text.size - done}, spellings);
 }
 
 static bool is_plain_in_shell(char c) {
