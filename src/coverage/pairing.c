@@ -2,6 +2,8 @@
 
 #include "base/hash.h"
 
+#include <fnmatch.h>
+
 typedef struct {
     pt_pairing *pairing;
     pt_finder *finder;
@@ -87,11 +89,19 @@ pt_error *pt_pair_profiles(pt_pairing *pairing, const pt_profile_groups *groups,
     return pt_find_lookalikes(pairing);
 }
 
+/* Cargo instruments build scripts along with everything else, but no test could run them. */
+static bool is_idle_build_script(const pt_paired_binary *paired) {
+    return !paired->profiles.count &&
+           fnmatch("*build/*/build[-_]script[-_]*", paired->binary.path, 0) == 0;
+}
+
 pt_error *pt_pairing_inputs(const pt_pairing *pairing, pt_coverage_input **inputs, size_t *count) {
     PT_SCOPED(pt_vector_release) PT_VECTOR(pt_coverage_input) list = {0};
     for (size_t i = 0; i < pairing->binaries.count; i++) {
         const pt_paired_binary *paired = &pairing->binaries.items[i];
-        for (size_t j = 0; !paired->is_stale && j < PT_MAX(paired->profiles.count, 1); j++) {
+        if (paired->is_stale || is_idle_build_script(paired))
+            continue;
+        for (size_t j = 0; j < PT_MAX(paired->profiles.count, 1); j++) {
             pt_coverage_input input = {.path = paired->binary.path,
                                        .architecture = paired->binary.architecture};
             input.profile = paired->profiles.count ? paired->profiles.items[j] : NULL;

@@ -125,10 +125,9 @@ static void put_methods(const exporter *self, scratch *worker, pt_output *output
         pt_totals totals = {0};
         visit_lines(walk, first, function->end_line, &totals, NULL);
 
-        worker->name.size = 0;
-        pt_put_function_name(&worker->name, self->options, function);
-        put_attribute(output, "<method name", (pt_string){worker->name.data, worker->name.size});
-        pt_put(output, " signature=\"\"");
+        pt_put(output, "<method name=\"");
+        pt_put_name_as_markup(output, self->options, function, &worker->name);
+        pt_put(output, "\" signature=\"\"");
         put_rates(output, &totals);
         pt_put(output, "><lines>\n");
         visit_lines(walk, first, function->end_line, &totals, output);
@@ -173,7 +172,7 @@ static pt_error *render_class(void *context, size_t item, unsigned worker_index,
     pt_put(output, "</lines>\n</class>\n");
     if (starts_package(self, item + 1))
         pt_put(output, "</classes></package>\n");
-    return pt_output_finish(&worker->name);
+    return NULL;
 }
 
 /* There is no DOCTYPE: some readers refuse one, and others try to download the DTD. */

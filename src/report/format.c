@@ -1,5 +1,6 @@
 #include "report/format.h"
 
+#include "base/escape.h"
 #include "base/text.h"
 #include "coverage/totals.h"
 
@@ -33,6 +34,27 @@ void pt_add_outcomes(pt_tally *tally, const pt_branch *branch) {
     tally->count += (uint64_t)(!branch->true_folded + !branch->false_folded);
     tally->covered += (uint64_t)((!branch->true_folded && branch->true_count) +
                                  (!branch->false_folded && branch->false_count));
+}
+
+/* The size of a leading "file.c:" or "file.c;". Objective-C's "-[A b:]" has colons too. */
+static size_t file_prefix_size(pt_string name) {
+    for (size_t i = 0; i < name.size && name.data[i] != '['; i++)
+        if (name.data[i] == ':' || name.data[i] == ';')
+            return i + 1;
+    return 0;
+}
+
+void pt_put_name_as_markup(pt_output *output, const pt_show_options *options,
+                           const pt_mapped_function *function, pt_output *scratch) {
+    scratch->size = 0;
+    pt_put_function_name(scratch, options, function);
+    if (scratch->error_number)
+        output->error_number = scratch->error_number;
+    pt_string name = {scratch->data, scratch->size};
+    size_t prefix = file_prefix_size(function->name);
+    if (prefix && prefix < name.size && memcmp(name.data, function->name.data, prefix) == 0)
+        name = (pt_string){name.data + prefix, name.size - prefix};
+    pt_put_markup_text(output, name);
 }
 
 pt_string pt_folder_of(pt_string path) {

@@ -1,9 +1,8 @@
-/* Figures and paths that the summaries share, whatever their format. */
+/* Figures, names and paths that the summaries share, whatever their format. */
 #ifndef PT_REPORT_FORMAT_H
 #define PT_REPORT_FORMAT_H
 
-#include "base/output.h"
-#include "coverage/coverage.h"
+#include "report/show_options.h"
 
 typedef enum {
     PT_METRIC_LINES,
@@ -28,6 +27,13 @@ pt_percent_text pt_format_percent(pt_tally tally);
 
 /* Counts the outcomes that `branch` can have, and those that it had. */
 void pt_add_outcomes(pt_tally *tally, const pt_branch *branch);
+
+/*
+ * The function's name, escaped for HTML or XML, without the "file.c:" of a local one. `scratch` is
+ * memory that the caller keeps between calls.
+ */
+void pt_put_name_as_markup(pt_output *output, const pt_show_options *options,
+                           const pt_mapped_function *function, pt_output *scratch);
 
 /* The part of `path` up to and including its last slash. */
 pt_string pt_folder_of(pt_string path);

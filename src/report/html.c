@@ -137,8 +137,14 @@ static pt_error *open_page(page_file *page, const report *self, const char *name
 
 static void free_page(page_file *page) { pt_output_free(&page->output); }
 
+static void end_page(pt_output *output, const pt_show_options *options) {
+    char note[64];
+    snprintf(note, sizeof note, "Created %s", options->created_time ? options->created_time : "");
+    pt_html_end(output, options->created_time ? note : NULL);
+}
+
 static pt_error *finish_page(page_file *page, const report *self) {
-    pt_html_end(&page->output, self->options->created_time);
+    end_page(&page->output, self->options);
     return pt_output_finish(&page->output);
 }
 
@@ -279,7 +285,7 @@ pt_error *pt_html_write_page(const pt_coverage *coverage, const pt_show_options 
     if (self.top.count != 1)
         pt_html_put_tree(output, options, &self.top, NULL);
     PT_TRY(pt_parallel_render(self.threads, self.top.count, render_section, &self, output));
-    pt_html_end(output, options->created_time);
+    end_page(output, options);
     if (sum)
         *sum = totals;
     return NULL;

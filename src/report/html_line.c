@@ -22,11 +22,7 @@ typedef struct {
 } text_writer;
 
 void pt_html_put_name(pt_html_writer *writer, const pt_mapped_function *function) {
-    writer->name.size = 0;
-    pt_put_function_name(&writer->name, writer->options, function);
-    if (writer->name.error_number)
-        writer->output->error_number = writer->name.error_number;
-    pt_put_markup_text(writer->output, (pt_string){writer->name.data, writer->name.size});
+    pt_put_name_as_markup(writer->output, writer->options, function, &writer->name);
 }
 
 void pt_html_put_count(pt_output *output, const pt_show_options *options, uint64_t count) {
