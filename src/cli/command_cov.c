@@ -207,10 +207,8 @@ static pt_error *write_tables(const pt_coverage *coverage, pt_output *output) {
 static int run_report(const pt_words *arguments) {
     if (settings.format != FORMAT_TEXT)
         return pt_fail("'report' writes only text; use 'show' for html and 'export' for lcov");
-    if (settings.function_tables && arguments->count < 2 && !settings.load.filters.sources.count)
-        return pt_fail("source files must be specified with -show-functions");
-    return pt_exit_status(load_and_write(arguments, (load_needs){.names = settings.function_tables},
-                                         settings.function_tables, write_tables));
+    load_needs needs = {.names = settings.function_tables, .sources = settings.function_tables};
+    return pt_exit_status(load_and_write(arguments, needs, settings.function_tables, write_tables));
 }
 
 static pt_error *write_listing(const pt_coverage *coverage, pt_output *output) {

@@ -3,8 +3,10 @@
 #include "base/hash.h"
 #include "base/output.h"
 #include "base/text.h"
+#include "cli/merge_messages.h"
 #include "cli/messages.h"
 #include "object/finder.h"
+#include "profile/correlate.h"
 #include "profile/merge.h"
 #include "profile/read.h"
 
@@ -16,7 +18,7 @@ typedef struct {
     pt_profile profile;
     pt_finder finder;
     PT_VECTOR(pt_coverage_input) inputs;
-    PT_VECTOR(pt_path_equivalence) equivalences;
+    equivalence_list equivalences;
     pt_arena arena;
 } load_job;
 
@@ -29,14 +31,18 @@ static void free_job(load_job *job) {
     pt_arena_free(&job->arena);
 }
 
-static pt_error *parse_equivalences(load_job *job) {
-    for (size_t i = 0; i < job->settings->equivalences.count; i++) {
-        const char *given = job->settings->equivalences.items[i];
+static unsigned thread_count(const load_job *job) {
+    return (unsigned)PT_MIN(job->settings->threads, UINT16_MAX);
+}
+
+pt_error *parse_path_equivalences(const pt_words *words, pt_arena *arena, equivalence_list *list) {
+    for (size_t i = 0; i < words->count; i++) {
+        const char *given = words->items[i];
         pt_string from, to;
         if (!pt_split(pt_string_of(given), ',', &from, &to) || !from.size || !to.size)
             return pt_error_new(PT_ERROR_USAGE, "-path-equivalence takes FROM,TO, not '%s'", given);
-        pt_path_equivalence equivalence = {pt_arena_string(&job->arena, from), to.data};
-        PT_TRY_ALLOC(equivalence.from && PT_PUSH(&job->equivalences, equivalence));
+        pt_path_equivalence equivalence = {pt_arena_string(arena, from), to.data};
+        PT_TRY_ALLOC(equivalence.from && PT_PUSH(list, equivalence));
     }
     return NULL;
 }
@@ -76,6 +82,28 @@ static pt_error *list_inputs(load_job *job, load_settings *settings, const pt_wo
     return NULL;
 }
 
+/* A profile of counters alone is completed from the binaries that were named. */
+static pt_error *merge_profile(load_job *job, pt_merge_input input) {
+    const char **paths = PT_ARENA_NEW(&job->arena, const char *, job->inputs.count);
+    PT_TRY_ALLOC(paths);
+    for (size_t i = 0; i < job->inputs.count; i++)
+        paths[i] = job->inputs.items[i].path;
+    PT_SCOPED(pt_finder_free) pt_finder finder = job->finder;
+    finder.places = paths;
+    finder.place_count = job->inputs.count;
+    PT_SCOPED(pt_record_source_free) pt_record_source records = {
+        .origin = PT_FROM_EITHER,
+        .path = job->inputs.count == 1 ? paths[0] : NULL,
+        .finder = &finder};
+    pt_correlator correlator = pt_correlator_of(&records);
+
+    PT_SCOPED(pt_merge_outcome_free) pt_merge_outcome outcome = {0};
+    pt_merge_options options = {.threads = thread_count(job), .correlator = &correlator};
+    PT_TRY(pt_merge(&input, 1, &options, &job->profile, &outcome));
+    pt_warn_of_outcome(&outcome, &input);
+    return NULL;
+}
+
 static pt_error *read_profile(load_job *job) {
     const load_settings *settings = job->settings;
     if (!settings->profile == !settings->empty_profile)
@@ -95,9 +123,8 @@ static pt_error *read_profile(load_job *job) {
     /* Other kinds may hold a function more than once. */
     if (pt_profile_file_kind((pt_bytes){start, size}) == PT_FILE_INDEXED)
         return pt_profile_read(&file, NULL, &job->profile);
-    PT_SCOPED(pt_merge_outcome_free) pt_merge_outcome outcome = {0};
-    pt_merge_input input = {settings->profile, 1, {file.memory, (size_t)file.size}};
-    return pt_merge(&input, 1, &(pt_merge_options){.threads = 1}, &job->profile, &outcome);
+    return merge_profile(job,
+                         (pt_merge_input){settings->profile, 1, {file.memory, (size_t)file.size}});
 }
 
 /* Marks the profile's ids that belong to an input, and warns of one that may have been rebuilt. */
@@ -143,9 +170,6 @@ static pt_error *find_other_binaries(load_job *job) {
     for (size_t i = 0; i < job->inputs.count && settings->profile; i++)
         PT_TRY(mark_present_ids(job, &index, job->inputs.items[i].path, present));
 
-    job->finder.debug_folders = settings->debug_folders.items;
-    job->finder.debug_folder_count = settings->debug_folders.count;
-    job->finder.use_debuginfod = settings->debuginfod;
     pt_error *error = NULL;
     for (size_t i = 0; i < count && !error; i++) {
         const char *path = NULL;
@@ -187,7 +211,7 @@ static pt_error *load_model(load_job *job, load_needs needs, pt_coverage *covera
     bool by_function = needs.is_listing && filters_functions(&settings->filters);
     if (!needs.is_listing && filters_functions(&settings->filters))
         pt_warn("function filters apply only to 'show', and are ignored");
-    pt_coverage_options options = {.threads = (unsigned)PT_MIN(settings->threads, UINT16_MAX),
+    pt_coverage_options options = {.threads = thread_count(job),
                                    .compilation_dir = settings->compilation_dir,
                                    .equivalences = job->equivalences.items,
                                    .equivalence_count = job->equivalences.count,
@@ -201,6 +225,10 @@ static pt_error *load_model(load_job *job, load_needs needs, pt_coverage *covera
                                    .keep_function = by_function ? cov_keeps_function : NULL};
     PT_TRY(pt_coverage_load(coverage, job->inputs.items, job->inputs.count, &options));
     PT_TRY(check_mappings(job));
+    if (needs.sources && !(job->filters.sources.count && coverage->files.count))
+        return pt_error_new(
+            PT_ERROR_USAGE,
+            "source files must be specified with -show-functions, and be in the coverage mapping");
     if (job->filters.sources.count && coverage->files.count == 0) {
         pt_warn("none of the given sources is in the coverage mapping%s",
                 needs.is_listing ? "" : ", so all files are reported");
@@ -229,9 +257,13 @@ static pt_error *print_inputs(const load_job *job) {
 
 pt_error *cov_load(load_settings *settings, const pt_words *arguments, load_needs needs,
                    pt_coverage *coverage) {
-    PT_SCOPED(free_job) load_job job = {.settings = settings};
+    PT_SCOPED(free_job) load_job job = {
+        .settings = settings,
+        .finder = {.debug_folders = settings->debug_folders.items,
+                   .debug_folder_count = settings->debug_folders.count,
+                   .use_debuginfod = settings->debuginfod}};
     PT_TRY(list_inputs(&job, settings, arguments));
-    PT_TRY(parse_equivalences(&job));
+    PT_TRY(parse_path_equivalences(&settings->equivalences, &job.arena, &job.equivalences));
     PT_TRY(cov_filters_prepare(&job.filters, &settings->filters, job.equivalences.count != 0));
     if (settings->dump_objects || settings->dump_paths)
         return print_inputs(&job);

@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     bool names;
     bool all_functions;
+    bool sources;    /* at least one that is in the mapping */
     bool is_listing; /* function filters apply, and sources that match nothing list nothing */
 } load_needs;
 
@@ -29,5 +30,10 @@ typedef struct {
  */
 pt_error *cov_load(load_settings *settings, const pt_words *arguments, load_needs needs,
                    pt_coverage *coverage);
+
+typedef PT_VECTOR(pt_path_equivalence) equivalence_list;
+
+/* Appends each FROM,TO of `words`. The texts are in `words` and `arena`. */
+pt_error *parse_path_equivalences(const pt_words *words, pt_arena *arena, equivalence_list *list);
 
 #endif

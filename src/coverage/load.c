@@ -93,7 +93,8 @@ static pt_error *set_name(const pt_record *record, bool may_borrow, pt_arena *ar
         PT_TRY_ALLOC(name.data = pt_arena_copy(arena, name.data, name.size));
     /* A local function's name starts with its file, which is not repeated when it is the path. */
     size_t prefix = record->file->path_size;
-    if (prefix && name.size > prefix && memcmp(name.data, record->file->path, prefix) == 0)
+    if (prefix && name.size > prefix && name.data[0] == record->file->path[0] &&
+        memcmp(name.data, record->file->path, prefix) == 0)
         name = (pt_string){name.data + prefix + 1, name.size - prefix - 1};
     record->function->name = name;
     return NULL;

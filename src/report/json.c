@@ -5,6 +5,7 @@
  */
 #include "base/escape.h"
 #include "base/parallel.h"
+#include "base/prefetch.h"
 #include "base/workers.h"
 #include "coverage/totals.h"
 #include "report/export.h"
@@ -155,6 +156,8 @@ static pt_error *put_piece(void *context, size_t item, unsigned worker_index, pt
         pt_put(output, piece->is_head ? "],\"functions\":[" : "");
         for (size_t i = piece->first; i < piece->end; i++) {
             pt_put(output, i ? "," : "");
+            if (i + 1 < piece->end)
+                pt_prefetch_text(job->functions.items[i + 1]->name);
             put_function(output, job->functions.items[i]);
         }
         return NULL;

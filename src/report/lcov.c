@@ -1,11 +1,13 @@
 /* lcov tracefiles, as llvm-cov writes them. */
 #include "base/parallel.h"
+#include "base/prefetch.h"
 #include "base/workers.h"
 #include "coverage/spans.h"
 #include "coverage/totals.h"
 #include "report/export.h"
 #include "report/numbers.h"
 
+enum { LOOK_AHEAD = 4 };
 enum { ROW_SIZE = 8 * (PT_U64_DIGITS + 1) + 16 }; /* enough for a pair of BRDA rows */
 
 /*
@@ -35,19 +37,22 @@ typedef struct {
 
 /* A line break in a path or name would start a row of its own. */
 static void put_line_end(pt_output *output, pt_string text) {
-    if (text.size && !memchr(text.data, '\n', text.size) && !memchr(text.data, '\r', text.size))
-        pt_put_string(output, text);
-    else
-        for (size_t i = 0; i < text.size; i++)
-            pt_put_char(output,
-                        text.data[i] == '\n' || text.data[i] == '\r' ? (char)'?' : text.data[i]);
-    pt_put_char(output, '\n');
+    char *at = pt_output_room(output, text.size + 1);
+    if (!at)
+        return;
+    char *end = text.size ? mempcpy(at, text.data, text.size) : at;
+    for (char *found = at; (found = memchr(found, '\n', (size_t)(end - found)));)
+        *found = '?';
+    *end = '\n';
+    pt_output_commit(output, end + 1);
 }
 
 /* Readers know a function by its name, so build variants are one function here. */
 static void put_functions(pt_output *output, const pt_source_file *file, bool with_counts) {
     for (size_t i = 0; i < file->function_count;) {
         const pt_mapped_function *function = file->functions[i];
+        if (i + LOOK_AHEAD < file->function_count)
+            pt_prefetch_text(file->functions[i + LOOK_AHEAD]->name);
         uint64_t count = 0;
         do
             if (file->functions[i]->counter_owner == file->functions[i])

@@ -138,10 +138,12 @@ static void put_file_row(pt_output *output, const table_layout *layout, const pt
 }
 
 void pt_put_summary_table(pt_output *output, const pt_show_options *options,
-                          const pt_summary_row *rows, size_t count, const pt_summary_row *total) {
+                          const pt_summary_row *rows, size_t count, const pt_summary_row *total,
+                          size_t *name_width) {
     table_layout layout = file_layout(options);
     for (size_t i = 0; i < count; i++)
-        layout.name_width = PT_MAX(layout.name_width, rows[i].name.size);
+        *name_width = PT_MAX(*name_width, rows[i].name.size);
+    layout.name_width = PT_MAX(layout.name_width, *name_width);
     put_header(output, &layout);
     for (size_t i = 0; i < count; i++)
         if (rows[i].totals.functions.count)
@@ -189,7 +191,7 @@ pt_error *pt_put_file_summaries(pt_output *output, const pt_coverage *coverage,
         common = PT_MIN(common, pt_common_folder_size(rows[0].name, rows[i].name));
     for (size_t i = 0; i < count; i++)
         rows[i].name = (pt_string){rows[i].name.data + common, rows[i].name.size - common};
-    pt_put_summary_table(output, options, rows, count, &total);
+    pt_put_summary_table(output, options, rows, count, &total, &(size_t){0});
     return NULL;
 }
 

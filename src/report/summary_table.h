@@ -9,8 +9,10 @@ typedef struct {
     pt_totals totals;
 } pt_summary_row;
 
+/* The name column is at least `*name_width` wide, and never narrows from one table to the next. */
 void pt_put_summary_table(pt_output *output, const pt_show_options *options,
-                          const pt_summary_row *rows, size_t count, const pt_summary_row *total);
+                          const pt_summary_row *rows, size_t count, const pt_summary_row *total,
+                          size_t *name_width);
 
 /* A row per file, named by its path. Free `*rows` with free. */
 pt_error *pt_file_summary_rows(const pt_coverage *coverage, pt_summary_row **rows, pt_totals *sum);

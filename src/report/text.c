@@ -14,6 +14,7 @@ typedef struct {
     const pt_show_options *options;
     const char *folder;
     pt_text_printer *printers;
+    size_t name_width; /* of the indexes so far */
 } text_job;
 
 static pt_error *list_to_stream(void *context, size_t item, unsigned worker, pt_output *output) {
@@ -93,11 +94,11 @@ static pt_error *finish_index(const text_job *job, pt_output *page) {
     return pt_output_finish(page);
 }
 
-static pt_error *write_index(const text_job *job, const char *path, const pt_summary_row *rows,
+static pt_error *write_index(text_job *job, const char *path, const pt_summary_row *rows,
                              size_t count, const pt_summary_row *total) {
     PT_SCOPED(pt_output_free) pt_output page = {0};
     PT_TRY(open_page(job, path, &page));
-    pt_put_summary_table(&page, job->options, rows, count, total);
+    pt_put_summary_table(&page, job->options, rows, count, total, &job->name_width);
     return finish_index(job, &page);
 }
 
@@ -117,7 +118,7 @@ static int compare_entries(const void *left, const void *right) {
 }
 
 /* Indexes the deepest folder that holds all of `files`, which are sorted, and its subfolders. */
-static pt_error *write_folder_index(const text_job *job, const pt_summary_row *files, size_t count,
+static pt_error *write_folder_index(text_job *job, const pt_summary_row *files, size_t count,
                                     bool is_top, pt_summary_row *folder) {
     size_t common = pt_common_folder_size(files[0].name, files[count - 1].name);
     *folder = (pt_summary_row){.name = {files[0].name.data, common}};
@@ -148,7 +149,7 @@ static int compare_names(const void *left, const void *right) {
                              ((const pt_summary_row *)right)->name);
 }
 
-static pt_error *write_indexes(const text_job *job) {
+static pt_error *write_indexes(text_job *job) {
     const pt_coverage *coverage = job->coverage;
     if (!job->options->directory_coverage || coverage->files.count < 2) {
         PT_SCOPED(pt_output_free) pt_output page = {0};

@@ -4,9 +4,7 @@
 #include "report/numbers.h"
 #include "report/text_view.h"
 
-char *pt_format_short_count(char *at, const pt_text_printer *printer, uint64_t count) {
-    if (printer->options->binary_counts)
-        count = count != 0;
+char *pt_format_short_count(char *at, uint64_t count) {
     size_t length = (size_t)(pt_format_number(at, count) - at);
     if (length <= 3)
         return at + length;
@@ -32,8 +30,7 @@ static void put_outcome(const pt_text_printer *printer, const char *name, bool f
         pt_put(output, "Folded");
         return;
     }
-    pt_put_colored(output, printer->options->colors && !count ? PT_ON_RED : NULL,
-                   pt_string_of(name));
+    pt_put(output, name);
     pt_put(output, ": ");
     if (printer->options->branches == PT_BRANCHES_AS_PERCENT) {
         pt_putf(output, "%.2f%%",
@@ -42,7 +39,7 @@ static void put_outcome(const pt_text_printer *printer, const char *name, bool f
     }
     char *at = pt_output_room(output, PT_SHORT_COUNT_SIZE);
     if (at)
-        pt_output_commit(output, pt_format_short_count(at, printer, count));
+        pt_output_commit(output, pt_format_short_count(at, pt_shown_count(printer, count)));
 }
 
 void pt_text_put_branch(const pt_text_printer *printer, const pt_branch *branch, unsigned depth) {

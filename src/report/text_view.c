@@ -152,7 +152,8 @@ static void put_columns(const pt_text_printer *printer, const pt_line *line) {
     if (printer->options->line_counts)
         put_column(printer->output, COUNT_WIDTH,
                    color_if(printer, line->mapped && line->has_several_regions, PT_MAGENTA), text,
-                   line->mapped ? pt_format_short_count(text, printer, line->count) : text);
+                   line->mapped ? pt_format_short_count(text, pt_shown_count(printer, line->count))
+                                : text);
 }
 
 /* Marks the regions that start and end on the line, where their count is not the line's. */
@@ -173,7 +174,7 @@ static void put_region_counts(const pt_text_printer *printer, const pt_line *lin
         if (!segment->is_entry || segment->count == line->count)
             continue;
         char text[PT_SHORT_COUNT_SIZE + 1] = "^";
-        size_t size = (size_t)(pt_format_short_count(text + 1, printer, segment->count) - text);
+        size_t size = (size_t)(pt_format_short_count(text + 1, segment->count) - text);
         if (segment->start.column > column)
             pt_put_repeated(output, ' ',
                             PT_MIN(segment->start.column - column, (size_t)WIDEST_GAP));

@@ -28,7 +28,11 @@ pt_error *pt_text_put_file(pt_text_printer *printer, bool with_path, pt_output *
 enum { PT_SHORT_COUNT_SIZE = PT_U64_DIGITS };
 
 /* A count in at most five characters, such as "12.3k". Returns the end. */
-char *pt_format_short_count(char *at, const pt_text_printer *printer, uint64_t count);
+char *pt_format_short_count(char *at, uint64_t count);
+
+static inline uint64_t pt_shown_count(const pt_text_printer *printer, uint64_t count) {
+    return printer->options->binary_counts ? count != 0 : count;
+}
 
 /* The bars that start a line at some depth of nesting. */
 void pt_text_put_margin(const pt_text_printer *printer, unsigned depth);
