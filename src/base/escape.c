@@ -22,23 +22,71 @@ size_t pt_utf8_length(pt_string text) {
     return code < smallest[length] || code > 0x10ffff || surrogate ? 0 : length;
 }
 
+typedef int8_t chunk __attribute__((vector_size(16)));
+
+/* Copies 16 bytes if no format escapes any of them. */
+static bool copy_plain_chunk(char *to, const char *from, int8_t plain_tab) {
+    chunk bytes;
+    memcpy(&bytes, from, sizeof bytes);
+    /* Bytes beyond ASCII are negative. */
+    chunk special = ((bytes < ' ') & (bytes != plain_tab)) | (bytes == '\\') | (bytes == '&') |
+                    (bytes == '<') | (bytes == '>') | (bytes == '"') | (bytes == '\'');
+    uint64_t halves[2];
+    memcpy(halves, &special, sizeof halves);
+    if (halves[0] | halves[1])
+        return false;
+    memcpy(to, &bytes, sizeof bytes);
+    return true;
+}
+
+/*
+ * Reports pass every line of source code through here, so runs of plain bytes are copied in chunks.
+ * Returns how many there were.
+ */
+static size_t copy_plain_run(char *to, pt_string text, const char *const spellings[128]) {
+    int8_t plain_tab = spellings['\t'] ? ' ' : '\t';
+    size_t done = 0;
+    while (text.size >= sizeof(chunk) && done < text.size) {
+        size_t offset = PT_MIN(done, text.size - sizeof(chunk)); /* the last one overlaps */
+        if (!copy_plain_chunk(to + offset, text.data + offset, plain_tab))
+            break;
+        done = offset + sizeof(chunk);
+    }
+    for (; done < text.size; done++) {
+        uint8_t byte = (uint8_t)text.data[done];
+        if (byte >= 0x80 || spellings[byte])
+            break;
+        to[done] = (char)byte;
+    }
+    return done;
+}
+
 /* Copies `text`, replacing each ASCII character that has an entry in `spellings`. */
 static void put_escaped(pt_output *output, pt_string text, const char *const spellings[128]) {
-    size_t plain_start = 0;
-    for (size_t i = 0; i < text.size;) {
-        uint8_t byte = (uint8_t)text.data[i];
-        size_t length = byte < 0x80 ? !spellings[byte]
-                                    : pt_utf8_length((pt_string){text.data + i, text.size - i});
-        if (length) {
-            i += length;
-            continue;
+    enum { STEP = 512, LONGEST_SPELLING = 6 };
+    while (text.size) {
+        pt_string step = {text.data, PT_MIN(text.size, STEP)};
+        char *to = pt_output_room(output, step.size + LONGEST_SPELLING);
+        if (!to)
+            return;
+        size_t taken = copy_plain_run(to, step, spellings);
+        to += taken;
+        if (taken < step.size) {
+            uint8_t byte = (uint8_t)text.data[taken];
+            size_t length =
+                byte < 0x80 ? 0 : pt_utf8_length((pt_string){text.data + taken, text.size - taken});
+            const char *spelling = byte < 0x80 ? spellings[byte]
+                                   : length    ? ""
+                                               : REPLACEMENT_CHARACTER;
+            while (*spelling)
+                *to++ = *spelling++;
+            for (size_t i = 0; i < length; i++)
+                *to++ = text.data[taken + i];
+            taken += PT_MAX(length, 1);
         }
-        pt_put_bytes(output, text.data + plain_start, i - plain_start);
-        pt_put(output, byte < 0x80 ? spellings[byte] : REPLACEMENT_CHARACTER);
-        plain_start = ++i;
+        output->size = (size_t)(to - output->data);
+        text = (pt_string){text.data + taken, text.size - taken};
     }
-    if (plain_start < text.size)
-        pt_put_bytes(output, text.data + plain_start, text.size - plain_start);
 }
 
 void pt_put_json_string(pt_output *output, pt_string text) {
@@ -54,38 +102,6 @@ void pt_put_json_string(pt_output *output, pt_string text) {
     pt_put_char(output, '"');
 }
 
-typedef int8_t chunk __attribute__((vector_size(16)));
-
-/* Copies the 16 bytes at `offset`, and says whether markup can have them as they are. */
-static bool copy_chunk(char *to, const char *from, size_t offset) {
-    chunk bytes;
-    memcpy(&bytes, from + offset, sizeof bytes);
-    memcpy(to + offset, &bytes, sizeof bytes);
-    /* Bytes beyond ASCII are negative. */
-    chunk special = ((bytes < ' ') & (bytes != '\t')) | (bytes == '&') | (bytes == '<') |
-                    (bytes == '>') | (bytes == '"') | (bytes == '\'');
-    uint64_t halves[2];
-    memcpy(halves, &special, sizeof halves);
-    return !(halves[0] | halves[1]);
-}
-
-/* Most lines of source code need no escape. Writes as many whole chunks as need none. */
-static size_t put_plain_start(pt_output *output, pt_string text) {
-    enum { LONG_TEXT = 4096 };
-    if (text.size < sizeof(chunk) || text.size > LONG_TEXT)
-        return 0;
-    char *to = pt_output_room(output, text.size);
-    size_t done = 0;
-    while (to && done < text.size) {
-        size_t offset = PT_MIN(done, text.size - sizeof(chunk)); /* the last overlaps */
-        if (!copy_chunk(to, text.data, offset))
-            break;
-        done = offset + sizeof(chunk);
-    }
-    output->size += done;
-    return done;
-}
-
 void pt_put_markup_text(pt_output *output, pt_string text) {
     /* XML has no way to spell control characters other than tab, LF and CR. */
     __extension__ static const char *const spellings[128] = {
@@ -98,9 +114,7 @@ void pt_put_markup_text(pt_output *output, pt_string text) {
         ['"'] = "&quot;",
         ['\''] = "&#39;",
     };
-    size_t done = put_plain_start(output, text);
-    if (done < text.size)
-        put_escaped(output, (pt_string){text.data + done, text.size - done}, spellings);
+    put_escaped(output, text, spellings);
 }
 
 static bool is_plain_in_shell(char c) {

@@ -157,25 +157,23 @@ static char *append_state(char *at, line_state state) {
     }
 }
 
-/* A large project has millions of lines, so this checks for room once and formats `number` once. */
+/* A large project has millions of lines, so this checks for room once. */
 static void put_line_start(pt_output *output, pt_string id_prefix, uint32_t number,
                            line_state state) {
     enum { ROOM = 2 * PT_U64_DIGITS + sizeof "<p id='' class='miss'><a></a>" };
     char *at = pt_output_room(output, ROOM + id_prefix.size);
     if (!at)
         return;
-    char digits[PT_U64_DIGITS] = "";
-    size_t digit_count = (size_t)(pt_format_u64(digits, number) - digits);
     at = APPEND(at, "<p");
     if (id_prefix.size) {
         at = APPEND(at, " id=\"");
         for (size_t i = 0; i < id_prefix.size; i++)
             *at++ = id_prefix.data[i];
-        at = (char *)memcpy(at, digits, sizeof digits) + digit_count;
+        at = pt_format_u64(at, number);
         *at++ = '"';
     }
     at = APPEND(append_state(at, state), "><a>");
-    at = (char *)memcpy(at, digits, sizeof digits) + digit_count;
+    at = pt_format_u64(at, number);
     output->size = (size_t)(APPEND(at, "</a>") - output->data);
 }
 
