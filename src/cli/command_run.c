@@ -7,6 +7,7 @@
 #include "cli/messages.h"
 #include "cli/report_steps.h"
 #include "cli/run_folder.h"
+#include "cli/run_pools.h"
 #include "profile/combine.h"
 #include "report/overview.h"
 
@@ -49,19 +50,6 @@ static pt_error *add_command_to_places(pt_report_job *job, const char *name) {
     if (object.images.count)
         PT_TRY_ALLOC(PT_PUSH(&job->places, path));
     return NULL;
-}
-
-/*
- * LLVM's runtime pools programs of one shape, such as two small tests of one library, in one file.
- * From LLVM 21 on, %b keeps them apart, but a program without a build id then ignores the pattern.
- */
-static bool all_have_build_ids(pt_report_job *job) {
-    pt_finder *finder = pt_report_new_finder(job);
-    pt_error_free(pt_finder_search(finder)); /* the command may be about to build them */
-    bool all = finder->binaries.count > 1;
-    for (size_t i = 0; i < finder->binaries.count; i++)
-        all &= finder->binaries.items[i].build_ids[0].size > 0;
-    return all;
 }
 
 static int fail_without_profile(pt_report_job *job, const char *command) {
@@ -148,11 +136,13 @@ static int conclude(pt_report_job *job, const pt_run_folder *folder, const char 
     int failed = pt_report_read(job);
     if (!failed && is_pgo_build(job))
         return pt_exit_status(write_pgo_profile(job));
-    if (!failed && !pt_report_write(job))
-        return pt_exit_status(print_summary(job)) ? 1
-                                                  : pt_apply_thresholds(job->settings, &job->sum);
-    pt_note("the profiles are kept; 'proftally report %s' reads them again", folder->path);
-    return 1;
+    if (failed || pt_report_write(job)) {
+        pt_note("the profiles are kept; 'proftally report %s' reads them again", folder->path);
+        return 1;
+    }
+    if (pt_exit_status(pt_warn_of_shared_pools(job)) || pt_exit_status(print_summary(job)))
+        return 1;
+    return pt_apply_thresholds(job->settings, &job->sum);
 }
 
 static int run_and_report(const pt_words *command, child_result *result) {
@@ -165,7 +155,7 @@ static int run_and_report(const pt_words *command, child_result *result) {
         return 1;
     }
     PT_SCOPED(pt_output_free) pt_output variable = {0};
-    pt_put_profile_variable(&variable, &folder, all_have_build_ids(&job));
+    pt_put_profile_variable(&variable, &folder, pt_can_pool_by_build_id(&job));
     if (pt_exit_status(pt_output_finish(&variable)) ||
         pt_exit_status(child_run(command->items, (const char *[]){variable.data, NULL}, result)))
         return 1;

@@ -1,31 +1,16 @@
 #include "cli/report_sources.h"
 
 #include "base/folder.h"
-#include "base/text.h"
 #include "cli/messages.h"
 #include "coverage/source.h"
 #include "report/markers.h"
-
-static pt_error *parse_equivalences(pt_report_sources *sources, const pt_words *words) {
-    pt_arena *arena = &sources->project.arena;
-    PT_TRY_ALLOC(sources->equivalences = PT_ARENA_NEW(arena, pt_path_equivalence, words->count));
-    for (size_t i = 0; i < words->count; i++) {
-        pt_string from;
-        pt_string to;
-        if (!pt_split(pt_string_of(words->items[i]), ',', &from, &to) || !from.size || !to.size)
-            return pt_error_new(PT_ERROR_USAGE, "--path-equivalence takes FROM,TO, not '%s'",
-                                words->items[i]);
-        sources->equivalences[i] = (pt_path_equivalence){pt_arena_string(arena, from), to.data};
-        PT_TRY_ALLOC(sources->equivalences[i].from);
-    }
-    return NULL;
-}
 
 pt_error *pt_report_sources_start(pt_report_sources *sources, const pt_report_settings *settings) {
     sources->settings = settings;
     PT_TRY(pt_project_locate(&sources->project, settings->source_root));
     sources->is_confined = sources->project.root_is_known && !settings->all_sources;
-    PT_TRY(parse_equivalences(sources, &settings->path_equivalences));
+    PT_TRY(parse_path_equivalences(&settings->path_equivalences, &sources->project.arena,
+                                   &sources->equivalences));
     PT_TRY_ALLOC(PT_RESERVE(&sources->ignored, settings->ignored_paths.count));
     for (size_t i = 0; i < settings->ignored_paths.count; i++, sources->ignored.count++)
         PT_TRY(pt_pattern_compile(&sources->ignored.items[i], settings->ignored_paths.items[i]));
@@ -37,6 +22,7 @@ void pt_report_sources_free(pt_report_sources *sources) {
     for (size_t i = 0; i < sources->ignored.count; i++)
         pt_pattern_free(&sources->ignored.items[i]);
     PT_VECTOR_FREE(&sources->ignored);
+    PT_VECTOR_FREE(&sources->equivalences);
     pt_changes_free(&sources->changes);
     pt_project_free(&sources->project);
 }
@@ -94,7 +80,7 @@ static void tell_of_stale_binaries(const pt_pairing *pairing) {
             continue;
         if (paired->newer_source)
             pt_note("left out the stale %s%s: %s has changed or gone since it was built",
-                    paired->binary.path, paired->profiles.count ? " and its profiles" : "",
+                    paired->binary.path, paired->groups.count ? " and its profiles" : "",
                     paired->newer_source);
         else
             pt_note("left out the stale %s: it never ran, and other builds of its sources did",
@@ -122,9 +108,10 @@ pt_error *pt_report_load(pt_report_sources *sources, pt_pairing *pairing, pt_cov
     const pt_report_settings *settings = sources->settings;
     pt_coverage_options options = {
         .threads = (unsigned)PT_MIN(settings->threads, UINT16_MAX),
-        .equivalences = sources->equivalences,
-        .equivalence_count = settings->path_equivalences.count,
+        .equivalences = sources->equivalences.items,
+        .equivalence_count = sources->equivalences.count,
         .skip_names = settings->format == PT_REPORT_TEXT || settings->format == PT_REPORT_MARKDOWN,
+        .borrow_names = true,
         .context = sources,
         .keep_file = is_users_own,
     };

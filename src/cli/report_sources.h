@@ -3,6 +3,7 @@
 #define PT_CLI_REPORT_SOURCES_H
 
 #include "base/pattern.h"
+#include "cli/cov_load.h"
 #include "cli/report_settings.h"
 #include "coverage/pairing.h"
 #include "report/changes.h"
@@ -12,7 +13,7 @@ typedef struct {
     pt_project project;
     pt_changes changes;
     PT_VECTOR(pt_pattern) ignored;
-    pt_path_equivalence *equivalences;
+    equivalence_list equivalences;
 
     bool is_confined; /* to the project's folder */
     size_t inside_count, outside_count;

@@ -68,9 +68,9 @@ static pt_error *pair_by_ids(pairer *self, const pt_profile_group *group) {
             const pt_binary *unmapped = pt_finder_listed(self->finder, id, PT_SECTION_COUNTERS);
             pt_orphan orphan = {group, id, unmapped ? unmapped->path : NULL, NULL};
             PT_TRY_ALLOC(PT_PUSH(&self->pairing->orphans, orphan));
-        } else if (!paired->profiles.count ||
-                   paired->profiles.items[paired->profiles.count - 1] != profile) {
-            PT_TRY_ALLOC(PT_PUSH(&paired->profiles, profile));
+        } else if (!paired->groups.count ||
+                   paired->groups.items[paired->groups.count - 1] != group) {
+            PT_TRY_ALLOC(PT_PUSH(&paired->groups, group));
         }
     }
     return NULL;
@@ -85,13 +85,13 @@ pt_error *pt_pair_profiles(pt_pairing *pairing, const pt_profile_groups *groups,
         PT_TRY(pair_by_ids(&self, &groups->items[i]));
     PT_TRY(pt_pair_by_hashes(pairing, groups, finder->threads));
     for (size_t i = 0; i < pairing->binaries.count; i++)
-        pairing->paired_count += pairing->binaries.items[i].profiles.count > 0;
+        pairing->paired_count += pairing->binaries.items[i].groups.count > 0;
     return pt_find_lookalikes(pairing);
 }
 
 /* Cargo instruments build scripts along with everything else, but no test could run them. */
 static bool is_idle_build_script(const pt_paired_binary *paired) {
-    return !paired->profiles.count &&
+    return !paired->groups.count &&
            fnmatch("*build/*/build[-_]script[-_]*", paired->binary.path, 0) == 0;
 }
 
@@ -101,10 +101,10 @@ pt_error *pt_pairing_inputs(const pt_pairing *pairing, pt_coverage_input **input
         const pt_paired_binary *paired = &pairing->binaries.items[i];
         if (paired->is_stale || is_idle_build_script(paired))
             continue;
-        for (size_t j = 0; j < PT_MAX(paired->profiles.count, 1); j++) {
+        for (size_t j = 0; j < PT_MAX(paired->groups.count, 1); j++) {
             pt_coverage_input input = {.path = paired->binary.path,
                                        .architecture = paired->binary.architecture};
-            input.profile = paired->profiles.count ? paired->profiles.items[j] : NULL;
+            input.profile = paired->groups.count ? &paired->groups.items[j]->profile : NULL;
             PT_TRY_ALLOC(PT_PUSH(&list, input));
         }
     }
@@ -116,7 +116,7 @@ pt_error *pt_pairing_inputs(const pt_pairing *pairing, pt_coverage_input **input
 
 void pt_pairing_free(pt_pairing *pairing) {
     for (size_t i = 0; i < pairing->binaries.count; i++)
-        PT_VECTOR_FREE(&pairing->binaries.items[i].profiles);
+        PT_VECTOR_FREE(&pairing->binaries.items[i].groups);
     PT_VECTOR_FREE(&pairing->binaries);
     PT_VECTOR_FREE(&pairing->orphans);
     pt_arena_free(&pairing->arena);

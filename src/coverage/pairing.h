@@ -8,7 +8,7 @@
 
 typedef struct {
     pt_binary binary;
-    PT_VECTOR(const pt_profile *) profiles; /* none if it never ran */
+    PT_VECTOR(const pt_profile_group *) groups; /* its profiles; none if it never ran */
     bool is_stale;
     const char *newer_source; /* if that is why it is stale; otherwise another build replaces it */
 } pt_paired_binary;

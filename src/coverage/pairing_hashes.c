@@ -133,8 +133,9 @@ static pt_error *explain(const pt_paired_binary *paired, const pt_profile *profi
 }
 
 /* `matches` are those of one profile, sorted. */
-static pt_error *choose(pt_pairing *pairing, const pt_profile *profile, const match *matches,
+static pt_error *choose(pt_pairing *pairing, const pt_profile_group *group, const match *matches,
                         size_t count) {
+    const pt_profile *profile = &group->profile;
     bool has_doubtful = matches[count - 1].functions.mismatched && !profile->binary_ids.count;
     PT_SCOPED(pt_free_pointer) bool *explained = NULL;
     if (has_doubtful)
@@ -146,7 +147,7 @@ static pt_error *choose(pt_pairing *pairing, const pt_profile *profile, const ma
         if (has_doubtful)
             PT_TRY(explain(paired, profile, explained, &fits));
         if (fits)
-            PT_TRY_ALLOC(PT_PUSH(&paired->profiles, profile));
+            PT_TRY_ALLOC(PT_PUSH(&paired->groups, group));
     }
     return NULL;
 }
@@ -178,7 +179,7 @@ pt_error *pt_pair_by_hashes(pt_pairing *pairing, const pt_profile_groups *groups
         while (next < matches.count && matches.items[next].group == i)
             next++;
         if (next > first)
-            PT_TRY(choose(pairing, &group->profile, matches.items + first, next - first));
+            PT_TRY(choose(pairing, group, matches.items + first, next - first));
         else if (!group->profile.binary_ids.count)
             PT_TRY_ALLOC(PT_PUSH(&pairing->orphans, (pt_orphan){.group = group}));
     }
@@ -191,7 +192,7 @@ pt_error *pt_find_lookalikes(pt_pairing *pairing) {
     for (size_t i = 0; orphan_count && i < pairing->binaries.count; i++) {
         const pt_paired_binary *paired = &pairing->binaries.items[i];
         PT_SCOPED(pt_vector_release) function_keys keys = {0};
-        if (!paired->profiles.count)
+        if (!paired->groups.count)
             PT_TRY(list_functions(paired, &keys));
         for (size_t j = 0; keys.count && j < orphan_count; j++) {
             pt_orphan *orphan = &pairing->orphans.items[j];

@@ -64,7 +64,7 @@ static int compare_newest_first(const void *a, const void *b) {
 static pt_error *index_sources_that_ran(survey *self) {
     PT_SCOPED(pt_vector_release) PT_VECTOR(const source_list *) ran = {0};
     for (size_t i = 0; i < self->pairing->binaries.count; i++)
-        if (self->pairing->binaries.items[i].profiles.count)
+        if (self->pairing->binaries.items[i].groups.count)
             PT_TRY_ALLOC(PT_PUSH(&ran, &self->sources[i]));
     PT_SORT(&ran, compare_newest_first);
     for (size_t i = 0; i < ran.count; i++) {
@@ -95,7 +95,7 @@ static pt_error *judge(survey *self) {
     bool times_hold = true;
     for (size_t i = 0; i < pairing->binaries.count; i++) {
         pt_paired_binary *paired = &pairing->binaries.items[i];
-        if (paired->profiles.count && self->sources[i].newer_source) {
+        if (paired->groups.count && self->sources[i].newer_source) {
             paired->is_stale = is_replaced(self, &self->sources[i], true);
             times_hold &= paired->is_stale;
         }
@@ -104,7 +104,7 @@ static pt_error *judge(survey *self) {
         pt_paired_binary *paired = &pairing->binaries.items[i];
         const source_list *list = &self->sources[i];
         bool is_outdated = list->newer_source && (times_hold || paired->is_stale);
-        if (!paired->profiles.count)
+        if (!paired->groups.count)
             paired->is_stale = is_outdated || is_replaced(self, list, false);
         if (paired->is_stale && is_outdated)
             PT_TRY_ALLOC(paired->newer_source =

@@ -15,8 +15,8 @@ typedef struct {
     pt_bytes *build_ids;      /* the host's, then those of device images; missing ones are empty */
     size_t image_count;
     uint32_t section_kinds; /* bit 1 << kind for each pt_section_kind that can be read */
-    uint64_t shape;         /* equal for binaries whose profile sections have equal sizes */
-    int64_t modified;       /* see pt_modification_time */
+    uint64_t shape;   /* equal if LLVM's runtime might pool their counts; 0 with our runtime */
+    int64_t modified; /* see pt_modification_time */
 } pt_binary;
 
 static inline bool pt_binary_has(const pt_binary *binary, pt_section_kind kind) {

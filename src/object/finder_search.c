@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MAGIC_SIZE = 16 };
+enum { MAGIC_SIZE = 16, SMALLEST_PAGE = 4096 };
 
 #define KIND(kind) (UINT32_C(1) << (kind))
 
@@ -107,7 +107,8 @@ static uint64_t shape_of(const pt_image *image) {
         const pt_section *section = pt_image_find(image, kinds[i]);
         sizes[i] = section ? section->size : 0;
     }
-    return pt_hash(sizes, sizeof sizes);
+    bool is_padded_by_our_runtime = sizes[0] % SMALLEST_PAGE == 0;
+    return is_padded_by_our_runtime ? 0 : pt_hash(sizes, sizeof sizes);
 }
 
 /* `images` are a host and its device images. */

@@ -26,5 +26,18 @@ for name in one two; do
   write_twin $name
   build $name $name.c
 done
-proftally run -- sh -c './one; for i in 1 2 3 4 5 6 7 8; do ./two; done' >/dev/null
-assert_equal "$(hits)" 'one.c 1:1 2:1 3:1 two.c 1:8 2:8 3:8'
+run_twins() {
+  assert_status 0 proftally run -- sh -c './one; seq 8 | xargs -n1 ./two'
+}
+assert_kept_apart() {
+  run_twins
+  assert_same stderr /dev/null
+  assert_equal "$(hits)" 'one.c 1:1 2:1 3:1 two.c 1:8 2:8 3:8'
+}
+assert_kept_apart
+read -ra ours <<<"$(proftally flags --link --cc=clang-14)"
+for name in one two; do clang-14 "${COVERAGE[@]}" -Wl,--build-id $name.c -o $name "${ours[@]}"; done
+assert_kept_apart
+for name in one two; do clang-14 "${COVERAGE[@]}" -Wl,--build-id $name.c -o $name; done
+run_twins
+assert_contains stderr 'one and two are so alike'
