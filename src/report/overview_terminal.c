@@ -12,7 +12,7 @@
 
 enum {
     TABLE_WIDTH = 80,
-    PATH_COLUMN_LIMIT = 28, /* a longer path gets a line of its own */
+    PATH_COLUMN_LIMIT = 32, /* a longer path gets a line of its own */
     RANGE_LINE_LIMIT = 3,   /* per file, when there are many */
     FEW_FILES = 3,
 };

@@ -73,7 +73,7 @@ proftally.onReady(() => {
   }
   bindControl("next", "nj", () => step(misses, true));
   bindControl("previous", "pk", () => step(misses, false));
-  bindControl("help", "?", () => document.getElementById("keys").togglePopover());
+  proftally.onKey("?", () => document.getElementById("keys").togglePopover());
   proftally.onKey("c", () => document.body.classList.toggle("only-missed-labels"));
   proftally.onKey("u", () => document.querySelector(".top h1 a")?.click());
 

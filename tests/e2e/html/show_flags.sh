@@ -36,7 +36,7 @@ assert_contains "$page" '<details class="expansion"><summary>CLAMP</summary>'
 assert_contains "$page" '<i class="count">1200&times;</i>key++'
 assert_contains "$page" 'tab-size:3'
 # Without its doctype and void elements, the page is well-formed XML.
-sed -n '/<body>/,/<\/body>/ { s/&[a-z]*;//g; s/ popover//; p; }' "$page" | xmllint --noout -
+sed -n '/<body>/,/<\/body>/ { s/&[a-z]*;//g; s/ popover>/>/; p; }' "$page" | xmllint --noout -
 
 show -show-branches=percent -show-instantiations=false -show-created-time=false -project-title='A <b>'
 assert_contains "$page" '<i>T 99.9%</i><i>F 0.1%</i>'
