@@ -49,6 +49,9 @@ int pt_dispatch(const pt_command *program, int argc, char **argv) {
         snprintf(invocation + length, sizeof invocation - length, " %s", command->name);
     }
 
+    if (command->unsupported)
+        return pt_fail("'%s' is not supported: %s", invocation, command->unsupported);
+
     /* After a mistyped command, complaints about its options would only confuse. */
     int word_count = command->run ? argc - used : PT_MIN(argc - used, 1);
     pt_parsed_arguments parsed = {0};

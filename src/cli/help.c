@@ -55,7 +55,8 @@ void pt_put_help(pt_output *output, const pt_command *command, const char *invoc
     if (command->subcommands) {
         pt_put(output, "\nCommands:\n");
         for (const pt_command *const *inner = command->subcommands; *inner; inner++)
-            pt_putf(output, "  %-9s %s\n", (*inner)->name, (*inner)->summary);
+            if (!(*inner)->unsupported)
+                pt_putf(output, "  %-9s %s\n", (*inner)->name, (*inner)->summary);
         pt_putf(output, "\n'%s COMMAND --help' describes one command.\n", invocation);
     }
     if (command->tables)

@@ -46,6 +46,7 @@ typedef struct pt_command {
     /* Returns the exit status. `arguments->items` ends with NULL, as exec needs. */
     int (*run)(const pt_words *arguments);
     const struct pt_command *const *subcommands; /* instead of `run`; ends with NULL */
+    const char *unsupported; /* instead of both: why the command is refused; help leaves it out */
 } pt_command;
 
 typedef struct {

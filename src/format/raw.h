@@ -79,14 +79,23 @@ typedef struct {
     bool relative;
 } pt_raw_format;
 
+/* Each row has the members of pt_raw_format. Firmware picks its one row at compile time. */
+// clang-format off
+#define PT_RAW_FORMATS(ROW)                      \
+    ROW(PT_RAW_FIELDS_V4,   4,  4,  9, 2, false) \
+    ROW(PT_RAW_FIELDS_V5,   5, 10, 12, 2, false) \
+    ROW(PT_RAW_FIELDS_V7,   7, 13, 13, 2, false) \
+    ROW(PT_RAW_FIELDS_V7,   8, 14, 17, 2, true)  \
+    ROW(PT_RAW_FIELDS_V9,   9, 18, 18, 2, true)  \
+    ROW(PT_RAW_FIELDS_V10, 10, 19, 22, 3, true)  \
+    ROW(PT_RAW_FIELDS_V11, 11, 23, 23, 3, true)
+// clang-format on
+
+#define PT_RAW_FORMAT_INITIALIZER(...) {__VA_ARGS__},
+
 /* NULL for a version that no release wrote. */
 static inline const pt_raw_format *pt_raw_format_of(uint64_t version) {
-    static const pt_raw_format formats[] = {
-        {PT_RAW_FIELDS_V4, 4, 4, 9, 2, false},    {PT_RAW_FIELDS_V5, 5, 10, 12, 2, false},
-        {PT_RAW_FIELDS_V7, 7, 13, 13, 2, false},  {PT_RAW_FIELDS_V7, 8, 14, 17, 2, true},
-        {PT_RAW_FIELDS_V9, 9, 18, 18, 2, true},   {PT_RAW_FIELDS_V10, 10, 19, 22, 3, true},
-        {PT_RAW_FIELDS_V11, 11, 23, 23, 3, true},
-    };
+    static const pt_raw_format formats[] = {PT_RAW_FORMATS(PT_RAW_FORMAT_INITIALIZER)};
     for (size_t i = 0; i < sizeof formats / sizeof formats[0]; i++)
         if (formats[i].version == (version & PT_VERSION_MASK))
             return &formats[i];
