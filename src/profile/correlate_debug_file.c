@@ -1,9 +1,28 @@
 #include "profile/correlate_debug_file.h"
 
+#include <gelf.h>
 #include <stdio.h>
 
 pt_error *pt_debug_file_error(void) {
     return pt_error_new(PT_ERROR_MALFORMED, "its debug info cannot be read: %s", dwarf_errmsg(-1));
+}
+
+pt_error *pt_check_debug_strings(Dwarf *dwarf) {
+    Elf *elf = dwarf_getelf(dwarf);
+    size_t names;
+    if (elf_getshdrstrndx(elf, &names) != 0)
+        return pt_error_new(PT_ERROR_MALFORMED, "its sections have no names");
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+        GElf_Shdr header;
+        const char *name =
+            gelf_getshdr(section, &header) ? elf_strptr(elf, names, header.sh_name) : NULL;
+        if (!name || !strstr(name, "debug_") || !strstr(name, "_str") || strstr(name, "_offsets"))
+            continue;
+        Elf_Data *data = elf_getdata(section, NULL);
+        if (data && data->d_buf && data->d_size && ((char *)data->d_buf)[data->d_size - 1])
+            return pt_error_new(PT_ERROR_MALFORMED, "its section %s ends inside a string", name);
+    }
+    return NULL;
 }
 
 static pt_error *open_elf(pt_debug_file *debug, const pt_image *image) {
@@ -103,7 +122,7 @@ pt_error *pt_debug_file_open(pt_debug_file *debug, const pt_image *image) {
         return pt_error_new(PT_ERROR_MALFORMED, "its debug info cannot be read: %s",
                             elf_errmsg(-1));
     debug->dwarf = dwarf_begin_elf(debug->elf, DWARF_C_READ, NULL);
-    return debug->dwarf ? NULL : pt_debug_file_error();
+    return debug->dwarf ? pt_check_debug_strings(debug->dwarf) : pt_debug_file_error();
 }
 
 void pt_debug_file_close(pt_debug_file *debug) {

@@ -16,6 +16,9 @@ typedef struct {
 pt_error *pt_debug_file_open(pt_debug_file *debug, const pt_image *image);
 void pt_debug_file_close(pt_debug_file *debug);
 
+/* libdw before 0.189 does not check that a string table ends, so call this for each .dwo file. */
+pt_error *pt_check_debug_strings(Dwarf *dwarf);
+
 /* libdw's last failure. */
 pt_error *pt_debug_file_error(void);
 

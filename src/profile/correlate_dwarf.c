@@ -63,9 +63,14 @@ static bool read_number(Dwarf_Attribute *attribute, uint64_t *number) {
     return true;
 }
 
+/* Clang keeps these strings in a table. One in line might not end, and libdw would not notice. */
+static const char *text_of(Dwarf_Attribute *attribute) {
+    return attribute && attribute->form != DW_FORM_string ? dwarf_formstring(attribute) : NULL;
+}
+
 static const char *own_text(Dwarf_Die *entry, unsigned name) {
     Dwarf_Attribute attribute;
-    return dwarf_formstring(dwarf_attr(entry, name, &attribute));
+    return text_of(dwarf_attr(entry, name, &attribute));
 }
 
 static variable read_variable(Dwarf_Die *entry) {
@@ -79,7 +84,7 @@ static variable read_variable(Dwarf_Die *entry) {
         if (!key || !dwarf_attr(&child, DW_AT_const_value, &value))
             continue;
         if (strcmp(key, "Function Name") == 0)
-            found.function_name = dwarf_formstring(&value);
+            found.function_name = text_of(&value);
         else if (strcmp(key, "CFG Hash") == 0)
             found.has_hash = read_number(&value, &found.hash);
         else if (strcmp(key, "Num Counters") == 0)
@@ -102,7 +107,7 @@ static const char *find_file(Dwarf_Die *function) {
         dwarf_getsrcfiles(&unit, &files, NULL) != 0)
         return NULL;
     const char *path = dwarf_filesrc(files, (size_t)number, NULL, NULL);
-    const char *folder = dwarf_formstring(dwarf_attr_integrate(&unit, DW_AT_comp_dir, &attribute));
+    const char *folder = text_of(dwarf_attr_integrate(&unit, DW_AT_comp_dir, &attribute));
     if (!path || !folder)
         return path;
     pt_string rest = pt_string_of(path);
@@ -113,8 +118,7 @@ static void find_source(Dwarf_Die *function, pt_probe *probe) {
     static const unsigned names[] = {DW_AT_linkage_name, DW_AT_MIPS_linkage_name, DW_AT_name};
     Dwarf_Attribute attribute;
     for (size_t i = 0; i < PT_COUNT_OF(names) && !probe->linkage_name; i++)
-        probe->linkage_name =
-            dwarf_formstring(dwarf_attr_integrate(function, names[i], &attribute));
+        probe->linkage_name = text_of(dwarf_attr_integrate(function, names[i], &attribute));
     probe->file = find_file(function);
     read_number(dwarf_attr_integrate(function, DW_AT_decl_line, &attribute), &probe->line);
 }
@@ -219,10 +223,12 @@ static pt_error *visit_units(walk *state, Dwarf *dwarf) {
             return pt_error_new(PT_ERROR_NOT_FOUND,
                                 "unable to correlate profile: a .dwo file of its debug info is "
                                 "missing or out of date");
-        if (type == DW_UT_skeleton)
+        if (type == DW_UT_skeleton) {
             root = split_root;
-        else if (type != DW_UT_compile && type != DW_UT_partial)
+            PT_TRY(pt_check_debug_strings(dwarf_cu_getdwarf(root.cu)));
+        } else if (type != DW_UT_compile && type != DW_UT_partial) {
             continue;
+        }
         state->in_c_family = is_c_family(&root);
         PT_TRY(visit_children(state, &root, 0));
     }

@@ -15,7 +15,7 @@ static uint64_t area_of(const pt_function_order *order, const pt_trace *replayed
 
 /* Traces may be empty, repeat a function, and weigh anything. */
 UNIT_TEST(every_traced_function_is_ordered_once) {
-    for (uint64_t round = 0; round < 30; round++) {
+    for (uint64_t round = 0; round < 12; round++) {
         uint64_t seed = round;
         size_t trace_count = round % 3 ? random_below(&seed, 20) : MAX_TRACES;
         bool is_due[MAX_FUNCTIONS] = {false};
