@@ -7,11 +7,7 @@ enum {
     MAX_SAMPLED_TRACES = 256,
     /* Half of a cell's range pays for the fault itself, and half for how early it comes. */
     FAULT_COST = 128,
-    /*
-     * Rare functions coincide in a few traces by chance. Extra columns that hold a function's usual
-     * time of first call keep such accidents from putting a late function among early ones.
-     */
-    TRACES_PER_TIME_COLUMN = 5,
+    TRACES_PER_TIME_COLUMN = 4, /* at least */
     /* A trace counts for at least this fraction of the heaviest one. */
     WEIGHT_RANGE = 16,
 };
@@ -72,8 +68,18 @@ static double usual_earliness(const traced_function *function) {
     return function->earliness_sum / function->sightings;
 }
 
+/*
+ * Functions coincide in a few traces by chance. Extra columns that hold each one's usual time of
+ * first call keep such accidents from putting a late function among early ones. They must not
+ * outweigh the traces that a typical function is in.
+ */
+static size_t count_time_columns(const census *seen) {
+    size_t mean_sightings = seen->calls.count / seen->functions.count;
+    return PT_MIN(mean_sightings * 2 / 3, seen->sample_size / TRACES_PER_TIME_COLUMN);
+}
+
 static pt_error *tabulate_usage(const census *seen, pt_usage *usage) {
-    size_t time_columns = seen->sample_size / TRACES_PER_TIME_COLUMN;
+    size_t time_columns = count_time_columns(seen);
     usage->blocks_per_row =
         (size_t)pt_align_up(seen->sample_size + time_columns, PT_USAGE_BLOCK) / PT_USAGE_BLOCK;
     PT_TRY_ALLOC(usage->cells =

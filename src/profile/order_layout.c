@@ -16,13 +16,15 @@
 enum {
     SMALLEST_SPLIT = 5,
     CENTRING_ROUNDS = 4,
+    /* Differences under this fraction of a cost are rounding; the given order knows better. */
+    NEGLIGIBLE_RATIO = 100,
     END_LENGTH = 8, /* how many functions stand for one end of a part */
     /* Outliers can peel off one by one. These bound that, and with it the time and the stack. */
     LOPSIDED_RATIO = 32,
-    MAX_LOPSIDED_SPLITS = 12,
+    MAX_LOPSIDED_SPLITS = 20,
     MAX_DEPTH = 64,
-    EXCHANGE_REACH = 2, /* in pages */
-    MAX_EXCHANGES = 6,  /* for one pair of pages */
+    EXCHANGE_REACH = 6, /* in pages */
+    MAX_EXCHANGES = 12, /* for one pair of pages */
 };
 
 typedef uint8_t row[PT_USAGE_MAX_WIDTH];
@@ -133,6 +135,8 @@ static size_t split(const pt_usage *usage, span whole, bool through_mean, uint32
     find_centre(usage, whole, mean);
     memcpy(centres[0], mean, width_of(usage));
     memcpy(centres[1], farthest_row(usage, whole, mean), width_of(usage));
+    if (distance(usage, mean, centres[1]) <= cost_of(usage, mean) / NEGLIGIBLE_RATIO)
+        return 0;
     for (size_t round = 1, previous = 0;; round++) {
         size_t cut = partition(usage, whole, centres, through_mean ? mean : NULL, scratch);
         if (cut == 0 || cut == whole.count)
@@ -253,7 +257,7 @@ static bool exchange_best_pair(const pt_usage *usage, page *a, page *b) {
 
 static void polish(const pt_usage *usage, span all) {
     page pages[2];
-    for (size_t reach = EXCHANGE_REACH; reach > 0; reach--) {
+    for (size_t reach = 1; reach <= EXCHANGE_REACH; reach++) {
         size_t gap = reach * PT_FUNCTIONS_PER_PAGE;
         for (size_t start = 0; start + gap < all.count; start += PT_FUNCTIONS_PER_PAGE) {
             pages[0].members = slice(all, start, PT_FUNCTIONS_PER_PAGE);
