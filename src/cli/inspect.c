@@ -4,6 +4,15 @@
 
 #include <sys/stat.h>
 
+static pt_error *refuse_counter_only(void *context, const pt_correlation_request *request,
+                                     pt_correlation *found) {
+    (void)context;
+    (void)request;
+    (void)found;
+    return pt_error_new(PT_ERROR_USAGE, "holds only counters; first merge it with --binary-file or "
+                                        "--debug-info naming the program that wrote it");
+}
+
 pt_error *pt_read_for_inspection(const char *path, pt_profile *profile) {
     PT_SCOPED(pt_file_close) pt_file file = {0};
     PT_TRY(pt_file_open(&file, path));
@@ -12,7 +21,7 @@ pt_error *pt_read_for_inspection(const char *path, pt_profile *profile) {
                                              "empty raw profile file; its program may have been "
                                              "killed before it could write one"),
                                 path);
-    return pt_profile_read(&file, NULL, profile);
+    return pt_profile_read(&file, &(pt_correlator){refuse_counter_only, NULL}, profile);
 }
 
 static bool find_regular_file(const char *path, struct stat *status) {

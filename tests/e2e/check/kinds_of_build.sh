@@ -2,7 +2,7 @@
 # Labels: asan
 source "${0%/*}/../../lib.sh"
 
-need clang-{13,16,18,21,22,23} llvm-ar-22 llvm-strip-22
+need clang-{13,16,18,21,22,23} lld-link-22 llvm-ar-22 llvm-strip-22
 program=$HERE/support/program.c
 
 # expect_current BINARY: all three functions of ./old.profraw match.
@@ -24,6 +24,9 @@ for target in armv7-linux-gnueabihf powerpc64-linux-gnu arm64-apple-macos x86_64
   clang-22 --target="$target" -fprofile-instr-generate -c "$program" -o "$target.o"
   expect_current "$target.o"
 done
+lld-link-22 /entry:main /nodefaultlib /force:unresolved x86_64-windows-msvc.o /out:program.exe \
+  2>/dev/null
+expect_current program.exe
 llvm-ar-22 rc library.a 18.o
 expect_current library.a
 for origin in binary debug-info; do

@@ -9,6 +9,7 @@ build_and_run rebuilt debug-info -fprofile-generate -O2
 merge() { proftally merge -o out.profdata "$@"; }
 
 assert_fails "--debug-info" merge program.profraw
+assert_fails "first merge it" proftally show program.profraw
 assert_fails "not from this one" merge program.profraw --debug-info=rebuilt
 assert_fails "absent: No such file" merge program.profraw --debug-info=absent
 assert_fails "no correlation records" merge program.profraw --binary-file=program

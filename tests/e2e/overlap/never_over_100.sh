@@ -1,4 +1,4 @@
-# A profile overlaps itself by 100%, also where llvm-profdata says 200% or more.
+# A profile overlaps itself by 100%, also where llvm-profdata says otherwise.
 # Labels: asan
 source "${0%/*}/../../lib.sh"
 source "$TESTS/e2e/show/support/compare.sh"
