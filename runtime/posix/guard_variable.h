@@ -8,7 +8,7 @@
 
 #include <stdbool.h>
 
-bool pt_llvm_runtime_started_this_run(void);
-void pt_keep_llvm_runtime_from_truncating(void);
+bool pt_run_has_started(const char *path);
+void pt_note_start_of_run(const char *path);
 
 #endif

@@ -44,6 +44,19 @@ bool pt_find_image(pt_image *image) {
     return true;
 }
 
+bool pt_is_in_program(void) {
+    /* The program's headers say where it is; asking the loader would take its lock. */
+    const ElfW(Phdr) *segments = (const ElfW(Phdr) *)getauxval(AT_PHDR);
+    uintptr_t bias = 0;
+    for (const ElfW(Phdr) *at = segments; at < segments + getauxval(AT_PHNUM); at++) {
+        if (at->p_type == PT_PHDR)
+            bias = (uintptr_t)segments - at->p_vaddr;
+        if (at->p_type == PT_LOAD && (uintptr_t)pt_find_image - bias - at->p_vaddr < at->p_memsz)
+            return true;
+    }
+    return false;
+}
+
 static int open_image(const pt_image *image, int *descriptor) {
     if (!image->is_program)
         return pt_open(image->path, O_RDONLY, descriptor);

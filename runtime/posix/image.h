@@ -19,6 +19,9 @@ typedef struct {
 
 bool pt_find_image(pt_image *image);
 
+/* Not a shared library. Works before any constructor has run. */
+bool pt_is_in_program(void);
+
 /* Whether an optional symbol is defined. With gold, one that is not has the load address. */
 static inline bool pt_is_defined(const pt_image *image, uintptr_t address) {
     return address != 0 && address != image->bias && address != image->base;

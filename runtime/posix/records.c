@@ -51,8 +51,12 @@ static inline bool fits(const record_walk *walk, const pt_module *module, const 
     if (!layout->bitmap)
         return true;
     size = u32_at(record, layout->bitmap_size);
-    return size ? lies_in(bitmap_offset(module, record), size, module->bitmaps)
-                : *pt_address_at(record, layout->bitmap) == 0;
+    if (size)
+        return lies_in(bitmap_offset(module, record), size, module->bitmaps);
+    /* Only the front end emits bitmaps, even empty ones, and it profiles no vtables. */
+    return !*pt_address_at(record, layout->bitmap) ||
+           module->format->value_kinds <= PT_VALUE_VTABLE ||
+           !pt_site_count(module, record, PT_VALUE_VTABLE);
 }
 
 static void start_walk(record_walk *walk, const pt_module *module, const pt_image *image,

@@ -1,9 +1,9 @@
 #include "posix/session.h"
 
 #include "posix/fold.h"
-#include "posix/guard_variable.h"
 #include "posix/hooks.h"
 #include "posix/self.h"
+#include "posix/store.h"
 #include "posix/stream.h"
 #include "posix/system.h"
 #include "posix/threads.h"
@@ -126,12 +126,12 @@ static void settle(pt_lane *lane, pt_lane_move move) {
 /* The sections' lane always counts. A vacant one of a thread waits until it is taken. */
 static void settle_all(pt_lane_move move) {
     session.cannot_map |= is_set("LLVM_PROFILE_NO_MMAP");
-    if (should_map() && !session.destination->pooled)
-        pt_keep_llvm_runtime_from_truncating();
     FOR_EACH_LANE(lane) {
         if (lane->state != PT_LANE_VACANT)
             settle(lane, move);
     }
+    if (session.destination && !session.is_special && !session.file_object)
+        pt_store_start_run(session.destination);
 }
 
 static void vacate_all(void) {

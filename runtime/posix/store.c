@@ -144,7 +144,7 @@ static int set_aside(pt_store *store) {
 /* Without %m a run replaces the file, unless the file is part of this run. */
 static bool is_from_earlier_run(const pt_store *store) {
     if (store->destination->pooled || store->destination->joined || !store->status.st_size ||
-        pt_llvm_runtime_started_this_run() || pt_store_is_in_use(store))
+        pt_run_has_started(store->destination->path) || pt_store_is_in_use(store))
         return false;
     for (size_t i = 0; i < store->segment_count; i++)
         if (pt_store_segments(store)[i].tag.owner == this_process())
@@ -264,6 +264,21 @@ void pt_store_visit(pt_destination *destination, void (*change)(pt_store *, void
             change(store, context);
         close_file(store);
     }
+}
+
+static void remove_if_from_earlier_run(pt_store *store, void *unused) {
+    (void)unused;
+    if (is_from_earlier_run(store) && unlink(store->destination->path) != 0)
+        pt_truncate(store->descriptor, 0);
+}
+
+void pt_store_start_run(pt_destination *destination) {
+    if (destination->pooled)
+        return;
+    if (!destination->joined)
+        pt_store_visit(destination, remove_if_from_earlier_run, NULL);
+    destination->joined = true;
+    pt_note_start_of_run(destination->path);
 }
 
 int pt_store_trim(pt_store *store) {

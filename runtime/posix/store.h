@@ -45,6 +45,9 @@ int pt_store_update(pt_destination *destination, int (*change)(pt_store *store, 
 void pt_store_visit(pt_destination *destination, void (*change)(pt_store *store, void *context),
                     void *context);
 
+/* Removes an earlier run's file now, so that what children write before our exit is kept. */
+void pt_store_start_run(pt_destination *destination);
+
 /* Adds a segment at the end. A failure leaves the file as it was. */
 int pt_store_append(pt_store *store, const pt_counts *counts, pt_segment_style style,
                     pt_segment *segment);

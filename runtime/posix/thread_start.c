@@ -1,5 +1,6 @@
 #include "posix/thread_start.h"
 
+#include "posix/self.h"
 #include "posix/system.h"
 
 #include <dlfcn.h>
@@ -149,59 +150,92 @@ typedef int c11_creator(thrd_t *, thrd_start_t, void *);
 extern posix_creator __interceptor_pthread_create __attribute__((weak));
 extern posix_creator __pthread_create __attribute__((weak));
 #pragma weak dlsym
+#pragma weak dladdr
 
-/* The definition that would have got the call. It may come before a library that hides its own. */
-static void *next_definition(const char *name, void *_Atomic *known, void *own) {
-    if (!*known && dlsym) {
-        int error_number = errno;
-        void *next = dlsym(RTLD_NEXT, name);
-        next = next ? next : dlsym(RTLD_DEFAULT, name);
-        *known = next == own ? NULL : next;
-        errno = error_number;
+/* The definitions of one name around ours, in the loader's order of search. */
+typedef struct {
+    const char *name;
+    void *own;
+    void *_Atomic first; /* NULL if that is ours */
+    void *_Atomic next;
+    atomic_bool exported;
+    atomic_bool known;
+} definitions;
+
+static void look_up(definitions *all) {
+    if (all->known || !dlsym || !dladdr)
+        return;
+    int error_number = errno;
+    void *first = dlsym(RTLD_DEFAULT, all->name);
+    Dl_info symbol;
+    all->first = first == all->own ? NULL : first;
+    all->next = dlsym(RTLD_NEXT, all->name);
+    all->exported = dladdr(all->own, &symbol) && symbol.dli_saddr == all->own;
+    all->known = true;
+    errno = error_number;
+}
+
+static _Thread_local bool passed_to_first;
+
+/*
+ * The definition that would have got the call. As a rule that is the next. But a library that hides
+ * its symbols or binds them to itself sends its own calls here, past the earlier definitions.
+ */
+static void *intended(definitions *all, const void *caller) {
+    look_up(all);
+    bool from_own_code =
+        !all->exported || (uintptr_t)caller - pt_self.image.base < pt_self.image.span;
+    if (all->first && (!all->next || (from_own_code && !passed_to_first))) {
+        passed_to_first = true;
+        return all->first;
     }
-    return *known;
+    return all->next;
 }
 
 static posix_creator create_posix_thread;
+static c11_creator create_c11_thread;
+static definitions pthread_creators = {.name = "pthread_create",
+                                       .own = (void *)create_posix_thread};
+static definitions c11_creators = {.name = "thrd_create", .own = (void *)create_c11_thread};
 
-static posix_creator *real_pthread_create(void) {
-    static void *_Atomic known;
-    if (__interceptor_pthread_create)
-        return __interceptor_pthread_create;
+static posix_creator *real_pthread_create(const void *caller) {
     if (__pthread_create)
         return __pthread_create;
-    return (posix_creator *)next_definition("pthread_create", &known, (void *)create_posix_thread);
+    if (__interceptor_pthread_create && pt_is_in_program())
+        return __interceptor_pthread_create; /* whose pthread_create ours has replaced */
+    return (posix_creator *)intended(&pthread_creators, caller);
 }
 
 static int create_posix_thread(pthread_t *thread, const pthread_attr_t *attributes,
                                void *(*routine)(void *), void *argument) {
-    posix_creator *create = real_pthread_create();
+    posix_creator *create = real_pthread_create(__builtin_return_address(0));
     if (!create)
         return ENOSYS;
-    ticket *issued = issue_ticket((ticket){.posix_routine = routine, .argument = argument});
-    if (!issued)
-        return create(thread, attributes, routine, argument);
-    int error = create(thread, attributes, start_posix_thread, issued);
-    if (error)
+    /* Behind a sanitizer, listeners would run in a thread that it has not yet set up. */
+    bool too_early = __interceptor_pthread_create && create == pthread_creators.next;
+    ticket *issued =
+        too_early ? NULL : issue_ticket((ticket){.posix_routine = routine, .argument = argument});
+    int error = issued ? create(thread, attributes, start_posix_thread, issued)
+                       : create(thread, attributes, routine, argument);
+    passed_to_first = false;
+    if (error && issued)
         redeem_ticket(issued, false);
     return error;
 }
 
 static int create_c11_thread(thrd_t *thread, thrd_start_t routine, void *argument) {
-    static void *_Atomic known;
-    c11_creator *create =
-        __pthread_create
-            ? NULL
-            : (c11_creator *)next_definition("thrd_create", &known, (void *)create_c11_thread);
+    c11_creator *create = __pthread_create
+                              ? NULL
+                              : (c11_creator *)intended(&c11_creators, __builtin_return_address(0));
     if (!create) { /* a static link lacks libc's; there a C11 thread is a POSIX thread */
         int error = create_posix_thread(thread, NULL, (void *(*)(void *))(void *)routine, argument);
         return !error ? thrd_success : error == ENOMEM ? thrd_nomem : thrd_error;
     }
     ticket *issued = issue_ticket((ticket){.c11_routine = routine, .argument = argument});
-    if (!issued)
-        return create(thread, routine, argument);
-    int result = create(thread, start_c11_thread, issued);
-    if (result != thrd_success)
+    int result =
+        issued ? create(thread, start_c11_thread, issued) : create(thread, routine, argument);
+    passed_to_first = false;
+    if (result != thrd_success && issued)
         redeem_ticket(issued, false);
     return result;
 }

@@ -44,9 +44,12 @@ static void on_thread_start(void) {
     pt_leave(&visit);
 }
 
-/* The program's own destructors may be instrumented, so the lane is kept until the last round. */
+/*
+ * The program's own destructors may be instrumented, so the lane is kept for as many rounds of them
+ * as it can be. In the last one, sanitizers take the thread apart.
+ */
 static void on_thread_exit(void *lane) {
-    if (++destructor_rounds < PTHREAD_DESTRUCTOR_ITERATIONS &&
+    if (++destructor_rounds < PTHREAD_DESTRUCTOR_ITERATIONS - 1 &&
         pthread_setspecific(exit_key, lane) == 0)
         return;
     pt_visit visit;

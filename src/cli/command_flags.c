@@ -3,6 +3,7 @@
 #include "base/output.h"
 #include "cli/commands.h"
 #include "cli/flags.h"
+#include "cli/flags_device.h"
 #include "cli/installation.h"
 #include "cli/messages.h"
 #include "format/raw.h"
@@ -14,7 +15,7 @@
 #define RUNTIME_NAME "proftally_rt"
 #define RUNTIME_ARCHIVE RUNTIME_FOLDER "/lib" RUNTIME_NAME ".a"
 
-enum { OLDEST_CLANG = 13 };
+enum { OLDEST_CLANG = 13, FIRST_CLANG_THAT_PROMOTES_RELOCATED_COUNTERS = 15 };
 
 /*
  * -u has the link take the runtime even from an archive that stands before the objects. In a static
@@ -26,6 +27,9 @@ static struct {
     bool compile;
     bool link;
     bool rust;
+    bool freestanding;
+    bool hip;
+    bool openmp_device;
     const char *compiler;
 } settings;
 
@@ -53,16 +57,23 @@ static bool names_other_compiler(const pt_flags *flags) {
     return flags->compiler && !flags->clang_release;
 }
 
+/* Through -Xclang, or a command that only links would warn that the option is unused. */
+static pt_error *add_llvm_option(pt_flags *flags, const char *option) {
+    const char *const words[] = {"-Xclang", "-mllvm", "-Xclang", option};
+    for (size_t i = 0; i < sizeof words / sizeof words[0]; i++)
+        PT_TRY_ALLOC(PT_PUSH(&flags->words, words[i]));
+    return NULL;
+}
+
 static pt_error *add_compile(pt_flags *flags) {
     if (names_other_compiler(flags))
         return pt_error_in_file(
             pt_error_new(PT_ERROR_USAGE, "is not clang, which --compile's flags are for"),
             flags->compiler);
-    /* -Xclang keeps a command that only links from warning of an unused option. */
-    static const char *const words[] = {"-Xclang", "-mllvm", "-Xclang",
-                                        "-runtime-counter-relocation"};
-    for (size_t i = 0; i < sizeof words / sizeof words[0]; i++)
-        PT_TRY_ALLOC(PT_PUSH(&flags->words, words[i]));
+    PT_TRY(add_llvm_option(flags, "-runtime-counter-relocation"));
+    /* Older ones crash on, or miscompile, a loop that keeps a relocated counter in a register. */
+    if (flags->clang_release < FIRST_CLANG_THAT_PROMOTES_RELOCATED_COUNTERS)
+        PT_TRY(add_llvm_option(flags, "-do-counter-promotion=false"));
     return pt_flags_add_path(flags, "-include", RUNTIME_FOLDER "/private_counters.h");
 }
 
@@ -109,10 +120,13 @@ static pt_error *check_choice(const pt_words *arguments) {
     if (arguments->count)
         return pt_error_new(PT_ERROR_USAGE, "unexpected argument '%s'; a compiler goes in --cc",
                             arguments->items[0]);
-    if (for_clang + settings.rust != 1)
-        return pt_error_new(PT_ERROR_USAGE, "choose --compile, --link or both of those, or --rust");
-    if (settings.rust && settings.compiler)
-        return pt_error_new(PT_ERROR_USAGE, "--cc does not apply to --rust");
+    if (for_clang + settings.rust + settings.freestanding + settings.hip + settings.openmp_device !=
+        1)
+        return pt_error_new(PT_ERROR_USAGE, "choose --compile, --link or both; or one of --rust, "
+                                            "--freestanding, --hip and --openmp-device");
+    if (settings.compiler && (settings.rust || settings.freestanding))
+        return pt_error_new(PT_ERROR_USAGE, "--cc does not apply to %s",
+                            settings.rust ? "--rust" : "--freestanding");
     return NULL;
 }
 
@@ -136,6 +150,12 @@ static pt_error *print_flags(const pt_words *arguments, pt_flags *flags) {
         PT_TRY(pt_flags_add_link(flags));
     if (settings.rust)
         PT_TRY(add_rust(flags));
+    if (settings.freestanding)
+        PT_TRY(pt_flags_add_freestanding(flags));
+    if (settings.hip)
+        PT_TRY(pt_flags_add_hip(flags));
+    if (settings.openmp_device)
+        PT_TRY(pt_flags_add_openmp_device(flags));
     return print_words(&flags->words);
 }
 
@@ -152,6 +172,11 @@ static const pt_option options[] = {
      .help = "For compiling with clang: gives each thread counters of its own"},
     {"link", .flag = &settings.link, .help = "For linking a program or shared library with clang"},
     {"rust", .flag = &settings.rust, .help = "For rustc, or RUSTFLAGS"},
+    {"freestanding", .flag = &settings.freestanding,
+     .help = "For firmware and WebAssembly: the sources to compile, and their include folder"},
+    {"hip", .flag = &settings.hip, .help = "For a HIP program, with counts from its GPUs"},
+    {"openmp-device", .flag = &settings.openmp_device,
+     .help = "For linking an OpenMP program, with counts from its target regions"},
     {"cc", .text = &settings.compiler, .value_name = "COMPILER",
      .help = "The compiler that gets the flags, which is asked for its version"},
     {0},
@@ -160,8 +185,9 @@ static const pt_option options[] = {
 const pt_command pt_command_flags = {
     .name = "flags",
     .summary = "Print what a build adds to use proftally's runtime",
-    .usage = "--compile|--link|--rust [--cc=COMPILER]",
-    .description = "The flags choose the runtime, not the instrumentation: also pass\n"
+    .usage = "KIND [--cc=COMPILER]",
+    .description = "KIND is --compile, --link or both, or one of the other options below.\n\n"
+                   "The flags choose the runtime, not the instrumentation: also pass\n"
                    "-fprofile-generate, or -fprofile-instr-generate -fcoverage-mapping, or\n"
                    "rustc's -Cinstrument-coverage or -Cprofile-generate. A path with spaces is\n"
                    "quoted for the shell.\n",

@@ -1,0 +1,28 @@
+#!/bin/bash
+# With no compiler flag and no %c, counts and values survive any way of ending.
+# shellcheck source=tests/e2e/runtime/support/common.sh
+source "$(dirname "$0")/support/common.sh"
+
+ulimit -c 0
+build_script script "${PGO[@]}"
+for ending in kill:137 term:143 abort:134 _exit:0 "exec /bin/true:0"; do
+  read -ra words <<<"${ending%:*}"
+  assert_status "${ending#*:}" env LLVM_PROFILE_FILE=p.profraw \
+    ./script tick 5 call 100 copy 20 "${words[@]}" 2>/dev/null
+  assert_calls tick 5 p.profraw
+  assert_value usual:90
+  assert_value seldom:10
+  assert_value 17:1
+done
+
+# A program that replaces itself with another instrumented one is still one run.
+run p.profraw ./script tick 5 exec ./script tick 2
+assert_calls tick 7 p.profraw
+assert_folded p.profraw
+
+mkdir elsewhere
+run p.profraw ./script tick 1 chdir elsewhere close tick 2 call 10
+assert_calls tick 3 p.profraw
+assert_calls farewell 1 p.profraw
+assert_folded p.profraw
+assert_files elsewhere 0

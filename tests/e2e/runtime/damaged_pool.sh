@@ -1,0 +1,28 @@
+#!/bin/bash
+# A damaged pool file is set aside with one message, and later runs are kept.
+# shellcheck source=tests/e2e/runtime/support/common.sh
+source "$(dirname "$0")/support/common.sh"
+
+build_script script "${PGO[@]}"
+
+cut_short() { truncate -s -12 "$1"; }
+emptied() { : >"$1"; }
+cut_in_header() { truncate -s 40 "$1"; }
+overwrite() { printf 'garbage!' | dd of="$1" bs=1 seek="$2" conv=notrunc status=none; }
+record_changed() { overwrite "$1" 300; }
+values_changed() { overwrite "$1" $(($(stat -c%s "$1") - 8)); }
+linked_elsewhere() { ln -sf "$PWD/precious" "$1"; }
+
+echo keep >precious
+for damage in cut_short emptied cut_in_header record_changed values_changed linked_elsewhere; do
+  rm -rf pool
+  run pool/%m.profraw ./script tick 100
+  $damage pool/*.profraw
+  assert_status 0 env LLVM_PROFILE_FILE=pool/%m.profraw ./script tick 1
+  assert_one_message "is damaged; it was set aside"
+  run pool/%m.profraw ./script tick 1
+  run pool/%m.profraw ./script tick 1
+  assert_calls tick 3 pool/*.profraw
+  assert_files pool 2
+done
+assert_equal "$(cat precious)" keep

@@ -1,0 +1,70 @@
+#!/bin/bash
+# A poor file system gets one message and the best fallback, and the program never notices.
+# shellcheck source=tests/e2e/runtime/support/common.sh
+source "$(dirname "$0")/support/common.sh"
+
+build_script script "${PGO[@]}"
+build_faults
+
+# faulty SETTING WORD...: ends with status 9, in a pool.
+faulty() {
+  assert_status 9 env "$1" LD_PRELOAD=./faults.so LLVM_PROFILE_FILE=out/%m.profraw \
+    ./script "${@:2}" exit 9
+}
+
+# check SETTING MESSAGE: three runs keep every count.
+check() {
+  rm -rf out
+  for _ in 1 2 3; do faulty "$1" tick 2 call 10 write; done
+  if [[ $2 ]]; then assert_one_message "$2"; else assert_equal "$(cat stderr)" ""; fi
+  assert_calls tick 6 out/*.profraw
+  assert_value usual:27
+}
+
+check FAULTS=no-tmpfile,no-links,no-fallocate ""
+assert_files out 1
+check FAULTS=no-mmap "No such device"
+assert_files out 1
+check FAULTS=no-locks "No locks available"
+check SPACE=6000 "No space left on device"
+assert_files out 1
+
+# Where nothing can be written, what was there stays.
+cp out/* before
+faulty SPACE=0 tick 1 write status
+assert_one_message "No space left on device"
+assert_equal "$(cat stdout)" -1 "the result of writing"
+assert_same out/* before
+rm -rf out
+faulty FAULTS=read-only tick 1
+assert_one_message "Read-only file system"
+assert_status 9 env LLVM_PROFILE_FILE=script/p.profraw ./script exit 9
+assert_one_message "Not a directory"
+
+# A limit on file size raises no signal, even when it also stops the message.
+limited() (ulimit -f "$1" && LLVM_PROFILE_FILE=p.profraw exec ./script tick 2 exit 9)
+assert_status 9 limited 6
+assert_one_message "File too large"
+assert_calls tick 2 p.profraw
+assert_status 9 limited 0
+[[ ! -e p.profraw ]] || fail "the earlier run's profile passes for this one's"
+
+# Temporary names that lead elsewhere are passed over.
+mkdir planted
+echo keep >precious
+ln -s ../precious planted/.proftally.tmp0
+for faults in "" no-tmpfile; do
+  FAULTS=$faults LD_PRELOAD=./faults.so run planted/p.profraw ./script tick 1 fork
+  assert_folded planted/p.profraw
+done
+assert_equal "$(cat precious)" keep
+assert_files planted 2
+
+# The program keeps no descriptor of the runtime's, and its signal mask and handlers are its own.
+# shellcheck disable=SC2016
+state='ls /proc/$PPID/fd; grep -E "^Sig(Ign|Pnd)" /proc/$PPID/status; grep ^SigBlk /proc/self/status'
+build_script bare
+run p.profraw ./bare shell "$state"
+mv stdout expected
+run p.profraw ./script write shell "$state"
+assert_same stdout expected

@@ -1,0 +1,22 @@
+#!/bin/bash
+# Seeded storms of 64 processes on one pool. STORM_SEED and STORM_ROUNDS change them.
+# shellcheck source=tests/e2e/runtime/support/common.sh
+source "$(dirname "$0")/support/common.sh"
+
+clang-22 -O1 "$SUPPORT/storm.c" -o storm
+build worker "${PGO[@]}" "${COMPILE[@]}" -DWORKER "$SUPPORT/storm.c"
+mkdir rounds
+export LLVM_PROFILE_FILE=pool/%m.profraw
+assert_status 0 ./storm "${STORM_SEED:-1}" "${STORM_ROUNDS:-200}" ./worker
+assert_equal "$(cat stderr)" "" "messages"
+read -r least most <stdout
+
+as_text rounds/*
+as_text pool/*.profraw
+ticks=$(first_counter tick llvm.txt)
+((least <= ticks && ticks <= most)) || fail "$ticks ticks, not $least to $most"
+
+./worker
+assert_files pool 1
+assert_folded pool/*
+assert_calls tick $((ticks + 100)) pool/*

@@ -1,0 +1,32 @@
+#!/bin/bash
+# Counts are crash-proof with every linker, and wherever the flags stand on its command line.
+# shellcheck source=tests/e2e/runtime/support/common.sh
+source "$(dirname "$0")/support/common.sh"
+
+need ld.gold ld.lld-22
+
+check() {
+  run_killed p.profraw "$1" tick 5 threads 2 10 kill
+  assert_calls tick 25 p.profraw
+  assert_value usual:18
+}
+
+clang-22 -I"$ROOT/include" "${PGO[@]}" "${COMPILE[@]}" -ffunction-sections -fdata-sections \
+  -c "$SUPPORT/script.c"
+echo 'int extra(int n) { return n ? 2 : 3; }' >extra.c
+clang-22 "${PGO[@]}" -c extra.c
+for linker in bfd gold lld-22; do
+  link=(clang-22 -fprofile-generate "-fuse-ld=$linker" -o script)
+  "${link[@]}" script.o "${LINK[@]}"
+  check ./script
+  "${link[@]}" -no-pie -Wl,--gc-sections "${LINK[@]}" script.o
+  check ./script
+  "${link[@]}" script.o "${LINK[@]}" -Wl,-u,extra extra.o
+  check ./script
+  "${link[@]}" -static script.o "${LINK[@]}" 2>/dev/null
+  check ./script
+done
+for lto in full thin; do
+  build_script script "${PGO[@]}" "${COMPILE[@]}" -flto=$lto -fuse-ld=lld-22 extra.c
+  check ./script
+done

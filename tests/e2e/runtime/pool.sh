@@ -1,0 +1,49 @@
+#!/bin/bash
+# Any number of processes share a %m pool exactly, and leave it at its stated size.
+# shellcheck source=tests/e2e/runtime/support/common.sh
+source "$(dirname "$0")/support/common.sh"
+
+build_script script "${PGO[@]}"
+for pattern in %m:1 %c%m:1 %3m:3; do
+  rm -rf pool
+  for _ in {1..30}; do
+    LLVM_PROFILE_FILE=pool/${pattern%:*}.profraw ./script tick 300000 call 10000 &
+  done
+  wait
+  assert_calls tick 9000000 pool/*
+  assert_value usual:270000 # at a different address in each run
+  assert_value seldom:30000
+  (($(find pool -type f | wc -l) <= ${pattern#*:})) || fail "the pool has too many files"
+  for file in pool/*; do assert_folded "$file"; done
+done
+
+# Killed runs take over each other's segment, so the file does not grow.
+run_killed killed/%m.profraw ./script tick 1 call 10 kill
+size=$(stat -c%s killed/*)
+for _ in {1..20}; do run_killed killed/%m.profraw ./script tick 1 call 10 kill; done
+assert_equal "$(stat -c%s killed/*)" "$size" "size after 20 more kills"
+assert_calls tick 21 killed/*
+
+# A reset leaves the counts of earlier runs and of a live neighbour.
+hold killed/%m.profraw ./script tick 100 pause tick 100
+run killed/%m.profraw ./script tick 7 call 10 reset tick 1
+release
+run killed/%m.profraw ./script tick 7 call 10 reset tick 1
+assert_calls tick 223 killed/*
+assert_value usual:189
+
+# Folding keeps a shared pool's permissions.
+chmod 666 killed/*
+run killed/%m.profraw ./script fork
+assert_equal "$(stat -c%a killed/*)" 666
+
+# These programs differ only in a constant.
+for id in --build-id --build-id=none; do
+  for result in 1 2; do
+    echo "int value(void) { return $result; } int main(void) { return !value(); }" >twin.c
+    clang-22 "${COVERAGE[@]}" twin.c -o twin "${LINK[@]}" -Wl,$id
+    run "twins$id/%m.profraw" ./twin
+    run "twins$id/%m.profraw" ./twin
+  done
+  assert_files "twins$id" 2
+done
