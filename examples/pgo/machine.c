@@ -37,10 +37,18 @@ static void jump_if_zero(machine *m, unsigned long target) {
 enum { START = 0, EVEN = 10, END = 12 };
 
 static const instruction collatz[END] = {
-    [START] = {duplicate, 0}, {shift, 1}, {jump_if_zero, END}, {count, 1},
-    {duplicate, 0},           {mask, 1},  {jump_if_zero, EVEN}, {multiply, 3},
-    {add, 1},                 {jump, START},
-    [EVEN] = {shift, 1},      {jump, START},
+    [START] = {duplicate, 0},
+    {shift, 1},
+    {jump_if_zero, END},
+    {count, 1},
+    {duplicate, 0},
+    {mask, 1},
+    {jump_if_zero, EVEN},
+    {multiply, 3},
+    {add, 1},
+    {jump, START},
+    [EVEN] = {shift, 1},
+    {jump, START},
 };
 
 int main(int argc, char **argv) {
