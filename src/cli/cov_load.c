@@ -185,24 +185,40 @@ static pt_error *find_other_binaries(load_job *job) {
     return error;
 }
 
+static pt_error *no_mapping_error(const char *path) {
+    const char *advice = pt_ends_with(pt_string_of(path), ".wasm")
+                             ? "with clang 16 or older, link with --no-gc-sections"
+                             : "do not strip it";
+    return pt_error_in_file(
+        pt_error_new(PT_ERROR_NOT_FOUND,
+                     "no coverage data found: build it with -fprofile-instr-generate "
+                     "-fcoverage-mapping or -Cinstrument-coverage, and %s",
+                     advice),
+        path);
+}
+
 static pt_error *check_mappings(const load_job *job) {
-    static const char advice[] = "no coverage data found: build it with -fprofile-instr-generate "
-                                 "-fcoverage-mapping or -Cinstrument-coverage, and do not strip it";
-    bool any = false;
-    for (size_t i = 0; i < job->inputs.count; i++)
-        any |= job->inputs.items[i].has_mapping;
+    bool any = false, any_known = false;
+    for (const pt_coverage_input *input = job->inputs.items;
+         input < job->inputs.items + job->inputs.count; input++) {
+        any |= input->has_mapping;
+        any_known |= input->matched_count || input->mismatched_count;
+    }
     if (job->inputs.count == 0)
         return pt_error_in_file(
             pt_error_new(PT_ERROR_NOT_FOUND,
                          "no coverage data found: none of its binaries was found"),
             job->settings->profile);
     if (!any)
-        return pt_error_in_file(pt_error_new(PT_ERROR_NOT_FOUND, "%s", advice),
-                                job->inputs.items[0].path);
+        return no_mapping_error(job->inputs.items[0].path);
     if (job->profile.variant & PT_VARIANT_IR)
         pt_warn("%s: is from -fprofile-generate, whose counts do not fit a coverage mapping; use "
                 "-fprofile-instr-generate",
                 job->settings->profile);
+    else if (!any_known && job->profile.functions.count)
+        pt_warn("%s: none of its counts belong to %s%s: it is from another program or build",
+                job->settings->profile, job->inputs.items[0].path,
+                job->inputs.count > 1 ? " or the other objects" : "");
     return NULL;
 }
 

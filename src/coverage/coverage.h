@@ -249,7 +249,7 @@ pt_error *pt_coverage_load(pt_coverage *coverage, pt_coverage_input *inputs, siz
 
 void pt_coverage_free(pt_coverage *coverage);
 
-/* Only calls `keep_file` for each path that a binary lists, its compilation folders among them. */
+/* Only calls `keep_file` for each source file that a binary lists. */
 pt_error *pt_coverage_list_files(const pt_coverage_input *input,
                                  const pt_coverage_options *options);
 

@@ -55,9 +55,10 @@ static pt_error *set_quoted_path(pt_loader *loader, pt_source_file *file) {
     return NULL;
 }
 
-static pt_error *intern_file(pt_loader *loader, pt_string path, pt_source_file **found) {
+/* The compilation folder has a place in the table, but is no source and is never kept. */
+static pt_error *intern_file(pt_loader *loader, pt_string path, bool is_folder, pt_source_file **found) {
     pt_coverage *coverage = loader->coverage;
-    uint64_t hash = pt_hash(path.data, path.size);
+    uint64_t hash = pt_hash(path.data, path.size) + is_folder;
     pt_map_search search = pt_map_find(&loader->file_index, hash);
     for (uint32_t i; pt_map_next(&search, &i);) {
         *found = coverage->all_files.items[i];
@@ -74,7 +75,7 @@ static pt_error *intern_file(pt_loader *loader, pt_string path, pt_source_file *
     PT_TRY(set_quoted_path(loader, file));
     PT_TRY(set_local_path(loader, file));
     const pt_coverage_options *options = loader->options;
-    file->kept = !options->keep_file || options->keep_file(options->context, file);
+    file->kept = !is_folder && (!options->keep_file || options->keep_file(options->context, file));
     PT_TRY_ALLOC(PT_PUSH(&coverage->all_files, file) &&
                  pt_map_add(&loader->file_index, hash, coverage->all_files.count - 1));
     return NULL;
@@ -91,7 +92,8 @@ static pt_error *intern_names(pt_loader *loader, pt_cursor names, uint32_t versi
         PT_TRY(pt_cursor_check(&names, "the coverage mapping's file names"));
         if (path.size > PATH_LIMIT)
             return pt_error_new(PT_ERROR_LIMIT, "a source path is longer than the limit of 32 KiB");
-        if (version >= PT_MAPPING_WITH_FOLDER && i == 0) {
+        bool is_folder = version >= PT_MAPPING_WITH_FOLDER && i == 0;
+ if (is_folder) {
             folder = replacement && *replacement ? pt_string_of(replacement) : path;
         } else if (version >= PT_MAPPING_WITH_FOLDER && !(path.size && path.data[0] == '/')) {
             joined.size = 0;
@@ -99,7 +101,7 @@ static pt_error *intern_names(pt_loader *loader, pt_cursor names, uint32_t versi
             PT_TRY(pt_output_finish(&joined));
             path = text_of(&joined);
         }
-        PT_TRY(intern_file(loader, path, &table->files[i]));
+        PT_TRY(intern_file(loader, path, is_folder, &table->files[i]));
     }
     return NULL;
 }

@@ -9,7 +9,7 @@
 
 #include "coverage/mapping.h"
 
-enum { TRUTH_TABLE_LIMIT = 24, CELL_LIMIT = 1 << 28 };
+enum { TRUTH_TABLE_LIMIT = 24, VECTOR_LIMIT = 100000, CELL_LIMIT = 1 << 28 };
 
 /* A way out of a condition. */
 typedef struct {
@@ -150,8 +150,12 @@ static pt_error *find_vectors(vector_finder *finder, pt_bytes bitmap, bool by_tr
         if (result < 0)
             continue;
         size_t used = finder->rows[result].count;
-        if (used > CELL_LIMIT)
-            return pt_error_new(PT_ERROR_LIMIT, "a decision's test vectors exceed 256 MiB");
+        if (used > CELL_LIMIT ||
+            finder->rows[0].count + finder->rows[1].count >= VECTOR_LIMIT * width)
+            return pt_error_new(
+                PT_ERROR_LIMIT,
+                "a decision is past the limit of %d executed test vectors, or 256 MiB",
+                VECTOR_LIMIT);
         PT_TRY_ALLOC(PT_RESERVE(&finder->rows[result], used + width));
         memcpy(finder->rows[result].items + used, row, width);
         finder->rows[result].count += width;

@@ -1,0 +1,25 @@
+#!/bin/bash
+# The mappings of every clang give the same true counts, from a raw profile.
+# shellcheck source=tests/e2e/cov/support/common.sh
+source "$(dirname "$0")/support/common.sh"
+cp "$HERE"/support/logic.[ch] .
+for version in $CLANG_VERSIONS; do
+  need "clang-$version"
+  mcdc=()
+  ((version < 18)) || mcdc=(-fcoverage-mcdc)
+  CC=clang-$version compile logic "${mcdc[@]}" logic.c
+  rm -f p.profdata
+  LLVM_PROFILE_FILE=p.profdata ./logic
+  assert_equal "$(lines logic.c logic | grep -oE '\b(4|6|8|10|11|18|21|26):[0-9]+' | xargs)" \
+    "4:0 6:12000 8:4500 10:6000 11:1500 18:750 21:1500 26:9750" "clang $version"
+  ((version >= 18)) || continue
+  cov show logic -show-mcdc -name=decide | sed -n '/(7:9) to/,/for Decision/p' >table
+  assert_contains table 'C1-Pair: covered'
+  assert_contains table '{ T,  T,  -  = T      }'
+  assert_lacks table '{ T,  F,  T'
+  assert_contains table 'MC/DC Coverage for Decision: 100.00%'
+done
+
+need clang-9
+CC=clang-9 compile old.o -c logic.c
+assert_fails "only those of LLVM 11 to 23" cov report old.o
