@@ -29,15 +29,22 @@ static pt_error *check_kinds(pt_merge_job *job, size_t *culprit) {
         job->inputs[kinds[1].input].path);
 }
 
+/* Takes `reason` over. */
+static pt_error *note_skipped(pt_merge_outcome *outcome, size_t input, pt_error *reason) {
+    if (PT_PUSH(&outcome->skipped, (pt_skipped_input){input, reason}))
+        return NULL;
+    pt_error_free(reason);
+    return pt_error_no_memory();
+}
+
 static pt_error *merge_task(void *context, size_t input, unsigned worker) {
     pt_merge_job *job = context;
     const pt_merge_options *options = job->options;
     pt_error *error = pt_error_in_file(pt_merge_one_input(job, &job->workers[worker], input),
                                        job->inputs[input].path);
     pthread_mutex_lock(&job->lock);
-    if (error && error->code != PT_ERROR_NO_MEMORY && options->skip_bad_inputs &&
-        PT_PUSH(&job->outcome->skipped, (pt_skipped_input){input, error}))
-        error = NULL;
+    if (error && error->code != PT_ERROR_NO_MEMORY && options->skip_bad_inputs)
+        error = note_skipped(job->outcome, input, error);
     if (error)
         job->first_failure = PT_MIN(job->first_failure, input);
     else if (job->kinds.count > 1) /* stops the loop; run_workers names the files */
@@ -88,7 +95,7 @@ static pt_error *gather(pt_merge_job *job, unsigned threads) {
             pt_retire_tally(job, first, job->tallies.entries.items[--job->tallies.entries.count]));
 
     pt_profile_groups *groups = &first->sums.groups;
-    for (size_t i = 0; i < groups->count; i++)
+    for (size_t i = 0; i < groups->count && !job->options->leave_unsettled; i++)
         PT_TRY(pt_profile_settle(&groups->items[i].profile, job->outcome));
     PT_SORT(groups, compare_groups);
     return groups->count ? pt_trace_sample_store(&job->traces, &groups->items[0].profile) : NULL;

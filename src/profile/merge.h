@@ -23,6 +23,7 @@ typedef struct {
     unsigned threads;     /* 0 for one per processor */
     bool skip_bad_inputs; /* list unreadable inputs in the outcome, rather than fail at the first */
     bool accept_huge_counters; /* a raw counter above 2^56 otherwise counts as damage */
+    bool leave_unsettled;      /* for a partial sum, whose functions keep their conflicts */
     const pt_trace_limits *trace_limits;
     const pt_correlator *correlator;
     /* Called by one thread at a time, after each input. */

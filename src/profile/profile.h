@@ -72,6 +72,9 @@ typedef struct pt_profile {
     PT_VECTOR(pt_bytes) binary_ids;
     PT_VECTOR(pt_trace) traces;
     uint64_t traces_seen; /* of which `traces` is a sample */
+    /* Set by a merge, so that another can go on with its sample: see trace_sample.h. */
+    uint64_t *traces_stand_for;
+    size_t trace_source_count;
 
     pt_map symbol_index;
     pt_map function_index;

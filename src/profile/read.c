@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "format/indexed.h"
 #include "format/raw.h"
+#include "profile/partial.h"
 #include "profile/serial_log.h"
 
 #include <inttypes.h>
@@ -31,7 +32,8 @@ pt_error *pt_load_profile_bytes(const pt_file *file, pt_arena *arena, pt_bytes *
         return pt_error_new(PT_ERROR_LIMIT, "has %" PRIu64 " bytes, past the limit of 4 GiB",
                             file->size);
     PT_TRY(pt_file_load(file, 0, file->size, arena, bytes));
-    if (pt_profile_file_kind(*bytes) != PT_FILE_OTHER || !pt_serial_log_detect(*bytes))
+    if (pt_profile_file_kind(*bytes) != PT_FILE_OTHER || pt_is_partial(*bytes) ||
+        !pt_serial_log_detect(*bytes))
         return NULL;
 
     PT_SCOPED(pt_output_free) pt_output dumps = {0};
@@ -91,7 +93,7 @@ pt_error *pt_decode_profile(pt_bytes bytes, const pt_correlator *correlator, pt_
     case PT_FILE_INDEXED:
         return pt_decode_indexed(bytes, profile);
     case PT_FILE_OTHER:
-        return decode_other(bytes, profile);
+        return (pt_is_partial(bytes) ? pt_decode_partial : decode_other)(bytes, profile);
     case PT_FILE_EMPTY:
         break;
     }

@@ -8,7 +8,8 @@
 #include "profile/merge.h"
 
 typedef struct {
-    pt_trace trace; /* owns its array */
+    pt_trace trace;      /* owns its array */
+    uint64_t stands_for; /* how many runs, if its file held only a sample; else 1 */
     uint64_t lot;
     size_t arrival;
 } pt_drawn_trace;
