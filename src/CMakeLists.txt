@@ -60,8 +60,12 @@ foreach(name llvm-profdata llvm-cov)
   install(FILES ${link} DESTINATION libexec/proftally)
 endforeach()
 
-foreach(part library mpi)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
-    add_subdirectory(${part})
-  endif()
-endforeach()
+# Puts a file at one relative path in the build tree and in an installation. `how` is COPYONLY or
+# @ONLY, as for configure_file.
+function(place_file source path how)
+  configure_file(${source} ${PROJECT_BINARY_DIR}/${path} ${how})
+  cmake_path(GET path PARENT_PATH folder)
+  install(FILES ${PROJECT_BINARY_DIR}/${path} DESTINATION ${folder})
+endfunction()
+
+add_subdirectory(library)

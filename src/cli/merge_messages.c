@@ -1,6 +1,7 @@
 #include "cli/merge_messages.h"
 
 #include "cli/messages.h"
+#include "library/outcome.h"
 
 #include <stdio.h>
 #include <time.h>
@@ -37,33 +38,12 @@ void pt_progress_end(pt_progress *progress) {
     progress->on_screen = false;
 }
 
-static void warn_of_conflicts(const pt_merge_outcome *outcome) {
-    static const char *const descriptions[PT_CONFLICT_KIND_COUNT] = {
-        [PT_CONFLICT_OVERFLOW] = "counter overflow; the count stops at its maximum",
-        [PT_CONFLICT_COUNTER_COUNT] = "function basic block count change detected (counter "
-                                      "mismatch); the profiles with the most counters are kept",
-        [PT_CONFLICT_BITMAP_SIZE] =
-            "function bitmap size change detected (bitmap size mismatch); the largest is kept",
-        [PT_CONFLICT_SITE_COUNT] = "function value site count change detected (counter mismatch); "
-                                   "values are kept from the profiles with the most sites",
-    };
-    for (size_t kind = 0; kind < PT_CONFLICT_KIND_COUNT; kind++) {
-        const pt_conflict *conflict = &outcome->conflicts[kind];
-        if (conflict->count == 1)
-            pt_warn("%s: %s", conflict->function, descriptions[kind]);
-        else if (conflict->count > 1)
-            pt_warn("%s and %zu more: %s", conflict->function, conflict->count - 1,
-                    descriptions[kind]);
-    }
+void pt_print_warning(void *unused, proftally_warning_kind kind, const char *message) {
+    (void)unused;
+    (void)kind;
+    pt_warn("%s", message);
 }
 
 void pt_warn_of_outcome(const pt_merge_outcome *outcome, const pt_merge_input *inputs) {
-    warn_of_conflicts(outcome);
-    if (outcome->empty_count)
-        pt_warn("skipped %zu empty file%s (%s%s); the program was probably killed, crashed or "
-                "called _exit or exec before LLVM's runtime wrote its profile",
-                outcome->empty_count, pt_plural(outcome->empty_count),
-                inputs[outcome->first_empty].path, outcome->empty_count > 1 ? " and others" : "");
-    for (size_t i = 0; i < outcome->skipped.count; i++)
-        pt_warn_of(outcome->skipped.items[i].error);
+    pt_exit_status(pt_describe_outcome(outcome, inputs, pt_print_warning, NULL));
 }

@@ -3,9 +3,8 @@
 #include "base/file.h"
 #include "cli/merge_messages.h"
 #include "cli/messages.h"
+#include "library/write.h"
 #include "profile/edit.h"
-#include "profile/indexed_write.h"
-#include "profile/text_write.h"
 
 /* The ways in which the user asked to change the merged profile. */
 typedef struct {
@@ -58,11 +57,14 @@ pt_error *pt_list_merge_inputs(pt_merge_settings *settings, const pt_words *path
     return NULL;
 }
 
-pt_merge_options pt_merge_options_of(const pt_merge_settings *settings) {
-    return (pt_merge_options){.threads = (unsigned)PT_MIN(settings->threads, (uint64_t)UINT16_MAX),
-                              .skip_bad_inputs = settings->failure_mode != PT_FAIL_IF_ANY,
-                              .accept_huge_counters = settings->failure_mode == PT_FAIL_NEVER,
-                              .trace_limits = &settings->trace_limits};
+pt_error *pt_print_input_list(const pt_input_list *list) {
+    PT_SCOPED(pt_output_free) pt_output output;
+    PT_TRY(pt_output_open(&output, "-"));
+    for (size_t i = 0; i < list->files.count; i++) {
+        pt_put_u64(&output, list->files.items[i].weight);
+        pt_putf(&output, ",%s\n", list->files.items[i].path);
+    }
+    return pt_output_finish(&output);
 }
 
 static pt_error *apply_edits(const pt_merge_settings *settings, pt_profile *profile) {
@@ -85,26 +87,18 @@ static pt_error *apply_edits(const pt_merge_settings *settings, pt_profile *prof
 
 pt_error *pt_write_merged(const pt_merge_settings *settings, pt_profile *profile) {
     PT_TRY(apply_edits(settings, profile));
-    /* Functions that never ran still tell which compiler made the profile, so the label is first.
-     */
-    pt_label label = {0};
-    if (!settings->text) {
-        pt_label_request request;
-        PT_TRY(pt_requested_label(settings, &request));
-        PT_TRY(pt_label_profile(profile, request, &label));
-    }
-    for (size_t i = 0; i < label.loss_count; i++)
-        pt_warn("format version %u %s", label.version, label.losses[i]);
-    if (!settings->keep_vtable_symbols)
-        pt_profile_drop_vtable_names(profile);
-    if (settings->sparse)
-        PT_TRY(pt_profile_drop_unrun(profile));
-
+    pt_label_request request;
+    PT_TRY(pt_requested_label(settings, &request));
+    proftally_write_options options = {.threads = pt_import_threads(settings->threads),
+                                       .warn = pt_print_warning,
+                                       .llvm = request.llvm,
+                                       .version = request.version,
+                                       .text = settings->text,
+                                       .sparse = settings->sparse,
+                                       .keep_vtable_names = settings->keep_vtable_symbols};
     PT_SCOPED(pt_output_free) pt_output output;
     PT_TRY(pt_output_open(&output, settings->output));
     output.durable = settings->output_is_an_input;
-    pt_indexed_options options = {label.version, pt_merge_options_of(settings).threads};
-    PT_TRY(settings->text ? pt_write_text_profile(profile, options.threads, &output)
-                          : pt_write_indexed_profile(profile, &options, &output));
+    PT_TRY(pt_write_and_spend(profile, &options, &output));
     return pt_output_finish(&output);
 }

@@ -11,8 +11,8 @@ pt_error *pt_check_merge_settings(const pt_merge_settings *settings);
 pt_error *pt_list_merge_inputs(pt_merge_settings *settings, const pt_words *paths,
                                pt_input_list *list);
 
-/* All but the correlator and the progress. The result points into `settings`. */
-pt_merge_options pt_merge_options_of(const pt_merge_settings *settings);
+/* For --dump-input-file-list. */
+pt_error *pt_print_input_list(const pt_input_list *list);
 
 /* Renames, filters, labels and writes a merged profile, and warns of what the file leaves out. */
 pt_error *pt_write_merged(const pt_merge_settings *settings, pt_profile *profile);

@@ -1,0 +1,254 @@
+/*
+ * libproftally reads, merges and writes LLVM instrumentation profiles, and computes coverage.
+ *
+ * Errors. A call that can fail returns `proftally_error *`, which is NULL on success; its results
+ * are then NULL or zero. The library never prints, exits or handles a signal.
+ *
+ * Threads. There is no global state to set up, and no object changes once it is made. So any number
+ * of threads may share one, until one of them frees it. The library's own threads end before the
+ * call that started them returns.
+ *
+ * Options. Pass NULL for the defaults. Otherwise set `size` to the size of the struct and leave
+ * what you do not need zero. Later versions only add fields at the end.
+ *
+ * Paths. "-" is standard input or output.
+ */
+#ifndef PROFTALLY_PROFTALLY_H
+#define PROFTALLY_PROFTALLY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#pragma GCC visibility push(default)
+
+typedef struct proftally_error proftally_error;
+typedef struct proftally_profile proftally_profile;
+typedef struct proftally_function proftally_function; /* belongs to its profile */
+typedef struct proftally_correlator proftally_correlator;
+typedef struct proftally_coverage proftally_coverage;
+
+/* Not NUL-terminated: print it with "%.*s". */
+typedef struct {
+    const char *data;
+    size_t size;
+} proftally_string;
+
+/* Such as "0.1.0". */
+const char *proftally_version(void);
+
+/* Releases bytes or lines that a call returned. Like every _free function here, it accepts NULL. */
+void proftally_free(void *memory);
+
+/* ---- Errors and warnings ---- */
+
+typedef enum {
+    PROFTALLY_ERROR_NO_MEMORY = 1,
+    PROFTALLY_ERROR_SYSTEM,       /* a system call failed */
+    PROFTALLY_ERROR_USAGE,        /* the caller asked for something impossible */
+    PROFTALLY_ERROR_TRUNCATED,    /* the input ends early */
+    PROFTALLY_ERROR_MALFORMED,    /* the input contradicts itself */
+    PROFTALLY_ERROR_UNSUPPORTED,  /* a valid input of a kind or version that is not handled */
+    PROFTALLY_ERROR_INCOMPATIBLE, /* valid inputs that do not fit together */
+    PROFTALLY_ERROR_LIMIT,        /* the input is past a documented limit */
+    PROFTALLY_ERROR_NOT_FOUND     /* the input lacks what was asked for */
+} proftally_error_kind;
+
+proftally_error_kind proftally_error_kind_of(const proftally_error *error);
+
+/* One line for the user, with the file, the cause and, if it is known, the offset. */
+const char *proftally_error_message(const proftally_error *error);
+
+/* NULL if no file is at fault. */
+const char *proftally_error_path(const proftally_error *error);
+
+void proftally_error_free(proftally_error *error);
+
+typedef enum {
+    PROFTALLY_WARNING_SKIPPED_INPUT = 1, /* one for each input that `skip_bad_inputs` passed over */
+    PROFTALLY_WARNING_EMPTY_INPUTS,      /* one for all inputs of no bytes */
+    PROFTALLY_WARNING_CONFLICT,          /* counts overflowed, or a function came in two shapes */
+    PROFTALLY_WARNING_LEFT_OUT,          /* the format version cannot hold part of the profile */
+    PROFTALLY_WARNING_COVERAGE           /* such as a binary that does not match its profile */
+} proftally_warning_kind;
+
+/* Called on the caller's thread. `message` lasts until the handler returns. */
+typedef void proftally_warning_handler(void *context, proftally_warning_kind kind,
+                                       const char *message);
+
+/* ---- Reading ---- */
+
+/* Reads a raw, indexed or text profile of any version. An empty file is an error. */
+proftally_error *proftally_profile_open(const char *path, proftally_profile **profile);
+
+/* The same from memory, which is not needed afterwards. */
+proftally_error *proftally_profile_open_memory(const void *data, size_t size,
+                                               proftally_profile **profile);
+
+void proftally_profile_free(proftally_profile *profile);
+
+/* True for -fprofile-generate, and false for -fprofile-instr-generate. */
+bool proftally_profile_is_ir(const proftally_profile *profile);
+
+/* Each name and hash is there once, in no set order. An index past the end gives NULL. */
+size_t proftally_profile_function_count(const proftally_profile *profile);
+const proftally_function *proftally_profile_function(const proftally_profile *profile,
+                                                     size_t index);
+
+/*
+ * Looks a mangled name up in constant time. Functions of one name may differ in hash: pass NULL as
+ * `previous` for the first, and each result for the next. NULL if there is no more.
+ */
+const proftally_function *proftally_profile_find(const proftally_profile *profile, const char *name,
+                                                 const proftally_function *previous);
+
+proftally_string proftally_function_name(const proftally_function *function);
+uint64_t proftally_function_hash(const proftally_function *function);
+const uint64_t *proftally_function_counters(const proftally_function *function, size_t *count);
+
+typedef enum {
+    PROFTALLY_CALL_TARGETS,
+    PROFTALLY_MEMORY_SIZES,
+    PROFTALLY_VTABLES
+} proftally_value_kind;
+
+typedef struct {
+    uint64_t value; /* a size, or a target for proftally_profile_target_name */
+    uint64_t count;
+} proftally_value;
+
+/* The values that one site saw, the most frequent first. A site past the end has none. */
+size_t proftally_function_site_count(const proftally_function *function, proftally_value_kind kind);
+const proftally_value *proftally_function_values(const proftally_function *function,
+                                                 proftally_value_kind kind, size_t site,
+                                                 size_t *count);
+
+/* The function or vtable that a value stands for; empty if it is outside the profile. */
+proftally_string proftally_profile_target_name(const proftally_profile *profile, uint64_t value);
+
+/* ---- Merging ---- */
+
+typedef struct {
+    const char *path; /* with `data`, only an optional name for messages */
+    uint64_t weight;  /* multiplies the counts; 0 is taken for 1 */
+    const void *data; /* if set, the contents, and no file is opened */
+    size_t size;
+} proftally_input;
+
+typedef struct {
+    uint64_t max_length; /* functions in a trace; 10000 by default */
+    uint64_t max_count;  /* traces in the sample; 100 by default */
+} proftally_trace_limits;
+
+typedef struct {
+    size_t size;
+    size_t threads; /* 0 for one per processor */
+    proftally_warning_handler *warn;
+    void *context; /* for `warn` and `progress` */
+    /* Called after each input, on any thread but on one at a time. */
+    void (*progress)(void *context, size_t done, size_t total);
+    const proftally_trace_limits *trace_limits;
+    proftally_correlator *correlator;
+    bool skip_bad_inputs;      /* warn of an unreadable input, rather than fail */
+    bool accept_huge_counters; /* a raw counter above 2^56 otherwise counts as damage */
+} proftally_merge_options;
+
+/* Adds up profiles of any kinds and versions. Neither order nor threads change the result. */
+proftally_error *proftally_merge(const proftally_input *inputs, size_t input_count,
+                                 const proftally_merge_options *options,
+                                 proftally_profile **merged);
+
+/*
+ * One step of a merge that is spread over processes. The bytes are an input for a later step, with
+ * the same version of the library. They lose nothing, unlike a written profile, so the last step
+ * gives exactly what a single merge would, and warns of all conflicts.
+ */
+proftally_error *proftally_merge_partial(const proftally_input *inputs, size_t input_count,
+                                         const proftally_merge_options *options, void **data,
+                                         size_t *size);
+
+/*
+ * For counter-only profiles, whose function records stay in `binary` or its debug info. This is the
+ * one object that changes in use: give it to one merge at a time.
+ */
+proftally_error *proftally_correlator_open(const char *binary, proftally_correlator **correlator);
+void proftally_correlator_free(proftally_correlator *correlator);
+
+/* ---- Writing ---- */
+
+/* With none of `text`, `llvm` and `version`, the file suits the compiler that made the inputs. */
+typedef struct {
+    size_t size;
+    size_t threads;
+    proftally_warning_handler *warn;
+    void *context;
+    unsigned llvm;    /* write for this release of clang, such as 18 */
+    unsigned version; /* write this version of the indexed format, from 5 to 14 */
+    bool text;
+    bool sparse; /* leave out functions that never ran */
+    bool keep_vtable_names;
+} proftally_write_options;
+
+/* Replaces `path` atomically, or leaves it as it was. */
+proftally_error *proftally_profile_write(const proftally_profile *profile, const char *path,
+                                         const proftally_write_options *options);
+proftally_error *proftally_profile_write_memory(const proftally_profile *profile,
+                                                const proftally_write_options *options, void **data,
+                                                size_t *size);
+
+/* ---- Coverage ---- */
+
+typedef struct {
+    const char *path;                 /* a program, library, object or archive */
+    const proftally_profile *profile; /* NULL if it never ran; binaries may share one */
+    const char *architecture;         /* needed only for a universal binary */
+} proftally_binary;
+
+typedef struct {
+    size_t size;
+    size_t threads;
+    proftally_warning_handler *warn;
+    void *context;
+} proftally_coverage_options;
+
+/* Fails if no binary has a coverage mapping. The profiles are not needed afterwards. */
+proftally_error *proftally_coverage_open(const proftally_binary *binaries, size_t binary_count,
+                                         const proftally_coverage_options *options,
+                                         proftally_coverage **coverage);
+void proftally_coverage_free(proftally_coverage *coverage);
+
+/* Source files are numbered in order of path. A number past the end gives NULL. */
+size_t proftally_coverage_file_count(const proftally_coverage *coverage);
+const char *proftally_coverage_file_path(const proftally_coverage *coverage, size_t file);
+
+typedef struct {
+    uint64_t count, covered;
+} proftally_tally;
+
+typedef struct {
+    proftally_tally lines, regions, functions, branches, conditions; /* the last are MC/DC's */
+} proftally_totals;
+
+proftally_error *proftally_coverage_totals(const proftally_coverage *coverage, size_t file,
+                                           proftally_totals *totals);
+
+typedef struct {
+    uint64_t count;
+    uint32_t number; /* from 1 */
+} proftally_line;
+
+/* The lines of a file that are code, in rising order. Release them with proftally_free. */
+proftally_error *proftally_coverage_lines(const proftally_coverage *coverage, size_t file,
+                                          proftally_line **lines, size_t *line_count);
+
+#pragma GCC visibility pop
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,79 @@
+#include "library/boundary.h"
+
+#include "base/error_text.h"
+
+struct proftally_error {
+    proftally_error_kind kind;
+    const char *message;
+    const char *path;
+};
+
+_Static_assert((int)PROFTALLY_ERROR_NO_MEMORY == (int)PT_ERROR_NO_MEMORY &&
+                   (int)PROFTALLY_ERROR_NOT_FOUND == (int)PT_ERROR_NOT_FOUND,
+               "the two lists of errors are in step");
+
+/* Shared between threads, so never written or freed. */
+static proftally_error no_memory = {PROFTALLY_ERROR_NO_MEMORY, "out of memory", NULL};
+
+const char *proftally_version(void) { return PT_VERSION; }
+
+void proftally_free(void *memory) { free(memory); }
+
+/* One allocation holds the struct, the message and the path. */
+static proftally_error *copy_error(const pt_error *error) {
+    pt_output block = {0};
+    pt_put_repeated(&block, 0, sizeof(proftally_error));
+    pt_put_error(&block, error);
+    pt_put_char(&block, '\0');
+    size_t path_offset = block.size;
+    if (error->path)
+        pt_put_bytes(&block, error->path, strlen(error->path) + 1);
+    if (block.error_number) {
+        pt_output_free(&block);
+        return &no_memory;
+    }
+    proftally_error *copy = (proftally_error *)block.data;
+    *copy = (proftally_error){(proftally_error_kind)error->code, block.data + sizeof *copy,
+                              error->path ? block.data + path_offset : NULL};
+    return copy;
+}
+
+proftally_error *pt_publish_error(pt_error *error) {
+    proftally_error *published = error ? copy_error(error) : NULL;
+    pt_error_free(error);
+    return published;
+}
+
+proftally_error_kind proftally_error_kind_of(const proftally_error *error) { return error->kind; }
+
+const char *proftally_error_message(const proftally_error *error) { return error->message; }
+
+const char *proftally_error_path(const proftally_error *error) { return error->path; }
+
+void proftally_error_free(proftally_error *error) {
+    if (error != &no_memory)
+        free(error);
+}
+
+pt_error *pt_import_options(const void *given, void *known, size_t known_size) {
+    if (!given)
+        return NULL;
+    size_t size;
+    memcpy(&size, given, sizeof size);
+    if (size < sizeof size)
+        return pt_error_new(PT_ERROR_USAGE, "set the options' `size` to the size of their struct");
+    for (size_t i = known_size; i < size; i++)
+        if (((const uint8_t *)given)[i])
+            return pt_error_new(PT_ERROR_UNSUPPORTED,
+                                "an option is set that libproftally " PT_VERSION " does not have");
+    memcpy(known, given, PT_MIN(size, known_size));
+    return NULL;
+}
+
+pt_error *pt_publish_bytes(pt_output *output, void **data, size_t *size) {
+    PT_TRY(pt_output_finish(output));
+    *data = output->data;
+    *size = output->size;
+    *output = (pt_output){0};
+    return NULL;
+}
