@@ -69,3 +69,4 @@ function(place_file source path how)
 endfunction()
 
 add_subdirectory(library)
+add_subdirectory(mpi)

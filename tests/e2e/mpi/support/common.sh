@@ -1,0 +1,28 @@
+# Shared by the MPI tests, after lib.sh. All ranks run on this machine and talk over loopback.
+
+need mpirun proftally-mpi
+export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,tcp
+export OMPI_MCA_btl_tcp_if_include=lo OMPI_MCA_oob_tcp_if_include=lo
+export OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_mpi_yield_when_idle=1
+export OMPI_MCA_odls_base_sigkill_timeout=0 OMPI_MCA_orte_tmpdir_base=$SCRATCH
+export HWLOC_COMPONENTS=-gl,-opencl # these would look for an X server and GPUs
+export ASAN_OPTIONS=detect_leaks=0  # Open MPI keeps memory to the end
+
+# cluster RANKS ARGUMENTS...
+cluster() {
+  timeout 120 mpirun -np "$1" proftally-mpi merge "${@:2}"
+}
+
+# same_as_one_machine RANKS ARGUMENTS...: the bytes and the warnings, which stay in ./stderr.
+same_as_one_machine() {
+  proftally merge "${@:2}" -o expected 2>expected.stderr
+  assert_status 0 cluster "$@" -o actual
+  assert_same expected actual
+  assert_same <(sort expected.stderr) <(sort stderr)
+}
+
+# text_profile FUNCTION HASH COUNTER...
+text_profile() {
+  printf '%s\n' "$1" "$2" $(($# - 2)) "${@:3}" ""
+}
