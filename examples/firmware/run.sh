@@ -12,8 +12,8 @@ cd firmware-out
 # The start-up code runs before the counters are cleared, so it is not instrumented.
 "${cc[@]}" -c "$here/board.c"
 "${cc[@]}" -fprofile-instr-generate -fcoverage-mapping -c "$here/thermostat.c" "${runtime[@]}"
-"${cc[@]}" -nostdlib -Wl,--gc-sections,--build-id=sha1 -T "$here/board.ld" \
+"${cc[@]}" -nostdlib -fuse-ld=lld -Wl,--gc-sections,--build-id=sha1 -T "$here/board.ld" \
   board.o thermostat.o proftally_firmware.o -o thermostat.elf
 
 qemu-system-arm -M mps2-an385 -display none -no-reboot -serial file:console.log -kernel thermostat.elf
-proftally report console.log --binaries=. "$@"
+proftally report console.log --source-root="$here" "$@"

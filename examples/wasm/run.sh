@@ -10,7 +10,8 @@ mkdir -p wasm-out
 cd wasm-out
 
 "${cc[@]}" -fprofile-instr-generate -fcoverage-mapping -c "$here/primes.c" "${runtime[@]}"
-"${cc[@]}" -nostdlib -Wl,--no-entry primes.o proftally_firmware.o -o primes.wasm
+# The coverage map of clang 16 and older would be collected as garbage.
+"${cc[@]}" -nostdlib -Wl,--no-entry,--no-gc-sections primes.o proftally_firmware.o -o primes.wasm
 
 node "$here/run.mjs"
-proftally report primes.profraw --binaries=. "$@"
+proftally report primes.profraw --source-root="$here" "$@"

@@ -3,22 +3,9 @@
 #include "core/write.h"
 #include "proftally/firmware.h"
 
-/* Coverage builds do not state their format, so it follows from the compiler's version. */
-#ifndef PROFTALLY_LLVM_VERSION
-#if defined(__clang__) && !defined(__apple_build_version__)
-#define PROFTALLY_LLVM_VERSION __clang_major__
-#else
-#error "Define PROFTALLY_LLVM_VERSION as the major version of the LLVM that instruments your code"
-#endif
-#endif
-#if PROFTALLY_LLVM_VERSION < 13 || PROFTALLY_LLVM_VERSION > 23
-#error "This runtime knows the profile formats of LLVM 13 to 23"
-#endif
-
-#define MAY_BE_ABSENT __attribute__((weak, visibility("hidden")))
-extern const uint64_t __llvm_profile_raw_version MAY_BE_ABSENT;
-extern uint8_t __build_id_start[] MAY_BE_ABSENT, __build_id_end[] MAY_BE_ABSENT;
-extern uint8_t __start___llvm_prf_vnds[] MAY_BE_ABSENT, __stop___llvm_prf_vnds[] MAY_BE_ABSENT;
+extern uint8_t __build_id_start[] PT_MAY_BE_ABSENT, __build_id_end[] PT_MAY_BE_ABSENT;
+extern uint8_t __start___llvm_prf_vnds[] PT_MAY_BE_ABSENT,
+    __stop___llvm_prf_vnds[] PT_MAY_BE_ABSENT;
 
 /* Instrumented objects refer to this to draw a runtime into the link. */
 int __llvm_profile_runtime;
@@ -29,16 +16,10 @@ static pt_range between(uint8_t *start, const uint8_t *stop) {
     return (pt_range){start, (uintptr_t)stop - (uintptr_t)start};
 }
 
-pt_module *pt_firmware_format(void) {
-    pt_module *part = &pt_firmware.part;
-    if (!part->format &&
-        !(&__llvm_profile_raw_version && pt_module_set_version(part, __llvm_profile_raw_version)))
-        pt_module_set_version(part, pt_raw_format_of_llvm(PROFTALLY_LLVM_VERSION)->version);
-    return part;
-}
-
 pt_module *pt_firmware_first_part(void) {
     pt_module *part = pt_firmware_format();
+    if ((uint8_t)part->version != part->format->version) /* PROFTALLY_LLVM_VERSION is wrong */
+        return NULL;
     part->build_id = pt_find_build_id(between(__build_id_start, __build_id_end), 4);
     pt_module_find_sections(part);
     /* Where u64 needs only 4-byte alignment, the last record lacks its padding. */

@@ -8,6 +8,8 @@
 
 #include "core/module.h"
 
+#define PT_MAY_BE_ABSENT __attribute__((weak, visibility("hidden")))
+
 /* The static pool: nodes for all value sites together, and the most that one site keeps. */
 #ifndef PROFTALLY_VALUE_NODES
 #define PROFTALLY_VALUE_NODES 128
@@ -39,8 +41,10 @@ pt_module *pt_firmware_format(void);
 pt_module *pt_firmware_first_part(void);
 pt_module *pt_firmware_next_part(void);
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define PT_FOR_EACH_PART(part)                                                                     \
-    for (pt_module *part = pt_firmware_first_part(); part; (part) = pt_firmware_next_part())
+    for (pt_module *part = pt_firmware_first_part(); part; part = pt_firmware_next_part())
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* Writes the whole profile. False, with nothing written, if the program has no parts. */
 bool pt_firmware_write(pt_sink *sink);

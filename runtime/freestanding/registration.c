@@ -10,8 +10,9 @@
 #include "core/write.h"
 #include "freestanding/program.h"
 
+/* Enough for as many translation units, if other data lies between their names. */
 #ifndef PROFTALLY_REGISTERED_RUNS
-#define PROFTALLY_REGISTERED_RUNS 16
+#define PROFTALLY_REGISTERED_RUNS 64
 #endif
 
 extern int __llvm_profile_runtime;
@@ -71,8 +72,8 @@ static void add_run(run_set *set, uintptr_t start, size_t size) {
 
 /* Sets `range` to what a pointer field and a count field of the part's one record describe. */
 static void follow(const pt_module *part, uint8_t pointer, uint8_t count, pt_range *range) {
-    const uint8_t *record = part->records.begin;
-    uintptr_t origin = part->format->relative ? (uintptr_t)record : 0;
+    uintptr_t record = (uintptr_t)part->records.begin;
+    uintptr_t origin = part->format->relative ? record : 0;
     range->begin = (uint8_t *)(origin + *(const pt_any_address *)(record + pointer));
     range->size = count ? *(const pt_any_u32 *)(record + count) : 0;
 }

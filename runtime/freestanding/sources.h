@@ -5,21 +5,39 @@
 #pragma GCC system_header
 
 #ifdef __clang__
-#pragma clang attribute push(__attribute__((no_profile_instrument_function)), apply_to = function)
+#define PT_PRAGMA(text) _Pragma(#text)
+#define PT_MARK_FUNCTIONS(mark)                                                                    \
+    PT_PRAGMA(clang attribute push(__attribute__((mark)), apply_to = function))
+#define PT_END_MARK PT_PRAGMA(clang attribute pop)
+#else
+#define PT_MARK_FUNCTIONS(mark)
+#define PT_END_MARK
 #endif
 
+PT_MARK_FUNCTIONS(no_profile_instrument_function)
+
+/* Private functions shrink to what their few callers need. */
+PT_MARK_FUNCTIONS(internal_linkage)
+
+/* Not marked for size, since only loop unrolling reduces the format's tables to constants. */
+#include "freestanding/format.c"
+
+PT_MARK_FUNCTIONS(minsize)
 #include "core/linked.c"
 #include "core/merge.c"
 #include "core/module.c"
 #include "core/pool.c"
 #include "core/write.c"
+PT_END_MARK
+PT_END_MARK
+
+PT_MARK_FUNCTIONS(minsize)
 #include "freestanding/buffer.c"
 #include "freestanding/program.c"
 #include "freestanding/registration.c"
 #include "freestanding/stream.c"
 #include "freestanding/unoptimised.c"
 #include "freestanding/values.c"
+PT_END_MARK
 
-#ifdef __clang__
-#pragma clang attribute pop
-#endif
+PT_END_MARK

@@ -46,7 +46,7 @@ static int encode_chunk(void *encoder, const void *bytes, size_t size) {
 
 int proftally_print(void (*print)(void *context, const char *line), void *context) {
     if (!pt_firmware_first_part()) {
-        print(context, "proftally: no profile sections found\n");
+        print(context, "proftally: no sections\n");
         return PROFTALLY_NO_SECTIONS;
     }
     pt_serial_encoder encoder;

@@ -42,9 +42,12 @@ static void note_streams(const hipLaunchParams *launches, int count) {
 
 #define WRAP_STREAM_LAUNCH(name, parameters, arguments)                                            \
     WRAP_LAUNCH(name, parameters, arguments, note_stream(stream))
+#define WRAP_PLAIN_LAUNCH(name, parameters, arguments) \
+    WRAP_LAUNCH(name, parameters, arguments, note_stream(NULL))
 #define WRAP_LIST_LAUNCH(name)                                                                     \
     WRAP_LAUNCH(name, (hipLaunchParams * launches, int count, unsigned flags),                     \
                 (launches, count, flags), note_streams(launches, count))
 
 PT_HIP_STREAM_LAUNCHES(WRAP_STREAM_LAUNCH)
+PT_HIP_PLAIN_LAUNCHES(WRAP_PLAIN_LAUNCH)
 PT_HIP_LIST_LAUNCHES(WRAP_LIST_LAUNCH)

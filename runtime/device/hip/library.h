@@ -9,8 +9,8 @@
 #include <stdint.h>
 
 typedef int hipError_t, hipMemcpyKind, hipJitOption, hsa_status_t, hsa_system_info_t;
-typedef void *hipStream_t, *hipEvent_t, *hipModule_t, *hipGraphExec_t;
-typedef void hipDeviceProp_t, hipLaunchParams;
+typedef void *hipStream_t, *hipEvent_t, *hipModule_t, *hipFunction_t, *hipGraphExec_t;
+typedef void hipDeviceProp_t, hipLaunchParams, hipLaunchConfig_t;
 typedef struct {
     uint32_t x, y, z;
 } dim3;

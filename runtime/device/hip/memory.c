@@ -9,10 +9,10 @@ bool pt_make_room(void *array_variable, size_t count, size_t *capacity, size_t i
     void *array;
     memcpy((void *)&array, array_variable, sizeof array);
     size_t larger = 2 * count + 16;
-    array = realloc(array, larger * item_size);
-    if (!array)
+    void *grown = realloc(array, larger * item_size);
+    if (!grown)
         return false;
-    memcpy(array_variable, (const void *)&array, sizeof array);
+    memcpy(array_variable, (const void *)&grown, sizeof grown);
     *capacity = larger;
     return true;
 }

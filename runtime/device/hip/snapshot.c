@@ -151,14 +151,16 @@ struct pt_saved_counts {
     uint64_t counts[]; /* the counters, then the uniform counters */
 };
 
-static void subtract_saved(pt_range counters, uint64_t *saved) {
+/* Returns the end of what it used of `saved`. */
+static uint64_t *subtract_saved(pt_range counters, uint64_t *saved) {
     pt_any_u64 *counts = (pt_any_u64 *)counters.begin;
-    for (size_t i = 0; i < counters.size / sizeof *saved; i++) {
+    for (size_t i = 0; i < counters.size / sizeof *saved; i++, saved++) {
         uint64_t total = counts[i];
-        if (total >= saved[i]) /* or else the code object was loaded afresh */
-            counts[i] -= saved[i];
-        saved[i] = total;
+        if (total >= *saved) /* or else the code object was loaded afresh */
+            counts[i] -= *saved;
+        *saved = total;
     }
+    return saved;
 }
 
 const char *pt_keep_new_counts(pt_saved_counts **saved, int device, const pt_module *copy) {
@@ -175,9 +177,7 @@ const char *pt_keep_new_counts(pt_saved_counts **saved, int device, const pt_mod
         (*saved)->device = device;
         (*saved)->count = count;
     }
-    subtract_saved(copy->counters, (*saved)->counts);
-    subtract_saved(copy->uniform_counters,
-                   (*saved)->counts + copy->counters.size / sizeof(uint64_t));
+    subtract_saved(copy->uniform_counters, subtract_saved(copy->counters, (*saved)->counts));
     return NULL;
 }
 

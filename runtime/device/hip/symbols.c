@@ -1,4 +1,4 @@
-#include "device/hip/symbols.h"
+#include "symbols.h"
 
 #include <elf.h>
 #include <stdint.h>

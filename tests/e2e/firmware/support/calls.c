@@ -30,12 +30,15 @@ static int refuse(void *calls, const void *bytes, size_t size) {
 
 static char buffer[8192];
 
-#ifndef START
-#define START() /* nothing has to run first */
+#ifdef CONSTRUCT
+extern void (*constructors[])(void), (*constructors_end[])(void);
 #endif
 
 int main(void) {
-    START();
+#ifdef CONSTRUCT
+    for (void (**constructor)(void) = constructors; constructor != constructors_end; constructor++)
+        (*constructor)();
+#endif
     size_t size = (size_t)__llvm_profile_get_size_for_buffer();
     CHECK(size + 1 < sizeof buffer);
     for (int round = 0; round < 5; round++)

@@ -1,0 +1,26 @@
+#include "freestanding/program.h"
+
+/* Coverage builds do not state their format, so it follows from the compiler's version. */
+#ifndef PROFTALLY_LLVM_VERSION
+#if defined(__clang__) && !defined(__apple_build_version__)
+#define PROFTALLY_LLVM_VERSION __clang_major__
+#else
+#error "Define PROFTALLY_LLVM_VERSION as the major version of the LLVM that instruments your code"
+#endif
+#endif
+#if PROFTALLY_LLVM_VERSION < 13 || PROFTALLY_LLVM_VERSION > 23
+#error "This runtime knows the profile formats of LLVM 13 to 23"
+#endif
+
+extern const uint64_t __llvm_profile_raw_version PT_MAY_BE_ABSENT;
+
+__attribute__((flatten, noinline)) pt_module *pt_firmware_format(void) {
+    pt_module *part = &pt_firmware.part;
+    if (!part->format) {
+        part->format = pt_raw_format_of_llvm(PROFTALLY_LLVM_VERSION);
+        part->layout = pt_record_layout_of(part->format, sizeof(void *));
+        part->version =
+            &__llvm_profile_raw_version ? __llvm_profile_raw_version : part->format->version;
+    }
+    return part;
+}

@@ -1,0 +1,97 @@
+/* Does what each argument says, in order. */
+#define _GNU_SOURCE
+#include "hip.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define CHECK(condition) ((condition) ? (void)0 : (fputs(#condition "\n", stderr), exit(3)))
+
+__attribute__((weak)) void launch_split(int blocks, int limit, void *stream);
+__attribute__((weak)) void launch_repeat(int rounds);
+
+static void *stream, *module;
+
+static void split(void) { launch_split(1, 10, stream); }
+
+static void run_module(void) {
+    void *function, *arguments[] = {&(int){2}};
+    CHECK(hipModuleGetFunction(&function, module, "repeat") == hipSuccess);
+    CHECK(hipModuleLaunchKernel(function, 1, 1, 1, 64, 1, 1, 0, NULL, arguments, NULL) == 0);
+}
+
+static void load_from_memory(const char *path) {
+    static char image[1 << 20];
+    FILE *file = fopen(path, "rb");
+    CHECK(file && fread(image, 1, sizeof image, file) && fclose(file) == 0);
+    CHECK(hipModuleLoadData(&module, image) == hipSuccess);
+    memset(image, 0, sizeof image);
+}
+
+static void use_library(const char *path) {
+    void *library = dlopen(path, RTLD_NOW);
+    CHECK(library);
+    ((void (*)(int))dlsym(library, "launch_repeat"))(2);
+    dlclose(library);
+}
+
+/* As from a library that was not linked with the runtime. */
+static void launch_unseen(void) {
+    __typeof__(hipLaunchKernel) *launch =
+        dlsym(dlopen("libamdhip64.so", RTLD_NOW), "hipLaunchKernel");
+    dim3 grid = {1, 1, 1}, block = {64, 1, 1};
+    CHECK(launch(dlsym(RTLD_DEFAULT, "split"), grid, block, (void *[]){&(int){10}}, 0, NULL) == 0);
+}
+
+static void collect(void) {
+    int before, after;
+    hipGetDevice(&before);
+    CHECK(__llvm_profile_hip_collect_device_data() == 0);
+    hipGetDevice(&after);
+    CHECK(before == after && hipGetLastError() == hipSuccess);
+}
+
+static void fork_and_exit(void) {
+    if (fork() == 0)
+        exit(0);
+    int status;
+    CHECK(wait(&status) > 0 && status == 0);
+}
+
+static void act(const char *action, const char *value) {
+#define ON(name, statement)                                                                        \
+    if (strcmp(action, name) == 0) {                                                               \
+        statement;                                                                                 \
+        return;                                                                                    \
+    }
+    ON("device", CHECK(hipSetDevice(atoi(value)) == hipSuccess))
+    ON("stream", hipStreamCreate(&stream))
+    ON("split", split())
+    ON("split-all", launch_split(atoi(value), 64, NULL))
+    ON("split-at-exit", atexit(split))
+    ON("split-unseen", launch_unseen())
+    ON("repeat", launch_repeat(2))
+    ON("load", CHECK(hipModuleLoad(&module, value) == hipSuccess))
+    ON("load-missing", CHECK(hipModuleLoad(&module, "missing") == hipErrorFileNotFound))
+    ON("load-data", load_from_memory(value))
+    ON("run-module", run_module())
+    ON("unload", CHECK(hipModuleUnload(module) == hipSuccess))
+    ON("library", use_library(value))
+    ON("collect", collect())
+    ON("fork", fork_and_exit())
+    CHECK(!"a known action");
+}
+
+int main(int count, char **words) {
+    for (int i = 1; i < count; i++) {
+        char *value = strchr(words[i], '=');
+        if (value)
+            *value++ = '\0';
+        act(words[i], value);
+    }
+    return 0;
+}

@@ -1,0 +1,56 @@
+/* The part of HIP's interface that the stand-in library has, for compiling without ROCm. */
+#ifndef HIP_H
+#define HIP_H
+
+#include <stddef.h>
+
+typedef struct dim3 {
+    unsigned x, y, z;
+#ifdef __cplusplus
+    dim3(unsigned width = 1) : x(width), y(1), z(1) {}
+#endif
+} dim3;
+
+enum {
+    hipSuccess = 0,
+    hipErrorInvalidValue = 1,
+    hipErrorInvalidSymbol = 13,
+    hipErrorInvalidDeviceFunction = 98,
+    hipErrorInvalidDevice = 101,
+    hipErrorInvalidImage = 200,
+    hipErrorNoBinaryForGpu = 209,
+    hipErrorFileNotFound = 301,
+    hipErrorNotFound = 500,
+};
+
+#ifdef __HIP__
+#define __global__ __attribute__((global))
+#define __device__ __attribute__((device))
+#define THREAD ((int)__builtin_amdgcn_workitem_id_x())
+extern "C" {
+int __hipPushCallConfiguration(dim3 grid, dim3 block, size_t shared = 0, void *stream = 0);
+#elif defined(__cplusplus)
+extern "C" {
+#endif
+
+int hipGetDeviceCount(int *count);
+int hipGetDevice(int *device);
+int hipSetDevice(int device);
+int hipGetLastError(void);
+int hipStreamCreate(void **stream);
+int hipLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments, size_t shared,
+                    void *stream);
+int hipModuleLoad(void **module, const char *path);
+int hipModuleLoadData(void **module, const void *image);
+int hipModuleUnload(void *module);
+int hipModuleGetFunction(void **function, void *module, const char *name);
+int hipModuleLaunchKernel(void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                          unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared,
+                          void *stream, void **arguments, void **extra);
+int __llvm_profile_hip_collect_device_data(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
