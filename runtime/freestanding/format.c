@@ -14,13 +14,26 @@
 
 extern const uint64_t __llvm_profile_raw_version PT_MAY_BE_ABSENT;
 
-__attribute__((flatten, noinline)) pt_module *pt_firmware_format(void) {
+/* Chooses at compile time, so that only this row and its layout's constants reach the image. */
+#define RETURN_IF_OURS(fields, version, first_llvm, last_llvm, value_kinds, relative)              \
+    if ((first_llvm) <= PROFTALLY_LLVM_VERSION && PROFTALLY_LLVM_VERSION <= (last_llvm)) {         \
+        static const pt_raw_format row = {fields,    version,     first_llvm,                      \
+                                          last_llvm, value_kinds, relative};                       \
+        return &row;                                                                               \
+    }
+
+static const pt_raw_format *our_format(void) {
+    PT_RAW_FORMATS(RETURN_IF_OURS)
+    return NULL;
+}
+
+__attribute__((flatten)) pt_module *pt_firmware_format(void) {
     pt_module *part = &pt_firmware.part;
     if (!part->format) {
-        part->format = pt_raw_format_of_llvm(PROFTALLY_LLVM_VERSION);
-        part->layout = pt_record_layout_of(part->format, sizeof(void *));
-        part->version =
-            &__llvm_profile_raw_version ? __llvm_profile_raw_version : part->format->version;
+        const pt_raw_format *format = our_format();
+        part->layout = pt_record_layout_of(format, sizeof(void *));
+        part->version = &__llvm_profile_raw_version ? __llvm_profile_raw_version : format->version;
+        part->format = format;
     }
     return part;
 }

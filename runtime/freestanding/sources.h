@@ -15,29 +15,25 @@
 #endif
 
 PT_MARK_FUNCTIONS(no_profile_instrument_function)
+PT_MARK_FUNCTIONS(minsize)
 
 /* Private functions shrink to what their few callers need. */
 PT_MARK_FUNCTIONS(internal_linkage)
-
-/* Not marked for size, since only loop unrolling reduces the format's tables to constants. */
-#include "freestanding/format.c"
-
-PT_MARK_FUNCTIONS(minsize)
 #include "core/linked.c"
 #include "core/merge.c"
 #include "core/module.c"
 #include "core/pool.c"
 #include "core/write.c"
-PT_END_MARK
+#include "freestanding/program.h"
 PT_END_MARK
 
-PT_MARK_FUNCTIONS(minsize)
 #include "freestanding/buffer.c"
+#include "freestanding/format.c"
 #include "freestanding/program.c"
 #include "freestanding/registration.c"
 #include "freestanding/stream.c"
 #include "freestanding/unoptimised.c"
 #include "freestanding/values.c"
-PT_END_MARK
 
+PT_END_MARK
 PT_END_MARK

@@ -39,9 +39,12 @@
       (const void *kernel, dim3 grid, dim3 block, void **arguments, size_t shared,                 \
        hipStream_t stream, hipEvent_t start, hipEvent_t stop, int flags),                          \
       (kernel, grid, block, arguments, shared, stream, start, stop, flags))                        \
-    X(hipModuleLaunchKernel, \
-      (hipFunction_t kernel, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared, hipStream_t stream, void **arguments, void **extra), \
-      (kernel, grid_x, grid_y, grid_z, block_x, block_y, block_z, shared, stream, arguments, extra)) \
+    X(hipModuleLaunchKernel,                                                                       \
+      (hipFunction_t kernel, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,  \
+       unsigned block_y, unsigned block_z, unsigned shared, hipStream_t stream, void **arguments,  \
+       void **extra),                                                                              \
+      (kernel, grid_x, grid_y, grid_z, block_x, block_y, block_z, shared, stream, arguments,       \
+       extra))                                                                                     \
     X(hipGraphLaunch, (hipGraphExec_t graph, hipStream_t stream), (graph, stream))                 \
     X(hipGraphLaunch_spt, (hipGraphExec_t graph, hipStream_t stream), (graph, stream))
 
@@ -51,9 +54,11 @@
 #define PT_HIP_KERNEL_ARGUMENTS (kernel, grid, block, arguments, shared, stream)
 
 /* X(name, parameters, arguments): launches that are taken to be for the current device. */
-#define PT_HIP_PLAIN_LAUNCHES(X) \
-    X(hipLaunchByPtr, (const void *kernel), (kernel)) \
-    X(hipLaunchKernelExC, (const hipLaunchConfig_t *configuration, const void *kernel, void **arguments), (configuration, kernel, arguments))
+#define PT_HIP_PLAIN_LAUNCHES(X)                                                                   \
+    X(hipLaunchByPtr, (const void *kernel), (kernel))                                              \
+    X(hipLaunchKernelExC,                                                                          \
+      (const hipLaunchConfig_t *configuration, const void *kernel, void **arguments),              \
+      (configuration, kernel, arguments))
 
 /* X(name): launches on the streams of a list of hipLaunchParams. */
 #define PT_HIP_LIST_LAUNCHES(X)                                                                    \

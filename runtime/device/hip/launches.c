@@ -42,7 +42,7 @@ static void note_streams(const hipLaunchParams *launches, int count) {
 
 #define WRAP_STREAM_LAUNCH(name, parameters, arguments)                                            \
     WRAP_LAUNCH(name, parameters, arguments, note_stream(stream))
-#define WRAP_PLAIN_LAUNCH(name, parameters, arguments) \
+#define WRAP_PLAIN_LAUNCH(name, parameters, arguments)                                             \
     WRAP_LAUNCH(name, parameters, arguments, note_stream(NULL))
 #define WRAP_LIST_LAUNCH(name)                                                                     \
     WRAP_LAUNCH(name, (hipLaunchParams * launches, int count, unsigned flags),                     \

@@ -16,16 +16,25 @@ for version in 14 22; do
     assert_lacks sections __llvm_prf_cnts
     assert_lacks sections __llvm_covfun
   done
+done
 
-  # With bounds, registration is dead weight; only compilers before 18 would link it.
-  use_board arm "$version" -Os -DPROFTALLY_NO_REGISTRATION
-  "${CC[@]}" -Os -fprofile-instr-generate "${RUNTIME[0]}" -c "$EXAMPLE/thermostat.c"
-  "${LINK[@]}" --gc-sections board.o thermostat.o proftally_firmware.o -o firmware -Map=map
-  bytes=0
+# measure NAME CALL: what the runtime adds to the flash of a program that dumps with CALL.
+measure() {
+  echo "#include <proftally/firmware.h>
+        int main(void) { return $2; }" >dump.c
+  "${CC[@]}" -Os -fprofile-instr-generate "${RUNTIME[0]}" -c dump.c
+  "${LINK[@]}" --gc-sections board.o dump.o proftally_firmware.o -o firmware -Map=map
+  local bytes=0 size
   while read -r _ _ size _; do
     bytes=$((bytes + 16#$size))
-  done < <(grep -E 'proftally_firmware.o:\(\.(text|rodata)' map)
-  echo "clang $version: $bytes bytes of code and constants"
-  ((bytes > 500 && bytes < 2048)) || fail "dumping takes $bytes bytes"
+  done < <(grep -E '(proftally_firmware.o|<internal>):\(\.(text|rodata)' map)
+  echo "${CC[0]}, $1: $bytes bytes of code and constants"
+  ((bytes > 500 && bytes < 2048)) || fail "$1 takes $bytes bytes"
   assert_equal "$(grep -cE '^ +[0-9a-f]{1,5} .* __llvm_prf_(data|names)$' map)" 2 "sections in flash"
-done
+}
+use_board arm 22 -Os
+measure streaming "proftally_write(0, 0)"
+measure text "proftally_print(0, 0)"
+measure buffer "__llvm_profile_write_buffer(0)"
+use_board arm 14 -Os -DPROFTALLY_NO_REGISTRATION
+measure streaming "proftally_write(0, 0)"

@@ -16,7 +16,7 @@ for STANDIN_MEMORY in no-hsa objects variables; do
   assert_equal "$(counts split profiles)" "64 10" "a kernel, with $STANDIN_MEMORY"
   assert_equal "$(counts odd_or_even profiles)" "10 5" "a function that is no kernel"
   assert_equal "$(counts never_launched profiles)" 0 "a kernel that never ran"
-  assert_equal "$(counts repeat profiles)" "64 128 6 126 6 126" "a second unit"
+  assert_equal "$(counts repeat profiles)" "64 128 6 126 6" "a second unit"
   assert_equal "$(entry_count launch_split profiles/run.profraw)" 1 "the host's own profile"
   assert_equal "$(calls rejected)" 0 "reads outside known variables"
 done

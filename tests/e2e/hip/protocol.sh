@@ -1,5 +1,6 @@
 #!/bin/bash
 # A registration with the wrong count or order is refused; threads and failed allocations are safe.
+# Labels: asan tsan
 # shellcheck source=tests/lib.sh
 source "$(dirname "$0")/../../lib.sh"
 # shellcheck source=tests/e2e/hip/support/hip.sh
@@ -10,7 +11,12 @@ for count in 12 10000; do
   python3 "$SUPPORT/many_kernels.py" "$count" | clang-22 -c -x assembler - -o kernels.o
   ld.lld-22 -shared kernels.o -o "$count.co"
 done
-link protocol "$SUPPORT/protocol.c" -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc
+# The shipped archive has no sanitizers, so those builds compile the host half afresh.
+sanitized=()
+[[ -z ${PROFTALLY_SANITIZE:-} ]] ||
+  sanitized=("-fsanitize=$PROFTALLY_SANITIZE" -fno-sanitize-recover=all -g -D_GNU_SOURCE
+    -I"$ROOT/runtime" -I"$ROOT/src" "$ROOT"/runtime/device/hip/*.c "$ROOT/runtime/core/module.c")
+link protocol "${sanitized[@]}" "$SUPPORT/protocol.c" -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc
 
 # refused MESSAGE ARGUMENT...
 refused() {
@@ -41,6 +47,7 @@ export STANDIN_MEMORY=no-hsa LLVM_PROFILE_FILE=profiles/run.profraw
 for ((failing = 0; ; failing++)); do
   rm -rf profiles
   ./protocol 12.co 12 dcun "failing=$failing" >stdout 2>stderr || (($? == 1))
+  assert_lacks stderr Sanitizer
   if [[ -e profiles/gfx90a.run.profraw ]]; then
     assert_equal "$(counts k11 profiles)" 12 "after allocation $failing failed"
   else
