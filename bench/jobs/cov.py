@@ -50,7 +50,7 @@ def compare_macro_uses(bench: Bench, count: int) -> None:
     (bench.scratch / "macros.c").write_text(
         f"#define BUMP(n) if (n & 1) total++;\nint main(void) {{\n  int total = 0;\n{uses}}}\n"
     )
-    bench.call(["clang-22", "-w", "-fprofile-instr-generate", "-fcoverage-mapping", "-c", "macros.c"])
+    bench.call(["clang-22", "-fprofile-instr-generate", "-fcoverage-mapping", "-c", "macros.c"])
     compare_cov(bench, job, ["export", "-format=lcov", "-empty-profile", "macros.o"])
 
 
@@ -60,8 +60,8 @@ def compare_object_count(bench: Bench, count: int) -> None:
     links = [Path(f"program{count}-{n}") for n in range(count)]
     for link in links:
         os.symlink(binary, bench.scratch / link)
-    objects = [f"-object={link}" for link in links]
-    compare_cov(bench, f"report, {count} objects", ["report", *objects, "-instr-profile=rust.profdata"])
+    arguments = ["report", "-instr-profile=rust.profdata", *(f"-object={link}" for link in links)]
+    compare_cov(bench, f"report, {count} objects", arguments)
 
 
 def run(bench: Bench) -> None:

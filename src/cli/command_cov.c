@@ -277,12 +277,6 @@ static int run_export(const pt_words *arguments) {
     return pt_exit_status(load_and_write(arguments, needs, false, write_export));
 }
 
-static int refuse_gcov(const pt_words *arguments) {
-    (void)arguments;
-    return pt_fail("the gcov command is not supported: proftally reads source-based coverage "
-                   "(-fprofile-instr-generate -fcoverage-mapping), not .gcno and .gcda files");
-}
-
 #define USAGE "-instr-profile=FILE BINARY [-object BINARY]... [SOURCE]..."
 #define TABLES(own)                                                                                \
     (const pt_option *const[]) { input_options, own, output_options, function_options, NULL }
@@ -313,10 +307,8 @@ static const pt_command export_command = {
 
 static const pt_command gcov_command = {
     .name = "gcov",
-    .summary = "Not supported",
-    .usage = "",
-    .tables = (const pt_option *const[]){NULL},
-    .run = refuse_gcov,
+    .unsupported = "proftally reads source-based coverage (-fprofile-instr-generate "
+                   "-fcoverage-mapping), not .gcno and .gcda files",
 };
 
 const pt_command pt_command_cov = {

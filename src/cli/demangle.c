@@ -6,7 +6,7 @@
 #include <errno.h>
 #include <libiberty/demangle.h>
 #include <spawn.h>
-#include <stdio.h>
+
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -27,18 +27,12 @@ void put_demangled_name(void *unused, const pt_mapped_function *function, pt_out
     pt_put(output, plain ? plain : "");
 }
 
-static void close_stream(FILE **stream) {
-    if (*stream)
-        fclose(*stream);
+static void close_descriptor(const int *descriptor) {
+    if (*descriptor >= 0)
+        close(*descriptor);
 }
 
-/* Files rather than pipes, so that neither side can wait for the other. */
-static FILE *open_memory_file(void) {
-    int descriptor = memfd_create("names", MFD_CLOEXEC);
-    return descriptor < 0 ? NULL : fdopen(descriptor, "w+");
-}
-
-static pt_error *run_between(const pt_words *command, FILE *input, FILE *output) {
+static pt_error *run_between(const pt_words *command, int input, int output) {
     PT_SCOPED(pt_free_pointer) char **words = (char **)calloc(command->count + 1, sizeof *words);
     PT_TRY_ALLOC(words);
     memcpy((void *)words, (const void *)command->items, command->count * sizeof *words);
@@ -46,9 +40,8 @@ static pt_error *run_between(const pt_words *command, FILE *input, FILE *output)
     posix_spawn_file_actions_t actions;
     PT_TRY_ALLOC(posix_spawn_file_actions_init(&actions) == 0);
     pid_t child = 0;
-    int failure = posix_spawn_file_actions_adddup2(&actions, fileno(input), STDIN_FILENO);
-    failure = failure ? failure
-                      : posix_spawn_file_actions_adddup2(&actions, fileno(output), STDOUT_FILENO);
+    int failure = posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+    failure = failure ? failure : posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
     failure = failure ? failure : posix_spawnp(&child, words[0], &actions, NULL, words, environ);
     posix_spawn_file_actions_destroy(&actions);
     if (failure)
@@ -60,18 +53,33 @@ static pt_error *run_between(const pt_words *command, FILE *input, FILE *output)
     return status == 0 ? NULL : pt_error_new(PT_ERROR_SYSTEM, "the demangler failed");
 }
 
+static pt_error *write_names(const pt_coverage *coverage, int descriptor) {
+    PT_SCOPED(pt_output_free) pt_output names = {0};
+    for (size_t i = 0; i < coverage->functions.count; i++) {
+        pt_put_string(&names, coverage->functions.items[i]->name);
+        pt_put_char(&names, '\n');
+    }
+    PT_TRY(pt_output_finish(&names));
+    for (size_t done = 0; done < names.size;) {
+        ssize_t written = pwrite(descriptor, names.data + done, names.size - done, (off_t)done);
+        if (written < 0)
+            return pt_error_system(errno, NULL);
+        done += (size_t)written;
+    }
+    return NULL;
+}
+
 static pt_error *exchange_names(const pt_words *command, const pt_coverage *coverage,
                                 demangler_results *results) {
-    PT_SCOPED(close_stream) FILE *input = open_memory_file(), *output = open_memory_file();
-    if (!input || !output)
+    /* Files in memory rather than pipes, so that neither side can wait for the other. */
+    PT_SCOPED(close_descriptor) int input = memfd_create("mangled", MFD_CLOEXEC);
+    PT_SCOPED(close_descriptor) int output = memfd_create("demangled", MFD_CLOEXEC);
+    if (input < 0 || output < 0)
         return pt_error_system(errno, NULL);
-    for (size_t i = 0; i < coverage->functions.count; i++)
-        fprintf(input, "%.*s\n", PT_STRING_ARGS(coverage->functions.items[i]->name));
-    if (fflush(input) != 0 || lseek(fileno(input), 0, SEEK_SET) != 0)
-        return pt_error_system(errno, NULL);
+    PT_TRY(write_names(coverage, input));
     PT_TRY(run_between(command, input, output));
 
-    pt_file written = {.path = command->items[0], .descriptor = fileno(output)};
+    pt_file written = {.path = command->items[0], .descriptor = output};
     written.size = (uint64_t)lseek(written.descriptor, 0, SEEK_END);
     pt_bytes text;
     PT_TRY(pt_file_load(&written, 0, written.size, &results->arena, &text));

@@ -56,7 +56,8 @@ static pt_error *set_quoted_path(pt_loader *loader, pt_source_file *file) {
 }
 
 /* The compilation folder has a place in the table, but is no source and is never kept. */
-static pt_error *intern_file(pt_loader *loader, pt_string path, bool is_folder, pt_source_file **found) {
+static pt_error *intern_file(pt_loader *loader, pt_string path, bool is_folder,
+                             pt_source_file **found) {
     pt_coverage *coverage = loader->coverage;
     uint64_t hash = pt_hash(path.data, path.size) + is_folder;
     pt_map_search search = pt_map_find(&loader->file_index, hash);
@@ -93,7 +94,7 @@ static pt_error *intern_names(pt_loader *loader, pt_cursor names, uint32_t versi
         if (path.size > PATH_LIMIT)
             return pt_error_new(PT_ERROR_LIMIT, "a source path is longer than the limit of 32 KiB");
         bool is_folder = version >= PT_MAPPING_WITH_FOLDER && i == 0;
- if (is_folder) {
+        if (is_folder) {
             folder = replacement && *replacement ? pt_string_of(replacement) : path;
         } else if (version >= PT_MAPPING_WITH_FOLDER && !(path.size && path.data[0] == '/')) {
             joined.size = 0;

@@ -85,7 +85,7 @@ pt_error *pt_index_files(pt_loader *loader);
 
 /* Finds or decodes the table that records refer to by `reference`. The caller holds the lock. */
 pt_error *pt_intern_table(pt_loader *loader, const pt_encoded_table *encoded, uint64_t reference,
-                          const pt_file_table **table);
+                          const pt_file_table **found);
 
 /* Empty if neither a profile nor the binary has it. */
 pt_string pt_record_name(const pt_record *record);

@@ -48,7 +48,8 @@ pt_error *pt_next_encoded_function(pt_cursor *section, pt_encoded_function *func
 bool pt_is_placeholder(const pt_encoded_function *function);
 
 /* A counter is an id with one of these in its low bits. */
-enum { PT_TAG_ZERO, PT_TAG_COUNTER, PT_TAG_SUBTRACT, PT_TAG_ADD, PT_TAG_BITS = 2, PT_TAG_MASK = 3 };
+enum { PT_TAG_ZERO, PT_TAG_COUNTER, PT_TAG_SUBTRACT, PT_TAG_ADD };
+enum { PT_TAG_BITS = 2, PT_TAG_MASK = 3 };
 
 pt_error *pt_mapping_error(const char *cause);
 

@@ -44,7 +44,7 @@ static pt_error *number_inner_edges(pt_decision_graph *graph, uint32_t *queue, e
             node->offset[side] = next->path_count;
             if ((next->path_count += node->path_count) > INT32_MAX)
                 return pt_mapping_error("a decision has too many test vectors");
-            if (--next->waiting == 0)
+            if (--next->waiting == 0 && queued < graph->node_count)
                 queue[queued++] = node->next[side];
         }
     }
@@ -63,7 +63,8 @@ pt_error *pt_number_paths(pt_decision_graph *graph) {
                 return pt_mapping_error("a condition leads out of its decision");
             graph->nodes[next].waiting++;
         }
-    PT_SCOPED(pt_free_pointer) uint32_t *queue = calloc(graph->node_count + 1U, sizeof *queue);
+    PT_SCOPED(pt_free_pointer) uint32_t *queue =
+        calloc(graph->node_count + (size_t)1, sizeof *queue);
     PT_SCOPED(pt_vector_release) edge_list exits = {0};
     PT_TRY_ALLOC(queue);
     PT_TRY(number_inner_edges(graph, queue, &exits));

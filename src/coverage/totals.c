@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/parallel.h"
+#include "base/sort.h"
 #include "coverage/segments.h"
 
 static void add_tally(pt_tally *sum, pt_tally tally) {
@@ -36,7 +37,8 @@ static pt_tally count_lines(const pt_view *view) {
 typedef struct {
     pt_view_scratch *scratch;
     const pt_mapped_function *function;
-    bool has_several; /* so that what is counted must be remembered */
+    bool has_several;          /* so that what is counted must be remembered */
+    bool with_macro_decisions; /* a file lists them, but one function alone does not */
     pt_totals *totals;
     pt_merged_branches *merged; /* optional */
 } group_counter;
@@ -151,7 +153,7 @@ static void count_conditions(const group_counter *counter) {
     const pt_mapped_function *function = counter->function;
     for (uint32_t i = 0; i < function->decision_count; i++) {
         const pt_decision *decision = &function->decisions[i];
-        if (decision->part != PT_MAIN_PART ||
+        if ((decision->part != PT_MAIN_PART && !counter->with_macro_decisions) ||
             pt_site_is_excluded(function, decision->part, decision->start, PT_EXCLUDE_ANY))
             continue;
         for (uint32_t j = 0; j < decision->condition_count; j++) {
@@ -253,7 +255,9 @@ pt_error *pt_view_totals(pt_view *view, const pt_coverage *coverage, pt_totals *
     for (size_t i = 0; i < view->file->group_count; i++)
         count_functions(totals, &view->file->groups[i]);
     for (size_t i = 0; i < view->file->body_count; i++)
-        PT_TRY(count_group((group_counter){.scratch = view->scratch, .totals = totals},
+        PT_TRY(count_group((group_counter){.scratch = view->scratch,
+                                           .with_macro_decisions = true,
+                                           .totals = totals},
                            &view->file->bodies[i]));
     return NULL;
 }
@@ -289,6 +293,7 @@ pt_error *pt_merge_branches(pt_view *view, const pt_source_file *file,
 
 typedef struct {
     const pt_coverage *coverage;
+    const pt_keyed *order;
     pt_view *views;
     pt_totals *per_file;
 } totals_job;
@@ -296,12 +301,13 @@ typedef struct {
 static pt_error *total_one_file(void *context, size_t item, unsigned worker) {
     const totals_job *job = context;
     const pt_coverage *coverage = job->coverage;
+    size_t index = (size_t)job->order[item].value;
     pt_view view = job->views[worker]; /* neighbours would fight over a cache line */
-    pt_error *error = pt_view_file(&view, coverage, coverage->files.items[item],
+    pt_error *error = pt_view_file(&view, coverage, coverage->files.items[index],
                                    coverage->llvm_totals ? 0 : PT_VIEW_SEGMENTS);
     pt_totals totals = {0};
     error = error ? error : pt_view_totals(&view, coverage, &totals);
-    job->per_file[item] = totals;
+    job->per_file[index] = totals;
     job->views[worker] = view;
     return error;
 }
@@ -311,10 +317,15 @@ pt_error *pt_coverage_totals(const pt_coverage *coverage, pt_totals **per_file, 
     unsigned threads = pt_thread_count(coverage->threads, count);
     PT_SCOPED(pt_free_pointer) pt_view *views = calloc(threads, sizeof *views);
     PT_SCOPED(pt_free_pointer) pt_totals *totals = calloc(count + 1, sizeof *totals);
+    PT_SCOPED(pt_free_pointer) pt_keyed *order = calloc(count + 1, sizeof *order);
     *per_file = NULL;
-    PT_TRY_ALLOC(views && totals);
-    pt_error *error =
-        pt_parallel_for(threads, count, total_one_file, &(totals_job){coverage, views, totals});
+    PT_TRY_ALLOC(views && totals && order);
+    /* The largest first, so that no thread is left alone with one at the end. */
+    for (size_t i = 0; i < count; i++)
+        order[i] = (pt_keyed){~(uint64_t)coverage->files.items[i]->use_count, i};
+    PT_TRY_ALLOC(pt_sort_keyed(order, count));
+    pt_error *error = pt_parallel_for(threads, count, total_one_file,
+                                      &(totals_job){coverage, order, views, totals});
     for (unsigned i = 0; i < threads; i++)
         pt_view_free(&views[i]);
     PT_TRY(error);

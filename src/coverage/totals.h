@@ -1,6 +1,6 @@
 /*
  * Sums. A line, region, branch outcome or MC/DC condition counts once, and is covered if any
- * instantiation covered it. Lines are those of the listing. Regions and branches in a macro count
+ * instantiation covered it. Lines are those of the listing. The rest, in a macro, count
  * at each use, in the file that uses it.
  */
 #ifndef PT_COVERAGE_TOTALS_H

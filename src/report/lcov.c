@@ -72,11 +72,13 @@ static void put_lines(pt_output *output, const pt_view *view) {
     for (pt_line_walk walk = pt_walk_lines(view); walk.next != walk.end;) {
         number = number && walk.next[-1].has_count ? number + 1 : walk.next->start.line;
         pt_line line = pt_line_at(&walk, number);
-        char *at = line.mapped ? pt_output_room(output, ROW_SIZE) : NULL;
-        if (at)
-            pt_output_commit(
-                output, pt_format_field(pt_format_field(pt_format_text(at, "DA:"), number, ','),
-                                        line.count, '\n'));
+        if (!line.mapped)
+            continue;
+        char *at = pt_output_room(output, ROW_SIZE);
+        if (!at)
+            return;
+        at = pt_format_field(pt_format_text(at, "DA:"), number, ',');
+        pt_output_commit(output, pt_format_field(at, line.count, '\n'));
     }
 }
 

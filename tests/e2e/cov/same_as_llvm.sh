@@ -52,6 +52,9 @@ llvm-cov-22 export -empty-profile "${all[@]}" >expected
 proftally cov export -empty-profile "${all[@]}" --totals=llvm >actual
 assert_same expected actual
 
+# By default the decision in CLAMP is totalled too.
+assert_equal "$(total mcdc logic --totals=llvm) $(total mcdc logic)" "7/14 9/16"
+
 cov show templates -demangle >listing
 assert_contains listing 'double larger<double>(double, double):'
 "$ROOT/scripts/trace_coverage.py" proftally llvm-cov-22 "${all[@]}" -instr-profile p.profdata >trace
