@@ -56,10 +56,11 @@ def compare_small_program(bench: Bench) -> None:
         merge_then_cov(bench.scratch / "one.profraw", [program], "report"),
     )
     by_hand = merge_then_cov(bench.scratch / "each", [program], "report")
+    one_file_each = "rm -rf each; export LLVM_PROFILE_FILE=each/%p.profraw"
     bench.compare(
         f"run, {RUNS} short processes",
         [bench.proftally, "run", "--binaries=small", "--all-sources", "--", "sh", "-c", loop],
-        ["sh", "-c", f"rm -rf each; export LLVM_PROFILE_FILE=each/%p.profraw; {loop}; {by_hand[2]}"],
+        ["sh", "-c", f"{one_file_each}; {loop}; {by_hand[2]}"],
         remark="includes the processes themselves",
     )
 

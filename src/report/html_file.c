@@ -212,7 +212,8 @@ static void put_function_list(pt_html_writer *writer, const pt_totals *totals) {
             count = pt_saturating_add(count, group->functions[j]->count);
         pt_put(output, count ? "<li class=\"hit\"><b>" : "<li class=\"miss\"><b>");
         pt_html_put_count(output, writer->options, count);
-        pt_putf(output, "</b><a href=\"#%.*s%" PRIu32 "\">", PT_STRING_ARGS(writer->id_prefix), line);
+        pt_putf(output, "</b><a href=\"#%.*s%" PRIu32 "\">", PT_STRING_ARGS(writer->id_prefix),
+                line);
         pt_html_put_name(writer, group->functions[0]);
         pt_put(output, "</a>");
         if (group->count > 1)

@@ -44,7 +44,7 @@ typedef struct {
     pt_output *output;
     const pt_source_file *file;
     pt_string id_prefix; /* line 12 gets the id PREFIX12 */
-    uint32_t last_id;      /* functions that are listed one by one may share lines */
+    uint32_t last_id;    /* functions that are listed one by one may share lines */
     pt_output name;
     pt_source_text source;
     pt_html_listing listings[PT_HTML_DEPTH_LIMIT]; /* by depth of nesting */

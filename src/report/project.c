@@ -103,7 +103,7 @@ const char *pt_project_base(pt_project *project, const pt_coverage *coverage) {
             return starts_with(path, project->root) ? project->root : project->real_root;
         common = pt_common_folder(common.data ? common : pt_string_of(path), pt_string_of(path));
     }
-    if (!common.data)
+    if (common.size <= 1)
         return project->root;
     /* From a build folder beside the sources, this is the folder above both. */
     pt_string with_current = pt_common_folder(common, pt_string_of(project->current_folder));
