@@ -11,20 +11,38 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+static void collect_piece(const char *text, size_t size, void *output) {
+    pt_put_bytes(output, text, size);
+}
+
+/* Rust's older scheme is that of C++, with a hash as the last part of the name. */
+static bool may_be_rust(pt_string name) {
+    return name.data[1] == 'R' || pt_contains(name, pt_string_of("17h"));
+}
+
 void put_demangled_name(void *unused, const pt_mapped_function *function, pt_output *output) {
     (void)unused;
     /* A local function's name comes after that of its file. */
     pt_string name = function->name;
-    size_t start = name.size;
-    while (start && name.data[start - 1] != ':' && name.data[start - 1] != ';')
-        start--;
-    PT_SCOPED(pt_free_pointer) char *mangled = NULL, *plain = NULL;
-    if (start < name.size && name.data[start] == '_')
-        mangled = strndup(name.data + start, name.size - start);
-    if (mangled)
-        plain = cplus_demangle(mangled, DMGL_AUTO | DMGL_PARAMS | DMGL_ANSI);
-    pt_put_bytes(output, name.data, plain ? start : name.size);
-    pt_put(output, plain ? plain : "");
+    const char *colon = name.size ? memrchr(name.data, ':', name.size) : NULL;
+    size_t start = colon ? (size_t)(colon + 1 - name.data) : 0;
+    pt_string mangled = {name.data + start, name.size - start};
+
+    /* A demangler may fail after it has given some pieces, so they are held back. */
+    enum { STYLE = DMGL_PARAMS | DMGL_ANSI };
+    PT_SCOPED(pt_free_pointer) char *text = NULL;
+    PT_SCOPED(pt_output_free) pt_output plain = {0};
+    if (mangled.size > 2 && mangled.data[0] == '_' && pt_output_room(&plain, 4 * mangled.size))
+        text = strndup(mangled.data, mangled.size);
+    bool is_done =
+        text && may_be_rust(mangled) && rust_demangle_callback(text, STYLE, collect_piece, &plain);
+    if (text && !is_done) {
+        plain.size = 0;
+        is_done = cplus_demangle_v3_callback(text, STYLE, collect_piece, &plain);
+    }
+    is_done &= !plain.error_number;
+    pt_put_bytes(output, name.data, is_done ? start : name.size);
+    pt_put_bytes(output, plain.data, is_done ? plain.size : 0);
 }
 
 static void close_descriptor(const int *descriptor) {
