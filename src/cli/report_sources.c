@@ -1,6 +1,5 @@
 #include "cli/report_sources.h"
 
-#include "base/folder.h"
 #include "cli/messages.h"
 #include "coverage/source.h"
 #include "report/markers.h"
@@ -39,8 +38,6 @@ static bool keep_file(void *context, const pt_source_file *file) {
     for (size_t i = 0; i < sources->ignored.count; i++)
         if (pt_pattern_matches(&sources->ignored.items[i], pt_string_of(file->local_path)))
             return false;
-    if (pt_is_folder(file->local_path)) /* the one that the compiler ran in */
-        return false;
     if (sources->is_confined && !pt_project_contains(&sources->project, file->local_path)) {
         if (sources->outside_count++ == 0)
             sources->first_outside = file->local_path;

@@ -33,8 +33,6 @@ static bool note_source(void *context, const pt_source_file *file) {
     if (options->keep_file && !options->keep_file(options->context, file))
         return false;
     int64_t modified = pt_modification_time(file->local_path);
-    if (modified == PT_IS_FOLDER) /* the one that the compiler ran in */
-        return false;
     list->out_of_memory |= !PT_PUSH(&list->path_hashes, file->path_hash);
     if (!list->newer_source && (!modified || modified > list->built))
         list->out_of_memory |= !(list->newer_source = strdup(file->local_path));

@@ -80,8 +80,6 @@ int64_t pt_modification_time(const char *path) {
     struct stat status;
     if (stat(path, &status) != 0)
         return 0;
-    if (S_ISDIR(status.st_mode))
-        return PT_IS_FOLDER;
     const int64_t second = 1000000000;
     int64_t seconds = PT_MIN(PT_MAX(status.st_mtim.tv_sec, 0), INT64_MAX / second - 1);
     return PT_MAX(seconds * second + status.st_mtim.tv_nsec, 1);

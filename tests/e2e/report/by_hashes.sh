@@ -1,5 +1,5 @@
 # Without build ids, profiles find their binaries by function hashes.
-# Labels: asan
+# Labels: asan tsan
 source "${0%/*}/../../lib.sh"
 source "$TESTS/e2e/report/support/build.sh"
 

@@ -15,7 +15,9 @@ rm removed.c
 write_twin main
 write_twin idle
 build new main.c
-build idle idle.c
+mkdir scratch
+(cd scratch && build ../idle ../idle.c)
+rmdir scratch
 collect new.profraw ./new
 
 expected='idle.c 1:0 2:0 3:0 main.c 1:1 2:1 3:1'
