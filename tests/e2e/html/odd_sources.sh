@@ -5,7 +5,7 @@ source "$TESTS/e2e/report/support/build.sh"
 
 need python3
 mkdir -p deep/er/out
-cd deep/er
+cd deep/er || exit
 echo 'int up(void) { return 1; }' >../same.c
 echo 'int down(void) { return 2; }' >same.c
 echo 'int named_index(void) { return 3; }' >index

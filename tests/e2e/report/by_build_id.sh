@@ -41,7 +41,7 @@ ln -s "$PWD/bin/one" "tree/.build-id/${id:0:2}/${id:2}"
 assert_equal "$(hits raw/1.profraw --binaries=tree)" 'one.c 1:1 2:1 3:1'
 
 # A shared library has its own build id, even when both write to one file.
-mkdir shared && cd shared
+mkdir shared && cd shared || exit
 echo 'int twice(int n) { return 2 * n; }' >lib.c
 echo 'int twice(int); int main(void) { return twice(twice(0)); }' >main.c
 build libtwice.so.1 -shared -fPIC lib.c

@@ -26,7 +26,7 @@ assert_equal "$(hits ./*.profraw --binaries=b)" 'b.c 1:2 lib.c 1:2'
 assert_contains stderr 'a.profraw: found no binary with the same functions'
 
 # Programs that nothing tells apart are named.
-mkdir twins && cd twins
+mkdir twins && cd twins || exit
 for name in one two; do
   write_twin $name
   build $name $name.c -Wl,--build-id=none

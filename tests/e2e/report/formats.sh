@@ -5,9 +5,9 @@ source "$TESTS/e2e/report/support/build.sh"
 
 need llvm-cov-22 llvm-profdata-22 xmllint python3
 mkdir src build
-cd src && build_sign && cd ..
+(cd src && build_sign)
 mv src/sign build/
-cd build
+cd build || exit
 collect p.profraw ./sign
 llvm-profdata-22 merge p.profraw -o llvm.profdata
 proftally report p.profraw --format=lcov -o ours.info
@@ -46,7 +46,7 @@ assert_equal "$(xml '//class/lines/line[@number=2]/@condition-coverage')" '50% (
 assert_equal "$(xml '//method[@name="sign"]/@line-rate')" 0.4285
 
 # Long, wide and hostile names, with many ranges.
-mkdir "$SCRATCH/work/odd" && cd "$SCRATCH/work/odd"
+mkdir "$SCRATCH/work/odd" && cd "$SCRATCH/work/odd" || exit
 folder=$(printf 'long-name-%.0s' {1..9})
 mkdir "$folder"
 hostile=$'<b>&"|`*\e[31m\xff.c'

@@ -5,7 +5,7 @@ source "$TESTS/e2e/report/support/build.sh"
 
 mkdir -p vendor/project/{.git,src,third_party,build/_deps} elsewhere
 echo 'static int d(void) { return 0; }' >elsewhere/outside.h
-cd vendor/project
+cd vendor/project || exit
 echo 'static int a(void) { return 0; }' >third_party/vendored.h
 echo 'static int b(void) { return 0; }' >build/_deps/fetched.h
 cat >src/main.c <<'C'
@@ -15,7 +15,7 @@ cat >src/main.c <<'C'
 #include "../../../elsewhere/outside.h"
 int main(void) { assert(1); return a() + b() + d(); }
 C
-cd build
+cd build || exit
 build p ../src/main.c -mllvm -system-headers-coverage
 collect p.profraw ./p
 assert_equal "$(files p.profraw)" main.c
@@ -28,11 +28,11 @@ assert_status 0 proftally report p.profraw --format=cobertura
 assert_contains stdout 'filename="src/main.c"'
 
 # Built in one checkout, and reported in another.
-cd "$SCRATCH/work"
+cd "$SCRATCH/work" || exit
 mkdir first second second/.git
 (cd first && build_sign && collect p.profraw ./sign)
 cp first/* second
-cd second
+cd second || exit
 assert_equal "$(files p.profraw)" sign.c
 rm -r ../first
 assert_status 0 proftally report p.profraw --path-equivalence="${PWD%/*}/first,$PWD" --format=cobertura

@@ -21,7 +21,7 @@ assert_status 0 proftally run --format=lcov -- sh -c './sign; ./sign; proftally 
 assert_contains stdout DA:1,2
 
 # The command may change folder, and the folder's name may look like a pattern.
-mkdir 'a%2Fb %p' && cd 'a%2Fb %p'
+mkdir 'a%2Fb %p' && cd 'a%2Fb %p' || exit
 assert_status 0 proftally run --binaries=.. -o out.info --format=lcov -- sh -c "cd / && $SCRATCH/work/sign"
 assert_contains out.info DA:1,1
 assert_contains stdout '4 of 8'
