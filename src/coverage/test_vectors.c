@@ -9,7 +9,7 @@
 
 #include "coverage/mapping.h"
 
-enum { TRUTH_TABLE_LIMIT = 24, VECTOR_LIMIT = 100000, CELL_LIMIT = 1 << 28 };
+enum { TRUTH_TABLE_LIMIT = 12, VECTOR_LIMIT = 100000, CELL_LIMIT = 1 << 28 };
 
 /* A way out of a condition. */
 typedef struct {
@@ -123,15 +123,16 @@ static int trace_number(const vector_finder *finder, uint32_t number, uint8_t *r
     return result;
 }
 
-/* The same for a row of the truth table; -1 if it has conditions true that are never reached. */
-static int trace_truth(const pt_decision_graph *graph, uint32_t truths, uint8_t *row) {
-    uint32_t side = 0;
-    for (uint32_t id = 0; id != PT_OUTCOME; id = graph->nodes[id].next[side]) {
-        side = truths >> id & 1;
-        truths &= ~(UINT32_C(1) << id);
-        row[graph->nodes[id].column] = (uint8_t)side;
-    }
-    return truths ? -1 : (int)side;
+static bool has_bit(pt_bytes bitmap, uint64_t bit) {
+    return bit / 8 < bitmap.size && bitmap.data[bit / 8] >> bit % 8 & 1;
+}
+
+/* Where clang 18 puts the bit of a path: each true condition adds two to the power of its id. */
+static uint64_t truth_table_bit(const pt_decision_graph *graph, const uint8_t *row) {
+    uint64_t bit = graph->bitmap_index * UINT64_C(8);
+    for (uint32_t id = 0; id < graph->node_count; id++)
+        bit += (uint64_t)(row[graph->nodes[id].column] == PT_CONDITION_TRUE) << id;
+    return bit;
 }
 
 static pt_error *find_vectors(vector_finder *finder, pt_bytes bitmap, bool by_truth_table) {
@@ -139,16 +140,15 @@ static pt_error *find_vectors(vector_finder *finder, pt_bytes bitmap, bool by_tr
     size_t width = graph->node_count;
     if (by_truth_table && width > TRUTH_TABLE_LIMIT)
         return pt_mapping_error("a decision lies outside its bitmap");
-    uint64_t first = by_truth_table ? graph->bitmap_index * UINT64_C(8)
-                                    : graph->bitmap_index - graph->path_count;
-    uint64_t end = by_truth_table ? first + (UINT64_C(1) << width) : graph->bitmap_index;
-    for (uint64_t bit = first; bit < PT_MIN(end, bitmap.size * UINT64_C(8)); bit++) {
-        if (!(bitmap.data[bit / 8] >> bit % 8 & 1))
+    uint64_t first_bit = by_truth_table ? 0 : graph->bitmap_index - graph->path_count;
+    for (uint32_t number = 0; number < graph->path_count; number++) {
+        if (!by_truth_table && (first_bit + number) / 8 >= bitmap.size)
+            break;
+        if (!by_truth_table && !has_bit(bitmap, first_bit + number))
             continue;
         uint8_t *row = memset(finder->current.items, PT_CONDITION_NOT_EVALUATED, width);
-        int result = by_truth_table ? trace_truth(graph, (uint32_t)(bit - first), row)
-                                    : trace_number(finder, (uint32_t)(bit - first), row);
-        if (result < 0)
+        int result = trace_number(finder, number, row);
+        if (by_truth_table && !has_bit(bitmap, truth_table_bit(graph, row)))
             continue;
         size_t used = finder->rows[result].count;
         if (used > CELL_LIMIT ||

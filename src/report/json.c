@@ -53,6 +53,14 @@ static void free_job(json_job *job) {
     PT_VECTOR_FREE(&job->pieces);
 }
 
+/* Only a file's own list has the branches that can go neither way. */
+static void put_live_branch(pt_output *output, const pt_mapped_function *function,
+                            const pt_branch *branch, bool *is_first) {
+    if (!(branch->true_folded && branch->false_folded) &&
+        !pt_site_is_excluded(function, branch->part, branch->start, PT_EXCLUDE_ANY))
+        pt_json_branch(output, branch, is_first);
+}
+
 /* Those of nested macros come before a macro's own. */
 static void put_macro_branches(pt_output *output, const pt_mapped_function *function,
                                uint32_t index, bool *is_first) {
@@ -61,8 +69,7 @@ static void put_macro_branches(pt_output *output, const pt_mapped_function *func
         if (function->regions[i].kind == PT_REGION_EXPANSION)
             put_macro_branches(output, function, function->regions[i].expanded_part, is_first);
     for (uint32_t i = part->first_branch; i < part[1].first_branch; i++)
-        if (!pt_site_is_excluded(function, index, function->branches[i].start, PT_EXCLUDE_ANY))
-            pt_json_branch(output, &function->branches[i], is_first);
+        put_live_branch(output, function, &function->branches[i], is_first);
 }
 
 static pt_error *put_expansion(json_worker *worker, pt_expansion expansion, pt_output *output) {
@@ -128,8 +135,7 @@ static void put_function(pt_output *output, const pt_mapped_function *function) 
     pt_put(output, "{\"branches\":[");
     for (const pt_branch *branch = function->branches;
          branch < function->branches + function->branch_count; branch++)
-        if (!pt_site_is_excluded(function, branch->part, branch->start, PT_EXCLUDE_ANY))
-            pt_json_branch(output, branch, &is_first);
+        put_live_branch(output, function, branch, &is_first);
     pt_put(output, "],\"count\":");
     pt_put_u64(output, pt_json_count(function->count));
     pt_put(output, ",\"filenames\":");

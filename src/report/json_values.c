@@ -31,8 +31,7 @@ void pt_json_region(pt_output *output, const pt_region *region, uint32_t part, b
 }
 
 void pt_json_branch(pt_output *output, const pt_branch *branch, bool *is_first) {
-    if (branch->true_folded && branch->false_folded)
-        return;
+
     char *at = open_row(output, branch->start, branch->end, is_first);
     if (!at)
         return;

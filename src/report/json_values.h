@@ -12,7 +12,6 @@ static inline uint64_t pt_json_count(uint64_t count) { return PT_MIN(count, (uin
 void pt_json_region(pt_output *output, const pt_region *region, uint32_t part, bool *is_first);
 void pt_json_decision(pt_output *output, const pt_decision *decision, bool *is_first);
 
-/* Writes nothing for a branch that can go neither way. */
 void pt_json_branch(pt_output *output, const pt_branch *branch, bool *is_first);
 
 /* Whole values. */

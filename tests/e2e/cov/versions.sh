@@ -18,6 +18,11 @@ for version in $CLANG_VERSIONS; do
   assert_contains table '{ T,  T,  -  = T      }'
   assert_lacks table '{ T,  F,  T'
   assert_contains table 'MC/DC Coverage for Decision: 100.00%'
+  ((version != 18)) && continue
+  # Its bitmaps have a layout of their own, which llvm-cov knows by the profile's version.
+  need llvm-cov-22 llvm-profdata-18
+  llvm-profdata-18 merge p.profdata -o p.profdata
+  same_as_llvm show logic -show-mcdc
 done
 
 need clang-9

@@ -33,5 +33,5 @@ int main(void) {
         decide(i & 1, i & 2, i % 8 == 4);
         classify(i % 16);
     }
-    return 0;
+    STOP();
 }

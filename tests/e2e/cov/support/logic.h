@@ -6,4 +6,9 @@
             x = 5;                                                                                 \
     } while (0)
 
+#define STOP()                                                                                     \
+    do {                                                                                           \
+        return 0;                                                                                  \
+    } while (0)
+
 static inline int unused(int n) { return n ? 1 : 2; }
