@@ -14,14 +14,27 @@ static void note_conflict(pt_function *function, pt_conflict_kind kind, bool hap
     function->conflicts |= (uint8_t)((unsigned)happened << kind);
 }
 
-static void add_counters(pt_function *function, const pt_function *addend, uint64_t weight) {
-    uint64_t *restrict sums = function->counters;
-    const uint64_t *restrict counts = addend->counters;
+static void add_words(pt_function *function, const uint8_t *words, bool big_endian,
+                      uint64_t weight) {
+    uint64_t *sums = function->counters;
     bool overflow = false;
-    for (uint32_t i = 0; i < addend->counter_count; i++)
-        if (counts[i] || sums[i] > PT_COUNT_MAX)
-            overflow |= pt_add_weighted(&sums[i], counts[i], weight, PT_COUNT_MAX);
+    for (size_t i = 0, count = function->counter_count; i < count; i++) {
+        uint64_t addend = pt_load64(words + 8 * i, big_endian);
+        /* Adding to or of zero changes nothing, even above PT_COUNT_MAX, in either order. */
+        if (weight == 1 && ((sums[i] | addend) >> 62 == 0 || sums[i] == 0))
+            sums[i] += addend;
+        else if (addend)
+            overflow |= pt_add_weighted(&sums[i], addend, weight, PT_COUNT_MAX);
+    }
     note_conflict(function, PT_CONFLICT_OVERFLOW, overflow);
+}
+
+static void add_counters(pt_function *function, const pt_function *addend, uint64_t weight) {
+    add_words(function, (const uint8_t *)addend->counters, PT_HOST_IS_BIG_ENDIAN, weight);
+}
+
+void pt_function_add_stored(pt_function *function, const uint8_t *counters, uint64_t weight) {
+    add_words(function, counters, false, weight);
 }
 
 static bool add_bitmap(pt_function *function, const pt_function *addend, pt_arena *arena) {

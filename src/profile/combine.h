@@ -21,6 +21,9 @@ pt_error *pt_profile_add_as(pt_profile *sum, pt_string name, uint64_t name_md5,
 bool pt_function_add(pt_profile *profile, pt_function *function, const pt_function *addend,
                      uint64_t weight);
 
+/* Adds as many little-endian counters as `function` has. Neither side is marked hot or warm. */
+void pt_function_add_stored(pt_function *function, const uint8_t *counters, uint64_t weight);
+
 /* Adds all but the functions: flags, binary ids, vtable names and traces. */
 pt_error *pt_profile_add_metadata(pt_profile *sum, const pt_profile *addend);
 

@@ -9,7 +9,7 @@
 
 #include <inttypes.h>
 
-enum { ENTRY_HEADER_SIZE = 24, CUTOFF_SIZE = 24 };
+enum { ENTRY_HEADER_SIZE = 24, RECORD_HEADER_SIZE = 16, CUTOFF_SIZE = 24 };
 
 typedef struct {
     uint64_t buckets;
@@ -17,6 +17,12 @@ typedef struct {
     uint64_t traces;
     uint64_t vtable_names;
 } part_offsets;
+
+typedef struct {
+    pt_profile *profile;
+    const pt_profile *sum; /* may be NULL */
+    pt_additions *additions;
+} destination;
 
 static pt_error *read_header(pt_cursor *file, pt_profile *profile, part_offsets *offsets) {
     pt_cursor_skip(file, 8);
@@ -123,16 +129,56 @@ static pt_error *read_record(pt_cursor *data, pt_symbol *symbol, pt_profile *pro
     return version >= PT_INDEXED_VALUES ? read_values(data, function, &profile->arena) : NULL;
 }
 
-static pt_error *read_entry(pt_cursor *chains, pt_profile *profile) {
+/* The function of `sum` to which a name's data adds nothing but counters, or NULL. */
+static pt_function *find_plain_match(const pt_profile *sum, uint64_t md5, pt_bytes data,
+                                     uint32_t version) {
+    /* After the counters come no bitmap, no uniformity and value data of 8 bytes. */
+    size_t tail_size =
+        (size_t)8 * (1U + (version >= PT_INDEXED_BITMAPS) + (version >= PT_INDEXED_UNIFORMITY));
+    if (version < PT_INDEXED_VALUES || data.size <= RECORD_HEADER_SIZE + tail_size)
+        return NULL;
+    size_t counter_count = (data.size - RECORD_HEADER_SIZE - tail_size) / 8;
+    const uint8_t *tail = data.data + data.size - tail_size;
+    bool plain = pt_load64(data.data + 8, false) == counter_count &&
+                 pt_load64(data.data + RECORD_HEADER_SIZE, false) <= PT_COUNT_MAX &&
+                 pt_load64(tail + tail_size - 8, false) == 8;
+    for (size_t i = 0; i + 8 < tail_size; i += 8)
+        plain &= pt_load64(tail + i, false) == 0;
+
+    pt_function *function = plain ? pt_profile_find(sum, md5, pt_load64(data.data, false)) : NULL;
+    return function && function->counter_count == counter_count && !function->sites &&
+                   !function->bitmap_size && !pt_function_is_pseudo(function)
+               ? function
+               : NULL;
+}
+
+/* The C library's memcmp is vectorised, and has few branches for short lengths. */
+static bool are_all_zero(const uint8_t *counters, size_t count) {
+    return pt_load64(counters, false) == 0 && memcmp(counters, counters + 8, 8 * (count - 1)) == 0;
+}
+
+static pt_error *read_entry(pt_cursor *chains, const destination *to) {
+    pt_profile *profile = to->profile;
     size_t start = chains->position;
+    /* Where an entry starts depends on the one before, which defeats the processor's look-ahead. */
+    for (size_t ahead = 2048; ahead < 2048 + 256 && ahead < pt_cursor_left(chains); ahead += 64)
+        __builtin_prefetch(chains->data + start + ahead);
     uint64_t md5 = pt_cursor_u64(chains);
     uint64_t name_size = pt_cursor_u64(chains);
     uint64_t data_size = pt_cursor_u64(chains);
     pt_string name = pt_string_of_bytes(pt_cursor_bytes(chains, name_size));
     pt_cursor data = *chains;
-    pt_cursor_skip(chains, data_size);
+    pt_bytes records = pt_cursor_bytes(chains, data_size);
     if (chains->overrun || name_size == 0 || data_size == 0 || data_size % 8)
         return pt_error_at(PT_ERROR_MALFORMED, start, "malformed function table");
+
+    pt_function *match = to->sum ? find_plain_match(to->sum, md5, records, profile->version) : NULL;
+    if (match) {
+        const uint8_t *counters = records.data + RECORD_HEADER_SIZE;
+        PT_TRY_ALLOC(are_all_zero(counters, match->counter_count) ||
+                     PT_PUSH(to->additions, (pt_addition){match, counters}));
+        return NULL;
+    }
 
     pt_symbol *symbol = pt_profile_add_symbol(profile, md5, name);
     PT_TRY_ALLOC(symbol);
@@ -141,7 +187,7 @@ static pt_error *read_entry(pt_cursor *chains, pt_profile *profile) {
     return NULL;
 }
 
-static pt_error *read_functions(pt_cursor *file, uint64_t buckets_offset, pt_profile *profile) {
+static pt_error *read_functions(pt_cursor *file, uint64_t buckets_offset, const destination *to) {
     pt_cursor chains = *file;
     pt_cursor_seek(file, buckets_offset);
     uint64_t bucket_count = pt_cursor_u64(file);
@@ -153,11 +199,14 @@ static pt_error *read_functions(pt_cursor *file, uint64_t buckets_offset, pt_pro
         return pt_error_at(PT_ERROR_MALFORMED, buckets_offset, "malformed function table");
 
     chains.size = (size_t)buckets_offset;
-    PT_TRY_ALLOC(pt_profile_reserve(profile, (size_t)name_count, (size_t)name_count));
+    /* The sum of no inputs has no flags, and must still mix with anything. */
+    to->profile->kind_is_known = to->profile->variant || name_count;
+    size_t expected = to->sum ? 0 : (size_t)name_count;
+    PT_TRY_ALLOC(pt_profile_reserve(to->profile, expected, expected));
     for (uint64_t read = 0, chain_left = 0; read < name_count; read++, chain_left--) {
         if (chain_left == 0 && (chain_left = pt_cursor_u16(&chains)) == 0)
             return pt_error_at(PT_ERROR_MALFORMED, chains.position, "malformed function table");
-        PT_TRY(read_entry(&chains, profile));
+        PT_TRY(read_entry(&chains, to));
     }
     return NULL;
 }
@@ -186,7 +235,8 @@ static pt_error *read_traces(pt_cursor *file, uint64_t offset, pt_profile *profi
     return pt_cursor_check(file, "the temporal traces");
 }
 
-pt_error *pt_decode_indexed(pt_bytes bytes, pt_profile *profile) {
+pt_error *pt_decode_indexed_against(pt_bytes bytes, const pt_profile *sum, pt_additions *additions,
+                                    pt_profile *profile) {
     pt_cursor file = pt_cursor_on(bytes, false);
     part_offsets offsets = {0};
     PT_TRY(read_header(&file, profile, &offsets));
@@ -196,9 +246,7 @@ pt_error *pt_decode_indexed(pt_bytes bytes, pt_profile *profile) {
             skip_summary(&file);
     }
     PT_TRY(pt_cursor_check(&file, "the summary"));
-    PT_TRY(read_functions(&file, offsets.buckets, profile));
-    /* The sum of no inputs has no flags, and must still mix with anything. */
-    profile->kind_is_known = profile->variant || profile->functions.count;
+    PT_TRY(read_functions(&file, offsets.buckets, &(destination){profile, sum, additions}));
 
     pt_bytes part;
     PT_TRY(find_part(&file, offsets.binary_ids, "the binary ids", &part));
@@ -207,4 +255,8 @@ pt_error *pt_decode_indexed(pt_bytes bytes, pt_profile *profile) {
     PT_TRY(pt_decode_names(part, PT_NAMES_OF_VTABLES, 1, profile));
     bool has_traces = offsets.traces && (profile->variant & PT_VARIANT_TEMPORAL);
     return has_traces ? read_traces(&file, offsets.traces, profile) : NULL;
+}
+
+pt_error *pt_decode_indexed(pt_bytes bytes, pt_profile *profile) {
+    return pt_decode_indexed_against(bytes, NULL, NULL, profile);
 }

@@ -5,9 +5,6 @@
 #include "profile/kind.h"
 #include "profile/raw_counts.h"
 
-/* Tallies may use this much, and as much again as the sum that they are retired into. */
-enum { TALLY_BUDGET = 8 << 20 };
-
 /* One part of a raw file, decoded and waiting for the rest of the file to prove sound. */
 typedef struct {
     pt_cached_tally *entry;
@@ -36,9 +33,9 @@ pt_error *pt_retire_tally(const pt_merge_job *job, pt_merge_worker *worker,
 
 static pt_error *retire_old_tallies(pt_merge_job *job, pt_merge_worker *worker) {
     const pt_profile_groups *groups = &worker->sums.groups;
-    size_t budget =
-        TALLY_BUDGET + (groups->count ? pt_profile_memory(&groups->items[0].profile) : 0);
-    for (pt_cached_tally *entry; (entry = pt_tally_cache_evict(&job->tallies, budget));)
+    /* Tallies may take as much memory again as the sum that they are retired into. */
+    size_t spare_bytes = groups->count ? pt_profile_memory(&groups->items[0].profile) : 0;
+    for (pt_cached_tally *entry; (entry = pt_tally_cache_evict(&job->tallies, spare_bytes));)
         PT_TRY(pt_retire_tally(job, worker, entry));
     return NULL;
 }
@@ -132,7 +129,12 @@ static pt_error *add_raw(pt_merge_job *job, pt_merge_worker *worker, pt_bytes by
 static pt_error *add_other(pt_merge_job *job, pt_merge_worker *worker, pt_bytes bytes,
                            size_t input) {
     pt_profile *profile = &worker->decoded;
-    PT_TRY(pt_decode_profile(bytes, NULL, profile));
+    PT_SCOPED(pt_vector_release) pt_additions additions = {0};
+    const pt_profile_groups *sums = &worker->sums.groups;
+    if (!job->by_binary && sums->count && pt_profile_file_kind(bytes) == PT_FILE_INDEXED)
+        PT_TRY(pt_decode_indexed_against(bytes, &sums->items[0].profile, &additions, profile));
+    else
+        PT_TRY(pt_decode_profile(bytes, NULL, profile));
     bool admitted;
     PT_TRY(admit(job, profile, input, &admitted));
     if (!admitted)
@@ -140,9 +142,11 @@ static pt_error *add_other(pt_merge_job *job, pt_merge_worker *worker, pt_bytes 
     pt_profile *sum = sum_for(job, worker, profile, input, 1);
     PT_TRY_ALLOC(sum);
     uint64_t weight = job->inputs[input].weight;
-    if (weight > 1 || job->input_count > 1 || sum->functions.count)
+    for (size_t i = 0; i < additions.count; i++)
+        pt_function_add_stored(additions.items[i].function, additions.items[i].counters, weight);
+    if (weight > 1 || sum->functions.count || job->by_binary)
         return pt_profile_add(sum, profile, weight);
-    /* The only input need not be copied, but its names point into the file's contents. */
+    /* The first input need not be copied, but its names point into the file's contents. */
     pt_arena_adopt(&profile->arena, &worker->contents);
     return pt_profile_absorb(sum, profile);
 }

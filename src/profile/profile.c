@@ -137,6 +137,17 @@ pt_function *pt_profile_add_function(pt_profile *profile, pt_symbol *symbol, uin
     return function;
 }
 
+bool pt_profile_append(pt_profile *profile, const pt_function *function) {
+    pt_function copy = *function; /* it may be in the very place that is about to be written */
+    pt_symbol *symbol = pt_profile_add_symbol(profile, copy.name_md5, copy.name);
+    pt_function *added = symbol ? pt_profile_add_function(profile, symbol, copy.hash) : NULL;
+    if (!added)
+        return false;
+    copy.next_of_name = added->next_of_name;
+    *added = copy;
+    return true;
+}
+
 bool pt_profile_keep(pt_profile *profile, pt_function_test *keep, const void *context) {
     size_t count = profile->functions.count;
     PT_SCOPED(pt_free_pointer) bool *kept = malloc(count + 1);
@@ -149,18 +160,9 @@ bool pt_profile_keep(pt_profile *profile, pt_function_test *keep, const void *co
         profile->symbols.items[i].first_function = 0;
     pt_map_free(&profile->function_index);
     profile->functions.count = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (!kept[i])
-            continue;
-        pt_function function = profile->functions.items[i];
-        pt_symbol *symbol = pt_profile_add_symbol(profile, function.name_md5, function.name);
-        pt_function *moved =
-            symbol ? pt_profile_add_function(profile, symbol, function.hash) : NULL;
-        if (!moved)
+    for (size_t i = 0; i < count; i++)
+        if (kept[i] && !pt_profile_append(profile, &profile->functions.items[i]))
             return false;
-        function.next_of_name = moved->next_of_name;
-        *moved = function;
-    }
     return true;
 }
 

@@ -124,6 +124,9 @@ pt_symbol *pt_profile_add_symbol(pt_profile *profile, uint64_t md5, pt_string na
  */
 pt_function *pt_profile_add_function(pt_profile *profile, pt_symbol *symbol, uint64_t hash);
 
+/* The same for a finished function, whose name and counts are in the profile's arena. */
+bool pt_profile_append(pt_profile *profile, const pt_function *function);
+
 /* Removes the functions that `keep` rejects. False if out of memory. */
 typedef bool pt_function_test(const void *context, const pt_function *function);
 bool pt_profile_keep(pt_profile *profile, pt_function_test *keep, const void *context);

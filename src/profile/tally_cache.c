@@ -3,7 +3,7 @@
 #include "profile/raw_match.h"
 
 /* Whatever their size a few tallies stay, and however small they are the list stays short. */
-enum { ALWAYS_KEPT = 6, MOST_KEPT = 256 };
+enum { ALWAYS_KEPT = 6, MOST_KEPT = 256, FIRST_BUDGET = 4 << 20 };
 
 void pt_cached_tally_free(pt_cached_tally *entry) {
     if (!entry)
@@ -60,6 +60,9 @@ static pt_error *start_entry(pt_tally_cache *cache, pt_cached_tally *entry,
     entry->users -= error != NULL;
     entry->bytes = entry->model_arena.total + pt_profile_memory(&entry->profile);
     cache->bytes += entry->bytes;
+    uint32_t unused;
+    if (pt_map_get(&cache->evicted_keys, entry->key, &unused))
+        cache->bytes_decoded_again += entry->bytes;
     pthread_cond_broadcast(&cache->started);
     pthread_mutex_unlock(&cache->lock);
     return error;
@@ -90,8 +93,9 @@ void pt_tally_cache_release(pt_tally_cache *cache, pt_cached_tally *entry) {
     pthread_mutex_unlock(&cache->lock);
 }
 
-pt_cached_tally *pt_tally_cache_evict(pt_tally_cache *cache, size_t budget) {
+pt_cached_tally *pt_tally_cache_evict(pt_tally_cache *cache, size_t spare_bytes) {
     pthread_mutex_lock(&cache->lock);
+    size_t budget = FIRST_BUDGET + PT_MIN(cache->bytes_decoded_again, spare_bytes);
     pt_cached_tally **entries = cache->entries.items;
     size_t count = cache->entries.count;
     bool too_full = count > MOST_KEPT || (count > ALWAYS_KEPT && cache->bytes > budget);
@@ -103,6 +107,9 @@ pt_cached_tally *pt_tally_cache_evict(pt_tally_cache *cache, size_t budget) {
 
     pt_cached_tally *evicted = oldest < count ? entries[oldest] : NULL;
     if (evicted) {
+        uint32_t unused;
+        if (!pt_map_get(&cache->evicted_keys, evicted->key, &unused))
+            pt_map_add(&cache->evicted_keys, evicted->key, 0); /* only a hint, so it may fail */
         cache->bytes -= evicted->bytes;
         cache->entries.count--;
         memmove((void *)&entries[oldest], (void *)&entries[oldest + 1],
@@ -116,4 +123,5 @@ void pt_tally_cache_free(pt_tally_cache *cache) {
     for (size_t i = 0; i < cache->entries.count; i++)
         pt_cached_tally_free(cache->entries.items[i]);
     PT_VECTOR_FREE(&cache->entries);
+    pt_map_free(&cache->evicted_keys);
 }

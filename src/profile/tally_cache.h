@@ -36,6 +36,8 @@ typedef struct {
     PT_VECTOR(pt_cached_tally *) entries; /* in order of `serial` */
     uint64_t clock;
     size_t bytes;
+    pt_map evicted_keys;
+    size_t bytes_decoded_again;
 } pt_tally_cache;
 
 /* Finds or starts the tally for `part`. It stays in the cache until it is released. */
@@ -43,8 +45,11 @@ pt_error *pt_tally_cache_acquire(pt_tally_cache *cache, const pt_raw_part *part,
                                  pt_cached_tally **entry);
 void pt_tally_cache_release(pt_tally_cache *cache, pt_cached_tally *entry);
 
-/* Takes out the oldest idle tally if the cache is over `budget` bytes, else returns NULL. */
-pt_cached_tally *pt_tally_cache_evict(pt_tally_cache *cache, size_t budget);
+/*
+ * Takes out the oldest idle tally if the cache is over its budget, else returns NULL. The budget
+ * grows by up to `spare_bytes` when evicted binaries turn up again.
+ */
+pt_cached_tally *pt_tally_cache_evict(pt_tally_cache *cache, size_t spare_bytes);
 
 /* Safe on NULL. */
 void pt_cached_tally_free(pt_cached_tally *entry);

@@ -1,10 +1,13 @@
 #include "profile/decode.h"
 
 #include "base/hash.h"
+#include "base/md5_batch.h"
 #include "base/text.h"
 #include "profile/text_format.h"
 
 #include <strings.h>
+
+enum { FUNCTIONS_PER_BATCH = 128 };
 
 /* Always rests on a line that means something, or at the end. */
 typedef struct {
@@ -12,13 +15,19 @@ typedef struct {
     pt_string line;
     bool at_end;
     pt_profile *profile;
+    /* Functions wait here until their names can be hashed together. */
+    size_t waiting_count;
+    pt_function waiting[FUNCTIONS_PER_BATCH];
 } text_reader;
 
 static void advance(text_reader *reader) {
-    do {
-        reader->at_end = !pt_next_line(&reader->lines, &reader->line);
-        reader->line = reader->at_end ? (pt_string){"", 0} : pt_trim(reader->line);
-    } while (!reader->at_end && (reader->line.size == 0 || reader->line.data[0] == '#'));
+    while (pt_next_line(&reader->lines, &reader->line)) {
+        reader->line = pt_trim(reader->line);
+        if (reader->line.size && reader->line.data[0] != '#')
+            return;
+    }
+    reader->line = (pt_string){"", 0};
+    reader->at_end = true;
 }
 
 static pt_error *expected(const text_reader *reader, const char *what) {
@@ -49,10 +58,6 @@ static pt_error *read_length(text_reader *reader, const char *what, uint32_t *le
     *length = (uint32_t)number;
     advance(reader);
     return NULL;
-}
-
-static pt_symbol *add_name(text_reader *reader, pt_string name) {
-    return pt_profile_add_symbol(reader->profile, pt_md5(name), name);
 }
 
 static pt_error *read_trace(text_reader *reader) {
@@ -111,8 +116,14 @@ static pt_error *read_counters(text_reader *reader, pt_function *function) {
     PT_TRY(read_length(reader, "the number of counters", &count));
     PT_TRY_ALLOC(function->counters = PT_ARENA_NEW(&reader->profile->arena, uint64_t, count));
     function->counter_count = count;
-    for (uint32_t i = 0; i < count; i++)
-        PT_TRY(read_number(reader, 10, "a counter", &function->counters[i]));
+    for (uint32_t i = 0; i < count; i++) {
+        if (!pt_parse_u64(reader->line, 10, &function->counters[i]))
+            return expected(reader, "a counter");
+        /* Most of a large profile is counters that never ran. */
+        for (; i + 1 < count && pt_consume_prefix(&reader->lines.rest, "0\n"); i++)
+            reader->lines.number++;
+        advance(reader);
+    }
     return NULL;
 }
 
@@ -145,7 +156,7 @@ static pt_error *read_value(text_reader *reader, uint64_t kind, pt_value *value)
         (kind == PT_VALUE_MEMORY_SIZE && !pt_parse_u64(name, 10, &value->value)))
         return expected(reader, "'value:count'");
     if (kind != PT_VALUE_MEMORY_SIZE && !pt_string_equal(name, pt_string_of(PT_UNKNOWN_TARGET))) {
-        pt_symbol *symbol = add_name(reader, name);
+        pt_symbol *symbol = pt_profile_add_symbol(reader->profile, pt_md5(name), name);
         PT_TRY_ALLOC(symbol);
         symbol->is_vtable |= kind == PT_VALUE_VTABLE;
         value->value = symbol->md5;
@@ -196,14 +207,27 @@ static pt_error *read_values(text_reader *reader, pt_function *function) {
     return NULL;
 }
 
+static pt_error *add_waiting_functions(text_reader *reader) {
+    pt_string names[FUNCTIONS_PER_BATCH];
+    uint64_t md5s[FUNCTIONS_PER_BATCH];
+    for (size_t i = 0; i < reader->waiting_count; i++)
+        names[i] = reader->waiting[i].name;
+    pt_md5_batch(names, reader->waiting_count, md5s);
+    for (size_t i = 0; i < reader->waiting_count; i++) {
+        reader->waiting[i].name_md5 = md5s[i];
+        PT_TRY_ALLOC(pt_profile_append(reader->profile, &reader->waiting[i]));
+    }
+    reader->waiting_count = 0;
+    return NULL;
+}
+
 static pt_error *read_function(text_reader *reader) {
-    pt_symbol *symbol = add_name(reader, reader->line);
-    PT_TRY_ALLOC(symbol);
+    if (reader->waiting_count == FUNCTIONS_PER_BATCH)
+        PT_TRY(add_waiting_functions(reader));
+    pt_function *function = &reader->waiting[reader->waiting_count++];
+    *function = (pt_function){.name = reader->line};
     advance(reader);
-    uint64_t hash;
-    PT_TRY(read_number(reader, 0, "a function's hash", &hash));
-    pt_function *function = pt_profile_add_function(reader->profile, symbol, hash);
-    PT_TRY_ALLOC(function);
+    PT_TRY(read_number(reader, 0, "a function's hash", &function->hash));
     PT_TRY(read_counters(reader, function));
     PT_TRY(read_bitmap(reader, function));
     return read_values(reader, function);
@@ -217,5 +241,5 @@ pt_error *pt_decode_text(pt_bytes bytes, pt_profile *profile) {
         PT_TRY(read_directive(&reader));
     while (!reader.at_end)
         PT_TRY(read_function(&reader));
-    return NULL;
+    return add_waiting_functions(&reader);
 }

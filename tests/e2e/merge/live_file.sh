@@ -14,3 +14,4 @@ for _ in 1 2 3 4 5; do
   runs=$(entry_count main out)
   assert_equal "$(entry_count large5 out)" $((runs * 100))
 done
+wait
