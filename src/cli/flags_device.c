@@ -1,9 +1,12 @@
 #include "cli/flags_device.h"
 
+#include <sys/utsname.h>
+
 #define SOURCES "lib/proftally/src"
 #define DEVICE_ARCHIVE "lib/proftally/libproftally_device.a"
+#define RUNTIME_ARCHIVE "lib/proftally/libproftally_rt.a"
 
-enum { HIP_CLANG = 23, OLDEST_OPENMP_CLANG = 16 };
+enum { HIP_CLANG = 23, OLDEST_OPENMP_CLANG = 16, FORWARDING_CLANG = 19 };
 
 pt_error *pt_flags_add_freestanding(pt_flags *flags) {
     PT_TRY(pt_flags_add_path(flags, "-I", SOURCES));
@@ -34,14 +37,18 @@ static pt_error *add_host_link(pt_flags *flags, const char *symbol) {
     return NULL;
 }
 
+/* Device code always runs in parallel, and plain updates would lose counts and MC/DC bits. */
+static pt_error *add_atomic_updates(pt_flags *flags) {
+    PT_TRY(pt_flags_add(flags, "-Xarch_device"));
+    return pt_flags_add(flags, "-fprofile-update=atomic");
+}
+
 /* Device code is linked when it is compiled, or with -fgpu-rdc later, so both steps get it all. */
 pt_error *pt_flags_add_hip(pt_flags *flags) {
     PT_TRY(require_clang(flags, HIP_CLANG, "--hip"));
     PT_TRY(pt_flags_add(flags, "--start-no-unused-arguments"));
     PT_TRY(pt_flags_add_path(flags, "-include", SOURCES "/device/gpu/device_half.h"));
-    /* Otherwise lanes overwrite each other's MC/DC bits. */
-    PT_TRY(pt_flags_add(flags, "-Xarch_device"));
-    PT_TRY(pt_flags_add(flags, "-fprofile-update=atomic"));
+    PT_TRY(add_atomic_updates(flags));
     PT_TRY(pt_flags_add(flags, "-Xoffload-linker"));
     PT_TRY(pt_flags_add_path(flags, "", SOURCES "/device/gpu/version.ld"));
     PT_TRY(add_host_link(flags, "__llvm_profile_offload_register_dynamic_module"));
@@ -49,14 +56,31 @@ pt_error *pt_flags_add_hip(pt_flags *flags) {
 }
 
 /*
- * An image for a host device is a shared library, whose link is given the host link's archives but
- * not the options that draw on them. A GPU image has no such archives, and its link ignores these.
+ * An image for a host device is a shared library, which gets the runtime as any other does. Clang
+ * 19 and later hand it the host link's archives; older ones must be told, by the device's triple.
+ * A GPU image gets no archive, and its link ignores the symbol.
  */
+static pt_error *add_host_device_link(pt_flags *flags) {
+    PT_TRY(pt_flags_add(flags, "-Xoffload-linker"));
+    PT_TRY(pt_flags_add(flags, "-upt_runtime")); /* older clangs drop a word that has '=' */
+    struct utsname host;
+    if (flags->clang_release >= FORWARDING_CLANG || uname(&host) != 0)
+        return NULL;
+    static const char *const vendors[] = {"pc", "unknown"};
+    for (size_t i = 0; i < PT_COUNT_OF(vendors); i++) {
+        PT_TRY(pt_flags_add(flags, "-Xoffload-linker-%s-%s-linux-gnu", host.machine, vendors[i]));
+        PT_TRY(pt_flags_add_path(flags, "", RUNTIME_ARCHIVE));
+    }
+    return NULL;
+}
+
 pt_error *pt_flags_add_openmp_device(pt_flags *flags) {
     PT_TRY(require_clang(flags, OLDEST_OPENMP_CLANG, "--openmp-device"));
-    PT_TRY(pt_flags_add(flags, "-Xoffload-linker"));
-    PT_TRY(pt_flags_add(flags, "--undefined=pt_runtime"));
+    PT_TRY(pt_flags_add(flags, "--start-no-unused-arguments"));
+    PT_TRY(add_atomic_updates(flags));
+    PT_TRY(add_host_device_link(flags));
     /* libomptarget looks for this function among the program's dynamic symbols. */
     PT_TRY(pt_flags_add(flags, "-Wl,--export-dynamic-symbol=__llvm_write_custom_profile"));
-    return add_host_link(flags, "__llvm_write_custom_profile");
+    PT_TRY(add_host_link(flags, "__llvm_write_custom_profile"));
+    return pt_flags_add(flags, "--end-no-unused-arguments");
 }

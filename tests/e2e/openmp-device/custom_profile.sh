@@ -7,7 +7,7 @@ declare -a flags
 for version in 22 23; do
   need "clang-$version"
   eval "flags=($(proftally flags --openmp-device --cc="clang-$version"))"
-  "clang-$version" -D_GNU_SOURCE -fprofile-instr-generate -Wno-unused-command-line-argument \
+  "clang-$version" -D_GNU_SOURCE -fprofile-instr-generate \
     "$HERE/support/plugin.c" "${flags[@]}" -o program
   for pointers in device-pointers host-pointers; do
     assert_status 0 ./program "$pointers"
@@ -23,9 +23,9 @@ echo "The real libomptarget makes the call for an image that exports what a GPU'
 eval "flags=($(proftally flags --openmp-device --cc=clang-22))"
 triple=$(clang-22 -dumpmachine)
 clang-22 -c "$HERE/support/gpu_profile.s"
-# Like a GPU's, this image gets no runtime of its own, which the first two flags would link.
+# Like a GPU's, this image gets no runtime of its own.
 clang-22 -fopenmp "-fopenmp-targets=$triple" -Xarch_host -fprofile-instr-generate \
-  "$HERE/support/regions.c" "${flags[@]:2}" -Xoffload-linker gpu_profile.o -o program
+  "$HERE/support/regions.c" "${flags[@]/-upt_runtime/-unothing}" -Xoffload-linker gpu_profile.o -o program
 LLVM_PROFILE_FILE=real/run.profraw assert_status 0 ./program
 assert_equal "$(<stderr)" "" messages
 assert_equal "$(counts kernel real)" "15 6" "from three devices"

@@ -5,7 +5,7 @@ source "$(dirname "$0")/../../lib.sh"
 need clang-22
 source=$HERE/support/regions.c
 declare -a flags
-eval "flags=($(proftally flags --openmp-device --cc=clang-22))"
+eval "flags=($(proftally flags --openmp-device))"
 cc=(clang-22 -Werror -fopenmp "-fopenmp-targets=$(clang-22 -dumpmachine)")
 export OMP_TARGET_OFFLOAD=mandatory
 
@@ -42,3 +42,11 @@ proftally merge pgo -o pgo.profdata
 grep -qE '^define.*@__omp_offloading.*!prof' used.ll || fail "the target region has no profile"
 assert_contains used.ll '"function_entry_count", i64 3}'
 assert_contains used.ll '"branch_weights", i32 6, i32 19}'
+
+echo "A shared library's parallel region, compiled apart, loses no count"
+"${cc[@]}" -O1 -fPIC -fprofile-instr-generate -c "$HERE/support/parallel.c" "${flags[@]}"
+"${cc[@]}" -shared parallel.o "${flags[@]}" -o libparallel.so
+echo 'long count_odd(void); int main(void) { return count_odd() != 500000; }' >main.c
+clang-22 main.c -L. -lparallel -Wl,-rpath,"$PWD" -o main
+LLVM_PROFILE_FILE=parallel/%m.profraw ./main
+assert_equal "$(counts is_odd parallel)" 1000000
