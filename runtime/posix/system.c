@@ -123,9 +123,39 @@ void pt_lock_drop(pt_lock *lock) {
 
 static pt_lock runtime_lock;
 
+/*
+ * A sanitizer in the host sees our calls to libc, but neither our lock nor our own stores. It would
+ * report races and uninitialised memory, so it is told to look away.
+ */
+void AnnotateIgnoreWritesBegin(const char *file, int line) __attribute__((weak));
+void AnnotateIgnoreWritesEnd(const char *file, int line) __attribute__((weak));
+void __msan_scoped_disable_interceptor_checks(void) __attribute__((weak));
+void __msan_scoped_enable_interceptor_checks(void) __attribute__((weak));
+
+/* The tests compile the runtime itself with sanitizers, which must then see everything. */
+#ifdef PT_UNDER_SANITIZER
+static void hide_from_sanitizers(void) {}
+static void show_to_sanitizers(void) {}
+#else
+static void hide_from_sanitizers(void) {
+    if (AnnotateIgnoreWritesBegin && AnnotateIgnoreWritesEnd)
+        AnnotateIgnoreWritesBegin("proftally", 0);
+    if (__msan_scoped_disable_interceptor_checks)
+        __msan_scoped_disable_interceptor_checks();
+}
+
+static void show_to_sanitizers(void) {
+    if (__msan_scoped_enable_interceptor_checks)
+        __msan_scoped_enable_interceptor_checks();
+    if (AnnotateIgnoreWritesBegin && AnnotateIgnoreWritesEnd)
+        AnnotateIgnoreWritesEnd("proftally", 0);
+}
+#endif
+
 void pt_enter(pt_visit *visit) {
     static const int faults[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGSYS};
     visit->error_number = errno;
+    hide_from_sanitizers();
     sigset_t held;
     sigfillset(&held);
     for (size_t i = 0; i < sizeof faults / sizeof faults[0]; i++)
@@ -152,6 +182,7 @@ void pt_leave(const pt_visit *visit) {
     pt_lock_drop(&runtime_lock);
     pthread_setcancelstate(restored.cancel_state, NULL);
     pthread_sigmask(SIG_SETMASK, &restored.signal_mask, NULL);
+    show_to_sanitizers();
     errno = restored.error_number;
 }
 

@@ -11,8 +11,8 @@ pt_tally *pt_find_slot(pt_tally *slots, unsigned slot_count, uint64_t value) {
         pt_tally *slot = &slots[index];
         uint64_t held = slot->value;
         /* Threads that share these slots must not both take the free one. */
-        if (held == 0 && __atomic_compare_exchange_n((uint64_t *)&slot->value, &held, value, false,
-                                                     __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+        _Atomic uint64_t *claimed = (void *)slot; /* slots are aligned, unlike users' buffers */
+        if (held == 0 && atomic_compare_exchange_strong(claimed, &held, value))
             return slot;
         if (held == value)
             return slot;

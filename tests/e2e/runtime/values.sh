@@ -68,4 +68,4 @@ for runtime in ours llvm; do
 done
 assert_same ours.sorted llvm.sorted
 assert_contains ours.sorted _ZTV6Square:7
-assert_contains ours.sorted _ZNK6Circle5sidesEv:4
+assert_contains ours.sorted _ZTV6Circle:4

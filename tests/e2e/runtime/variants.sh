@@ -13,10 +13,10 @@ like_llvm() {
   build_script script "${@:2}" "${OURS[@]}"
   run_killed ours/%m.profraw ./script decide TT fork decide FT kill
   run ours/%m.profraw ./script decide TF
-  "${PROFDATA:-llvm-profdata-22}" merge --text "${merge[@]}" ours/* --function=decide -o ours.txt
+  "${PROFDATA:-llvm-profdata-22}" merge --text "${merge[@]}" ours/* --function=decide -o ours.txt 2>/dev/null
   "${CC:-clang-22}" -I"$ROOT/include" "${@:2}" "$SUPPORT/script.c" -o script
   run theirs/%p.profraw ./script decide TT decide FT decide FT decide TF
-  "${PROFDATA:-llvm-profdata-22}" merge --text "${merge[@]}" theirs/* --function=decide -o theirs.txt
+  "${PROFDATA:-llvm-profdata-22}" merge --text "${merge[@]}" theirs/* --function=decide -o theirs.txt 2>/dev/null
   assert_contains ours.txt decide
   assert_same ours.txt theirs.txt
 }
@@ -28,7 +28,8 @@ like_llvm "" "${COVERAGE[@]}" -mllvm -enable-single-byte-coverage
 like_llvm "" "${COVERAGE[@]}" -fcoverage-mcdc -fprofile-continuous
 like_llvm "" -fprofile-generate -mllvm -pgo-block-coverage
 like_llvm "" -O2 -fcs-profile-generate
-like_llvm --debug-info=script -g -fprofile-generate -mllvm -profile-correlate=debug-info
+like_llvm --debug-info=script -g -fprofile-generate -mllvm -profile-correlate=debug-info \
+  -mllvm -disable-vp
 like_llvm --binary-file=script "${COVERAGE[@]}" -mllvm -profile-correlate=binary
 OURS=("${COMPILE[@]}")
 like_llvm "" "${COVERAGE[@]}" -fcoverage-mcdc

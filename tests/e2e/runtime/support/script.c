@@ -17,7 +17,7 @@
 #define COUNTED __attribute__((noinline))
 enum { MARK = 4242 };
 
-static volatile int sink;
+static _Thread_local volatile int sink;
 COUNTED void tick(void) { __asm__ volatile(""); }
 COUNTED void farewell(void) { __asm__ volatile(""); }
 COUNTED int usual(int n) { return n + 1; }

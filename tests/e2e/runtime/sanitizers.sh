@@ -1,0 +1,31 @@
+#!/bin/bash
+# A host that is built with a sanitizer gets exact counts and no report. Then the runtime itself is
+# built with the sanitizers.
+# shellcheck source=tests/e2e/runtime/support/common.sh
+source "$(dirname "$0")/support/common.sh"
+
+exercise() {
+  rm -rf out
+  run out/%m.profraw ./script tick 1 threads 3 1000 copy 9 fork churn 3 write reset
+  run out/%m.profraw ./script threads 2 10 merge out/*.profraw name out/p.profraw dump
+  assert_calls tick 3161 out/p.profraw
+  assert_value 9:1
+}
+
+for sanitizer in address thread memory; do
+  build_script script "${PGO[@]}" "${COMPILE[@]}" -fsanitize=$sanitizer
+  exercise
+done
+
+# The runtime's lock is made of atomics, which ThreadSanitizer follows when it has compiled them.
+sources=("$ROOT"/runtime/core/{linked,merge,module,write}.c)
+for source in "$ROOT"/runtime/posix/*.c; do
+  [[ $source == */stated_version.c || $source == */default_*.c ]] || sources+=("$source")
+done
+for sanitizers in address,undefined thread; do
+  clang-22 -fsanitize=$sanitizers -fno-sanitize=function -fno-sanitize-recover=all -D_GNU_SOURCE \
+    -DPT_UNDER_SANITIZER -I"$ROOT"/{runtime,src,include} -c "${sources[@]}"
+  clang-22 -I"$ROOT/include" "${PGO[@]}" "${COMPILE[@]}" -c "$SUPPORT/script.c"
+  clang-22 -fsanitize=$sanitizers ./*.o -o script
+  exercise
+done
