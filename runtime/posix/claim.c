@@ -5,6 +5,7 @@
 #include "posix/values.h"
 
 #include <errno.h>
+#include <unistd.h>
 
 enum { UNSUITABLE = -3 };
 
@@ -16,7 +17,7 @@ typedef struct {
 
 static int check_slots(const pt_store *store, const pt_segment *segment) {
     pt_range values;
-    int error = pt_read_values(store->descriptor, segment, &pt_self.sections.module, &values);
+    int error = pt_read_values(store->descriptor, segment, &pt_self.with_sites, &values);
     if (!error && !pt_is_slotted(values, pt_self.slot_count))
         error = ENODATA;
     pt_release(&values);
@@ -26,15 +27,16 @@ static int check_slots(const pt_store *store, const pt_segment *segment) {
 /* Readies a segment whose lock we have just taken. */
 static int take_over(pt_store *store, pt_segment *segment, bool verify) {
     const pt_module *module = &pt_self.sections.module;
-    if (verify && !pt_segment_matches(store->descriptor, segment, module))
+    if (verify && !pt_segment_matches(store->descriptor, segment, module, (size_t)getpid()))
         return ENODATA;
     int error = 0;
     if (segment->slot_count) {
-        error = check_slots(store, segment);
+        error = verify ? check_slots(store, segment) : 0;
     } else if (pt_self.empty_values.size) {
         error = pt_store_trim(store);
         if (!error)
-            error = pt_unpack_segment(store->descriptor, segment, module, pt_self.slot_count);
+            error = pt_unpack_segment(store->descriptor, segment, module, &pt_self.with_sites,
+                                      pt_self.slot_count);
     }
     if (!error && segment->tag.owner != pt_store_owner(store)) {
         segment->tag.owner = pt_store_owner(store);

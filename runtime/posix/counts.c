@@ -47,6 +47,20 @@ bool pt_counts_copy(pt_counts *snapshot, const pt_counts *from) {
     return copied;
 }
 
+bool pt_counts_make_blank(pt_counts *snapshot, const pt_counts *like, pt_range empty_values) {
+    *snapshot = (pt_counts){.module = like->module, .identity = like->identity};
+    pt_module *module = &snapshot->module;
+    module->counters = module->bitmaps = module->uniform_counters = (pt_range){0};
+    bool made = pt_allocate(&module->counters, like->module.counters.size) &&
+                pt_allocate(&module->bitmaps, like->module.bitmaps.size) &&
+                copy_range(&snapshot->values, empty_values);
+    if (!made)
+        pt_counts_free(snapshot);
+    else if (module->counters.size && pt_blank_counter_byte(module))
+        memset(module->counters.begin, 0xff, module->counters.size);
+    return made;
+}
+
 void pt_counts_free(pt_counts *snapshot) {
     pt_release(&snapshot->module.counters);
     pt_release(&snapshot->module.bitmaps);
@@ -162,16 +176,21 @@ void pt_counts_set_live(const pt_counts *live, const pt_counts *wanted) {
     pt_add_to_slots(live->values, wanted->values);
 }
 
-uint64_t pt_identity_of(const pt_module *module) {
+uint64_t pt_identity_without_records(const pt_module *module) {
     uint64_t hash = pt_hash_bytes(module->version, module->build_id.begin, module->build_id.size);
     hash = pt_hash_bytes(hash, module->names.begin, module->names.size);
     hash = pt_hash_word(hash, module->counters.size);
     hash = pt_hash_word(hash, module->bitmaps.size);
-    hash = pt_hash_word(hash, module->uniform_counters.size);
-    PT_FOR_EACH_RECORD(record, module) {
-        uint64_t function = pt_hash_word(*(const pt_any_u64 *)(record + PT_RECORD_NAME_MD5),
-                                         pt_counters_offset(module, record));
-        hash = pt_hash_word(hash, function + *(const pt_any_u64 *)(record + PT_RECORD_HASH));
+    return pt_hash_word(hash, module->uniform_counters.size);
+}
+
+uint64_t pt_identity_of(const pt_module *module) {
+    const pt_module local = *module; /* lets the compiler keep the layout in registers */
+    uint64_t functions = 0;
+    PT_FOR_EACH_RECORD(record, &local) {
+        functions += pt_hash_word(*(const pt_any_u64 *)(record + PT_RECORD_NAME_MD5) +
+                                      pt_counters_offset(&local, record),
+                                  *(const pt_any_u64 *)(record + PT_RECORD_HASH));
     }
-    return hash;
+    return pt_hash_word(pt_identity_without_records(module), functions);
 }

@@ -18,6 +18,9 @@ bool pt_counts_are_blank(const pt_counts *counts);
 
 /* Makes a snapshot, which owns its counts and has packed values, but shares records and names. */
 bool pt_counts_copy(pt_counts *snapshot, const pt_counts *from);
+
+/* A snapshot of the module of `like` in which nothing has run, with a copy of these values. */
+bool pt_counts_make_blank(pt_counts *snapshot, const pt_counts *like, pt_range empty_values);
 void pt_counts_free(pt_counts *snapshot);
 
 /* `sum` is a snapshot, or zeroed. */
@@ -35,5 +38,6 @@ uint64_t pt_counts_latest_time(const pt_counts *counts);
 
 /* A hash of the module's build id, version, functions and names. */
 uint64_t pt_identity_of(const pt_module *module);
+uint64_t pt_identity_without_records(const pt_module *module);
 
 #endif

@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -56,18 +57,6 @@ bool pt_is_named(int descriptor, const char *path) {
     struct stat named;
     return fstat(descriptor, &open_file) == 0 && lstat(path, &named) == 0 &&
            open_file.st_dev == named.st_dev && open_file.st_ino == named.st_ino;
-}
-
-int pt_reserve(int descriptor, size_t from, size_t to) {
-    if (fallocate(descriptor, 0, (off_t)from, (off_t)(to - from)) == 0)
-        return 0;
-    if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG)
-        return pt_after_write_error(errno);
-    static uint8_t zeros[1 << 16];
-    int error = 0;
-    for (size_t at = from; at < to && !error; at += sizeof zeros)
-        error = pt_write_at(descriptor, zeros, to - at < sizeof zeros ? to - at : sizeof zeros, at);
-    return error;
 }
 
 int pt_truncate(int descriptor, size_t size) {
@@ -181,6 +170,12 @@ int pt_draft_publish(pt_draft *draft, const char *path, bool replace) {
         if (errno == EEXIST || access(path, F_OK) == 0)
             return EEXIST; /* otherwise the file system has no hard links */
     }
+#ifdef SYS_renameat2
+    /* ext4 answers a plain rename over a file by writing the new one to disk, which is slow. */
+    if (replace &&
+        syscall(SYS_renameat2, AT_FDCWD, draft->name, AT_FDCWD, path, RENAME_EXCHANGE) == 0)
+        return 0;
+#endif
     if (rename(draft->name, path) != 0)
         return errno;
     draft->name[0] = '\0';

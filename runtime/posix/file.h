@@ -25,8 +25,6 @@ int pt_lock_structure(int descriptor, bool impatient);
 /* Whether `path` still names the open file. */
 bool pt_is_named(int descriptor, const char *path);
 
-/* Extends a file with zeros that have disk space, so that writing to a mapping cannot fail. */
-int pt_reserve(int descriptor, size_t from, size_t to);
 int pt_truncate(int descriptor, size_t size);
 
 extern unsigned pt_folder_mode;

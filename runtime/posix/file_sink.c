@@ -5,7 +5,7 @@
 #include <errno.h>
 #include <string.h>
 
-static uint8_t buffer[1 << 15];
+static _Alignas(4096) uint8_t buffer[1 << 15];
 
 static int compare(pt_file_sink *file, const uint8_t *bytes, size_t size) {
     while (size) {
@@ -50,6 +50,17 @@ void pt_file_sink_start(pt_file_sink *file, int descriptor, size_t offset, bool 
                            .descriptor = descriptor,
                            .compares = compares,
                            .offset = offset};
+}
+
+void pt_file_sink_fill(pt_file_sink *file, size_t offset, uint8_t byte) {
+    while (file->offset + file->buffered < offset && !file->sink.status) {
+        size_t left = offset - file->offset - file->buffered;
+        size_t step = left < sizeof buffer - file->buffered ? left : sizeof buffer - file->buffered;
+        memset(buffer + file->buffered, byte, step);
+        file->buffered += step;
+        if (file->buffered == sizeof buffer)
+            pt_file_sink_flush(file);
+    }
 }
 
 void pt_file_sink_seek(pt_file_sink *file, size_t offset) {

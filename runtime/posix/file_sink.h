@@ -14,6 +14,9 @@ typedef struct {
 
 void pt_file_sink_start(pt_file_sink *file, int descriptor, size_t offset, bool compares);
 
+/* Writes this byte up to `offset`. */
+void pt_file_sink_fill(pt_file_sink *file, size_t offset, uint8_t byte);
+
 /* Goes on at another offset. */
 void pt_file_sink_seek(pt_file_sink *file, size_t offset);
 

@@ -151,7 +151,6 @@ static bool has_slots(const pt_store *store) {
 static void tidy(pt_store *store, void *context) {
     const pt_tidying *tidying = context;
     folding fold = {.store = store, .droppable = tidying->drop_if_blank ? tidying->own : NULL};
-    pt_sweep_drafts(store->destination->path);
     if (!store->segment_count || store->has_other_data)
         return;
     pt_store_trim(store);
@@ -163,10 +162,12 @@ static void tidy(pt_store *store, void *context) {
     pt_segment *first = pt_store_segments(store);
     bool only_needs_packing = !fold.droppable && store->segment_count == 1 && first->mappable &&
                               first->tag.identity == tidying->own->identity;
-    if (!only_needs_packing || pt_pack_segment(store->descriptor, first, &tidying->own->module))
+    if (!only_needs_packing ||
+        pt_pack_segment(store->descriptor, first, &tidying->own->module, tidying->with_sites))
         fold_file(&fold);
 }
 
 void pt_tidy_file(pt_destination *destination, pt_tidying tidying) {
+    pt_sweep_drafts(destination->path);
     pt_store_visit(destination, tidy, &tidying);
 }

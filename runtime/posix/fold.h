@@ -10,6 +10,7 @@ int pt_add_to_file(pt_destination *destination, const pt_counts *sets, size_t se
 
 typedef struct {
     const pt_counts *own;
+    const pt_module *with_sites; /* its records that have value sites */
     bool drop_if_blank;   /* this module's part, and then the file if nothing else is in it */
     void (*let_go)(void); /* called if there is work to do: unmaps this process's segments */
 } pt_tidying;

@@ -10,6 +10,7 @@
 #include "posix/system.h"
 #include "posix/values.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -44,8 +45,13 @@ static const char *file_name(void) {
 }
 
 const char *__llvm_profile_get_filename(void) {
-    VISIT;
-    const char *copy = strdup(file_name());
+    char name[PATH_MAX];
+    pt_visit visit;
+    pt_enter(&visit);
+    memcpy(name, file_name(), strlen(file_name()) + 1);
+    pt_leave(&visit); /* before the allocator, whose lock a forking thread may hold */
+    const char *copy = strdup(name);
+    errno = visit.error_number;
     return copy ? copy : "";
 }
 

@@ -2,6 +2,7 @@
 #include "proftally/runtime.h"
 
 #include "core/write.h"
+#include "posix/device_api.h"
 #include "posix/records.h"
 #include "posix/self.h"
 #include "posix/session.h"
@@ -43,6 +44,11 @@ DEFINE_BOUNDS(vtabnames, vtable_names)
 void *__llvm_profile_begin_vnodes(void) { return NULL; }
 void *__llvm_profile_end_vnodes(void) { return NULL; }
 
+extern uint8_t __start___llvm_covinit[] PT_WEAK_HIDDEN;
+extern uint8_t __stop___llvm_covinit[] PT_WEAK_HIDDEN;
+void *__llvm_profile_begin_covinit(void) { return __start___llvm_covinit; }
+void *__llvm_profile_end_covinit(void) { return __stop___llvm_covinit; }
+
 static size_t distance(const uint8_t *begin, const uint8_t *end) { return (size_t)(end - begin); }
 
 size_t __llvm_profile_counter_entry_size(void) { return pt_counter_size(own_module()); }
@@ -76,6 +82,31 @@ DEFINE_SIZE(vtable_section_size)
 
 uint8_t __llvm_profile_get_num_padding_bytes(uint64_t size) {
     return (uint8_t)pt_padding((size_t)size, 8);
+}
+
+/* As in LLVM 19 to 22, for a buffer. Other releases had other arguments, and get -1. */
+int __llvm_profile_get_padding_sizes_for_counters(uint64_t records, uint64_t counters,
+                                                  uint64_t bitmaps, uint64_t names,
+                                                  uint64_t vtables, uint64_t vtable_names,
+                                                  uint64_t *after_records, uint64_t *after_counters,
+                                                  uint64_t *after_bitmaps, uint64_t *after_names,
+                                                  uint64_t *after_vtables,
+                                                  uint64_t *after_vtable_names) {
+    if (own_module()->format->version != 10)
+        return -1;
+    const uint64_t sizes[] = {records, counters, bitmaps, names, vtables, vtable_names};
+    uint64_t *paddings[] = {after_records, after_counters, after_bitmaps,
+                            after_names,   after_vtables,  after_vtable_names};
+    for (size_t i = 0; i < sizeof sizes / sizeof sizes[0]; i++)
+        if (paddings[i])
+            *paddings[i] = __llvm_profile_get_num_padding_bytes(sizes[i]);
+    return 0;
+}
+
+/* A file's layout is fixed at start-up, so the hook that LLVM's own tests use can only refuse. */
+void __llvm_profile_set_num_value_sites(void *record, uint32_t kind, uint16_t count) {
+    (void)record;
+    pt_runtime_warn("cannot give a function %u value sites of kind %u at run time", count, kind);
 }
 
 const uint8_t *__llvm_profile_iterate_data(const uint8_t *record) {

@@ -85,10 +85,23 @@ static void switch_pages(pt_lane *lane, pt_counts *pages) {
             pt_release(from);
         }
     }
-    pt_counts_free(&lane->floor);
+    pt_lane_free_floor(lane);
 }
 
-bool pt_lane_add_new_counts(const pt_lane *lane, pt_counts *sum) {
+pt_counts *pt_lane_floor(pt_lane *lane) {
+    if (lane->baseline.words.size && !pt_baseline_expand(&lane->baseline, &lane->floor))
+        return NULL;
+    return &lane->floor;
+}
+
+void pt_lane_free_floor(pt_lane *lane) {
+    pt_counts_free(&lane->floor);
+    pt_baseline_free(&lane->baseline);
+}
+
+bool pt_lane_add_new_counts(pt_lane *lane, pt_counts *sum) {
+    if (!pt_lane_floor(lane))
+        return false;
     if (lane->state == PT_LANE_VACANT ||
         (!pt_counts_exist(&lane->floor) && pt_counts_are_blank(&lane->live)))
         return true;
@@ -118,31 +131,32 @@ int pt_lane_move_to_file(pt_lane *lane, pt_destination *destination, pt_lane_mov
         return error;
     pt_counts pages;
     error = map_pages(&pages, &claim);
+    pt_baseline baseline = {0};
+    if (!error && !claim.is_blank)
+        error = pt_baseline_read(&baseline, &claim, &pages);
     close(claim.descriptor);
-    if (error)
-        return error;
-
-    pt_counts floor = {0};
-    if ((!claim.is_blank && !pt_counts_copy(&floor, &pages)) ||
-        (move == PT_KEEP_COUNTS && !carry_counts(lane, &pages))) {
-        pt_counts_free(&floor);
+    if (!error && move == PT_KEEP_COUNTS && !carry_counts(lane, &pages))
+        error = ENOMEM;
+    if (error) {
+        pt_baseline_free(&baseline);
         pt_counts_free(&pages);
-        return ENOMEM;
+        return error;
     }
-    pt_continue_clock_after(pt_counts_latest_time(&floor));
+    pt_continue_clock_after(pt_counts_latest_time(&pages));
     switch_pages(lane, &pages);
-    lane->floor = floor;
+    lane->baseline = baseline;
     lane->state = PT_LANE_IN_FILE;
     lane->is_aside = claim.is_aside;
     lane->device = claim.device;
     lane->inode = claim.inode;
+    lane->segment_at = claim.segment.start;
     return 0;
 }
 
 void pt_lane_move_to_memory(pt_lane *lane, pt_lane_move move) {
     if (lane->state == PT_LANE_IN_MEMORY) {
         if (move != PT_KEEP_COUNTS) {
-            pt_counts_free(&lane->floor);
+            pt_lane_free_floor(lane);
             pt_counts_set_live(&lane->live, &lane->floor);
         }
         return;
@@ -165,5 +179,5 @@ void pt_lane_vacate(pt_lane *lane) {
         switch_pages(lane, &pages);
         lane->state = PT_LANE_VACANT;
     }
-    pt_counts_free(&lane->floor);
+    pt_lane_free_floor(lane);
 }

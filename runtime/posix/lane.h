@@ -6,6 +6,7 @@
 #ifndef PT_POSIX_LANE_H
 #define PT_POSIX_LANE_H
 
+#include "posix/baseline.h"
 #include "posix/counts.h"
 #include "posix/pattern.h"
 
@@ -19,13 +20,15 @@ typedef enum {
 
 typedef struct pt_lane {
     pt_counts live;
-    pt_counts floor; /* what a reset goes back to: earlier runs' counts, and those written out */
+    pt_counts floor;      /* see pt_lane_floor */
+    pt_baseline baseline; /* the floor, until it is first needed */
     pt_counts next_floor; /* while writing out */
     pt_lane_state state;
     bool mappable;
     bool is_aside; /* in a file other than the destination */
     dev_t device;
     ino_t inode;
+    size_t segment_at;
     struct pt_lane *next;
     struct pt_lane *next_idle;
 } pt_lane;
@@ -46,7 +49,14 @@ void pt_lane_move_to_memory(pt_lane *lane, pt_lane_move move);
 /* Lets go of the lane's segment and memory. */
 void pt_lane_vacate(pt_lane *lane);
 
+/*
+ * What a reset goes back to: earlier runs' counts, and those that have been written out.
+ * NULL without memory.
+ */
+pt_counts *pt_lane_floor(pt_lane *lane);
+void pt_lane_free_floor(pt_lane *lane);
+
 /* Adds the counts above the floor to a snapshot. */
-bool pt_lane_add_new_counts(const pt_lane *lane, pt_counts *sum);
+bool pt_lane_add_new_counts(pt_lane *lane, pt_counts *sum);
 
 #endif

@@ -5,6 +5,7 @@
 #include "core/module.h"
 
 #include <limits.h>
+#include <sys/types.h>
 
 typedef struct {
     char path[PATH_MAX]; /* absolute, so that chdir changes nothing */
@@ -14,6 +15,10 @@ typedef struct {
 
     bool joined;    /* this process has used the file, so what is there is not an earlier run's */
     bool impatient; /* its lock has been held for too long before */
+
+    /* If set, a segment that this process has mapped. Earlier ones are not looked at. */
+    ino_t resume_inode;
+    size_t resume_at;
 } pt_destination;
 
 /*

@@ -19,8 +19,7 @@ PROFTALLY_ONE_PER_MODULE __thread __INTPTR_TYPE__ __llvm_profile_bitmap_bias;
 
 /* The runtime cannot name the variables: in other builds they are not thread-local. */
 PROFTALLY_ONE_PER_MODULE __attribute__((__no_profile_instrument_function__, __nodebug__,
- __no_sanitize__("memory", "thread")))
-__INTPTR_TYPE__ *
+                                        __no_sanitize__("memory", "thread"))) __INTPTR_TYPE__ *
 pt_thread_bias(int __of_bitmaps) {
     return __of_bitmaps ? &__llvm_profile_bitmap_bias : &__llvm_profile_counter_bias;
 }

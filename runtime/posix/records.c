@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+
 /*
  * In the order of trial: a record can pass for a shorter one more easily than for a longer one.
  * Version 9 is version 10 with the bitmap's size where that has its count of vtable sites.
@@ -39,14 +41,15 @@ static bool lies_in(size_t offset, size_t size, pt_range section) {
     return offset < section.size && size <= section.size - offset;
 }
 
-static inline bool fits(const record_walk *walk, const pt_module *module, const uint8_t *record) {
+static ALWAYS_INLINE bool fits(const pt_module *module, const pt_image *image,
+                               const uint8_t *record) {
     const pt_record_layout *layout = &module->layout;
-    if (walk->end - record < layout->size)
+    if (module->records.begin + module->records.size - record < layout->size)
         return false;
     size_t size = counters_size(module, record);
     uintptr_t sites = *pt_address_at(record, layout->values);
     if (!size || !lies_in(pt_counters_offset(module, record), size, module->counters) ||
-        (sites && sites - walk->image->base >= walk->image->span))
+        (sites && sites - image->base >= image->span))
         return false;
     if (!layout->bitmap)
         return true;
@@ -71,26 +74,20 @@ static void start_walk(record_walk *walk, const pt_module *module, const pt_imag
     }
 }
 
-static inline bool next_record(record_walk *walk) {
+static bool next_record(record_walk *walk) {
     while (walk->end - walk->next >= 8 && *(const pt_any_u64 *)walk->next == 0)
         walk->next += 8; /* padding between the records of two objects */
     if (walk->next >= walk->end)
         return false;
     walk->record = walk->next;
     walk->reading = walk->as;
-    while (walk->reading < walk->as + VERSION_COUNT && !fits(walk, walk->reading, walk->record))
+    while (walk->reading < walk->as + VERSION_COUNT &&
+           !fits(walk->reading, walk->image, walk->record))
         walk->reading++;
     walk->failed = walk->reading == walk->as + VERSION_COUNT;
     if (!walk->failed)
         walk->next += walk->reading->layout.size;
     return !walk->failed;
-}
-
-size_t pt_sites_in(const pt_module *module, const uint8_t *record) {
-    size_t sites = 0;
-    for (unsigned kind = 0; kind < module->format->value_kinds; kind++)
-        sites += pt_site_count(module, record, kind);
-    return sites;
 }
 
 static void raise_to(size_t *most, size_t value) { *most = value > *most ? value : *most; }
@@ -101,22 +98,63 @@ typedef struct {
     size_t count;
 } layouts_seen;
 
-static void note_record(const pt_module *module, const uint8_t *record, pt_record_survey *survey,
-                        layouts_seen *seen) {
+static ALWAYS_INLINE void note_record(const pt_module *module, const pt_image *image,
+                                      uint8_t *record, pt_record_survey *survey,
+                                      layouts_seen *seen) {
     const pt_record_layout *layout = &module->layout;
-    size_t bitmap_size = u32_at(record, layout->bitmap_size);
-    size_t sites = pt_sites_in(module, record);
     raise_to(&survey->counters_used,
              pt_counters_offset(module, record) + counters_size(module, record));
-    if (bitmap_size)
-        raise_to(&survey->bitmaps_used, bitmap_offset(module, record) + bitmap_size);
-    survey->site_count += sites;
-    survey->has_addresses |= sites || *pt_address_at(record, layout->function_address);
-    survey->has_site_arrays &= !sites || *pt_address_at(record, layout->values);
     seen->count++;
-    seen->versions |= 1U << module->format->version;
-    seen->surely_10 |= module->format->version == 10 &&
-                       (bitmap_size || pt_site_count(module, record, PT_VALUE_VTABLE));
+    size_t bitmap_size = u32_at(record, layout->bitmap_size);
+    if (bitmap_size) {
+        raise_to(&survey->bitmaps_used, bitmap_offset(module, record) + bitmap_size);
+        seen->surely_10 |= module->format->version == 10;
+    }
+    uintptr_t function = *pt_address_at(record, layout->function_address);
+    if (function) {
+        survey->has_addresses = true;
+        survey->has_outsiders |= function - image->base >= image->span;
+    }
+    size_t sites = pt_sites_in(module, record);
+    if (!sites)
+        return;
+    survey->site_count += sites;
+    survey->has_addresses = true;
+    survey->has_site_arrays &= *pt_address_at(record, layout->values) != 0;
+    seen->surely_10 |=
+        module->format->version == 10 && pt_site_count(module, record, PT_VALUE_VTABLE);
+}
+
+/* The usual case, and a cost of every start: all the records have the layout of the first. */
+static bool survey_alike(const pt_module *reading, const pt_image *shared_image,
+                         pt_record_survey *result, layouts_seen *result_seen) {
+    const pt_module module = *reading; /* copies, which the compiler can keep in registers */
+    const pt_image image = *shared_image;
+    pt_record_survey survey = *result;
+    layouts_seen seen = {.versions = 1U << module.format->version};
+    PT_FOR_EACH_RECORD(record, &module) {
+        if (!fits(&module, &image, record))
+            return false;
+        note_record(&module, &image, record, &survey, &seen);
+    }
+    *result = survey;
+    *result_seen = seen;
+    return true;
+}
+
+static bool survey_any(const pt_module *module, const pt_image *image, pt_record_survey *survey,
+                       layouts_seen *seen) {
+    static record_walk walk;
+    start_walk(&walk, module, image, module->records);
+    /* A record of version 10 can pass for 9, so that one gets no short cut. */
+    if (next_record(&walk) && walk.reading->format->version != 9 &&
+        survey_alike(walk.reading, image, survey, seen))
+        return true;
+    for (start_walk(&walk, module, image, module->records); next_record(&walk);) {
+        seen->versions |= 1U << walk.reading->format->version;
+        note_record(walk.reading, image, walk.record, survey, seen);
+    }
+    return !walk.failed;
 }
 
 /* The newest version among `candidates` that one of the binary's compilers writes, or 0. */
@@ -188,12 +226,9 @@ static uint8_t common_site_array_offset(void) {
 
 bool pt_survey_records(pt_module *module, const pt_image *image, unsigned stated_version,
                        pt_record_survey *survey) {
-    static record_walk walk;
     *survey = (pt_record_survey){.has_site_arrays = true};
     layouts_seen seen = {0};
-    for (start_walk(&walk, module, image, module->records); next_record(&walk);)
-        note_record(walk.reading, walk.record, survey, &seen);
-    if (walk.failed)
+    if (!survey_any(module, image, survey, &seen))
         return false;
 
     unsigned version = common_version(image, seen, stated_version);
@@ -208,6 +243,8 @@ bool pt_survey_records(pt_module *module, const pt_image *image, unsigned stated
 
 bool pt_provide_site_arrays(const pt_module *module, const pt_image *image,
                             const pt_record_survey *survey) {
+    if (survey->has_site_arrays && !survey->originals.size)
+        return true;
     pt_range spare = {0};
     if (!survey->has_site_arrays && !pt_allocate(&spare, survey->site_count * sizeof(uintptr_t)))
         return false;

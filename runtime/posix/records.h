@@ -13,6 +13,7 @@ typedef struct {
     size_t bitmaps_used;
     size_t site_count;
     bool has_addresses;    /* of functions or site arrays, which differ from run to run */
+    bool has_outsiders;    /* functions whose address is in another binary */
     bool has_site_arrays;  /* false with -vp-static-alloc=false */
     uint8_t site_array_at; /* where the hooks find it in the records that they are given */
     pt_range originals;    /* the section, if the module now has a converted copy of it */
@@ -29,7 +30,13 @@ bool pt_survey_records(pt_module *module, const pt_image *image, unsigned stated
 bool pt_provide_site_arrays(const pt_module *module, const pt_image *image,
                             const pt_record_survey *survey);
 
-size_t pt_sites_in(const pt_module *module, const uint8_t *record);
+static inline size_t pt_sites_in(const pt_module *module, const uint8_t *record) {
+    size_t sites = pt_site_count(module, record, PT_VALUE_CALL_TARGET) +
+                   pt_site_count(module, record, PT_VALUE_MEMORY_SIZE);
+    if (module->format->value_kinds > PT_VALUE_VTABLE)
+        sites += pt_site_count(module, record, PT_VALUE_VTABLE);
+    return sites;
+}
 
 static inline pt_any_address *pt_address_at(const uint8_t *record, unsigned offset) {
     return (pt_any_address *)(record + offset);

@@ -58,7 +58,10 @@ pt_found pt_read_segment(int descriptor, size_t file_size, size_t offset, pt_seg
         pt_range rest;
         if (!pt_read_sections((pt_range){start, file_size - offset}, &profile, &rest))
             return PT_FOUND_OTHER_DATA;
-        *segment = (pt_segment){.start = offset};
+        *segment =
+            (pt_segment){.start = offset,
+                         .stated = {profile.version, profile.records.size, profile.counters.size,
+                                    profile.bitmaps.size, profile.counters_delta}};
         if (locate_parts(descriptor, &profile, start, rest, segment))
             return PT_FOUND_SEGMENT;
         size_t span = pt_cover_span(&profile, start, rest);
@@ -107,16 +110,39 @@ static void write_header(const pt_segment *segment, const pt_module *module, pt_
     pt_write_header(module, &paddings, sink);
 }
 
-bool pt_segment_matches(int descriptor, const pt_segment *segment, const pt_module *module) {
-    pt_file_sink file;
-    pt_file_sink_start(&file, descriptor, segment->start, true);
+/* Compares all of a short list of items. Of a long one: both ends, and a part that `seed` picks. */
+static void compare_items(pt_file_sink *file, size_t offset, const pt_module *module,
+                          pt_range items, size_t item_size, size_t seed) {
+    enum { PART_SIZE = 32 << 10, MOST_PARTS_COMPARED = 6 };
+    size_t part_size = PART_SIZE - PART_SIZE % item_size;
+    size_t part_count = (items.size + part_size - 1) / part_size;
+    for (size_t i = 0; i < part_count; i++) {
+        if (part_count > MOST_PARTS_COMPARED && i && i + 1 < part_count && i != seed % part_count)
+            continue;
+        size_t left = items.size - i * part_size;
+        pt_range part = {items.begin + i * part_size, left < part_size ? left : part_size};
+        pt_file_sink_seek(file, offset + i * part_size);
+        if (module && module->write_records) {
+            pt_module some = *module;
+            some.records = part;
+            some.write_records(&some, &file->sink);
+        } else {
+            pt_sink_put(&file->sink, part.begin, part.size);
+        }
+    }
+}
+
+bool pt_segment_matches(int descriptor, const pt_segment *segment, const pt_module *module,
+                        size_t seed) {
     uint8_t header[PT_COVER_SIZE];
     pt_range room = {header, sizeof header};
     write_header(segment, module, &(pt_sink){.put = pt_put_in_range, .context = &room});
+    pt_file_sink file;
+    pt_file_sink_start(&file, descriptor, segment->start, true);
     pt_sink_put(&file.sink, header, header_size(module));
-    write_id_and_records(module, &file.sink);
-    pt_file_sink_seek(&file, segment->tail_at);
-    pt_write_names(module, &file.sink);
+    pt_write_build_id(module, &file.sink);
+    compare_items(&file, file.offset, module, module->records, module->layout.size, seed);
+    compare_items(&file, segment->tail_at, NULL, module->names, 1, seed);
     return pt_file_sink_flush(&file) == 0;
 }
 
@@ -159,10 +185,12 @@ static int write_cover(int descriptor, const pt_module *module, size_t from, siz
     return pt_write_at(descriptor, cover, pt_make_cover(cover, module, to - from), from);
 }
 
-static int write_tail(int descriptor, const pt_segment *segment, const pt_module *module,
-                      pt_range values) {
+/* With zeros before it, from `from` on. */
+static int write_tail(int descriptor, size_t from, const pt_segment *segment,
+                      const pt_module *module, pt_range values) {
     pt_file_sink file;
-    pt_file_sink_start(&file, descriptor, segment->tail_at, false);
+    pt_file_sink_start(&file, descriptor, from, false);
+    pt_file_sink_fill(&file, segment->tail_at, 0);
     write_tail_before_values(module, &file.sink);
     pt_sink_put(&file.sink, values.begin, values.size);
     return pt_file_sink_flush(&file);
@@ -176,64 +204,64 @@ static bool make_slotted(pt_range *slotted, pt_range packed, unsigned slot_count
     return true;
 }
 
-/* Writes a new segment, but keeps back its first bytes: they replace the cover, last of all. */
+/*
+ * Writes a new segment, but keeps back its first bytes: they replace the cover, last of all.
+ * No hole is left, so that counting in a mapping can never find the disk full.
+ */
 typedef struct {
-    pt_file_sink file;
+    pt_sink sink; /* whose size is the offset in the segment */
+    pt_file_sink rest;
     uint8_t first[PT_COVER_SIZE];
     size_t start;
-    size_t at;
 } covered_writer;
 
 static int put_covered(void *context, const void *bytes, size_t size) {
     covered_writer *writer = context;
-    size_t done = writer->at - writer->start;
-    size_t kept = done >= PT_COVER_SIZE ? 0 : PT_COVER_SIZE - done;
+    size_t at = writer->sink.size - size;
+    size_t kept = at >= PT_COVER_SIZE ? 0 : PT_COVER_SIZE - at;
     kept = kept < size ? kept : size;
     if (kept)
-        memcpy(writer->first + done, bytes, kept);
-    pt_file_sink_seek(&writer->file, writer->at + kept);
-    pt_sink_put(&writer->file.sink, (const uint8_t *)bytes + kept, size - kept);
-    writer->at += size;
-    return writer->file.sink.status;
+        memcpy(writer->first + at, bytes, kept);
+    pt_sink_put(&writer->rest.sink, (const uint8_t *)bytes + kept, size - kept);
+    return writer->rest.sink.status;
 }
 
-static void put_counts(covered_writer *writer, pt_sink *sink, const pt_segment *segment,
-                       const pt_module *module, bool blank) {
-    if (!blank) {
-        pt_sink_put(sink, module->counters.begin, module->counters.size);
-        writer->at = segment->bitmaps_at;
-        pt_sink_put(sink, module->bitmaps.begin, module->bitmaps.size);
-    } else if (pt_blank_counter_byte(module)) { /* zeros are there already */
-        uint64_t unreached = UINT64_MAX;
-        for (size_t at = 0; at < module->counters.size; at += sizeof unreached)
-            pt_sink_put(sink, &unreached, sizeof unreached);
-    }
+static void fill_to(covered_writer *writer, size_t offset, uint8_t byte) {
+    pt_file_sink_fill(&writer->rest, offset, byte);
+    writer->sink.size = offset - writer->start;
 }
 
 static int write_segment(int descriptor, const pt_segment *segment, const pt_module *module,
                          pt_range values, bool blank) {
-    covered_writer writer = {.start = segment->start, .at = segment->start};
-    pt_file_sink_start(&writer.file, descriptor, segment->start, false);
-    pt_sink sink = {.put = put_covered, .context = &writer};
-    write_header(segment, module, &sink);
-    write_id_and_records(module, &sink);
-    writer.at = segment->counters_at - sizeof segment->tag;
-    pt_sink_put(&sink, &segment->tag, sizeof segment->tag);
-    put_counts(&writer, &sink, segment, module, blank);
-    writer.at = segment->tail_at;
-    write_tail_before_values(module, &sink);
-    pt_sink_put(&sink, values.begin, values.size);
-    int error = pt_file_sink_flush(&writer.file);
-    size_t size = segment->end - segment->start;
-    return error ? error
-                 : pt_write_at(descriptor, writer.first,
-                               size < PT_COVER_SIZE ? size : PT_COVER_SIZE, segment->start);
+    covered_writer writer = {.start = segment->start};
+    pt_sink *sink = &writer.sink;
+    *sink = (pt_sink){.put = put_covered, .context = &writer};
+    pt_file_sink_start(&writer.rest, descriptor, segment->start + PT_COVER_SIZE, false);
+    write_header(segment, module, sink);
+    write_id_and_records(module, sink);
+    fill_to(&writer, segment->counters_at - sizeof segment->tag, 0);
+    pt_sink_put(sink, &segment->tag, sizeof segment->tag);
+    if (blank) {
+        fill_to(&writer, segment->counters_at + module->counters.size,
+                pt_blank_counter_byte(module));
+    } else {
+        pt_sink_put(sink, module->counters.begin, module->counters.size);
+        fill_to(&writer, segment->bitmaps_at, 0);
+        pt_sink_put(sink, module->bitmaps.begin, module->bitmaps.size);
+    }
+    fill_to(&writer, segment->tail_at, 0);
+    write_tail_before_values(module, sink);
+    pt_sink_put(sink, values.begin, values.size);
+    int error = pt_file_sink_flush(&writer.rest);
+    return error ? error : pt_write_at(descriptor, writer.first, PT_COVER_SIZE, segment->start);
 }
 
 static void place_front(pt_segment *segment, const pt_module *module, size_t file_size) {
     size_t alignment = segment->mappable ? pt_page_size() : 8;
     segment->start = place_for_header(pt_round_up(file_size, 8));
-    segment->counters_at = pt_round_up(records_end(segment, module) + sizeof(pt_tag), alignment);
+    size_t tag_end = records_end(segment, module) + sizeof(pt_tag);
+    size_t cover_end = segment->start + PT_COVER_SIZE;
+    segment->counters_at = pt_round_up(tag_end > cover_end ? tag_end : cover_end, alignment);
     segment->bitmaps_at = segment->counters_at + pt_round_up(module->counters.size, alignment);
     segment->room_at = segment->bitmaps_at + pt_round_up(module->bitmaps.size, alignment);
 }
@@ -252,7 +280,7 @@ int pt_append_segment(int descriptor, size_t file_size, const pt_counts *counts,
     else
         place_tail(segment, module, segment->room_at, counts->values.size, 0);
 
-    int error = pt_reserve(descriptor, file_size, segment->end);
+    int error = pt_truncate(descriptor, segment->end);
     if (!error)
         error = write_cover(descriptor, module, segment->start, segment->end);
     if (!error)
@@ -291,10 +319,10 @@ static int switch_tail(int descriptor, pt_segment *segment, const pt_segment *ch
 }
 
 int pt_unpack_segment(int descriptor, pt_segment *segment, const pt_module *module,
-                      unsigned slot_count) {
+                      const pt_module *with_sites, unsigned slot_count) {
     pt_range packed;
     pt_range slotted;
-    int error = pt_read_values(descriptor, segment, module, &packed);
+    int error = pt_read_values(descriptor, segment, with_sites, &packed);
     if (error)
         return error;
     pt_segment changed = *segment;
@@ -303,11 +331,12 @@ int pt_unpack_segment(int descriptor, pt_segment *segment, const pt_module *modu
     if (!error && changed.tail_at < segment->end + 2 * PT_COVER_SIZE)
         error = ENODATA; /* the packed values were not at the start of the room */
     if (!error)
-        error = pt_reserve(descriptor, segment->end, changed.end);
+        error = pt_truncate(descriptor, changed.end);
     if (!error)
         error = write_cover(descriptor, module, segment->end, changed.end);
     if (!error)
-        error = write_tail(descriptor, &changed, module, slotted);
+        error = write_tail(descriptor, place_for_header(segment->end) + PT_COVER_SIZE, &changed,
+                           module, slotted);
     if (!error)
         error = switch_tail(descriptor, segment, &changed, module);
     if (error)
@@ -317,10 +346,11 @@ int pt_unpack_segment(int descriptor, pt_segment *segment, const pt_module *modu
     return error;
 }
 
-int pt_pack_segment(int descriptor, pt_segment *segment, const pt_module *module) {
+int pt_pack_segment(int descriptor, pt_segment *segment, const pt_module *module,
+                    const pt_module *with_sites) {
     pt_range slotted;
     pt_range packed;
-    int error = pt_read_values(descriptor, segment, module, &slotted);
+    int error = pt_read_values(descriptor, segment, with_sites, &slotted);
     if (error)
         return error;
     if (!pt_pack_values(&packed, slotted, PT_ADD, (pt_range){0}, PT_VALUES_PER_SITE_LIMIT))
@@ -331,7 +361,7 @@ int pt_pack_segment(int descriptor, pt_segment *segment, const pt_module *module
     if (!error && cover_end > segment->tail_at)
         error = ENOSPC;
     if (!error)
-        error = write_tail(descriptor, &changed, module, packed);
+        error = write_tail(descriptor, changed.tail_at, &changed, module, packed);
     if (!error) { /* the bytes that the cover skips to stay in one page must be zeros */
         static const uint8_t zeros[PT_COVER_SIZE];
         error = pt_write_at(descriptor, zeros, sizeof zeros, changed.end);

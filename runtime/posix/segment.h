@@ -40,6 +40,13 @@ typedef struct {
     bool mappable;
     unsigned slot_count;
     pt_tag tag;
+    struct { /* by the header of a segment that was read */
+        uint64_t version;
+        size_t records_size;
+        size_t counters_size;
+        size_t bitmaps_size;
+        uintptr_t counters_delta;
+    } stated;
 } pt_segment;
 
 typedef enum { PT_FOUND_SEGMENT, PT_FOUND_END, PT_FOUND_OTHER_DATA } pt_found;
@@ -58,8 +65,12 @@ typedef struct {
 int pt_append_segment(int descriptor, size_t file_size, const pt_counts *counts,
                       pt_segment_style style, pt_segment *segment);
 
-/* Whether the segment's header, records and names are exactly the module's. */
-bool pt_segment_matches(int descriptor, const pt_segment *segment, const pt_module *module);
+/*
+ * Whether the segment is undamaged: its header, records and names are exactly the module's. Of a
+ * large module each call compares a part, which depends on `seed`.
+ */
+bool pt_segment_matches(int descriptor, const pt_segment *segment, const pt_module *module,
+                        size_t seed);
 
 /* Reads the values, and checks them against the module's records. ENODATA if they do not fit. */
 int pt_read_values(int descriptor, const pt_segment *segment, const pt_module *module,
@@ -67,11 +78,13 @@ int pt_read_values(int descriptor, const pt_segment *segment, const pt_module *m
 
 /*
  * These two change the form of the values of a file's last segment, which is mappable, without
- * rewriting the rest. Packing gives ENOSPC if the result does not fit in the room.
+ * rewriting the rest. `with_sites` needs only the module's records that have value sites. Packing
+ * gives ENOSPC if the result does not fit in the room.
  */
 int pt_unpack_segment(int descriptor, pt_segment *segment, const pt_module *module,
-                      unsigned slot_count);
-int pt_pack_segment(int descriptor, pt_segment *segment, const pt_module *module);
+                      const pt_module *with_sites, unsigned slot_count);
+int pt_pack_segment(int descriptor, pt_segment *segment, const pt_module *module,
+                    const pt_module *with_sites);
 
 int pt_write_tag(int descriptor, const pt_segment *segment);
 

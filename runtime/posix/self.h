@@ -8,6 +8,7 @@
 typedef struct {
     pt_image image;
     pt_counts sections;    /* the module with its own sections, and slotted values beside them */
+    pt_module with_sites;  /* just the records that have value sites, which are few */
     pt_range empty_values; /* packed */
     unsigned slot_count;   /* per site of calls */
     uint8_t site_array_at; /* in a record. The array holds each site's offset in slotted values */
@@ -22,6 +23,11 @@ extern pt_self_description pt_self;
 
 /* Fills in pt_self on the first call. False if there is nothing to count, or no way to. */
 bool pt_prepare_self(void);
+
+#define PT_DEFAULT_PATTERN "default.profraw"
+
+/* LLVM_PROFILE_FILE, or else the pattern that the compiler was given, or else the default. */
+const char *pt_usual_pattern(void);
 
 /*
  * Defined by the header that `proftally flags --compile` forces on each source file: the calling

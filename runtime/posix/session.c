@@ -14,13 +14,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define DEFAULT_PATTERN "default.profraw"
-
 /* Past this much of the file, further threads count in memory. */
 #define MOST_BYTES_FOR_THREADS ((size_t)1 << 30)
-
-/* The pattern that was given to the compiler. */
-extern const char __llvm_profile_filename[] PT_WEAK_HIDDEN;
 
 static struct {
     bool prepared;
@@ -63,14 +58,6 @@ static bool is_set(const char *variable) {
     return value && value[0];
 }
 
-static const char *usual_pattern(void) {
-    const char *pattern = secure_getenv("LLVM_PROFILE_FILE");
-    if (pattern && pattern[0])
-        return pattern;
-    bool compiled = pt_is_defined(&pt_self.image, (uintptr_t)__llvm_profile_filename);
-    return compiled && __llvm_profile_filename[0] ? __llvm_profile_filename : DEFAULT_PATTERN;
-}
-
 static int expand(pt_destination *destination, const char *pattern) {
     return pt_expand_pattern(destination, pattern, pt_self.sections.identity,
                              pt_self.image.build_id);
@@ -82,10 +69,10 @@ static bool choose_destination(const char *pattern) {
     pt_destination *next = &destinations[session.destination == destinations];
     int error = expand(next, pattern);
     if (error) {
-        pt_say("%s; the profile goes to " DEFAULT_PATTERN,
+        pt_say("%s; the profile goes to " PT_DEFAULT_PATTERN,
                error == ENOENT ? "the file name has %t, but TMPDIR is not set"
                                : "the file name is too long");
-        expand(next, DEFAULT_PATTERN);
+        expand(next, PT_DEFAULT_PATTERN);
     }
     if (session.destination && strcmp(session.destination->path, next->path) == 0)
         return false;
@@ -99,7 +86,7 @@ static bool choose_destination(const char *pattern) {
 
 pt_destination *pt_session_destination(void) {
     if (!session.destination)
-        choose_destination(usual_pattern());
+        choose_destination(pt_usual_pattern());
     return session.destination;
 }
 
@@ -142,7 +129,8 @@ static void keep_lanes(void) {}
 
 static void tidy(pt_destination *destination, bool drop_if_blank, void (*let_go)(void)) {
     if (destination->joined)
-        pt_tidy_file(destination, (pt_tidying){&pt_self.sections, drop_if_blank, let_go});
+        pt_tidy_file(destination,
+                     (pt_tidying){&pt_self.sections, &pt_self.with_sites, drop_if_blank, let_go});
 }
 
 void pt_session_start(void) {
@@ -174,8 +162,8 @@ static void leave_destination(pt_destination *old, bool had_written) {
 void pt_session_set_pattern(const char *pattern) {
     pt_destination *old = session.destination;
     bool had_written = session.has_written;
-    if (choose_destination(pattern && pattern[0] ? pattern : usual_pattern()) && session.prepared &&
-        !session.file_object)
+    if (choose_destination(pattern && pattern[0] ? pattern : pt_usual_pattern()) &&
+        session.prepared && !session.file_object)
         leave_destination(old, had_written);
 }
 
@@ -216,14 +204,8 @@ static bool any_lane_is(pt_lane_state state) {
 }
 
 static bool make_blank_if_none(pt_counts *snapshot) {
-    if (pt_counts_exist(snapshot))
-        return true;
-    pt_counts empty = pt_self.sections;
-    empty.values = pt_self.empty_values;
-    if (!pt_counts_copy(snapshot, &empty))
-        return false;
-    pt_counts_set_live(&(pt_counts){.module = snapshot->module}, &(pt_counts){0});
-    return true;
+    return pt_counts_exist(snapshot) ||
+           pt_counts_make_blank(snapshot, &pt_self.sections, pt_self.empty_values);
 }
 
 /* Sends counts from memory to the destination. */
@@ -246,7 +228,7 @@ static int deliver(pt_counts *counts, bool has_file) {
 /* Threads may be counting, so each lane is read once, and that reading becomes its floor. */
 static bool read_lane(pt_lane *lane, pt_counts *all, pt_counts *in_memory) {
     pt_counts fresh;
-    if (!pt_counts_copy(&lane->next_floor, &lane->live) ||
+    if (!pt_lane_floor(lane) || !pt_counts_copy(&lane->next_floor, &lane->live) ||
         !pt_counts_copy(&fresh, &lane->next_floor))
         return false;
     bool read = pt_counts_subtract(&fresh, &lane->floor) && pt_counts_add(all, &fresh) &&
@@ -302,7 +284,7 @@ void pt_session_reset(void) {
     bool must_move = session.paused;
     bool must_be_blank = false;
     FOR_EACH_LANE(lane) {
-        if (lane->state == PT_LANE_IN_FILE) {
+        if (lane->state == PT_LANE_IN_FILE && pt_lane_floor(lane)) {
             pt_counts_set_live(&lane->live, &lane->floor);
             must_be_blank |= floor_would_show(lane);
         } else if (lane->state == PT_LANE_IN_MEMORY) {
@@ -354,7 +336,7 @@ void pt_session_finish(void) {
         tidy(session.destination, false, vacate_all);
     pt_counts_free(&in_memory);
     pt_counts_free(&session.written);
-    pt_counts_free(&session.sections.floor);
+    pt_lane_free_floor(&session.sections);
 }
 
 void pt_session_restart_in_child(void) {
@@ -380,6 +362,18 @@ static bool file_has_room_for_lane(void) {
     return session.lane_count < 4 || session.lane_count < MOST_BYTES_FOR_THREADS / size;
 }
 
+/* Each new thread's search goes on from the last one's, or many threads would take long. */
+static void settle_after(pt_lane *lane, const pt_lane *previous) {
+    bool resume = should_map() && previous->state == PT_LANE_IN_FILE;
+    if (resume) {
+        session.destination->resume_inode = previous->inode;
+        session.destination->resume_at = previous->segment_at;
+    }
+    settle(lane, PT_FORGET_COUNTS);
+    if (resume)
+        session.destination->resume_at = 0;
+}
+
 pt_lane *pt_session_take_lane(void) {
     if (session.finished)
         return NULL;
@@ -398,7 +392,7 @@ pt_lane *pt_session_take_lane(void) {
                         "their counts are written at a clean exit");
         pt_lane_move_to_memory(lane, PT_FORGET_COUNTS);
     } else {
-        settle(lane, PT_FORGET_COUNTS);
+        settle_after(lane, lane->next ? lane->next : &session.sections);
     }
     return lane;
 }

@@ -18,7 +18,7 @@ void pt_session_finish(void);
 void pt_session_restart_in_child(void);
 bool pt_session_is_in_child(void);
 
-/* NULL stands for LLVM_PROFILE_FILE, or else the compiler's pattern, or else default.profraw. */
+/* NULL stands for pt_usual_pattern. */
 void pt_session_set_pattern(const char *pattern);
 pt_destination *pt_session_destination(void);
 void pt_session_set_file_object(FILE *file, bool merge);

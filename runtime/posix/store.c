@@ -53,6 +53,9 @@ static bool note_segment(pt_store *store, const pt_segment *segment) {
 
 static int read_segments(pt_store *store) {
     size_t size = (size_t)store->status.st_size;
+    if (store->destination->resume_inode == store->status.st_ino &&
+        store->destination->resume_at < size)
+        store->end = store->destination->resume_at;
     pt_segment segment;
     pt_found found;
     while ((found = pt_read_segment(store->descriptor, size, store->end, &segment)) ==

@@ -207,11 +207,6 @@ void pt_report_fault(const char *action, const char *path, int error, const char
     last_error = error;
 }
 
-uint64_t pt_hash_word(uint64_t hash, uint64_t word) {
-    hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);
-    return hash ^ hash >> 32;
-}
-
 uint64_t pt_hash_bytes(uint64_t hash, const void *bytes, size_t size) {
     /* Four independent chains keep the multiplier busy. */
     uint64_t chains[4] = {hash, size, ~hash, ~size};

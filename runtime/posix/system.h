@@ -64,7 +64,11 @@ __attribute__((format(printf, 1, 2))) void pt_say(const char *format, ...);
 /* Says "cannot ACTION PATH: CAUSE; CONSEQUENCE", unless the last fault had the same cause. */
 void pt_report_fault(const char *action, const char *path, int error, const char *consequence);
 
-uint64_t pt_hash_word(uint64_t hash, uint64_t word);
+static inline uint64_t pt_hash_word(uint64_t hash, uint64_t word) {
+    hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);
+    return hash ^ hash >> 32;
+}
+
 uint64_t pt_hash_bytes(uint64_t hash, const void *bytes, size_t size);
 
 #endif

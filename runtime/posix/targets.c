@@ -50,11 +50,13 @@ static void sort_outsiders(outsider *items) {
     }
 }
 
-bool pt_index_targets(const pt_module *module, const pt_image *image, uint64_t *identity) {
+bool pt_index_targets(const pt_module *module, const pt_image *image, bool has_outsiders,
+                      uint64_t *identity) {
     base = image->base;
     span = image->span;
     next_key = span + SMALLEST_PAGE;
-    PT_FOR_EACH_RECORD(record, module) {
+    for (size_t at = 0; has_outsiders && at < module->records.size; at += module->layout.size) {
+        const uint8_t *record = module->records.begin + at;
         if (!note_target(*pt_address_at(record, module->layout.function_address), 1,
                          *(const pt_any_u64 *)record, identity))
             return false;
@@ -89,7 +91,7 @@ uintptr_t pt_target_key(uintptr_t address) {
 
 static void replace_by_key(pt_any_address *address) {
     if (*address)
-        *address = pt_target_key(*address);
+        *address = span ? pt_target_key(*address) : 0;
 }
 
 void pt_write_keyed_records(const pt_module *module, pt_sink *sink) {

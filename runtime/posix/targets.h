@@ -12,12 +12,13 @@
 #include "posix/image.h"
 
 /* Builds the table, and mixes its shape into `identity`. */
-bool pt_index_targets(const pt_module *module, const pt_image *image, uint64_t *identity);
+bool pt_index_targets(const pt_module *module, const pt_image *image, bool has_outsiders,
+                      uint64_t *identity);
 
 /* Never 0. Safe in any thread or signal handler. */
 uintptr_t pt_target_key(uintptr_t address);
 
-/* For pt_module.write_records: the records with keys for addresses. */
+/* For pt_module.write_records: the records with keys for addresses; zeros if none are indexed. */
 void pt_write_keyed_records(const pt_module *module, pt_sink *sink);
 
 /* Replaces the module's vtable records with a copy that has keys for addresses. */

@@ -21,7 +21,7 @@ check() {
   assert_value usual:27
 }
 
-check FAULTS=no-tmpfile,no-links,no-fallocate ""
+check FAULTS=no-tmpfile,no-links ""
 assert_files out 1
 check FAULTS=no-mmap "No such device"
 assert_files out 1

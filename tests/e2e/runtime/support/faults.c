@@ -1,6 +1,6 @@
 /*
  * Preloaded to stand in for a poor file system. FAULTS lists any of: no-locks, no-mmap,
- * no-tmpfile, no-links, no-fallocate, read-only. SPACE is the size at which the disk is full for a
+ * no-tmpfile, no-links, read-only. SPACE is the size at which the disk is full for a
  * file. With KILL_AT=N the process is killed at its Nth change to a file, half-way through if that
  * is a write of more than a page.
  */
@@ -77,13 +77,6 @@ ssize_t pwrite(int descriptor, const void *bytes, size_t size, off_t offset) {
         raise(SIGKILL);
     }
     return syscall(SYS_pwrite64, descriptor, bytes, size, offset);
-}
-
-int fallocate(int descriptor, int mode, off_t offset, off_t size) {
-    if (has("no-fallocate") || is_full(offset + size))
-        return fail(has("no-fallocate") ? EOPNOTSUPP : ENOSPC);
-    change();
-    return (int)syscall(SYS_fallocate, descriptor, mode, offset, size);
 }
 
 int ftruncate(int descriptor, off_t size) {
