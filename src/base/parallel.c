@@ -72,6 +72,9 @@ pt_error *pt_parallel_for(unsigned threads, size_t item_count, pt_task *task, vo
     return first->error;
 }
 
+/* Finished items wait here for their turn, so that one large item holds up no other thread. */
+enum { PARKED_ITEM_LIMIT = 128, PARKED_BYTE_LIMIT = 4 << 20 };
+
 typedef struct {
     pt_render_task *render;
     void *context;
@@ -79,8 +82,45 @@ typedef struct {
     pt_output *buffers; /* one per worker */
     pthread_mutex_t lock;
     pthread_cond_t turn_passed;
-    size_t turn; /* the item that may write next */
+    size_t turn;                        /* the item that may write next */
+    pt_bytes parked[PARKED_ITEM_LIMIT]; /* by item, modulo the limit; each is from malloc */
+    size_t parked_size;
 } ordered_render;
+
+/* Called with the lock. False if there is no room. */
+static bool park(ordered_render *job, size_t item, const pt_output *buffer) {
+    if (item - job->turn >= PARKED_ITEM_LIMIT ||
+        job->parked_size + buffer->size > PARKED_BYTE_LIMIT)
+        return false;
+    uint8_t *copy = malloc(buffer->size + 1);
+    if (!copy)
+        return false;
+    if (buffer->size)
+        memcpy(copy, buffer->data, buffer->size);
+    job->parked[item % PARKED_ITEM_LIMIT] = (pt_bytes){copy, buffer->size};
+    job->parked_size += buffer->size;
+    return true;
+}
+
+/* Writes the item whose turn it is, and the parked ones after it. Only that thread writes. */
+static pt_error *write_in_turn(ordered_render *job, pt_bytes bytes) {
+    pt_error *error = NULL;
+    for (bool was_parked = false; !was_parked || bytes.data; was_parked = true) {
+        pt_put_bytes(job->output, bytes.data, bytes.size);
+        if (!error && job->output->error_number)
+            error = pt_output_finish(job->output);
+        if (was_parked)
+            free((void *)bytes.data);
+        pthread_mutex_lock(&job->lock);
+        pt_bytes *next = &job->parked[++job->turn % PARKED_ITEM_LIMIT];
+        bytes = *next;
+        *next = (pt_bytes){0};
+        job->parked_size -= bytes.size;
+        pthread_cond_broadcast(&job->turn_passed);
+        pthread_mutex_unlock(&job->lock);
+    }
+    return error;
+}
 
 static pt_error *render_in_turn(void *context, size_t item, unsigned worker) {
     ordered_render *job = context;
@@ -90,18 +130,22 @@ static pt_error *render_in_turn(void *context, size_t item, unsigned worker) {
     pt_error *error = job->render(job->context, item, worker, &buffer);
     if (!error)
         error = pt_output_finish(&buffer);
+    if (error)
+        buffer.size = 0;
     job->buffers[worker] = buffer;
 
+    bool is_parked = false;
     pthread_mutex_lock(&job->lock);
-    while (job->turn != item)
+    while (job->turn != item && !(is_parked = park(job, item, &buffer)))
         pthread_cond_wait(&job->turn_passed, &job->lock);
-    if (!error)
-        pt_put_bytes(job->output, buffer.data, buffer.size);
-    if (!error && job->output->error_number)
-        error = pt_output_finish(job->output);
-    job->turn++;
-    pthread_cond_broadcast(&job->turn_passed);
     pthread_mutex_unlock(&job->lock);
+    if (is_parked)
+        return error;
+    pt_error *write_error =
+        write_in_turn(job, (pt_bytes){(const uint8_t *)buffer.data, buffer.size});
+    if (!error)
+        return write_error;
+    pt_error_free(write_error);
     return error;
 }
 

@@ -20,7 +20,7 @@ typedef pt_error *pt_render_task(void *context, size_t item, unsigned worker, pt
 
 /*
  * Renders items side by side and appends them to `output` in order. Each thread holds one item in
- * memory, so make items between about 50 KB and a few MB.
+ * memory, and a few MB of finished items may wait for their turn.
  */
 pt_error *pt_parallel_render(unsigned threads, size_t item_count, pt_render_task *render,
                              void *context, pt_output *output);

@@ -10,6 +10,7 @@
 #include "report/summary_table.h"
 #include "report/text.h"
 
+#include <stdatomic.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -160,9 +161,14 @@ static const pt_option export_options[] = {
 
 typedef pt_error *report_writer(const pt_coverage *coverage, pt_output *output);
 
+static atomic_bool ran_out_of_memory;
+
 static void print_warning(void *unused, pt_error *problem) {
     (void)unused;
-    pt_warn_of(problem);
+    if (problem->code == PT_ERROR_NO_MEMORY)
+        ran_out_of_memory = true;
+    else
+        pt_warn_of(problem);
     pt_error_free(problem);
 }
 
@@ -196,6 +202,8 @@ static pt_error *load_and_write(const pt_words *arguments, load_needs needs, boo
     error = error ? error : pt_output_open(&output, "-");
     error = error ? error : write_report(&coverage, &output);
     demangler_results_free(&results);
+    if (!error && ran_out_of_memory)
+        error = pt_error_no_memory();
     return error ? error : pt_output_finish(&output);
 }
 
