@@ -232,6 +232,8 @@ pt_error *pt_profile_add(pt_profile *sum, const pt_profile *addend, uint64_t wei
     PT_TRY_ALLOC(pt_profile_reserve(sum, addend->functions.count, addend->functions.count));
     for (size_t i = 0; i < addend->functions.count; i++) {
         const pt_function *function = &addend->functions.items[i];
+        if (i + PT_LOOK_AHEAD < addend->functions.count)
+            pt_profile_prefetch(sum, function[PT_LOOK_AHEAD].name_md5);
         PT_TRY(pt_profile_add_as(sum, function->name, function->name_md5, function, weight));
     }
     return NULL;

@@ -6,6 +6,8 @@
  */
 #include "profile/indexed_table.h"
 
+#include "profile/name_order.h"
+
 enum { FIRST_BUCKET_COUNT = 64 };
 
 static size_t bucket_count_for(size_t name_count) {
@@ -26,11 +28,12 @@ static uint64_t chain_key(uint64_t name_md5, size_t rank, size_t bucket_count) {
 }
 
 pt_error *pt_indexed_table_build(const pt_profile *profile, pt_indexed_table *table) {
-    PT_TRY(pt_order_by_name(profile, &table->order));
+    PT_SCOPED(pt_vector_release) pt_function_order order = {0};
+    PT_TRY(pt_order_by_name(profile, &order));
     PT_SCOPED(pt_vector_release) PT_VECTOR(pt_table_entry) names = {0};
-    PT_TRY_ALLOC(PT_RESERVE(&names, table->order.count));
-    for (size_t i = 0; i < table->order.count; i++) {
-        uint64_t name_md5 = profile->functions.items[table->order.items[i].value].name_md5;
+    PT_TRY_ALLOC(PT_RESERVE(&names, order.count));
+    for (size_t i = 0; i < order.count; i++) {
+        uint64_t name_md5 = profile->functions.items[order.items[i].value].name_md5;
         if (names.count && names.items[names.count - 1].name_md5 == name_md5)
             names.items[names.count - 1].count++;
         else
@@ -47,12 +50,19 @@ pt_error *pt_indexed_table_build(const pt_profile *profile, pt_indexed_table *ta
             (pt_keyed){bucket << 32 | chain_key(name_md5, rank, table->bucket_count), rank};
     }
     PT_TRY_ALLOC(pt_sort_keyed(places.items, names.count));
-    for (size_t i = 0; i < names.count; i++)
-        table->entries.items[table->entries.count++] = names.items[places.items[i].value];
+    PT_TRY_ALLOC(PT_RESERVE(&table->functions, order.count));
+    for (size_t i = 0; i < names.count; i++) {
+        pt_table_entry entry = names.items[places.items[i].value];
+        table->entries.items[table->entries.count++] =
+            (pt_table_entry){entry.name_md5, (uint32_t)table->functions.count, entry.count};
+        for (size_t j = entry.first; j < entry.first + entry.count; j++)
+            table->functions.items[table->functions.count++] =
+                &profile->functions.items[order.items[j].value];
+    }
     return NULL;
 }
 
 void pt_indexed_table_free(pt_indexed_table *table) {
-    PT_VECTOR_FREE(&table->order);
+    PT_VECTOR_FREE(&table->functions);
     PT_VECTOR_FREE(&table->entries);
 }

@@ -2,9 +2,9 @@
 #ifndef PT_PROFILE_INDEXED_TABLE_H
 #define PT_PROFILE_INDEXED_TABLE_H
 
-#include "profile/name_order.h"
+#include "profile/profile.h"
 
-/* One name: a run of functions in name order. */
+/* One name: a run of the table's functions. */
 typedef struct {
     uint64_t name_md5;
     uint32_t first;
@@ -12,9 +12,9 @@ typedef struct {
 } pt_table_entry;
 
 typedef struct {
-    pt_function_order order;
-    PT_VECTOR(pt_table_entry) entries; /* in file order, so each bucket's are adjacent */
-    size_t bucket_count;               /* a power of two */
+    PT_VECTOR(const pt_function *) functions; /* in file order */
+    PT_VECTOR(pt_table_entry) entries;        /* in file order, so each bucket's are adjacent */
+    size_t bucket_count;                      /* a power of two */
 } pt_indexed_table;
 
 pt_error *pt_indexed_table_build(const pt_profile *profile, pt_indexed_table *table);

@@ -8,7 +8,12 @@
 #include "profile/uniformity.h"
 #include "profile/values.h"
 
-enum { ENTRY_HEADER_SIZE = 24, CHAIN_HEADER_SIZE = 2, FUNCTIONS_PER_THREAD = 2048 };
+enum {
+    ENTRY_HEADER_SIZE = 24,
+    CHAIN_HEADER_SIZE = 2,
+    FUNCTIONS_PER_THREAD = 2048,
+    FETCH_DISTANCE = 8
+};
 
 typedef struct {
     const pt_profile *profile;
@@ -26,7 +31,21 @@ typedef struct {
 } chain;
 
 static const pt_function *function_of(const writer *state, const pt_table_entry *entry, size_t i) {
-    return &state->profile->functions.items[state->table.order.items[entry->first + i].value];
+    return state->table.functions.items[entry->first + i];
+}
+
+/* File order is random in memory, so without this a large profile waits on every function. */
+static void fetch_ahead(const writer *state, const pt_table_entry *entry, bool with_contents) {
+    if (entry->first + 2 * FETCH_DISTANCE >= state->table.functions.count)
+        return;
+    const pt_function *far = function_of(state, entry, 2 * FETCH_DISTANCE);
+    __builtin_prefetch(&far->name_md5);
+    __builtin_prefetch(&far->hash_aliases);
+    if (with_contents) {
+        const pt_function *near = function_of(state, entry, FETCH_DISTANCE);
+        __builtin_prefetch(near->name.data);
+        __builtin_prefetch(near->counters);
+    }
 }
 
 static uint64_t record_size(const pt_function *function, unsigned version) {
@@ -71,6 +90,7 @@ static void put_entry(const writer *state, const pt_table_entry *entry, bool wit
                       pt_output *output) {
     unsigned version = state->options->version;
     pt_string name = function_of(state, entry, 0)->name;
+    fetch_ahead(state, entry, true);
     pt_put_word(output, entry->name_md5);
     pt_put_word(output, name.size);
     pt_put_word(output, data_size(state, entry, with_aliases));
@@ -124,6 +144,7 @@ static pt_error *place_chains(writer *state, bool any_aliases, uint64_t *offset)
         *offset += CHAIN_HEADER_SIZE;
         for (size_t i = current.start; i < current.end; i++) {
             const pt_table_entry *entry = &state->table.entries.items[i];
+            fetch_ahead(state, entry, false);
             *offset += ENTRY_HEADER_SIZE + function_of(state, entry, 0)->name.size +
                        data_size(state, entry, current.with_aliases);
         }

@@ -106,6 +106,12 @@ pt_function *pt_profile_next_named(const pt_profile *profile, const pt_function 
 /* NULL if no function or vtable has this MD5. */
 const pt_symbol *pt_profile_symbol(const pt_profile *profile, uint64_t md5);
 
+/* A loop over many names calls this for the one that it will look up PT_LOOK_AHEAD steps later. */
+enum { PT_LOOK_AHEAD = 8 };
+static inline void pt_profile_prefetch(const pt_profile *profile, uint64_t md5) {
+    pt_map_prefetch(&profile->symbol_index, md5);
+}
+
 /* The name of a function or vtable; empty if unknown. */
 pt_string pt_profile_name(const pt_profile *profile, uint64_t md5);
 

@@ -60,6 +60,8 @@ static pt_error *keep_batch(const name_section *section, name_worker *worker,
                             const pt_string *names, size_t count) {
     uint64_t md5s[NAMES_PER_BATCH];
     pt_md5_batch(names, count, md5s);
+    for (size_t i = 0; i < count; i++)
+        pt_profile_prefetch(section->profile, md5s[i]);
     for (size_t i = 0; i < count; i++) {
         if (section->use == PT_NAMES_OF_SYMBOLS && !pt_profile_symbol(section->profile, md5s[i]))
             continue;
@@ -100,6 +102,8 @@ static pt_error *decode_group(void *context, size_t index, unsigned worker_index
 static pt_error *add_symbols(const name_worker *worker, pt_name_use use, pt_profile *profile) {
     for (size_t i = 0; i < worker->found.count; i++) {
         const pt_symbol *found = &worker->found.items[i];
+        if (i + PT_LOOK_AHEAD < worker->found.count)
+            pt_profile_prefetch(profile, found[PT_LOOK_AHEAD].md5);
         pt_symbol *symbol = pt_profile_add_symbol(profile, found->md5, found->name);
         PT_TRY_ALLOC(symbol);
         symbol->name = found->name;

@@ -165,6 +165,8 @@ static pt_error *decode_symbols(const pt_raw_part *part, const pt_correlation *s
     PT_TRY_ALLOC(pt_profile_reserve(profile, profile->functions.count + source->record_count,
                                     profile->symbols.count + source->record_count));
     for (size_t i = 0; i < source->record_count; i++) {
+        if (i + PT_LOOK_AHEAD < part->record_count)
+            pt_profile_prefetch(profile, pt_record_name_md5(part, i + PT_LOOK_AHEAD));
         uint64_t md5 = source->records ? source->records[i].name_md5 : pt_record_name_md5(part, i);
         PT_TRY_ALLOC(pt_profile_add_symbol(profile, md5, (pt_string){0}));
     }
@@ -202,6 +204,8 @@ pt_error *pt_tally_start(pt_tally *tally, const pt_raw_part *part, const pt_corr
     PT_TRY_ALLOC(claimed);
     decoder state = {tally, part, claimed, .value_data_limit = part->bytes_after};
     for (size_t i = 0; i < source.record_count; i++) {
+        if (i + PT_LOOK_AHEAD < part->record_count)
+            pt_profile_prefetch(profile, pt_record_name_md5(part, i + PT_LOOK_AHEAD));
         pt_raw_record record = source.records
                                    ? source.records[i]
                                    : pt_decode_record(&part->reader, part->records.data, i);

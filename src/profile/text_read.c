@@ -7,7 +7,7 @@
 
 #include <strings.h>
 
-enum { FUNCTIONS_PER_BATCH = 128 };
+enum { FUNCTIONS_PER_BATCH = 128, USUAL_FUNCTION_SIZE = 128 };
 
 /* Always rests on a line that means something, or at the end. */
 typedef struct {
@@ -213,6 +213,8 @@ static pt_error *add_waiting_functions(text_reader *reader) {
     for (size_t i = 0; i < reader->waiting_count; i++)
         names[i] = reader->waiting[i].name;
     pt_md5_batch(names, reader->waiting_count, md5s);
+    for (size_t i = 0; i < reader->waiting_count; i++)
+        pt_profile_prefetch(reader->profile, md5s[i]);
     for (size_t i = 0; i < reader->waiting_count; i++) {
         reader->waiting[i].name_md5 = md5s[i];
         PT_TRY_ALLOC(pt_profile_append(reader->profile, &reader->waiting[i]));
@@ -236,6 +238,8 @@ static pt_error *read_function(text_reader *reader) {
 pt_error *pt_decode_text(pt_bytes bytes, pt_profile *profile) {
     text_reader reader = {.lines = pt_lines_of(bytes), .profile = profile};
     profile->source = PT_SOURCE_TEXT;
+    PT_TRY_ALLOC(
+        pt_profile_reserve(profile, 0, PT_MIN(bytes.size / USUAL_FUNCTION_SIZE, (size_t)1 << 20)));
     advance(&reader);
     while (!reader.at_end && reader.line.data[0] == ':')
         PT_TRY(read_directive(&reader));
