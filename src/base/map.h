@@ -62,7 +62,7 @@ static inline bool pt_map_next(pt_map_search *search, uint32_t *index) {
 }
 
 /* Starts loading the slot for a key that is looked up a few steps later. */
-static inline void pt_map_prefetch(const pt_map *map, uint64_t key) {
+PT_PREFETCHER pt_map_prefetch(const pt_map *map, uint64_t key) {
     if (map->capacity)
         __builtin_prefetch(&map->slots[pt_map_find(map, key).position & (map->capacity - 1)]);
 }

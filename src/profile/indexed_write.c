@@ -35,7 +35,7 @@ static const pt_function *function_of(const writer *state, const pt_table_entry 
 }
 
 /* File order is random in memory, so without this a large profile waits on every function. */
-static void fetch_ahead(const writer *state, const pt_table_entry *entry, bool with_contents) {
+PT_PREFETCHER fetch_ahead(const writer *state, const pt_table_entry *entry, bool with_contents) {
     if (entry->first + 2 * FETCH_DISTANCE >= state->table.functions.count)
         return;
     const pt_function *far = function_of(state, entry, 2 * FETCH_DISTANCE);

@@ -108,7 +108,7 @@ const pt_symbol *pt_profile_symbol(const pt_profile *profile, uint64_t md5);
 
 /* A loop over many names calls this for the one that it will look up PT_LOOK_AHEAD steps later. */
 enum { PT_LOOK_AHEAD = 8 };
-static inline void pt_profile_prefetch(const pt_profile *profile, uint64_t md5) {
+PT_PREFETCHER pt_profile_prefetch(const pt_profile *profile, uint64_t md5) {
     pt_map_prefetch(&profile->symbol_index, md5);
 }
 
