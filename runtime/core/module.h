@@ -121,9 +121,11 @@ static inline size_t pt_counters_offset(const pt_module *module, const uint8_t *
     return pointer - module->counters_delta;
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `record` is declared here
 #define PT_FOR_EACH_RECORD(record, module)                                                         \
     for (uint8_t *record = (module)->records.begin;                                                \
          (size_t)((record) - (module)->records.begin) < (module)->records.size;                    \
          (record) += (module)->layout.size)
+// NOLINTEND(bugprone-macro-parentheses)
 
 #endif

@@ -14,7 +14,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Past this much of the file, further threads count in memory. */
+/* Past either of these, further threads count in memory. The kernel keeps file locks in a list. */
+#define MOST_THREADS_IN_FILE 1024
 #define MOST_BYTES_FOR_THREADS ((size_t)1 << 30)
 
 static struct {
@@ -104,8 +105,9 @@ static void settle(pt_lane *lane, pt_lane_move move) {
         if (!error)
             return;
         session.cannot_map = true;
-        pt_report_fault("keep counts in", session.destination->path, error,
-                        "they stay in memory until a clean exit, which tries to write them");
+        pt_report_fault(
+            "keep counts in", session.destination->path, error,
+            "they stay in memory, and are lost unless writing at a clean exit succeeds");
     }
     pt_lane_move_to_memory(lane, move);
 }
@@ -195,12 +197,12 @@ static void follow_destination(void) {
     }
 }
 
-static bool any_lane_is(pt_lane_state state) {
+static pt_lane *a_lane_in_file(void) {
     FOR_EACH_LANE(lane) {
-        if (lane->state == state)
-            return true;
+        if (lane->state == PT_LANE_IN_FILE)
+            return lane;
     }
-    return false;
+    return NULL;
 }
 
 static bool make_blank_if_none(pt_counts *snapshot) {
@@ -208,19 +210,33 @@ static bool make_blank_if_none(pt_counts *snapshot) {
            pt_counts_make_blank(snapshot, &pt_self.sections, pt_self.empty_values);
 }
 
-/* Sends counts from memory to the destination. */
-static int deliver(pt_counts *counts, bool has_file) {
-    if ((has_file || session.has_written) &&
+/* The last resort on a full disk: it needs no space, but a kill could leave it half done. */
+static int add_in_place(pt_lane *lane, const pt_counts *counts) {
+    if (pt_counts_exist(&lane->next_floor) && !pt_counts_add(&lane->next_floor, counts))
+        return ENOMEM;
+    pt_counts_add_live(&lane->live, counts);
+    return 0;
+}
+
+static int send(pt_counts *counts) {
+    if (session.file_object)
+        return pt_write_to_file_object(session.file_object, session.merges_file_object, counts);
+    pt_destination *destination = pt_session_destination();
+    if (session.is_special)
+        return pt_write_to_special_file(destination->path, counts);
+    int error = pt_add_to_file(destination, counts, 1);
+    return error && a_lane_in_file() ? add_in_place(a_lane_in_file(), counts) : error;
+}
+
+/* Sends counts from memory to the destination. Blank ones are sent only to make a file exist. */
+static int deliver(pt_counts *counts) {
+    if ((a_lane_in_file() || session.has_written) &&
         (!pt_counts_exist(counts) || pt_counts_are_blank(counts)))
         return 0;
-    pt_destination *destination = pt_session_destination();
-    int error = !make_blank_if_none(counts) ? ENOMEM
-                : session.file_object ? pt_write_to_file_object(session.file_object,
-                                                                session.merges_file_object, counts)
-                : session.is_special  ? pt_write_to_special_file(destination->path, counts)
-                                      : pt_add_to_file(destination, counts, 1);
+    int error = make_blank_if_none(counts) ? send(counts) : ENOMEM;
     if (error)
-        pt_report_fault("write", session.file_object ? "to the file object" : destination->path,
+        pt_report_fault("write",
+                        session.file_object ? "to the file object" : pt_session_destination()->path,
                         error, "these counts are not saved");
     return error;
 }
@@ -247,7 +263,7 @@ int pt_session_write(void) {
     FOR_EACH_LANE(lane) {
         read = read && (lane->state == PT_LANE_VACANT || read_lane(lane, &all, &in_memory));
     }
-    int error = read ? deliver(&in_memory, any_lane_is(PT_LANE_IN_FILE)) : ENOMEM;
+    int error = read ? deliver(&in_memory) : ENOMEM;
     FOR_EACH_LANE(lane) {
         pt_counts_free(error ? &lane->next_floor : &lane->floor);
         if (!error)
@@ -319,19 +335,18 @@ void pt_session_finish(void) {
         return;
     follow_destination();
     session.finished = true;
-    bool has_file = any_lane_is(PT_LANE_IN_FILE);
     pt_counts in_memory = {0};
     FOR_EACH_LANE(lane) {
         if (lane->state == PT_LANE_IN_MEMORY && !session.paused)
             pt_lane_add_new_counts(lane, &in_memory);
     }
+    if (!session.paused)
+        deliver(&in_memory);
 
     /* After dlclose only the sections are unmapped for us. Where they are all there is, they stay
        in the file as long as they can, for code that runs later still. */
     if (session.sections.next || session.sections.live.values.size)
         vacate_all();
-    if (!session.paused && (pt_counts_exist(&in_memory) || !has_file))
-        deliver(&in_memory, has_file);
     if (!session.file_object)
         tidy(session.destination, false, vacate_all);
     pt_counts_free(&in_memory);
@@ -359,7 +374,8 @@ static bool file_has_room_for_lane(void) {
     const pt_counts *lane = &session.sections.live;
     size_t size = lane->module.records.size + lane->module.counters.size + lane->module.names.size +
                   lane->values.size + 2 * pt_page_size();
-    return session.lane_count < 4 || session.lane_count < MOST_BYTES_FOR_THREADS / size;
+    return session.lane_count <= 4 || (session.lane_count <= MOST_THREADS_IN_FILE &&
+                                       session.lane_count <= MOST_BYTES_FOR_THREADS / size);
 }
 
 /* Each new thread's search goes on from the last one's, or many threads would take long. */

@@ -9,7 +9,8 @@
 #include <pthread.h>
 #include <threads.h>
 
-#define EXPORTED __attribute__((visibility("default")))
+/* Others may bind to these. Our own module always does, even if it was loaded by dlopen. */
+#define EXPORTED __attribute__((visibility("protected")))
 
 /* What a new thread is to run. Not from malloc, which may be the program's own, and counted. */
 typedef struct ticket {
@@ -178,8 +179,8 @@ static void look_up(definitions *all) {
 static _Thread_local bool passed_to_first;
 
 /*
- * The definition that would have got the call. As a rule that is the next. But a library that hides
- * its symbols or binds them to itself sends its own calls here, past the earlier definitions.
+ * The definition that would have got the call. For another module's call that is the next. Our own
+ * module's calls come straight here, and must still pass through the earlier definitions.
  */
 static void *intended(definitions *all, const void *caller) {
     look_up(all);

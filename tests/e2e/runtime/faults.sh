@@ -29,6 +29,14 @@ check FAULTS=no-locks "No locks available"
 check SPACE=6000 "No space left on device"
 assert_files out 1
 
+# Threads that find no room add their counts to the segment that the process has.
+build_script script "${PGO[@]}" "${COMPILE[@]}"
+rm -rf out
+run_killed out/%m.profraw ./script kill
+faulty SPACE="$(stat -c%s out/*)" threads 2 10 write threads 2 10
+assert_one_message "No space left on device"
+assert_calls tick 40 out/*
+
 # Where nothing can be written, what was there stays.
 cp out/* before
 faulty SPACE=0 tick 1 write status

@@ -22,17 +22,16 @@ cat >host.c <<'S'
 #include <dlfcn.h>
 int main(void) {
   for (int i = 0; i < 50; i++) {
-    void *library = dlopen("./libturns.so", RTLD_NOW);
-    ((void (*)(long))dlsym(library, "library_work"))(1);
+    void *library = dlopen("./libwork.so", RTLD_NOW);
+    ((void (*)(long))dlsym(library, "library_work"))(i ? 1 : 1000000);
     dlclose(library);
   }
 }
 S
 clang-22 host.c -o host
-build libturns.so "${PGO[@]}" -DTAKE_TURNS -shared -fPIC "$SUPPORT/library.c"
 run p.profraw ./host
 run p.profraw ./host
-assert_calls library_tick 100 p.profraw
+assert_calls library_tick 2000098 p.profraw
 assert_folded p.profraw
 
 # A library's constructor and destructor call the program, before and after its own.

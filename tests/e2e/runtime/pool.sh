@@ -37,6 +37,14 @@ chmod 666 killed/*
 run killed/%m.profraw ./script fork
 assert_equal "$(stat -c%a killed/*)" 666
 
+# A large program learns its layout from the pool, and checks only parts of the file.
+for ((i = 0; i < 5000; i++)); do echo "void function$i(void) {}"; done >large.c
+echo 'int main(void) { function4999(); }' >>large.c
+build large "${COVERAGE[@]}" large.c
+for _ in 1 2 3; do run large.pool/%m.profraw ./large; done
+assert_calls function4999 3 large.pool/*
+assert_files large.pool 1
+
 # These programs differ only in a constant.
 for id in --build-id --build-id=none; do
   for result in 1 2; do
