@@ -5,8 +5,8 @@
  */
 #include "base/hash.h"
 #include "base/parallel.h"
+#include "base/prefetch.h"
 #include "coverage/scan.h"
-#include "profile/raw_records.h"
 
 /* The adding of one image's functions, under the loader's lock. */
 typedef struct {
@@ -125,6 +125,8 @@ static pt_error *add_records(image_merge *merge) {
     PT_TRY_ALLOC(pt_map_reserve(&loader->name_index, scan->sightings.count));
     for (size_t i = 0; i < scan->sightings.count; i++) {
         pt_sighting *seen = &scan->sightings.items[i];
+        if (i + PT_LOOK_AHEAD < scan->sightings.count)
+            pt_map_prefetch(&loader->name_index, seen[PT_LOOK_AHEAD].name_md5);
         pt_record *record;
         PT_TRY(find_or_add_record(merge, seen, &record));
         if (merge->first_order + i < record->order) {
@@ -136,33 +138,6 @@ static pt_error *add_records(image_merge *merge) {
             PT_TRY(add_claim(merge, seen, record));
     }
     return keep_new_mappings(merge);
-}
-
-/* Functions that the profile knows get their names from there; the rest need the image's. */
-static bool needs_name(const pt_sighting *seen) {
-    return seen->new_record && !seen->counts && !seen->is_mismatched;
-}
-
-static pt_error *read_names(pt_image_scan *scan) {
-    PT_SCOPED(pt_profile_free) pt_profile names = {0}; /* only for its symbols */
-    for (size_t i = 0; i < scan->sightings.count; i++)
-        if (needs_name(&scan->sightings.items[i]))
-            PT_TRY_ALLOC(
-                pt_profile_add_symbol(&names, scan->sightings.items[i].name_md5, (pt_string){0}));
-    static const pt_section_kind kinds[] = {PT_SECTION_NAMES, PT_SECTION_CORRELATION_NAMES};
-    for (size_t i = 0; i < PT_COUNT_OF(kinds) && names.symbols.count; i++) {
-        pt_bytes section;
-        PT_TRY(pt_image_load(scan->image, kinds[i], &scan->arena, &section));
-        PT_TRY(pt_decode_names(section, PT_NAMES_OF_SYMBOLS, scan->threads, &names));
-    }
-    /* The symbols are in the order in which they were added. No other thread touches a name. */
-    for (size_t i = 0, symbol = 0; i < scan->sightings.count; i++)
-        if (needs_name(&scan->sightings.items[i]))
-            scan->sightings.items[i].new_record->name = names.symbols.items[symbol++].name;
-    pthread_mutex_lock(&scan->loader->lock);
-    pt_arena_adopt(&scan->loader->coverage->arena, &names.arena);
-    pthread_mutex_unlock(&scan->loader->lock);
-    return NULL;
 }
 
 static pt_error *collect_image(pt_loader *loader, size_t input_index, const pt_image *image) {
@@ -180,7 +155,7 @@ static pt_error *collect_image(pt_loader *loader, size_t input_index, const pt_i
     pthread_mutex_lock(&loader->lock);
     pt_error *error = add_records(&merge);
     pthread_mutex_unlock(&loader->lock);
-    return error || loader->options->skip_names ? error : read_names(&scan);
+    return error || loader->options->skip_names ? error : pt_collect_names(loader, image);
 }
 
 /* A universal binary needs an architecture, unless it has only one. */

@@ -134,8 +134,9 @@ typedef struct {
 /* A part of some function. */
 typedef struct {
     const pt_region *regions;
-    uint32_t region_count, branch_count;
+    uint32_t region_count;
     uint32_t function, part;
+    bool has_branches, may_expand;
 } pt_part_use;
 
 enum {

@@ -58,7 +58,8 @@ static void fill_uses(const pt_coverage *coverage) {
             file->uses[file->use_count++] =
                 (pt_part_use){.regions = function->regions + range->first_region,
                               .region_count = range[1].first_region - range->first_region,
-                              .branch_count = range[1].first_branch - range->first_branch,
+                              .has_branches = range[1].first_branch != range->first_branch,
+                              .may_expand = function->part_count > 1,
                               .function = i,
                               .part = part};
             if (part == PT_MAIN_PART)

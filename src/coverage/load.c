@@ -75,13 +75,6 @@ static pt_error *gather_counts(const pt_record *record, decode_worker *worker,
     return NULL;
 }
 
-pt_string pt_record_name(const pt_record *record) {
-    const pt_claim *claim = record->claims;
-    if (record->name.size || !claim)
-        return record->name;
-    return claim->counts ? claim->counts->name : pt_profile_name(claim->profile, record->name_md5);
-}
-
 static pt_error *set_name(const pt_record *record, bool may_borrow, pt_arena *arena) {
     char unknown[32];
     pt_string name = pt_record_name(record);
@@ -222,6 +215,8 @@ static void free_loader(pt_loader *loader) {
     pt_map_free(&loader->claim_index);
     pt_map_free(&loader->table_index);
     pt_map_free(&loader->file_index);
+    pt_map_free(&loader->name_block_index);
+    pt_output_free(&loader->name_blocks);
     pt_arena_free(&loader->arena);
 }
 
@@ -243,6 +238,7 @@ pt_error *pt_coverage_load(pt_coverage *coverage, pt_coverage_input *inputs, siz
                                                .lock = PTHREAD_MUTEX_INITIALIZER};
     PT_TRY(pt_collect_records(&loader));
     PT_TRY(pt_resolve_records(&loader));
+    PT_TRY(pt_find_names(&loader));
     PT_TRY(decode_records(&loader));
     PT_TRY(warn_of_missing_counters(&loader));
     PT_TRY(pt_relate_variants(&loader));

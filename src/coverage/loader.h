@@ -4,6 +4,7 @@
  *   scan.c     lists the functions of one image, still encoded, and looks them up in its profile
  *   collect.c  does so for all binaries, and keeps one record of each distinct function
  *   resolve.c  settles which records are shown and whose counts they get
+ *   names.c    finds the names that no profile has
  *   decode.c   turns a record into regions with counts
  *   variants.c relates functions that share a name
  *   index.c    lists what lies in each source file
@@ -14,6 +15,7 @@
 #include "base/map.h"
 #include "base/output.h"
 #include "coverage/mapping.h"
+#include "object/object.h"
 #include "profile/profile.h"
 
 #include <pthread.h>
@@ -73,6 +75,8 @@ typedef struct {
     PT_VECTOR(pt_file_table *) tables;
     pt_map name_index; /* the first record of each name */
     pt_map namesake_index, claim_index, table_index, file_index;
+    pt_output name_blocks; /* a names section with those of all binaries */
+    pt_map name_block_index;
     pt_arena arena; /* for what is not needed after loading */
 
     pt_records ordered; /* the records to decode, in the order of the report */
@@ -80,6 +84,8 @@ typedef struct {
 
 pt_error *pt_collect_records(pt_loader *loader);
 pt_error *pt_resolve_records(pt_loader *loader);
+pt_error *pt_collect_names(pt_loader *loader, const pt_image *image);
+pt_error *pt_find_names(pt_loader *loader);
 pt_error *pt_relate_variants(pt_loader *loader);
 pt_error *pt_index_files(pt_loader *loader);
 

@@ -105,10 +105,8 @@ static pt_error *identify(const pt_image_scan *scan, const pt_encoded_function *
 /* A look-up takes three steps through memory. Taking each for many names lets the waits overlap. */
 static void prefetch_matches(const pt_profile *profile, const pt_sighting *first,
                              const pt_sighting *end) {
-    const pt_map *index = &profile->symbol_index;
-    for (const pt_sighting *seen = first; seen != end && index->capacity; seen++)
-        pt_prefetch(
-            &index->slots[pt_map_find(index, seen->name_md5).position & (index->capacity - 1)]);
+    for (const pt_sighting *seen = first; seen != end; seen++)
+        pt_profile_prefetch(profile, seen->name_md5);
     for (const pt_sighting *seen = first; seen != end; seen++)
         pt_prefetch(pt_profile_symbol(profile, seen->name_md5));
     for (const pt_sighting *seen = first; seen != end; seen++) {

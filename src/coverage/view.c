@@ -2,8 +2,6 @@
 #include "base/prefetch.h"
 #include "coverage/segments.h"
 
-enum { LOOK_AHEAD = 8 }; /* the functions of one file are scattered over memory */
-
 pt_error *pt_view_prepare(pt_view *view) {
     PT_TRY_ALLOC(view->scratch || (view->scratch = calloc(1, sizeof *view->scratch)));
     return NULL;
@@ -62,8 +60,8 @@ static bool have_same_regions(const pt_mapped_function *a, const pt_mapped_funct
 static bool is_even(const pt_function_group *group) {
     const pt_mapped_function *model = NULL;
     for (size_t i = 0; i < group->count; i++) {
-        if (i + LOOK_AHEAD < group->count)
-            pt_prefetch(&group->functions[i + LOOK_AHEAD]->shape_key);
+        if (i + PT_LOOK_AHEAD < group->count)
+            pt_prefetch(&group->functions[i + PT_LOOK_AHEAD]->shape_key);
         pt_prefetch(group->functions[i]->regions);
         if (pt_is_bare_placeholder(group->functions[i]))
             continue;
@@ -150,8 +148,8 @@ static pt_error *build_file_segments(pt_view *view) {
     size_t first_of_macros = scratch->spans.count;
     PT_TRY_ALLOC(pt_clear_slots(scratch, 64));
     for (const pt_part_use *use = file->uses; use < file->uses + file->use_count; use++) {
-        if (file->uses + file->use_count - use > LOOK_AHEAD)
-            pt_prefetch(use[LOOK_AHEAD].regions);
+        if (file->uses + file->use_count - use > PT_LOOK_AHEAD)
+            pt_prefetch(use[PT_LOOK_AHEAD].regions);
         for (uint32_t i = 0; i < use->region_count && use->part != PT_MAIN_PART; i++)
             if (!use->regions[i].repeated)
                 PT_TRY(gather_macro_region(scratch, first_of_macros, &use->regions[i]));
@@ -212,7 +210,7 @@ pt_error *pt_view_file(pt_view *view, const pt_coverage *coverage, const pt_sour
         const pt_part_use *use = &file->uses[i];
         const pt_mapped_function *function = coverage->functions.items[use->function];
         unsigned wanted = use->part == PT_MAIN_PART ? lists : lists & PT_VIEW_BRANCHES;
-        if (use->branch_count || (wanted & PT_VIEW_EXPANSIONS))
+        if (use->has_branches || (use->may_expand && (wanted & PT_VIEW_EXPANSIONS)))
             PT_TRY(list_part(view, function, use->part, wanted, true));
         if ((lists & PT_VIEW_DECISIONS) && (i == 0 || use[-1].function != use->function))
             PT_TRY(list_decisions(view, function, true));
