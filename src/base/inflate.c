@@ -3,13 +3,24 @@
 #include <inttypes.h>
 #include <libdeflate.h>
 
-enum { BEST_DEFLATE_RATIO = 1032 };
+enum {
+    BEST_DEFLATE_RATIO = 1032,
+    /* The most repetitive real tables, C++ names, shrink about 30 times. */
+    RATIO_LIMIT = 250,
+    HARMLESS_SIZE = 16 << 20,
+};
+
+pt_error *pt_check_expansion(uint64_t stored_size, uint64_t size) {
+    if (size <= HARMLESS_SIZE || (size <= PT_INFLATE_LIMIT && size / RATIO_LIMIT <= stored_size))
+        return NULL;
+    return pt_error_new(PT_ERROR_LIMIT,
+                        "%" PRIu64 " compressed bytes expand to %" PRIu64
+                        ", past the limit of 1 GiB and %d times their size",
+                        stored_size, size, RATIO_LIMIT);
+}
 
 pt_error *pt_inflate(pt_bytes compressed, uint64_t size, pt_arena *arena, pt_bytes *expanded) {
-    if (size > PT_INFLATE_LIMIT)
-        return pt_error_new(PT_ERROR_LIMIT,
-                            "compressed data expands to %" PRIu64 " bytes, past the limit of 1 GiB",
-                            size);
+    PT_TRY(pt_check_expansion(compressed.size, size));
     if (size / BEST_DEFLATE_RATIO > compressed.size)
         return pt_error_new(PT_ERROR_MALFORMED, "compressed data is too short for its stated size");
 

@@ -49,8 +49,7 @@ static pt_error *list_groups(pt_bytes bytes, name_section *section) {
         if (cursor.overrun)
             return pt_error_new(PT_ERROR_MALFORMED, "malformed function names");
         section->total_size = pt_saturating_add(section->total_size, group.size);
-        if (section->total_size > PT_INFLATE_LIMIT)
-            return pt_error_new(PT_ERROR_LIMIT, "function names expand past the limit of 1 GiB");
+        PT_TRY(pt_check_expansion(bytes.size, section->total_size));
         PT_TRY_ALLOC(PT_PUSH(&section->groups, group));
     }
     return NULL;

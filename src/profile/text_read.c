@@ -241,6 +241,10 @@ pt_error *pt_decode_text(pt_bytes bytes, pt_profile *profile) {
     PT_TRY_ALLOC(
         pt_profile_reserve(profile, 0, PT_MIN(bytes.size / USUAL_FUNCTION_SIZE, (size_t)1 << 20)));
     advance(&reader);
+    /* Otherwise the whole file would pass for one comment. */
+    if (reader.at_end && reader.lines.number == 1 &&
+        memchr(bytes.data, '\r', bytes.size - PT_MIN(bytes.size, (size_t)2)))
+        return pt_error_new(PT_ERROR_MALFORMED, "lines end with CR alone; use LF or CRLF");
     while (!reader.at_end && reader.line.data[0] == ':')
         PT_TRY(read_directive(&reader));
     while (!reader.at_end)

@@ -111,7 +111,8 @@ UNIT_TEST(impossible_compressed_sizes_are_refused_before_allocating) {
     pt_bytes expanded;
     pt_bytes stream = {zeros, sizeof zeros};
     assert_error(pt_inflate(stream, PT_INFLATE_LIMIT + 1, &arena, &expanded), "limit");
-    assert_error(pt_inflate(stream, PT_INFLATE_LIMIT, &arena, &expanded), "too short");
+    assert_error(pt_inflate(stream, 100 << 20, &arena, &expanded), "limit");
+    assert_error(pt_inflate(stream, 1 << 20, &arena, &expanded), "too short");
     assert_int_equal(arena.total, 0);
 }
 
