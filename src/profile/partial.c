@@ -10,7 +10,7 @@
 
 #define MAGIC UINT64_C(0x816d7573747000fe) /* "\xfe\0ptsum\x81" */
 
-enum { LONGEST_NUMBER = 10, HAS_UNIFORMITY = 1, HAS_UNIFORM_RUNS = 2 };
+enum { MAGIC_SIZE = 8, LONGEST_NUMBER = 10, HAS_UNIFORMITY = 1, HAS_UNIFORM_RUNS = 2 };
 
 typedef struct {
     pt_cursor cursor;
@@ -197,7 +197,7 @@ static pt_error *take_vtable(reader *input) {
 }
 
 bool pt_is_partial(pt_bytes bytes) {
-    return bytes.size >= sizeof MAGIC && pt_load64(bytes.data, false) == MAGIC;
+    return bytes.size >= MAGIC_SIZE && pt_load64(bytes.data, false) == MAGIC;
 }
 
 void pt_write_partial(const pt_profile *sum, pt_output *output) {
@@ -230,7 +230,7 @@ static pt_error *take_list(reader *input, pt_error *(*take_item)(reader *input))
 
 pt_error *pt_decode_partial(pt_bytes bytes, pt_profile *sum) {
     reader input = {pt_cursor_on(bytes, false), sum};
-    pt_cursor_skip(&input.cursor, sizeof MAGIC);
+    pt_cursor_skip(&input.cursor, MAGIC_SIZE);
     pt_string release = pt_string_of_bytes(take_bytes(&input));
     if (!input.cursor.overrun && !pt_string_equal(release, pt_string_of(PT_VERSION)))
         return pt_error_new(PT_ERROR_UNSUPPORTED,

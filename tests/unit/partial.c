@@ -150,8 +150,9 @@ static void check_tree(uint64_t *seed, proftally_input *inputs) {
     PT_SCOPED(pt_output_free) pt_output at_once = {0};
     PT_SCOPED(pt_output_free) pt_output in_steps = {0};
     proftally_trace_limits limits = {random_below(seed, 4), random_below(seed, 8)};
-    proftally_merge_options options = {sizeof options, .threads = 2, .warn = collect_warning,
-                                       .context = &at_once, .trace_limits = &limits};
+    proftally_merge_options options = {sizeof options, .threads = random_below(seed, 8) ? 1 : 2,
+                                       .warn = collect_warning, .context = &at_once,
+                                       .trace_limits = &limits};
     proftally_profile *expected;
     proftally_profile *actual;
     assert_done(proftally_merge(inputs, INPUT_COUNT, &options, &expected));
@@ -207,7 +208,8 @@ UNIT_TEST(the_encoding_holds_the_whole_model) {
         PT_SCOPED(pt_merge_outcome_free) pt_merge_outcome outcome = {0};
         assert_ok(pt_profile_settle(&expected.model, &outcome));
         proftally_profile *actual;
-        assert_done(proftally_merge(inputs, PT_COUNT_OF(inputs), NULL, &actual));
+        proftally_merge_options options = {sizeof options, .threads = 1};
+        assert_done(proftally_merge(inputs, PT_COUNT_OF(inputs), &options, &actual));
         assert_same_profile(actual, &expected);
 
         proftally_profile_free(actual);
