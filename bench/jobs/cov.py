@@ -9,6 +9,8 @@ from pathlib import Path
 from harness import ROOT, Bench
 
 PEER = "llvm-cov-22"
+JOBS = "report", "lcov", "JSON", "JSON without expansions,", "text", "HTML", "differences"
+HUGE_JSON = "binutils", "gdb"
 
 
 def compare_cov(bench: Bench, job: str, arguments: list[str], with_peer: bool = True) -> None:
@@ -29,12 +31,15 @@ def inputs_of(bench: Bench, workload: str) -> list[str]:
 
 
 def compare_workload(bench: Bench, workload: str) -> None:
+    if not any(bench.wants(f"cov {job} {workload}") for job in JOBS):
+        return
     inputs = inputs_of(bench, workload)
     compare_cov(bench, f"report {workload}", ["report", *inputs])
     compare_cov(bench, f"lcov {workload}", ["export", "-format=lcov", *inputs])
-    compare_cov(bench, f"JSON {workload}", ["export", *inputs], with_peer=workload != "binutils")
-    if workload == "binutils":
-        compare_cov(bench, "JSON binutils, no expansions", ["export", "-skip-expansions", *inputs])
+    compare_cov(bench, f"JSON {workload}", ["export", *inputs], workload not in HUGE_JSON)
+    if workload in HUGE_JSON:
+        job = f"JSON without expansions, {workload}"
+        compare_cov(bench, job, ["export", "-skip-expansions", *inputs])
     compare_cov(bench, f"text {workload}", ["show", *inputs])
     compare_cov(bench, f"HTML {workload}", ["show", "-format=html", "-o", "pages", *inputs])
     if bench.wants(f"cov differences {workload}"):
@@ -56,16 +61,19 @@ def compare_macro_uses(bench: Bench, count: int) -> None:
 
 def compare_object_count(bench: Bench, count: int) -> None:
     """As in a project whose test programs all link the same library."""
+    job = f"report, {count} objects"
+    if not bench.wants(f"cov {job}"):
+        return
     binary = bench.binaries("rust")[0]
     links = [Path(f"program{count}-{n}") for n in range(count)]
     for link in links:
         os.symlink(binary, bench.scratch / link)
-    arguments = ["report", "-instr-profile=rust.profdata", *(f"-object={link}" for link in links)]
-    compare_cov(bench, f"report, {count} objects", arguments)
+    objects = [f"-object={link}" for link in links]
+    compare_cov(bench, job, ["report", *objects, *inputs_of(bench, "rust")[-2:]])
 
 
 def run(bench: Bench) -> None:
-    for workload in "binutils", "googletest", "rust":
+    for workload in "binutils", "googletest", "rust", "gdb":
         compare_workload(bench, workload)
     for count in 1000, 10000:
         compare_macro_uses(bench, count)

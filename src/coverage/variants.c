@@ -96,6 +96,13 @@ static pt_error *share_counters(pt_record **records, size_t count) {
     return error;
 }
 
+/* A `main` without branches is covered in every program that ran, whoever's counts it shows. */
+static bool is_surely_covered(const pt_record *record) {
+    const pt_claim *claim = record->claims;
+    return claim->evidence == PT_RAN && claim->counts && claim->counts->counter_count == 1 &&
+           record->name_md5 == pt_md5(pt_string_of("main"));
+}
+
 static pt_error *warn_of_twins(pt_loader *loader, const pt_record *a, const pt_record *b) {
     return pt_loader_warn(loader,
                           "function %.*s at %s:%u (%s) and at %s:%u (%s) has one name and hash, so "
@@ -116,6 +123,7 @@ static pt_error *relate_counter_sets(pt_loader *loader, pt_records *records) {
             continue;
         PT_TRY(share_counters(run, end - first));
         if (first && run[-1]->counter_set == run[0]->counter_set && run[0]->function->count &&
+            !(is_surely_covered(run[-1]) && is_surely_covered(run[0])) &&
             twin_count++ < pt_warning_limit(loader))
             PT_TRY(warn_of_twins(loader, run[-1], run[0]));
     }

@@ -20,9 +20,15 @@ compile alone -Wl,--build-id b.c
 assert_equal "$(lines b.c alone 2>stderr)" "1:0 2:0 3:0 4:0"
 assert_contains stderr "none of its counts belong to alone"
 
+# Both ran: that settles a main without branches, but not one with them.
+cp c.c d.c
+compile d -Wl,--build-id d.c
+profile c d
+assert_status 0 cov report c -object d
+assert_contains stderr "function main at $PWD/c.c:1 (c) and at $PWD/d.c:1 (d)"
 profile a b
 assert_status 0 cov report a -object b
-assert_contains stderr "function main at $PWD/a.c:1 (a) and at $PWD/b.c:1 (b)"
+assert_same stderr /dev/null
 
 # The profile's binaries are found by their ids.
 id=$(readelf -n b | sed -n 's/.*Build ID: //p')
