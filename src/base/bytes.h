@@ -15,9 +15,6 @@
 /* -1, 0 or 1, for comparison functions. */
 #define PT_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
-/* GCC drops calls to a function that only prefetches, unless it is inlined first. */
-#define PT_PREFETCHER static inline __attribute__((always_inline)) void
-
 #define PT_HOST_IS_BIG_ENDIAN (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
 
 typedef struct {

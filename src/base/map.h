@@ -11,7 +11,7 @@
 #ifndef PT_BASE_MAP_H
 #define PT_BASE_MAP_H
 
-#include "base/bytes.h"
+#include "base/prefetch.h"
 
 typedef struct __attribute__((packed, aligned(4))) {
     uint64_t key;
@@ -62,9 +62,9 @@ static inline bool pt_map_next(pt_map_search *search, uint32_t *index) {
 }
 
 /* Starts loading the slot for a key that is looked up a few steps later. */
-PT_PREFETCHER pt_map_prefetch(const pt_map *map, uint64_t key) {
+static inline void pt_map_prefetch(const pt_map *map, uint64_t key) {
     if (map->capacity)
-        __builtin_prefetch(&map->slots[pt_map_find(map, key).position & (map->capacity - 1)]);
+        pt_prefetch(&map->slots[pt_map_find(map, key).position & (map->capacity - 1)]);
 }
 
 /* For maps whose keys are unique. */

@@ -11,6 +11,8 @@
 
 enum { ENTRY_HEADER_SIZE = 24, RECORD_HEADER_SIZE = 16, CUTOFF_SIZE = 24 };
 
+enum { READ_AHEAD = 2048, USUAL_ENTRY_SIZE = 256 };
+
 typedef struct {
     uint64_t buckets;
     uint64_t binary_ids; /* each 0 if the file has no such part */
@@ -161,8 +163,9 @@ static pt_error *read_entry(pt_cursor *chains, const destination *to) {
     pt_profile *profile = to->profile;
     size_t start = chains->position;
     /* Where an entry starts depends on the one before, which defeats the processor's look-ahead. */
-    for (size_t ahead = 2048; ahead < 2048 + 256 && ahead < pt_cursor_left(chains); ahead += 64)
-        __builtin_prefetch(chains->data + start + ahead);
+    if (pt_cursor_left(chains) > READ_AHEAD + USUAL_ENTRY_SIZE)
+        pt_prefetch_text(
+            (pt_string){(const char *)chains->data + start + READ_AHEAD, USUAL_ENTRY_SIZE});
     uint64_t md5 = pt_cursor_u64(chains);
     uint64_t name_size = pt_cursor_u64(chains);
     uint64_t data_size = pt_cursor_u64(chains);

@@ -8,12 +8,7 @@
 #include "profile/uniformity.h"
 #include "profile/values.h"
 
-enum {
-    ENTRY_HEADER_SIZE = 24,
-    CHAIN_HEADER_SIZE = 2,
-    FUNCTIONS_PER_THREAD = 2048,
-    FETCH_DISTANCE = 8
-};
+enum { ENTRY_HEADER_SIZE = 24, CHAIN_HEADER_SIZE = 2, FUNCTIONS_PER_THREAD = 2048 };
 
 typedef struct {
     const pt_profile *profile;
@@ -35,16 +30,16 @@ static const pt_function *function_of(const writer *state, const pt_table_entry 
 }
 
 /* File order is random in memory, so without this a large profile waits on every function. */
-PT_PREFETCHER fetch_ahead(const writer *state, const pt_table_entry *entry, bool with_contents) {
-    if (entry->first + 2 * FETCH_DISTANCE >= state->table.functions.count)
+static void fetch_ahead(const writer *state, const pt_table_entry *entry, bool with_contents) {
+    if (entry->first + 2 * PT_LOOK_AHEAD >= state->table.functions.count)
         return;
-    const pt_function *far = function_of(state, entry, 2 * FETCH_DISTANCE);
-    __builtin_prefetch(&far->name_md5);
-    __builtin_prefetch(&far->hash_aliases);
+    const pt_function *far = function_of(state, entry, 2 * PT_LOOK_AHEAD);
+    pt_prefetch(&far->name_md5);
+    pt_prefetch(&far->hash_aliases);
     if (with_contents) {
-        const pt_function *near = function_of(state, entry, FETCH_DISTANCE);
-        __builtin_prefetch(near->name.data);
-        __builtin_prefetch(near->counters);
+        const pt_function *near = function_of(state, entry, PT_LOOK_AHEAD);
+        pt_prefetch(near->name.data);
+        pt_prefetch(near->counters);
     }
 }
 

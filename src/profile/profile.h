@@ -8,7 +8,6 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/map.h"
-#include "base/prefetch.h"
 #include "base/vector.h"
 #include "format/variant.h"
 
@@ -108,7 +107,7 @@ pt_function *pt_profile_next_named(const pt_profile *profile, const pt_function 
 const pt_symbol *pt_profile_symbol(const pt_profile *profile, uint64_t md5);
 
 /* A loop over many names calls this for the one that it will look up PT_LOOK_AHEAD steps later. */
-PT_PREFETCHER pt_profile_prefetch(const pt_profile *profile, uint64_t md5) {
+static inline void pt_profile_prefetch(const pt_profile *profile, uint64_t md5) {
     pt_map_prefetch(&profile->symbol_index, md5);
 }
 
