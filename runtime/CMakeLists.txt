@@ -57,3 +57,9 @@ endforeach()
 foreach(name raw.h variant.h)
   install_source(${PROJECT_SOURCE_DIR}/src/format/${name} lib/proftally/src/format)
 endforeach()
+
+# Unit tests and fuzz targets include the runtime's sources, to get them built with sanitizers.
+if(PROFTALLY_TESTS)
+  cmake_language(DEFER DIRECTORY ${PROJECT_SOURCE_DIR}
+    CALL target_include_directories test_support PUBLIC ${PROJECT_SOURCE_DIR}/runtime)
+endif()

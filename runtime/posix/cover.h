@@ -9,9 +9,9 @@ enum { PT_COVER_SIZE = 256 };
 
 /*
  * Makes a cover, in the module's version, that spans `span` bytes from its own start.
- * Returns the number of bytes in `cover` to write there.
+ * Returns the number of bytes to write there.
  */
-size_t pt_make_cover(uint8_t cover[PT_COVER_SIZE], const pt_module *module, size_t span);
+size_t pt_make_cover(uint8_t bytes[PT_COVER_SIZE], const pt_module *module, size_t span);
 
 /* The span of a cover whose first PT_COVER_SIZE bytes were read at `start`; 0 for other profiles.
  */

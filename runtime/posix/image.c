@@ -127,9 +127,11 @@ static bool open_table(const pt_image *image, section_table *table) {
     return valid;
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `section` is declared here
 #define FOR_EACH_SECTION(section, table)                                                           \
     for (const ElfW(Shdr) *section = (const ElfW(Shdr) *)(table).headers.begin;                    \
          (const uint8_t *)(section) < (table).headers.begin + (table).headers.size; (section)++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static const char *name_of(const section_table *table, const ElfW(Shdr) * section) {
     return section->sh_name < table->names.size ? (char *)table->names.begin + section->sh_name

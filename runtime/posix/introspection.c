@@ -28,11 +28,13 @@ static const pt_module *own_module(void) {
 uint64_t __llvm_profile_get_magic(void) { return PT_RAW_MAGIC_NATIVE; }
 uint64_t __llvm_profile_get_version(void) { return own_module()->version; }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): this defines functions
 #define DEFINE_BOUNDS(name, range)                                                                 \
     uint8_t *__llvm_profile_begin_##name(void) { return own_module()->range.begin; }               \
     uint8_t *__llvm_profile_end_##name(void) {                                                     \
         return own_module()->range.begin + own_module()->range.size;                               \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 DEFINE_BOUNDS(data, records)
 DEFINE_BOUNDS(counters, counters)
 DEFINE_BOUNDS(bitmap, bitmaps)

@@ -68,7 +68,7 @@ static int map_pages(pt_counts *pages, const pt_claim *claim) {
 /* A section's last page may also hold the start of the next one, which must stay readable. */
 static void copy_neighbour(pt_range to, pt_range from, pt_range section) {
     size_t size = pt_padding(section.size, pt_page_size());
-    if (from.begin == section.begin && size)
+    if (to.begin && from.begin == section.begin && size)
         memcpy(to.begin + section.size, section.begin + section.size, size);
 }
 
@@ -164,7 +164,7 @@ void pt_lane_move_to_memory(pt_lane *lane, pt_lane_move move) {
     pt_counts pages;
     if (map_pages(&pages, NULL) != 0)
         return;
-    if (pt_blank_counter_byte(&pages.module))
+    if (pages.module.counters.begin && pt_blank_counter_byte(&pages.module))
         memset(pages.module.counters.begin, 0xff, pages.module.counters.size);
     pt_make_slots(pages.values.begin, pt_self.empty_values, pt_self.slot_count);
     if (move == PT_KEEP_COUNTS)

@@ -152,15 +152,26 @@ static void show_to_sanitizers(void) {
 }
 #endif
 
-void pt_enter(pt_visit *visit) {
+/* By system call, as a sanitizer's pthread_sigmask would check memory that it knows nothing of. */
+static void change_signal_mask(int how, const sigset_t *mask, sigset_t *old) {
+    syscall(SYS_rt_sigprocmask, how, mask, old, _NSIG / 8);
+}
+
+void pt_hold_signals(sigset_t *old_mask) {
     static const int faults[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGSYS};
-    visit->error_number = errno;
-    hide_from_sanitizers();
     sigset_t held;
-    sigfillset(&held);
+    sigfillset(&held); /* which leaves out libc's own */
     for (size_t i = 0; i < sizeof faults / sizeof faults[0]; i++)
         sigdelset(&held, faults[i]);
-    pthread_sigmask(SIG_BLOCK, &held, &visit->signal_mask);
+    change_signal_mask(SIG_BLOCK, &held, old_mask);
+}
+
+void pt_restore_signals(const sigset_t *mask) { change_signal_mask(SIG_SETMASK, mask, NULL); }
+
+void pt_enter(pt_visit *visit) {
+    visit->error_number = errno;
+    pt_hold_signals(&visit->signal_mask);
+    hide_from_sanitizers();
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &visit->cancel_state);
     pt_lock_take(&runtime_lock);
 }
@@ -181,8 +192,8 @@ void pt_leave(const pt_visit *visit) {
     pt_visit restored = *visit; /* which the lock may be guarding */
     pt_lock_drop(&runtime_lock);
     pthread_setcancelstate(restored.cancel_state, NULL);
-    pthread_sigmask(SIG_SETMASK, &restored.signal_mask, NULL);
     show_to_sanitizers();
+    pt_restore_signals(&restored.signal_mask);
     errno = restored.error_number;
 }
 
@@ -211,7 +222,7 @@ uint64_t pt_hash_bytes(uint64_t hash, const void *bytes, size_t size) {
     /* Four independent chains keep the multiplier busy. */
     uint64_t chains[4] = {hash, size, ~hash, ~size};
     const uint8_t *at = bytes;
-    for (; size >= sizeof chains; at += sizeof chains, size -= sizeof chains)
+    for (; size >= 4 * 8; at += 4 * 8, size -= 4 * 8)
         for (size_t i = 0; i < 4; i++)
             chains[i] = pt_hash_word(chains[i], ((const pt_any_u64 *)at)[i]);
     for (size_t i = 0; i < 4; i++)

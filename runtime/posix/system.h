@@ -45,6 +45,10 @@ typedef struct {
 void pt_lock_take(pt_lock *lock);
 void pt_lock_drop(pt_lock *lock);
 
+/* Blocks every signal but those that a faulting instruction raises. */
+void pt_hold_signals(sigset_t *old_mask);
+void pt_restore_signals(const sigset_t *mask);
+
 /*
  * All of this module's runtime but the value hooks runs between pt_enter and pt_leave: one thread
  * at a time, with signals and cancellation held off, and with errno put back afterwards.

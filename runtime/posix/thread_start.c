@@ -39,6 +39,17 @@ __asm__(".pushsection .note.proftally,\"a\",%note\n"
         ".long pt_thread_hub - .\n"
         ".popsection\n");
 
+/* Without signals: a handler that calls exit would wait for this lock for ever. */
+static void lock_hub(thread_hub *hub, sigset_t *mask) {
+    pt_hold_signals(mask);
+    pt_lock_take(&hub->lock);
+}
+
+static void unlock_hub(thread_hub *hub, const sigset_t *mask) {
+    pt_lock_drop(&hub->lock);
+    pt_restore_signals(mask);
+}
+
 /* Takes the hub from a module that has one; with a hub already, gives it to every module. */
 static int share_hub(struct dl_phdr_info *module, size_t size, void *context) {
     (void)size;
@@ -70,23 +81,25 @@ void pt_add_thread_listener(pt_thread_listener *listener) {
         return;
     pt_thread_hub = hub;
     dl_iterate_phdr(share_hub, &hub);
-    pt_lock_take(&hub->lock);
+    sigset_t mask;
+    lock_hub(hub, &mask);
     listener->next = hub->listeners;
     hub->listeners = listener;
-    pt_lock_drop(&hub->lock);
+    unlock_hub(hub, &mask);
 }
 
 void pt_remove_thread_listener(pt_thread_listener *listener) {
     thread_hub *hub = pt_thread_hub;
     if (!hub)
         return;
-    pt_lock_take(&hub->lock);
+    sigset_t mask;
+    lock_hub(hub, &mask);
     pt_thread_listener **link = &hub->listeners;
     while (*link && *link != listener)
         link = &(*link)->next;
     if (*link)
         *link = listener->next;
-    pt_lock_drop(&hub->lock);
+    unlock_hub(hub, &mask);
 }
 
 void pt_reset_thread_listeners_in_child(void) {
@@ -108,7 +121,8 @@ static ticket *issue_ticket(ticket work) {
     if (!hub)
         return NULL;
     int error_number = errno;
-    pt_lock_take(&hub->lock);
+    sigset_t mask;
+    lock_hub(hub, &mask);
     pt_range page;
     if (!hub->free_tickets && pt_allocate(&page, 4096))
         for (size_t i = 0; i < page.size / sizeof(ticket); i++)
@@ -118,19 +132,20 @@ static ticket *issue_ticket(ticket work) {
         hub->free_tickets = issued->next;
         *issued = work;
     }
-    pt_lock_drop(&hub->lock);
+    unlock_hub(hub, &mask);
     errno = error_number;
     return issued;
 }
 
 static ticket redeem_ticket(ticket *issued, bool thread_started) {
     thread_hub *hub = pt_thread_hub;
-    pt_lock_take(&hub->lock);
+    sigset_t mask;
+    lock_hub(hub, &mask);
     ticket work = *issued;
     free_ticket(hub, issued);
     for (pt_thread_listener *at = hub->listeners; at && thread_started; at = at->next)
         at->on_start();
-    pt_lock_drop(&hub->lock);
+    unlock_hub(hub, &mask);
     return work;
 }
 
@@ -229,7 +244,8 @@ static int create_c11_thread(thrd_t *thread, thrd_start_t routine, void *argumen
                               ? NULL
                               : (c11_creator *)intended(&c11_creators, __builtin_return_address(0));
     if (!create) { /* a static link lacks libc's; there a C11 thread is a POSIX thread */
-        int error = create_posix_thread(thread, NULL, (void *(*)(void *))(void *)routine, argument);
+        void (*any_routine)(void) = (void (*)(void))routine;
+        int error = create_posix_thread(thread, NULL, (void *(*)(void *))any_routine, argument);
         return !error ? thrd_success : error == ENOMEM ? thrd_nomem : thrd_error;
     }
     ticket *issued = issue_ticket((ticket){.c11_routine = routine, .argument = argument});
