@@ -4,6 +4,7 @@
 #include "base/escape.h"
 #include "base/text.h"
 #include "report/format.h"
+#include "report/numbers.h"
 
 #include <inttypes.h>
 
@@ -164,16 +165,18 @@ static void put_line_start(pt_output *output, pt_string id_prefix, uint32_t numb
     char *at = pt_output_room(output, ROOM + id_prefix.size);
     if (!at)
         return;
+    char digits[PT_U64_DIGITS] = "";
+    size_t length = (size_t)(pt_format_number(digits, number) - digits);
     at = APPEND(at, "<p");
     if (id_prefix.size) {
         at = APPEND(at, " id=\"");
         for (size_t i = 0; i < id_prefix.size; i++)
             *at++ = id_prefix.data[i];
-        at = pt_format_u64(at, number);
+        at = (char *)memcpy(at, digits, sizeof digits) + length;
         *at++ = '"';
     }
     at = APPEND(append_state(at, state), "><a>");
-    at = pt_format_u64(at, number);
+    at = (char *)memcpy(at, digits, sizeof digits) + length;
     output->size = (size_t)(APPEND(at, "</a>") - output->data);
 }
 
@@ -186,7 +189,9 @@ void pt_html_put_line(pt_html_writer *writer, const pt_html_listing *listing, co
     else if (line->mapped)
         state = !line->count ? MISSED : has_miss(line, labels, label_count) ? PARTLY_RUN : RUN;
     put_line_start(output, has_id ? writer->id_prefix : (pt_string){0}, line->number, state);
-    if (state >= MISSED) {
+    if (state == MISSED && writer->options->line_counts) {
+        pt_put(output, "<b>0</b>");
+    } else if (state >= MISSED) {
         pt_put(output, "<b>");
         if (writer->options->line_counts)
             pt_html_put_count(output, writer->options, line->count);

@@ -4,21 +4,27 @@
 
 #include "base/output.h"
 
+/* The digits of a number below 10000, one per byte, worked out side by side. */
+static inline uint32_t pt_four_digits(uint32_t value) {
+    uint32_t pairs = value / 100 | value % 100 << 16;
+    uint32_t tens = (pairs * 103 >> 10) & 0x000f000f;
+    return tens | (pairs - 10 * tens) << 8;
+}
+
 /* Like pt_format_u64: `at` has room for PT_U64_DIGITS, and the end is returned. */
 static inline char *pt_format_number(char *at, uint64_t value) {
     if (value < 10) {
         *at = (char)('0' + value);
         return at + 1;
     }
-    if (value >= 10000)
+    if (value >= 100000000)
         return pt_format_u64(at, value);
-    /* Four digits at once, in the lanes of one word, and then without their leading zeros. */
-    uint32_t pairs = (uint32_t)value / 100 | (uint32_t)value % 100 << 16;
-    uint32_t tens = (pairs * 103 >> 10) & 0x000f000f;
-    uint32_t digits = tens | (pairs - 10 * tens) << 8;
-    unsigned zeros = (unsigned)__builtin_ctz(digits) / 8;
-    pt_store32_le(at, (digits | 0x30303030) >> 8 * zeros);
-    return at + 4 - zeros;
+    uint64_t digits = (uint64_t)pt_four_digits((uint32_t)value % 10000) << 32;
+    if (value >= 10000)
+        digits |= pt_four_digits((uint32_t)value / 10000);
+    unsigned zeros = (unsigned)__builtin_ctzll(digits) / 8;
+    pt_store64_le(at, (digits | UINT64_C(0x3030303030303030)) >> 8 * zeros);
+    return at + 8 - zeros;
 }
 
 /* The number and one character after it. */

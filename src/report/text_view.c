@@ -138,16 +138,27 @@ static void put_code(const pt_text_printer *printer, const text_level *level, co
     pt_put_char(printer->output, '\n');
 }
 
-static void put_column(pt_output *output, size_t width, const char *color, const char *text,
-                       const char *end) {
+/* `text` has room for PT_U64_DIGITS, all of which is copied because that is faster. */
+static inline void put_column(pt_output *output, size_t width, const char *color, const char *text,
+                              const char *end) {
     size_t size = (size_t)(end - text);
-    pt_put_bytes(output, "       ", width - PT_MIN(size, width));
-    pt_put_colored(output, color, (pt_string){text, size});
-    pt_put_char(output, '|');
+    if (color) {
+        pt_put_repeated(output, ' ', width - PT_MIN(size, width));
+        pt_put_colored(output, color, (pt_string){text, size});
+        pt_put_char(output, '|');
+        return;
+    }
+    char *at = pt_output_room(output, COUNT_WIDTH + PT_U64_DIGITS + 1);
+    if (!at)
+        return;
+    at = (char *)memset(at, ' ', COUNT_WIDTH + 1) + (width - PT_MIN(size, width));
+    memcpy(at, text, PT_U64_DIGITS);
+    at[size] = '|';
+    pt_output_commit(output, at + size + 1);
 }
 
 static void put_columns(const pt_text_printer *printer, const pt_line *line) {
-    char text[PT_U64_DIGITS];
+    char text[PT_U64_DIGITS] = "";
     put_column(printer->output, NUMBER_WIDTH, NULL, text, pt_format_number(text, line->number));
     if (printer->options->line_counts)
         put_column(printer->output, COUNT_WIDTH,

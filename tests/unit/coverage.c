@@ -212,7 +212,7 @@ UNIT_TEST(paths_are_cleaned) {
 }
 
 UNIT_TEST(numbers_are_written_like_printf) {
-    for (unsigned value = 0; value < 11000; value++) {
+    for (unsigned value = 0; value < 200000000; value += 1 + value / 5000) {
         char ours[PT_U64_DIGITS + 1], theirs[PT_U64_DIGITS + 1];
         pt_format_field(ours, value, '\0');
         snprintf(theirs, sizeof theirs, "%u", value);
