@@ -5,7 +5,7 @@
 #include "base/bytes.h"
 
 /* How many items before its use to ask for one, in a loop that does little with each. */
-enum { PT_PREFETCH_DISTANCE = 8 };
+enum { PT_LOOK_AHEAD = 8 };
 
 static inline void pt_prefetch(const void *address) {
     __builtin_prefetch(address);

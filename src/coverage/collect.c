@@ -125,8 +125,8 @@ static pt_error *add_records(image_merge *merge) {
     PT_TRY_ALLOC(pt_map_reserve(&loader->name_index, scan->sightings.count));
     for (size_t i = 0; i < scan->sightings.count; i++) {
         pt_sighting *seen = &scan->sightings.items[i];
-        if (i + PT_PREFETCH_DISTANCE < scan->sightings.count)
-            pt_map_prefetch(&loader->name_index, seen[PT_PREFETCH_DISTANCE].name_md5);
+        if (i + PT_LOOK_AHEAD < scan->sightings.count)
+            pt_map_prefetch(&loader->name_index, seen[PT_LOOK_AHEAD].name_md5);
         pt_record *record;
         PT_TRY(find_or_add_record(merge, seen, &record));
         if (merge->first_order + i < record->order) {

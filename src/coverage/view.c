@@ -60,8 +60,8 @@ static bool have_same_regions(const pt_mapped_function *a, const pt_mapped_funct
 static bool is_even(const pt_function_group *group) {
     const pt_mapped_function *model = NULL;
     for (size_t i = 0; i < group->count; i++) {
-        if (i + PT_PREFETCH_DISTANCE < group->count)
-            pt_prefetch(&group->functions[i + PT_PREFETCH_DISTANCE]->shape_key);
+        if (i + PT_LOOK_AHEAD < group->count)
+            pt_prefetch(&group->functions[i + PT_LOOK_AHEAD]->shape_key);
         pt_prefetch(group->functions[i]->regions);
         if (pt_is_bare_placeholder(group->functions[i]))
             continue;
@@ -148,8 +148,8 @@ static pt_error *build_file_segments(pt_view *view) {
     size_t first_of_macros = scratch->spans.count;
     PT_TRY_ALLOC(pt_clear_slots(scratch, 64));
     for (const pt_part_use *use = file->uses; use < file->uses + file->use_count; use++) {
-        if (file->uses + file->use_count - use > PT_PREFETCH_DISTANCE)
-            pt_prefetch(use[PT_PREFETCH_DISTANCE].regions);
+        if (file->uses + file->use_count - use > PT_LOOK_AHEAD)
+            pt_prefetch(use[PT_LOOK_AHEAD].regions);
         for (uint32_t i = 0; i < use->region_count && use->part != PT_MAIN_PART; i++)
             if (!use->regions[i].repeated)
                 PT_TRY(gather_macro_region(scratch, first_of_macros, &use->regions[i]));

@@ -50,8 +50,8 @@ static void put_line_end(pt_output *output, pt_string text) {
 static void put_functions(pt_output *output, const pt_source_file *file, bool with_counts) {
     for (size_t i = 0; i < file->function_count;) {
         const pt_mapped_function *function = file->functions[i];
-        if (i + PT_PREFETCH_DISTANCE < file->function_count)
-            pt_prefetch_text(file->functions[i + PT_PREFETCH_DISTANCE]->name);
+        if (i + PT_LOOK_AHEAD < file->function_count)
+            pt_prefetch_text(file->functions[i + PT_LOOK_AHEAD]->name);
         uint64_t count = 0;
         do
             if (file->functions[i]->counter_owner == file->functions[i])
