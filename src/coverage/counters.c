@@ -39,7 +39,9 @@ pt_error *pt_evaluator_start(pt_evaluator *evaluator, const uint8_t **at, const 
         return NULL;
     }
     PT_TRY_ALLOC(PT_RESERVE(&evaluator->expressions, (size_t)count) &&
+                 PT_RESERVE(&evaluator->states, (size_t)count + 1) &&
                  PT_RESERVE(&evaluator->stack, (size_t)count));
+    memset(evaluator->states.items, UNVISITED, (size_t)count);
     evaluator->expressions.count = (size_t)count;
     for (size_t i = 0; i < count; i++) {
         uint64_t left = pt_read_number(&next);
@@ -65,15 +67,16 @@ static inline bool value_or_push(pt_evaluator *evaluator, uint64_t counter, int6
         evaluator->problem = "a counter refers to an expression that does not exist";
         return true;
     }
-    pt_expression *expression = &evaluator->expressions.items[counter >> PT_TAG_BITS];
-    if (expression->state == UNVISITED) {
-        expression->state = IN_PROGRESS;
+    uint8_t *state = &evaluator->states.items[counter >> PT_TAG_BITS];
+    if (*state == UNVISITED) {
+        *state = IN_PROGRESS;
         evaluator->stack.items[evaluator->stack.count++] = (uint32_t)counter;
         return false;
     }
-    if (expression->state == IN_PROGRESS)
+    if (*state == IN_PROGRESS)
         evaluator->problem = "a counter expression is cyclic";
-    *value = expression->value;
+    else
+        *value = evaluator->expressions.items[counter >> PT_TAG_BITS].value;
     return true;
 }
 
@@ -97,7 +100,7 @@ uint64_t pt_evaluate_expression(pt_evaluator *evaluator, uint64_t counter) {
             !value_or_push(evaluator, expression->operands[1], &right))
             continue;
         value = expression->value = combine(left, right, (top & PT_TAG_MASK) == PT_TAG_ADD);
-        expression->state = DONE;
+        evaluator->states.items[top >> PT_TAG_BITS] = DONE;
         evaluator->stack.count--;
     }
     evaluator->saw_negative |= value < 0;

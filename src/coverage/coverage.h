@@ -113,8 +113,7 @@ typedef struct pt_mapped_function {
     pt_region *regions;
     pt_branch *branches;
     pt_decision *decisions;
-    /* The first of several variants that the profile cannot tell apart; else the function itself.
-     */
+    /* The first of the variants that the profile cannot tell from this one; mostly itself. */
     const struct pt_mapped_function *counter_owner;
     bool never_ran;      /* all its counters are zero */
     bool is_placeholder; /* stands for an unused function that was never compiled */
@@ -154,8 +153,7 @@ struct pt_source_file {
     size_t function_count;
     pt_function_group *groups; /* the same, in the order of the file */
     size_t group_count;
-    /* The groups again, joined where they have one body: a constructor's start depends on its
-     * types. */
+    /* The groups, joined where they have one body: a constructor's start depends on its types. */
     pt_function_group *bodies;
     size_t body_count;
     pt_part_use *uses; /* everything that lies in the file, macro bodies included */
@@ -243,7 +241,8 @@ typedef struct {
 /*
  * Loads binaries side by side. A function that several of them contain becomes one, with the sum
  * of its counts in their distinct profiles. An input without a mapping is no error: see
- * `has_mapping`. The profiles are not needed afterwards. Free `coverage` after a failure too.
+ * `has_mapping`. Unless names are borrowed, the profiles can go afterwards. Free `coverage` after a
+ * failure too.
  */
 pt_error *pt_coverage_load(pt_coverage *coverage, pt_coverage_input *inputs, size_t input_count,
                            const pt_coverage_options *options);

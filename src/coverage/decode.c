@@ -277,6 +277,7 @@ pt_error *pt_decode_function(pt_decoder *decoder, pt_bytes mapping, const pt_fil
 
 void pt_decoder_free(pt_decoder *decoder) {
     PT_VECTOR_FREE(&decoder->evaluator.expressions);
+    PT_VECTOR_FREE(&decoder->evaluator.states);
     PT_VECTOR_FREE(&decoder->evaluator.stack);
     PT_VECTOR_FREE(&decoder->padded);
     PT_VECTOR_FREE(&decoder->regions);

@@ -42,15 +42,15 @@ typedef struct {
 } pt_function_counts;
 
 /* A sum or difference of two counters. Which of the two is said by whatever refers to it. */
-typedef struct {
+typedef union {
     uint32_t operands[2];
-    int64_t value;
-    uint8_t state;
+    int64_t value; /* once it has been evaluated */
 } pt_expression;
 
 typedef struct {
     pt_function_counts counts;
     PT_VECTOR(pt_expression) expressions;
+    PT_VECTOR(uint8_t) states; /* how far each is evaluated */
     PT_VECTOR(uint32_t) stack;
     const char *problem; /* the first fault in the mapping */
     bool lacks_counter;  /* the profile has fewer counters than the mapping uses */
