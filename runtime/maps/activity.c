@@ -14,10 +14,8 @@ static uint32_t thread_number(void) {
     return thread;
 }
 
-static void note_event(pt_device *device, pt_activity activity, const pt_site *site,
+PT_NOINLINE static void add_event(pt_device *device, pt_activity activity, const pt_site *site,
                        const pt_variable *variable, uint64_t bytes, pt_span span) {
-    if (!(pt_options & (PT_MAPS_WITH_EVENTS | PT_MAPS_WITH_TIMELINE)))
-        return;
     pt_maps_event event = {.start = span.start,
                            .end = span.start + pt_span_ticks(span),
                            .bytes = bytes,
@@ -30,6 +28,12 @@ static void note_event(pt_device *device, pt_activity activity, const pt_site *s
         pt_needed(pt_record_add(PT_MAPS_EVENT, &event, sizeof event, NULL));
     if (pt_options & PT_MAPS_WITH_TIMELINE)
         pt_timeline_add(device, &event);
+}
+
+static void note_event(pt_device *device, pt_activity activity, const pt_site *site,
+                       const pt_variable *variable, uint64_t bytes, pt_span span) {
+    if (pt_options & (PT_MAPS_WITH_EVENTS | PT_MAPS_WITH_TIMELINE))
+        add_event(device, activity, site, variable, bytes, span);
 }
 
 static void count(pt_device *device, const pt_tally *tally, pt_activity activity, uint64_t bytes,

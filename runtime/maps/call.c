@@ -1,36 +1,22 @@
 #include "call.h"
 
 #include "globals.h"
-#include "real.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 _Thread_local pt_call *pt_current_call;
-_Atomic int pt_device_count;
 
-void pt_raise_device_count(int count) {
-    int known = pt_device_count;
-    while (known < count && !atomic_compare_exchange_weak(&pt_device_count, &known, count)) {
-    }
-}
-
-bool pt_ready_device(int64_t number) {
-    static atomic_bool ready[PT_DEVICE_LIMIT];
-    if (number < 0 || number >= PT_DEVICE_LIMIT)
-        return false;
-    if (atomic_load_explicit(&ready[number], memory_order_acquire))
-        return true;
-    __typeof__(&omp_get_num_devices) device_count = PT_REAL(omp_get_num_devices);
-    pt_raise_device_count(device_count ? device_count() : 0);
-    if (number >= pt_device_count)
-        return false;
-    /* Devices may start lazily, and only their start shows whether OMPT is connected. */
-    __typeof__(&omp_target_is_present) is_present = PT_REAL(omp_target_is_present);
-    if (is_present)
-        is_present((const void *)ready, (int)number);
-    atomic_store_explicit(&ready[number], true, memory_order_release);
-    return true;
+/*
+ * Reading the clock around each step would slow a very brief construct by a tenth. So once one has
+ * run often, only its total is always timed, and its steps in a sample of the runs.
+ */
+static unsigned step_weight(const pt_maps_site_counts *counts) {
+    enum { ALWAYS_TIMED = 1000, BRIEF_TICKS = 30000, PERIOD = 31 };
+    if (counts->calls <= ALWAYS_TIMED || counts->ticks > counts->calls * BRIEF_TICKS ||
+        pt_options & (PT_MAPS_WITH_EVENTS | PT_MAPS_WITH_TIMELINE))
+        return 1;
+    return counts->calls % PERIOD ? 0 : PERIOD;
 }
 
 bool pt_call_start(pt_call *call, pt_site *site) {
@@ -56,6 +42,7 @@ bool pt_call_start(pt_call *call, pt_site *site) {
     pt_globals_load(device);
     call->must_place_globals = device->has_unplaced_globals;
     site->record->counts.calls++;
+    call->step_weight = step_weight(&site->record->counts);
     pt_current_call = call;
     call->start = pt_now();
     return true;
@@ -72,7 +59,7 @@ void pt_call_finish(pt_call *call) {
 }
 
 /* Doubles a full array, which moves to the heap if it was still at `inline_items`. */
-static void *enlarge(void *items, const void *inline_items, size_t *capacity, size_t item_size) {
+PT_COLD static void *enlarge(void *items, const void *inline_items, size_t *capacity, size_t item_size) {
     size_t size = *capacity * item_size;
     void *larger = pt_needed(pt_resize(items == inline_items ? NULL : items, 2 * size));
     if (!larger)

@@ -14,6 +14,7 @@ typedef struct {
     uint64_t type;
     const char *name;
     pt_tally *tally; /* see pt_tally_of */
+    pt_mapping *made; /* for this item; alive only until the construct has been entered */
     bool has_mapper;
     bool opens_mapper; /* a mapper's first component */
 } pt_item;
@@ -39,6 +40,7 @@ typedef struct pt_call {
     uint64_t peak_epoch; /* the device's, at the start */
     bool inferred;       /* see inferred.h */
     bool must_place_globals;
+    unsigned step_weight; /* how many runs the times of its steps stand for; may be zero */
     size_t mappers_to_enter;
 
     pt_item *items; /* the construct's own, then the components */
@@ -53,13 +55,6 @@ typedef struct pt_call {
 /* NULL outside any call that is being followed. */
 extern _Thread_local pt_call *pt_current_call;
 
-/* How many devices are known to exist. */
-extern _Atomic int pt_device_count;
-void pt_raise_device_count(int count);
-
-/* Whether `number` is a device that work can go to. Readies it, as using it would. No lock. */
-bool pt_ready_device(int64_t number);
-
 /* With the lock, starts following a call at `site`, which may be NULL. False on failure. */
 bool pt_call_start(pt_call *call, pt_site *site);
 
@@ -70,6 +65,16 @@ void pt_call_finish(pt_call *call);
 pt_item *pt_call_add_item(pt_call *call, const pt_item *item);
 pt_fetch *pt_call_add_fetch(pt_call *call, const pt_fetch *fetch);
 pt_tally *pt_tally_of(pt_call *call, pt_item *item);
+
+/* The start of an operation or kernel, and then its span. `call` may be NULL. */
+static inline uint64_t pt_step_start(const pt_call *call) {
+    return !call || call->step_weight ? pt_now() : 0;
+}
+
+static inline pt_span pt_step_span(const pt_call *call, uint64_t start) {
+    uint64_t ticks = start ? pt_span_ticks((pt_span){start, pt_now()}) : 0;
+    return (pt_span){start, start + (ticks * (call ? call->step_weight : 1))};
+}
 
 /* Whether the item has storage of its own in the mapping table. */
 static inline bool pt_is_mapped_item(const pt_item *item) {

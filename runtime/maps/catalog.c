@@ -51,7 +51,7 @@ static void *find(const dictionary *table, key wanted) {
 }
 
 /* Returns `value`, which may be NULL. */
-static void *remember(dictionary *table, key new_key, void *value) {
+PT_COLD static void *remember(dictionary *table, key new_key, void *value) {
     if (value && table->count >= table->capacity / 2) {
         dictionary larger = {NULL, table->capacity ? 2 * table->capacity : 64, table->count};
         if (!(larger.slots = pt_new(larger.capacity * sizeof(slot))))
@@ -74,12 +74,12 @@ void pt_catalog_forget_addresses(void) {
     by_address = (dictionary){0};
 }
 
-static pt_source_location parse(const char *text, pt_source_kind kind) {
+PT_COLD static pt_source_location parse(const char *text, pt_source_kind kind) {
     return pt_parse_source_location((pt_source_text){text, strlen(text)}, kind);
 }
 
 /* `detail` tells apart sites with the same text. */
-static pt_site *intern_site(pt_maps_site record, const char *text, uint64_t detail) {
+PT_COLD static pt_site *intern_site(pt_maps_site record, const char *text, uint64_t detail) {
     key name = {pt_hash_bytes(text, strlen(text)), detail, record.device, PT_MAPS_SITE,
                 (uint16_t)record.kind};
     pt_site *site = find(&by_text, name);
@@ -134,7 +134,7 @@ pt_site *pt_call_site(pt_site_kind kind, uint32_t device, const void *return_add
     return site;
 }
 
-static pt_variable *intern_variable(pt_variable_kind kind, uint32_t site, const char *text) {
+PT_COLD static pt_variable *intern_variable(pt_variable_kind kind, uint32_t site, const char *text) {
     key name = {pt_hash_bytes(text, strlen(text)), 0, site, PT_MAPS_VARIABLE, (uint16_t)kind};
     pt_variable *variable = find(&by_text, name);
     if (variable || !(variable = pt_new(sizeof *variable)))
@@ -156,7 +156,7 @@ pt_variable *pt_named_variable(pt_variable_kind kind, const char *name) {
 }
 
 /* `position` tells apart the items of a variable that has no declaration. */
-static pt_tally *intern_tally(const pt_site *site, const pt_variable *variable, uint32_t position) {
+PT_COLD static pt_tally *intern_tally(const pt_site *site, const pt_variable *variable, uint32_t position) {
     if (!variable)
         return NULL;
     key name = {site->id, variable->id, variable->declaration ? 0 : position, PT_MAPS_TALLY, 0};

@@ -4,6 +4,7 @@
 #include "copies.h"
 #include "globals.h"
 #include "inferred.h"
+#include "devices.h"
 #include "real.h"
 #include "references.h"
 #include "tool.h"
@@ -50,7 +51,7 @@ static void count_launch(pt_call *call) {
     call->device->kernel_clock++;
 }
 
-bool pt_construct_begin(pt_call *call, const pt_construct *construct) {
+PT_HOT bool pt_construct_begin(pt_call *call, const pt_construct *construct) {
     int64_t number = construct->device;
     if (number == PT_DEFAULT_DEVICE) {
         __typeof__(&omp_get_default_device) default_device = PT_REAL(omp_get_default_device);
@@ -132,11 +133,11 @@ void pt_construct_kernel_starts(pt_call *call) {
     count_launch(call);
     call->phase = PT_RUNNING;
     pt_unlock();
-    call->kernel_start = pt_now();
+    call->kernel_start = pt_step_start(call);
 }
 
 void pt_construct_kernel_ends(pt_call *call) {
-    pt_span span = {call->kernel_start, pt_now()};
+    pt_span span = pt_step_span(call, call->kernel_start);
     if (!pt_lock())
         return;
     count_kernel(call, span);
@@ -146,7 +147,7 @@ void pt_construct_kernel_ends(pt_call *call) {
     pt_unlock();
 }
 
-void pt_construct_end(pt_call *call, bool nowait) {
+PT_HOT void pt_construct_end(pt_call *call, bool nowait) {
     pt_span span = {call->start, pt_now()};
     if (pt_lock()) {
         if (call->kind == PT_SITE_ENTER_DATA) {

@@ -1,11 +1,13 @@
 #include "content.h"
 
+#include "inlining.h"
+
 #include <string.h>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-uint64_t pt_hash_bytes(const void *data, size_t size) {
+PT_NOINLINE uint64_t pt_hash_bytes(const void *data, size_t size) {
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx2"))
         return pt_hash_bytes_avx2(data, size);

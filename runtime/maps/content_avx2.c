@@ -1,9 +1,11 @@
 /* xxHash picks its instructions when it is compiled, so this file is built with -mavx2. */
 #include "content.h"
 
+#include "inlining.h"
+
 #ifdef __x86_64__
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-uint64_t pt_hash_bytes_avx2(const void *data, size_t size) { return XXH3_64bits(data, size); }
+PT_NOINLINE uint64_t pt_hash_bytes_avx2(const void *data, size_t size) { return XXH3_64bits(data, size); }
 #endif

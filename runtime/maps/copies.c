@@ -59,7 +59,7 @@ static waiting_task *take_waiting_task(void **handle) {
     return (waiting_task *)node;
 }
 
-static void wait_for_task(void **handle, const pt_fetches *fetches) {
+PT_COLD static void wait_for_task(void **handle, const pt_fetches *fetches) {
     if (!pt_lock())
         return;
     free(take_waiting_task(handle));

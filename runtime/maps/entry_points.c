@@ -2,6 +2,7 @@
 #include "construct.h"
 #include "copies.h"
 #include "globals.h"
+#include "devices.h"
 #include "real.h"
 #include "routine.h"
 
@@ -24,10 +25,12 @@ PT_EXPORT void __tgt_register_lib(pt_omp_library *library) {
         pt_globals_register(library);
     }
     PT_REAL(__tgt_register_lib)(library);
+    pt_devices_changed();
 }
 
 PT_EXPORT void __tgt_unregister_lib(pt_omp_library *library) {
     PT_REAL(__tgt_unregister_lib)(library);
+    pt_devices_changed();
     if (dlclose_depth)
         pt_globals_unregister(library);
 }

@@ -162,7 +162,7 @@ void pt_globals_load(pt_device *device) {
     }
 }
 
-void pt_globals_place(pt_device *device, bool after_construct) {
+PT_COLD void pt_globals_place(pt_device *device, bool after_construct) {
     __typeof__(&omp_get_mapped_ptr) device_address = PT_REAL(omp_get_mapped_ptr);
     if (!device_address || !pt_lock())
         return;

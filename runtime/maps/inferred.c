@@ -34,6 +34,13 @@ static bool gets_storage(const pt_item *item) {
            (!pt_globals_share_memory() || item->type & PT_MAP_CLOSE);
 }
 
+/* The runtime takes a count of one to mean a new struct, but does not overwrite pointers in it. */
+static bool is_new_member(const pt_call *call, const pt_item *item, const pt_mapping *mapping) {
+    const pt_stay *stay = &mapping->stay;
+    return !pt_raises_count(item) && (uint64_t)stay->row.dynamic_count + stay->row.hold_count == 1 &&
+           (stay->creator == call->id || !mapping->holds_pointers);
+}
+
 static void enter(pt_call *call, pt_item *item) {
     pt_span span = instant(call->start);
     if (item->type & PT_MAP_POINTEE && gets_storage(item) &&
@@ -47,9 +54,7 @@ static void enter(pt_call *call, pt_item *item) {
     pt_take_references(call, item);
     if (!mapping || !item->size || !(item->type & PT_MAP_TO))
         return;
-    const pt_maps_row_state *row = &mapping->stay.row;
-    bool joins_new = !pt_raises_count(item) && (uint64_t)row->dynamic_count + row->hold_count == 1;
-    if (is_new || joins_new || item->type & PT_MAP_ALWAYS)
+    if (is_new || item->type & PT_MAP_ALWAYS || is_new_member(call, item, mapping))
         send(call, item, mapping);
 }
 
@@ -79,7 +84,7 @@ static void update(pt_call *call, pt_item *item) {
         fetch(call, item, mapping, call->start);
 }
 
-void pt_infer_before(pt_call *call, pt_item *item) {
+PT_NOINLINE void pt_infer_before(pt_call *call, pt_item *item) {
     if (!pt_is_mapped_item(item)) {
         if (item->type & PT_MAP_PRIVATE && item->type & PT_MAP_TO)
             send(call, item, NULL);
@@ -92,7 +97,7 @@ void pt_infer_before(pt_call *call, pt_item *item) {
     }
 }
 
-void pt_infer_after(pt_call *call, uint64_t now) {
+PT_NOINLINE void pt_infer_after(pt_call *call, uint64_t now) {
     if (call->kind != PT_SITE_TARGET && call->kind != PT_SITE_EXIT_DATA)
         return;
     for (size_t i = call->count; i-- > 0;) {
@@ -134,7 +139,7 @@ static void place(const pt_call *call, uintptr_t host) {
     }
 }
 
-void pt_infer_addresses(const pt_call *call) {
+PT_NOINLINE void pt_infer_addresses(const pt_call *call) {
     for (const pt_item *item = call->items; item < call->items + call->count; item++) {
         if (pt_is_mapped_item(item))
             place(call, item->begin);

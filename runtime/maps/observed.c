@@ -60,7 +60,7 @@ static pt_tally *packed_tally(pt_call *call, uint64_t size) {
     return pt_item_tally(call->site, PT_VARIABLE_PACKED, NULL, 0);
 }
 
-static void allocate_outside_table(pt_call *call, pt_item *item, const pt_operation *operation) {
+PT_NOINLINE static void allocate_outside_table(pt_call *call, pt_item *item, const pt_operation *operation) {
     pt_stay stay = {
         .row = {.address = operation->address, .size = operation->size, .kind = PT_ROW_PRIVATE},
         .bytes = operation->size,
@@ -84,13 +84,13 @@ void pt_observe_allocation(pt_call *call, const pt_operation *operation) {
     if (!item || item->type & PT_MAP_PRIVATE)
         allocate_outside_table(call, item, operation);
     else if (item->begin == operation->host)
-        pt_map_item(call, item, operation->address, operation->size, operation->span);
+        item->made = pt_map_item(call, item, operation->address, operation->size, operation->span);
     else
         pt_map_pointer(call, item, operation->address, operation->span);
     pt_unlock();
 }
 
-pt_copy pt_copy_at_address(pt_call *call, const pt_operation *operation) {
+PT_NOINLINE pt_copy pt_copy_at_address(pt_call *call, const pt_operation *operation) {
     pt_copy copy = {.size = operation->size, .host = operation->host};
     pt_mapping *mapping = pt_table_find_address(call->device, operation->address);
     if (!mapping) {
@@ -159,7 +159,7 @@ void pt_observe_copy(pt_call *call, pt_activity direction, const pt_operation *o
     pt_unlock();
 }
 
-pt_mapping *pt_observe_freeing(int device_number, uintptr_t address) {
+PT_HOT PT_NOINLINE pt_mapping *pt_observe_freeing(int device_number, uintptr_t address) {
     if (!pt_lock())
         return NULL;
     const pt_device *device = pt_table_known_device((uint32_t)device_number);

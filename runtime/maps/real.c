@@ -1,5 +1,7 @@
 #include "real.h"
 
+#include "inlining.h"
+
 #include <dlfcn.h>
 #include <errno.h>
 #include <link.h>
@@ -64,7 +66,7 @@ pt_function pt_find_next(const char *name) {
     return as_function(address);
 }
 
-pt_function pt_find_real(const char *name) {
+PT_NOINLINE pt_function pt_find_real(const char *name) {
     int saved_errno = errno;
     pt_function function = pt_find_next(name);
     /* One library at a time, because dlopen must not be called from within dl_iterate_phdr. */
@@ -78,4 +80,15 @@ pt_function pt_find_real(const char *name) {
     }
     errno = saved_errno;
     return function;
+}
+
+pt_function pt_find_in_libomptarget(const char *name) {
+    int saved_errno = errno;
+    pt_function landmark = pt_find_real("__tgt_register_lib");
+    Dl_info library;
+    void *address = NULL;
+    if (landmark && dladdr((void *)(uintptr_t)landmark, &library))
+        address = look_in_library(library.dli_fname, name);
+    errno = saved_errno;
+    return address ? as_function(address) : pt_find_real(name);
 }

@@ -3,6 +3,8 @@
 #include "activity.h"
 
 pt_mapping *pt_mapping_of(const pt_call *call, const pt_item *item) {
+    if (item->made && call->phase == PT_ENTERING)
+        return item->made;
     return pt_table_find(call->device, item->begin, item->size, item->type & PT_MAP_IMPLICIT);
 }
 
@@ -50,10 +52,14 @@ static bool has_own_count(const pt_item *item) {
  */
 bool pt_raises_count(const pt_item *item) { return has_own_count(item) && !item->opens_mapper; }
 
+static bool is_being_made(const pt_call *call, const pt_mapping *mapping) {
+    return mapping->stay.creator == call->id && !mapping->stay.counted;
+}
+
 static void take(const pt_call *call, pt_mapping *mapping, const pt_item *item, bool raises) {
     uint32_t *count = count_for(&mapping->stay.row, item);
-    if (mapping->stay.creator == call->id)
-        mapping->stay.creator = 0;
+    if (is_being_made(call, mapping))
+        mapping->stay.counted = true;
     else if (raises && *count != PT_MAPS_INFINITE)
         ++*count;
     pt_table_publish(mapping);
@@ -67,7 +73,7 @@ void pt_take_references(pt_call *call, const pt_item *item) {
     }
     pt_mapping *mapping = pt_mapping_of(call, item);
     /* An empty item that comes before the one that makes the mapping has found nothing. */
-    if (!mapping || (!item->size && mapping->stay.creator == call->id))
+    if (!mapping || (!item->size && is_being_made(call, mapping)))
         return;
     mapping->stay.entered += has_own_count(item) && mapping->stay.row.kind == PT_ROW_MAPPED;
     take(call, mapping, item, pt_raises_count(item));
@@ -132,7 +138,7 @@ void pt_note_reach(pt_call *call) {
         if (!reachable && !escaped)
             continue;
         uint64_t size = pt_is_mapped_item(item) ? item->size : 0;
-        pt_mapping *mapping = pt_table_find(call->device, item->begin, size, true);
+        pt_mapping *mapping = item->made ? item->made : pt_table_find(call->device, item->begin, size, true);
         if (mapping) {
             mapping->stay.reachable |= reachable;
             mapping->stay.escaped |= escaped;

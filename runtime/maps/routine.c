@@ -5,6 +5,7 @@
 #include "copies.h"
 #include "globals.h"
 #include "observed.h"
+#include "devices.h"
 #include "real.h"
 
 _Atomic bool pt_has_images;

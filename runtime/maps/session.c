@@ -5,16 +5,42 @@
 #include <errno.h>
 #include <limits.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/single_threaded.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 unsigned pt_options;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static atomic_bool locked;
 static char folder[PATH_MAX];
 static enum { UNOPENED, RECORDING, FORKED, STOPPED } state;
 
-static void before_fork(void) { pthread_mutex_lock(&lock); }
+static bool try_lock(void) { return !atomic_exchange_explicit(&locked, true, memory_order_acquire); }
+
+/* Sleeps through the raw system call, which is not a cancellation point. */
+PT_COLD static void wait_for_lock(void) {
+    enum { SPINS = 2000, NAP_NANOSECONDS = 20000 };
+    int saved_errno = errno;
+    for (int spins = 0; atomic_load_explicit(&locked, memory_order_relaxed) || !try_lock();) {
+        if (spins < SPINS)
+            spins++;
+        else
+            syscall(SYS_clock_nanosleep, CLOCK_MONOTONIC, 0,
+                    &(struct timespec){.tv_nsec = NAP_NANOSECONDS}, NULL);
+    }
+    errno = saved_errno;
+}
+
+/* A construct takes the lock ten times, for nanoseconds each: a mutex would double the cost. */
+static void take_lock(void) {
+    if (__libc_single_threaded)
+        atomic_store_explicit(&locked, true, memory_order_relaxed);
+    else if (!try_lock())
+        wait_for_lock();
+}
 
 /* Most children only call exec, so a child gets its own record when it first needs one. */
 static void after_fork_in_child(void) {
@@ -29,7 +55,7 @@ static void read_settings(void) {
     if (!path || !options || strlen(path) >= sizeof folder)
         return;
     int saved_errno = errno;
-    if (pthread_atfork(before_fork, pt_unlock, after_fork_in_child) == 0) {
+    if (pthread_atfork(take_lock, pt_unlock, after_fork_in_child) == 0) {
         pt_options = (unsigned)strtoul(options, NULL, 10);
         memcpy(folder, path, strlen(path) + 1);
     }
@@ -48,17 +74,17 @@ __attribute__((constructor)) static void start(void) { pt_session_wanted(); }
 /* Later destructors may still release mappings, so recording goes on. */
 __attribute__((destructor)) static void finish(void) {
     /* A signal handler may have called exit while this very thread held the lock. */
-    bool locked = pthread_mutex_trylock(&lock) == 0;
+    bool held = try_lock();
     if (state == RECORDING) {
         __atomic_fetch_or(&pt_record->flags, PT_MAPS_EXITED, __ATOMIC_RELAXED);
-        if (locked)
+        if (held)
             pt_table_exit();
     }
-    if (locked)
+    if (held)
         pt_unlock();
 }
 
-__attribute__((cold)) static bool start_recording(void) {
+PT_COLD static bool start_recording(void) {
     if (state == UNOPENED) {
         state = pt_session_wanted() && pt_record_open(folder, pt_now()) ? RECORDING : STOPPED;
     } else if (state == FORKED) {
@@ -70,16 +96,16 @@ __attribute__((cold)) static bool start_recording(void) {
 }
 
 bool pt_lock(void) {
-    pthread_mutex_lock(&lock);
+    take_lock();
     if (state == RECORDING || start_recording())
         return true;
     pt_unlock();
     return false;
 }
 
-void pt_unlock(void) { pthread_mutex_unlock(&lock); }
+void pt_unlock(void) { atomic_store_explicit(&locked, false, memory_order_release); }
 
-void pt_session_flag(uint32_t flag) {
+PT_COLD void pt_session_flag(uint32_t flag) {
     if (pt_lock()) {
         pt_record->flags |= flag;
         pt_unlock();
@@ -101,7 +127,7 @@ void *pt_resize(void *memory, size_t size) {
     return resized;
 }
 
-void *pt_new(size_t size) {
+PT_COLD void *pt_new(size_t size) {
     void *memory = pt_needed(pt_resize(NULL, size));
     return memory ? memset(memory, 0, size) : NULL;
 }

@@ -5,6 +5,7 @@
 #ifndef PT_MAPS_SESSION_H
 #define PT_MAPS_SESSION_H
 
+#include "inlining.h"
 #include "record.h"
 
 #include <time.h>

@@ -64,19 +64,29 @@ pt_device *pt_table_device(uint32_t number) {
     return device->record ? devices[number] = device : NULL;
 }
 
-static void write_row(pt_maps_row *row, const pt_device *device, const pt_maps_row_state *state) {
-    if (row->saved_epoch != device->record->peak_epoch) {
+/* The mapping's row, ready to be changed. */
+static pt_maps_row_state *edit_row(const pt_mapping *mapping) {
+    pt_maps_row *row = mapping->slot->record;
+    uint64_t epoch = mapping->device->record->peak_epoch;
+    if (row->saved_epoch != epoch) {
         row->saved = row->now;
         atomic_signal_fence(memory_order_release);
-        row->saved_epoch = device->record->peak_epoch;
+        row->saved_epoch = epoch;
     }
-    row->now = *state;
+    return &row->now;
 }
 
-void pt_table_publish(pt_mapping *mapping) {
-    pt_stay *stay = &mapping->stay;
-    stay->row.owed = stay->entered && !stay->inherited;
-    write_row(mapping->slot->record, mapping->device, &stay->row);
+void pt_table_publish(const pt_mapping *mapping) {
+    const pt_stay *stay = &mapping->stay;
+    pt_maps_row_state *row = edit_row(mapping);
+    row->dynamic_count = stay->row.dynamic_count;
+    row->hold_count = stay->row.hold_count;
+    row->owed = stay->entered && !stay->inherited;
+}
+
+static void fill_row(const pt_mapping *mapping) {
+    *edit_row(mapping) = mapping->stay.row;
+    pt_table_publish(mapping);
 }
 
 static pt_row *take_row(pt_device *device) {
@@ -189,7 +199,7 @@ pt_mapping *pt_table_add(pt_device *device, const pt_variable *variable, const p
     if (live.count > most_live)
         most_live = live.count;
 
-    pt_table_publish(mapping);
+    fill_row(mapping);
     device->block_count += stay->row.kind == PT_ROW_BLOCK;
     device->bytes += stay->bytes;
     if (device->bytes > device->record->peak_bytes)
@@ -211,7 +221,7 @@ void pt_table_remove(pt_mapping *mapping) {
     pt_tree_remove(&device->by_host, &mapping->by_host);
     pt_tree_remove(&device->by_address, &mapping->by_address);
     unlist(&live, mapping);
-    write_row(mapping->slot->record, device, &(pt_maps_row_state){0});
+    edit_row(mapping)->kind = PT_ROW_EMPTY;
     mapping->slot->next_spare = device->spare_rows;
     device->spare_rows = mapping->slot;
     device->block_count -= mapping->stay.row.kind == PT_ROW_BLOCK;
@@ -262,7 +272,7 @@ void pt_table_inherit(void) {
         mapping->stay.inherited = true;
         mapping->stay.repeated = false;
         pt_waste_forget(mapping);
-        pt_table_publish(mapping);
+        fill_row(mapping);
     }
     for (size_t i = 0; i < PT_DEVICE_LIMIT; i++)
         if (devices[i])

@@ -2,6 +2,7 @@
 
 #include "construct.h"
 #include "observed.h"
+#include "devices.h"
 #include "real.h"
 #include "routine.h"
 
@@ -21,7 +22,7 @@ static void on_device_initialize(int number, const char *type, void *device, pt_
                                  const char *documentation) {
     (void)device, (void)lookup, (void)documentation;
     pt_table_name_device((uint32_t)number, type);
-    pt_raise_device_count(number + 1);
+    pt_device_started(number);
     connected = true;
 }
 
@@ -38,38 +39,45 @@ static void observe(pt_call *call, pt_activity activity, const pt_operation *ope
         pt_observe_copy(call, activity, operation);
 }
 
-/* Outside constructs, the work of routines such as omp_target_memcpy_rect gets a site of its own.
- */
-static void observe_on(int device, pt_activity activity, const pt_operation *operation,
-                       const void *caller) {
-    pt_call *call = active_call(), other;
-    if (call) {
+/* The work of routines such as omp_target_memcpy_rect gets a site of its own. */
+PT_COLD static void observe_alone(int device, pt_activity activity,
+                                                    const pt_operation *operation,
+                                                    const void *caller) {
+    pt_call call;
+    if (pt_routine_begin(&call, PT_SITE_OTHER_CALL, device, caller)) {
+        call.must_place_globals = false; /* the runtime may be holding its own locks */
+        observe(&call, activity, operation);
+        pt_routine_end(&call, operation->span);
+    }
+}
+
+static void observe_on(pt_call *call, int device, pt_activity activity,
+                       const pt_operation *operation, const void *caller) {
+    if (call)
         observe(call, activity, operation);
-    } else if (pt_routine_begin(&other, PT_SITE_OTHER_CALL, device, caller)) {
-        other.must_place_globals = false; /* the runtime may be holding its own locks */
-        observe(&other, activity, operation);
-        pt_routine_end(&other, operation->span);
-    }
+    else
+        observe_alone(device, activity, operation, caller);
 }
 
-/* The host goes by a negative number, or by the one after the last device. */
-static bool is_device(int number) {
-    return number >= 0 && number < atomic_load_explicit(&pt_device_count, memory_order_relaxed);
-}
-
-static void observe_transfer(uintptr_t from, int from_device, uintptr_t to, int to_device,
-                             pt_operation operation, const void *caller) {
-    bool fetches = is_device(from_device), sends = is_device(to_device);
-    if (fetches) {
-        operation.host = sends ? 0 : to;
-        operation.address = from;
-        observe_on(from_device, PT_ACTIVITY_FROM_DEVICE, &operation, caller);
-        operation.span.start = operation.span.end;
-    }
-    if (sends) {
-        operation.host = fetches ? 0 : from;
-        operation.address = to;
-        observe_on(to_device, PT_ACTIVITY_TO_DEVICE, &operation, caller);
+/* Kept out of the callback, whose other half then needs no stack frame. */
+PT_HOT PT_NOINLINE static void end_operation(pt_call *call, int type, uintptr_t from,
+                                                    int from_device, uintptr_t to, int to_device,
+                                                    size_t size, const void *caller) {
+    pt_operation operation = {from, to, size, pt_step_span(call, operation_start)};
+    if (type == PT_OMPT_DELETE) {
+        pt_observe_freed(being_freed, operation.span);
+        being_freed = NULL;
+    } else if (type == PT_OMPT_ALLOCATE) {
+        observe_on(call, to_device, PT_ACTIVITY_ALLOCATION, &operation, caller);
+    } else if (type == PT_OMPT_TO_DEVICE || type == PT_OMPT_FROM_DEVICE ||
+               type == PT_OMPT_TRANSFER) {
+        if (pt_is_started_device(from_device)) {
+            pt_operation fetch = {to, from, size, operation.span};
+            observe_on(call, from_device, PT_ACTIVITY_FROM_DEVICE, &fetch, caller);
+            operation.span.start = operation.span.end;
+        }
+        if (pt_is_started_device(to_device))
+            observe_on(call, to_device, PT_ACTIVITY_TO_DEVICE, &operation, caller);
     }
 }
 
@@ -77,33 +85,24 @@ static void on_data_operation(int endpoint, void *task, void *target, void *id, 
                               void *from, int from_device, void *to, int to_device, size_t size,
                               const void *caller) {
     (void)task, (void)target, (void)id;
-    const pt_call *call = active_call();
-    if (!pt_tool_is_connected())
-        connected = true;
-    if (call && (call->inferred || call->kind > PT_SITE_UPDATE))
+    pt_call *call = active_call();
+    if (call && (call->inferred || call->kind > PT_SITE_UPDATE)) {
+        if (!pt_tool_is_connected())
+            connected = true;
         return;
-
+    }
     type &= ~PT_OMPT_ASYNCHRONOUS;
-    if (endpoint & PT_OMPT_BEGIN) {
+    if (endpoint == PT_OMPT_END) {
+        end_operation(call, type, (uintptr_t)from, from_device, (uintptr_t)to, to_device, size,
+                      caller);
+    } else if (endpoint == PT_OMPT_BEGIN) {
+        operation_start = pt_step_start(call);
         if (type == PT_OMPT_DELETE)
             being_freed = pt_observe_freeing(from_device, (uintptr_t)from);
-        operation_start = pt_now();
-    }
-    if (!(endpoint & PT_OMPT_END))
-        return;
-    pt_operation operation = {(uintptr_t)from, (uintptr_t)to, size, {operation_start, pt_now()}};
-    if (type == PT_OMPT_DELETE) {
-        pt_observe_freed(being_freed, operation.span);
-        being_freed = NULL;
-    } else if (type == PT_OMPT_ALLOCATE) {
-        observe_on(to_device, PT_ACTIVITY_ALLOCATION, &operation, caller);
-    } else if (type == PT_OMPT_TO_DEVICE || type == PT_OMPT_FROM_DEVICE ||
-               type == PT_OMPT_TRANSFER) {
-        observe_transfer((uintptr_t)from, from_device, (uintptr_t)to, to_device, operation, caller);
     }
 }
 
-static void on_submit(int endpoint, void *target, void *id, unsigned teams) {
+PT_HOT static void on_submit(int endpoint, void *target, void *id, unsigned teams) {
     (void)target, (void)id, (void)teams;
     pt_call *call = pt_current_call;
     if (!call || call->kind != PT_SITE_TARGET) {

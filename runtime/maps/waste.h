@@ -21,6 +21,7 @@ typedef struct {
     pt_content content;
     uint64_t kernel_clock;
     uint64_t fetch_clock;
+    bool to_device; /* the direction of `copy` */
     bool made_on_device;
     bool sent;   /* the content has gone to the device at least once */
     bool unread; /* `copy` went to the device, and nothing is yet known to have read it */

@@ -1,0 +1,61 @@
+#include "devices.h"
+
+#include "call.h"
+#include "real.h"
+
+enum { READY = 1, STARTED = 2 };
+
+static atomic_uchar states[PT_DEVICE_LIMIT];
+static atomic_int known_count, known_host; /* zero until asked */
+
+static bool has_state(int64_t number, unsigned state) {
+    return number >= 0 && number < PT_DEVICE_LIMIT &&
+           atomic_load_explicit(&states[number], memory_order_acquire) & state;
+}
+
+bool pt_ready_device(int64_t number) {
+    if (has_state(number, READY))
+        return true;
+    int (*device_count)(void) = PT_LIBOMPTARGET(omp_get_num_devices);
+    if (number < 0 || number >= PT_DEVICE_LIMIT || !device_count || number >= device_count())
+        return false;
+    /* Devices may start lazily, and only their start shows whether OMPT is connected. */
+    __typeof__(&omp_target_is_present) is_present = PT_REAL(omp_target_is_present);
+    if (is_present)
+        is_present((const void *)states, (int)number);
+    states[number] |= READY;
+    return true;
+}
+
+void pt_device_started(int number) {
+    if (number >= 0 && number < PT_DEVICE_LIMIT)
+        states[number] |= STARTED;
+}
+
+bool pt_is_started_device(int number) { return has_state(number, READY | STARTED); }
+
+void pt_devices_changed(void) { known_count = known_host = 0; }
+
+/*
+ * With OMPT on, libomptarget counts its devices for every callback, and takes a lock to do so. That
+ * is much of what OMPT costs, so within a construct it gets its own last answer back. The symbols'
+ * version keeps them apart from the functions of the same names in libomp and libgomp.
+ */
+static int answer(atomic_int *known, int (*real)(void)) {
+    if (!pt_current_call)
+        return real ? real() : 0;
+    int value = atomic_load_explicit(known, memory_order_relaxed);
+    if (!value && real)
+        *known = value = real();
+    return value;
+}
+
+PT_EXPORT int pt_device_count(void) {
+    return answer(&known_count, PT_LIBOMPTARGET(omp_get_num_devices));
+}
+__asm__(".symver pt_device_count, omp_get_num_devices@VERS1.0, remove");
+
+PT_EXPORT int pt_host_number(void) {
+    return answer(&known_host, PT_LIBOMPTARGET(omp_get_initial_device));
+}
+__asm__(".symver pt_host_number, omp_get_initial_device@VERS1.0, remove");

@@ -1,0 +1,49 @@
+#!/bin/bash
+# Each kind of waste is found, with its variable, line and count, and nothing else is.
+# Labels: asan
+# shellcheck source=tests/e2e/offload/programs/lib.sh
+. "$(dirname "$0")/programs/lib.sh"
+
+build wasteful.c
+
+# expect CASE KIND:VARIABLE:COUNT...: all on the line that is marked with the case's name.
+expect() {
+  local finding expected=()
+  for finding in "${@:2}"; do
+    expected+=("${finding%:*}:$(line wasteful.c "$1"):${finding##*:}")
+  done
+  for tool in enabled disabled; do
+    OMP_TOOL=$tool profile ./wasteful "$1"
+    assert_equal "$(findings)" "${expected[*]}" "$1 with OMPT $tool"
+  done
+}
+
+a='a[0:N]'
+expect resend "duplicate_transfer:$a:9"
+expect refetch duplicate_transfer:a:9
+expect bounce "repeated_allocation:$a:9" "round_trip:$a:9"
+expect read_only round_trip:zeros:1
+expect refill "repeated_allocation:$a:9"
+expect overwrite "unused_transfer:$a:1"
+expect too_late "unused_transfer:$a:1"
+expect bystander 'unused_allocation:b[0:N]:1'
+expect unmentioned "unused_allocation:$a:1" "unused_transfer:$a:1"
+expect leak "leaked_mapping:$a:1"
+
+profile ./wasteful blocks
+copy=$(line wasteful.c copy) allocate=$(line wasteful.c allocate)
+assert_equal "$(findings)" "duplicate_transfer:block:$copy:9 leaked_mapping:block:$allocate:1 \
+repeated_allocation:block:$allocate:8"
+
+profile ./wasteful ranked
+assert_equal "$(query '[.findings[].seconds] | . == (sort | reverse) and min > 0')" true ranking
+assert_equal "$(query '.findings[] | select(.kind == "duplicate_transfer") | .bytes' |
+  tr ' ' '\n' | sort -n | paste -sd' ')" "72000 72000000"
+assert_equal "$(query '[.findings[] | .file == "wasteful.c" and .remedy != ""] | all')" true
+
+# Without -g the same waste is found, and one hint says how to get names.
+build wasteful.c -g0
+profile ./wasteful bounce
+assert_equal "$(findings)" "repeated_allocation:unknown:0:9 round_trip:unknown:0:9"
+assert_status 0 proftally offload ./wasteful ranked
+assert_equal "$(grep -c -- ' -g' stderr)" 1 hints

@@ -1,0 +1,42 @@
+# shellcheck shell=bash
+# Shared by the offload tests. OFFLOAD_CC names another compiler to run them with.
+# shellcheck source=tests/lib.sh
+. "$(dirname "$0")/../../lib.sh"
+need clang-22 jq
+[[ -e /usr/lib/llvm-22/lib/libomptarget.so ]] || missing liboffload-22-dev
+export OMP_NUM_THREADS=2 KMP_BLOCKTIME=0 OMP_TARGET_OFFLOAD=mandatory
+cp "$HERE"/programs/*.[ch]* .
+ulimit -c 0
+
+# build SOURCE [FLAG...]: a program for the host devices, named after its source.
+build() {
+  "${OFFLOAD_CC:-clang-22}" -g -O1 -fopenmp -fopenmp-extensions \
+    "-fopenmp-targets=$(uname -m)-pc-linux-gnu" -o "${1%.*}" "$@"
+}
+
+# profile COMMAND...: the command must succeed. Leaves report.json.
+profile() {
+  assert_status 0 proftally offload --format=json -o report.json -- "$@"
+}
+
+# query FILTER: from report.json, on one line.
+query() {
+  jq -r "$1" report.json | paste -sd' '
+}
+
+# variable NAME FIELD...
+variable() {
+  local fields
+  fields=$(printf '.%s,' "${@:2}")
+  query ".variables[] | select(.name == \"$1\") | ${fields%,}"
+}
+
+# findings: KIND:VARIABLE:LINE:COUNT for each, sorted.
+findings() {
+  query '[.findings[] | "\(.kind):\(.variable):\(.line):\(.count)"] | sort[]'
+}
+
+# line FILE MARK: the number of the line with the comment MARK, or of the next if it is all comment.
+line() {
+  awk -v mark="/* $2 */" 'index($0, mark) { print NR + ($1 == "/*") }' "$1"
+}

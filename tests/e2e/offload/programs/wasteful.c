@@ -1,0 +1,123 @@
+/* One kind of waste in each case, on the marked line. */
+#include "cases.h"
+
+static double sum;
+
+static void resend(void) {
+    double *a = ramp(N);
+#pragma omp target data map(alloc : a[0 : N])
+    for (int step = 0; step < STEPS; step++) {
+#pragma omp target update to(a[0 : N]) /* resend */
+#pragma omp target map(tofrom : sum)
+        sum += a[step];
+    }
+}
+
+static void refetch(void) {
+    double a[N];
+#pragma omp target data map(alloc : a)
+    {
+#pragma omp target
+        for (int i = 0; i < N; i++)
+            a[i] = i;
+        for (int step = 0; step < STEPS; step++) {
+#pragma omp target update from(a) /* refetch */
+        }
+    }
+}
+
+static void bounce(void) {
+    double *a = ramp(N);
+    for (int step = 0; step < STEPS; step++) {
+#pragma omp target map(tofrom : a[0 : N]) nowait /* bounce */
+        a[step] += 1;
+#pragma omp taskwait
+    }
+}
+
+static void read_only(void) {
+    static double zeros[N];
+#pragma omp target map(tofrom : sum) /* read_only */
+    sum += zeros[1];
+}
+
+static void refill(void) {
+    double *a = ramp(N);
+    for (int step = 0; step < STEPS; step++) {
+        a[0] = step;
+#pragma omp target map(to : a[0 : N]) map(tofrom : sum) /* refill */
+        sum += a[0];
+    }
+}
+
+static void overwrite(void) {
+    double *a = ramp(N);
+#pragma omp target data map(to : a[0 : N]) /* overwrite */
+    {
+        a[0] = 7;
+#pragma omp target update to(a[0 : N])
+#pragma omp target map(tofrom : sum)
+        sum += a[0];
+    }
+}
+
+static void too_late(void) {
+    double *a = ramp(N);
+#pragma omp target data map(to : a[0 : N])
+    {
+#pragma omp target map(tofrom : sum)
+        sum += a[0];
+        a[0] = 7;
+#pragma omp target update to(a[0 : N]) /* too_late */
+    }
+}
+
+static void bystander(void) {
+    double *a = ramp(N), *b = ramp(N);
+#pragma omp target data map(to : a[0 : N]) map(alloc : b[0 : N]) /* bystander */
+#pragma omp target map(tofrom : sum)
+    sum += a[0];
+}
+
+static void unmentioned(void) {
+    double *a = ramp(N);
+#pragma omp target map(to : a[0 : N]) map(tofrom : sum) /* unmentioned */
+    sum += 1;
+}
+
+static void leak(void) {
+    double *a = ramp(N);
+    for (int i = 0; i < 2; i++) {
+#pragma omp target enter data map(to : a[0 : N]) /* leak */
+    }
+#pragma omp target
+    a[0] = 1;
+#pragma omp target exit data map(from : a[0 : N])
+}
+
+static void blocks(void) {
+    double *a = ramp(N);
+    for (int step = 0; step < STEPS; step++) {
+        double *block = omp_target_alloc(N * sizeof *a, 0); /* allocate */
+        omp_target_memcpy(block, a, N * sizeof *a, 0, 0, 0, omp_get_initial_device()); /* copy */
+#pragma omp target is_device_ptr(block) map(tofrom : sum)
+        sum += block[step];
+        if (step < STEPS - 1)
+            omp_target_free(block, 0);
+    }
+}
+
+static void ranked(void) {
+    enum { LARGE = 1000 * N };
+    double *small = ramp(N), *large = ramp(LARGE);
+    for (int step = 0; step < STEPS; step++) {
+#pragma omp target map(to : small[0 : N], large[0 : LARGE]) map(tofrom : sum)
+        sum += small[step] + large[step];
+    }
+}
+
+int main(int argc, char **argv) {
+    return !(CASE(resend) || CASE(refetch) || CASE(bounce) || CASE(read_only) || CASE(refill) ||
+             CASE(overwrite) || CASE(too_late) || CASE(bystander) || CASE(unmentioned) ||
+             CASE(leak) || CASE(blocks) || CASE(ranked));
+}

@@ -1,0 +1,35 @@
+#!/bin/bash
+# Threads that share mappings lose no count. Sanitizer builds check the preloaded library too.
+# Labels: asan tsan
+# shellcheck source=tests/e2e/offload/programs/lib.sh
+. "$(dirname "$0")/programs/lib.sh"
+
+flags=()
+if [[ ${PROFTALLY_SANITIZE:-} ]]; then
+  flags=(-Xarch_host "-fsanitize=$PROFTALLY_SANITIZE")
+  mkdir -p tree/bin tree/lib/proftally
+  cp "$BUILD/bin/proftally" tree/bin
+  PATH=$PWD/tree/bin:$PATH
+  # Hiding ThreadSanitizer keeps the library from giving OMPT up to libomp's race detector.
+  clang-22 -g -O1 -shared -fPIC -fvisibility=hidden "${flags[1]}" -march=native -D_GNU_SOURCE \
+    -D__tsan_init=absent "-I$ROOT/src" "$ROOT"/runtime/maps/*.c -o tree/lib/proftally/libproftally_maps.so \
+    "-Wl,--version-script=$ROOT/runtime/maps/versions.map"
+  export ASAN_OPTIONS=detect_leaks=0 TSAN_OPTIONS=ignore_noninstrumented_modules=1
+fi
+
+build threads.c "${flags[@]}"
+for tool in enabled disabled; do
+  OMP_TOOL=$tool profile ./threads
+  assert_equal "$(variable 'own[0:N]' bytes_to_device bytes_from_device allocations launches)" \
+    "16000000 16000000 2000 2000"
+  assert_equal "$(variable '(omp_target_alloc)' allocations)" 2000
+  assert_equal "$(query '.devices[] | .device, (.mappings + .blocks | length)')" "0 0 1 0"
+done
+
+if [[ ${PROFTALLY_SANITIZE:-} == *address* ]]; then
+  for program in totals random_maps; do
+    build "$program.c" "${flags[@]}"
+    assert_status 0 proftally offload --format=html -o report.html "./$program" 1
+    OMP_TOOL=disabled profile "./$program" 2
+  done
+fi
