@@ -8,7 +8,8 @@ target_compile_definitions(proftally_runtime_settings INTERFACE _GNU_SOURCE)
 # No ident: the runtime looks for the program's compiler there. No fortification or LTO: the archive
 # must link with any linker, and with an older libc than it was built against.
 target_compile_options(proftally_runtime_settings INTERFACE
-  -O2 -fno-ident -fno-lto -U_FORTIFY_SOURCE -fasynchronous-unwind-tables)
+  -O2 -fno-ident -fno-lto -U_FORTIFY_SOURCE -fasynchronous-unwind-tables -fno-sanitize=all
+  "$<$<C_COMPILER_ID:Clang>:-fno-profile-instr-generate;-fno-coverage-mapping>")
 
 file(GLOB sources CONFIGURE_DEPENDS core/*.c posix/*.c)
 set(own_members posix/alignment.c posix/default_filename.c posix/default_version.c)
@@ -22,7 +23,8 @@ set(shared_names __llvm_* pthread_create thrd_create pt_runtime pt_runtime_warn
   pt_save_device_profiles)
 list(TRANSFORM shared_names PREPEND --keep-global-symbol=)
 add_custom_command(OUTPUT runtime.o
-  COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -o joined.o $<TARGET_OBJECTS:proftally_runtime_objects>
+  COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -Wl,--build-id=none -o joined.o
+    $<TARGET_OBJECTS:proftally_runtime_objects>
   COMMAND ${CMAKE_OBJCOPY} --wildcard ${shared_names} joined.o runtime.o
   DEPENDS proftally_runtime_objects $<TARGET_OBJECTS:proftally_runtime_objects>
   COMMAND_EXPAND_LISTS VERBATIM)

@@ -15,6 +15,8 @@ clang-22 -I"$ROOT/include" "${PGO[@]}" "${COMPILE[@]}" -ffunction-sections -fdat
   -c "$SUPPORT/script.c"
 echo 'int extra(int n) { return n ? 2 : 3; }' >extra.c
 clang-22 "${PGO[@]}" -c extra.c
+echo '{ global: library_work; local: *; };' >exports
+echo 'int raise(int); void library_work(long); int main(void) { library_work(1000000); raise(9); }' >host.c
 for linker in bfd gold lld-22; do
   link=(clang-22 -fprofile-generate "-fuse-ld=$linker" -o script)
   "${link[@]}" script.o "${LINK[@]}"
@@ -25,6 +27,13 @@ for linker in bfd gold lld-22; do
   check ./script
   "${link[@]}" -static script.o "${LINK[@]}" 2>/dev/null
   check ./script
+
+  # A library in a host without the runtime, which hides all that it can.
+  build libwork.so "${PGO[@]}" "${COMPILE[@]}" -shared -fPIC "-fuse-ld=$linker" \
+    -Wl,--version-script=exports,--gc-sections "$SUPPORT/library.c"
+  clang-22 "-fuse-ld=$linker" host.c ./libwork.so -o host
+  run_killed p.profraw ./host
+  assert_calls library_tick 2000000 p.profraw
 done
 for lto in full thin; do
   build_script script "${PGO[@]}" "${COMPILE[@]}" -flto=$lto -fuse-ld=lld-22 extra.c
