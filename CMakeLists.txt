@@ -24,11 +24,11 @@ add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wvl
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 add_subdirectory(src)
-foreach(part runtime runtime/freestanding runtime/device runtime/maps packaging)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
-    add_subdirectory(${part})
-  endif()
-endforeach()
+add_subdirectory(runtime)
+add_subdirectory(runtime/freestanding)
+add_subdirectory(runtime/device)
+add_subdirectory(runtime/maps)
+add_subdirectory(packaging)
 
 if(PROFTALLY_TESTS)
   enable_testing()

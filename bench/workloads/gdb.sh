@@ -4,7 +4,7 @@
 set -eu
 mkdir -p "$1"/{bin,raw,build,src} && cd "$1"
 tar xf "$(dpkg -L gdb-source | grep -m1 '\.tar\.')" -C src --strip-components=1 \
-  --exclude='*/testsuite/*/*' --exclude='*/sim/*'
+  --exclude='*/testsuite/gdb.*' --exclude='*/sim/*'
 flags='-O0 -w -fprofile-instr-generate -fcoverage-mapping'
 (
   cd build
