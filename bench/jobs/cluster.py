@@ -15,7 +15,7 @@ def run(bench: Bench) -> None:
     if not program.exists():
         print("proftally-mpi is not built")
         return
-    inputs = bench.profiles("binutils")
+    inputs = [str(path) for path in bench.profiles("binutils")]
     for ranks, count in (2, 0), (2, 1000), (8, 0), (8, 8), (8, 1000):
         launch = ["mpirun", *LOOPBACK, "-np", str(ranks)]
         arguments = ["merge", *inputs[:count], "-o", "merged"] if count else ["--version"]

@@ -23,13 +23,15 @@ head -c 200 pgo.profraw >cut.profraw
 # Two hashes of one function that writing folds together, and a conflict of shapes.
 printf '%s\n' f 18446744073709551360 1 3 "" f 1152921504606846720 1 4 "" g 1 1 1 "" g 1 2 1 1 >odd.txt
 
+# AddressSanitizer itself gives up if an allocation fails while a thread starts.
+if [[ ${PROFTALLY_SANITIZE:-} ]]; then threads=1; else threads=2; fi
 mkdir out
 ./exhaust 1 merge - pgo.profraw
 ./exhaust 1 merge - pgo.profdata
 ./exhaust 1 merge - covered.prof{raw,data,text} odd.txt
 ./exhaust 1 partial - pgo.prof{raw,raw,data,text} cut.profraw empty.profraw
-./exhaust 2 merge - pgo.prof{raw,raw,raw,data,text} cut.profraw
+./exhaust "$threads" merge - pgo.prof{raw,raw,raw,data,text} cut.profraw
 ./exhaust 1 correlate lean lean.profraw
 ./exhaust 1 coverage covered covered.profraw
-./exhaust 2 coverage covered covered.profdata
+./exhaust "$threads" coverage covered covered.profdata
 assert_equal "$(ls -A out)" merged "what failed writes left behind"
