@@ -14,7 +14,9 @@ bool pt_run_has_started(const char *path) {
 }
 
 void pt_note_start_of_run(const char *path) {
+    static bool noted; /* a program that has cleared its environment since means it */
     /* Changing the environment under another thread could crash that thread. */
-    if (!getenv(VARIABLE) && (!&__libc_single_threaded || __libc_single_threaded))
+    if (!noted && (!&__libc_single_threaded || __libc_single_threaded))
         setenv(VARIABLE, path, 0);
+    noted = true;
 }
