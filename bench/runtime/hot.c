@@ -20,9 +20,24 @@ static void *call_hot_function(void *unused) {
     return unused;
 }
 
+/* The scheduler may otherwise leave both threads on one processor, where they cannot contend. */
+static void pin(pthread_t thread, const cpu_set_t *allowed, int nth) {
+    for (int processor = 0; processor < CPU_SETSIZE; processor++)
+        if (CPU_ISSET(processor, allowed) && nth-- == 0) {
+            cpu_set_t one;
+            CPU_ZERO(&one);
+            CPU_SET(processor, &one);
+            pthread_setaffinity_np(thread, sizeof one, &one);
+        }
+}
+
 static void two_threads(void) {
+    cpu_set_t allowed;
+    sched_getaffinity(0, sizeof allowed, &allowed);
     pthread_t other;
     pthread_create(&other, NULL, call_hot_function, NULL);
+    pin(other, &allowed, 1);
+    pin(pthread_self(), &allowed, 0);
     call_hot_function(NULL);
     pthread_join(other, NULL);
 }
