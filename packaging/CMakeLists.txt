@@ -27,11 +27,9 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_UNSPECIFIED_PACKAGE_NAME proftally)
-file(CONFIGURE OUTPUT triggers CONTENT "activate-noawait ldconfig\n")
 file(CONFIGURE OUTPUT shlibs
   CONTENT "libproftally ${PROJECT_VERSION_MAJOR} proftally (>= ${PROJECT_VERSION})\n")
-set(CPACK_DEBIAN_UNSPECIFIED_PACKAGE_CONTROL_EXTRA
-  ${CMAKE_CURRENT_BINARY_DIR}/triggers ${CMAKE_CURRENT_BINARY_DIR}/shlibs)
+set(CPACK_DEBIAN_UNSPECIFIED_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_BINARY_DIR}/shlibs)
 set(CPACK_DEBIAN_UNSPECIFIED_DESCRIPTION
   "Merges and reports on the profiles of clang and rustc programs, for coverage and
 profile-guided optimisation. Includes the runtime and libproftally.")

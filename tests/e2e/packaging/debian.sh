@@ -11,7 +11,7 @@ assert_lacks depends mpi
 dpkg-deb --contents packages/proftally_*.deb >contents
 assert_lacks contents proftally-mpi
 assert_contains contents usr/share/doc/proftally/copyright
-dpkg-deb --info packages/proftally_*.deb triggers >actions
+dpkg-deb --info packages/proftally_*.deb postinst >actions
 assert_contains actions ldconfig
 
 if [[ -e $BUILD/bin/proftally-mpi ]]; then
