@@ -5,20 +5,22 @@
 #include <string.h>
 
 /*
- * llvm-profdata 13 cannot read a profile without records. For its version a cover has one function
- * that never ran, and hides the bytes in that function's value block.
+ * llvm-profdata 13 to 15 cannot read a profile without records. In their versions a cover has one
+ * function that never ran, and hides the bytes in that function's value block.
  */
 static const char placeholder_name[] = "\x0a\x00unfinished"; /* its size, uncompressed */
 #define PLACEHOLDER_MD5 UINT64_C(0x2691879f60937993)
-enum { LAST_VERSION_THAT_NEEDS_RECORDS = 7 };
+enum { LAST_VERSION_THAT_NEEDS_RECORDS = 8 };
 
 static void write_placeholder(pt_module *cover, size_t span, pt_sink *sink) {
     uint64_t record[8] = {PLACEHOLDER_MD5};
-    uint64_t counter = 0;
-    *(pt_any_u32 *)((uint8_t *)record + cover->layout.counter_count) = 1;
+    uint8_t counters[16]; /* enough for a timestamp too */
+    memset(counters, pt_blank_counter_byte(cover), sizeof counters);
+    *(pt_any_u32 *)((uint8_t *)record + cover->layout.counter_count) =
+        (uint32_t)(sizeof counters / pt_counter_size(cover));
     *(pt_any_u16 *)((uint8_t *)record + cover->layout.site_counts) = 1;
     cover->records = (pt_range){(uint8_t *)record, cover->layout.size};
-    cover->counters = (pt_range){(uint8_t *)&counter, sizeof counter};
+    cover->counters = (pt_range){counters, sizeof counters};
     cover->names = (pt_range){(uint8_t *)placeholder_name, sizeof placeholder_name - 1};
 
     pt_range *room = sink->context;

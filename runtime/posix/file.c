@@ -63,7 +63,7 @@ int pt_truncate(int descriptor, size_t size) {
     return ftruncate(descriptor, (off_t)size) == 0 ? 0 : pt_after_write_error(errno);
 }
 
-void pt_make_folders(char *path) {
+void pt_make_parent_folders(char *path) {
     for (char *slash = path; *slash && (slash = strchr(slash + 1, '/'));) {
         *slash = '\0';
         mkdir(path, pt_folder_mode);

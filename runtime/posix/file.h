@@ -30,7 +30,7 @@ int pt_truncate(int descriptor, size_t size);
 extern unsigned pt_folder_mode;
 
 /* Creates the folders that lead to `path`. */
-void pt_make_folders(char *path);
+void pt_make_parent_folders(char *path);
 
 typedef struct {
     int descriptor;

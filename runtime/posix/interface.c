@@ -139,7 +139,7 @@ __attribute__((weak)) unsigned __llvm_profile_get_dir_mode(void) { return pt_fol
 
 __attribute__((weak)) void __llvm_profile_recursive_mkdir(char *path) {
     VISIT;
-    pt_make_folders(path);
+    pt_make_parent_folders(path);
 }
 
 /* Enough for full sites, since values may appear between asking for the size and writing. */

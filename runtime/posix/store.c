@@ -110,7 +110,7 @@ static int start_new_file(pt_store *store, const struct stat *model) {
     close_file(store);
     int error = pt_draft_create(&store->draft, path, model);
     if (error == ENOENT) {
-        pt_make_folders(path);
+        pt_make_parent_folders(path);
         error = pt_draft_create(&store->draft, path, model);
     }
     if (error)

@@ -33,7 +33,7 @@ explore() {
   assert_equal "$(first_counter tick llvm.txt)" "$(first_counter tick ours.txt)"
 }
 
-for version in 13 14 22; do
+for version in 13 14 18 22; do
   need clang-$version llvm-profdata-$version
   export CC=clang-$version PROFDATA=llvm-profdata-$version
   build_script script "${PGO[@]}" "${COMPILE[@]}"

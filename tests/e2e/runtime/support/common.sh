@@ -2,6 +2,7 @@
 # Shared by the runtime's tests. Every count is checked with LLVM's reader and with proftally's.
 # shellcheck source=tests/lib.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../../../lib.sh"
+set -o errtrace # so that a command that fails inside a function is named
 need clang-22 llvm-profdata-22
 
 SUPPORT=$HERE/support
@@ -35,8 +36,9 @@ run_killed() {
 
 # as_text PROFILE...: leaves ./llvm.txt, from $PROFDATA or llvm-profdata 22, and ./ours.txt.
 as_text() {
-  "${PROFDATA:-llvm-profdata-22}" merge --text -o llvm.txt "$@" 2>merge.err
-  proftally merge --text -o ours.txt "$@" 2>>merge.err
+  "${PROFDATA:-llvm-profdata-22}" merge --text -o llvm.txt "$@" 2>merge.err ||
+    fail "$(cat merge.err)"
+  proftally merge --text -o ours.txt "$@" 2>>merge.err || fail "$(cat merge.err)"
   assert_equal "$(cat merge.err)" "" "messages from merging"
 }
 
