@@ -1,11 +1,17 @@
 #include "profile/correlate_debug_file.h"
 
+#include <errno.h>
 #include <gelf.h>
 #include <stdio.h>
 
-pt_error *pt_debug_file_error(void) {
-    return pt_error_new(PT_ERROR_MALFORMED, "its debug info cannot be read: %s", dwarf_errmsg(-1));
+/* A lack of memory must not pass for damage, or --failure-mode=all would skip a good profile. */
+static pt_error *unreadable(const char *cause) {
+    if (errno == ENOMEM)
+        return pt_error_no_memory();
+    return pt_error_new(PT_ERROR_MALFORMED, "its debug info cannot be read: %s", cause);
 }
+
+pt_error *pt_debug_file_error(void) { return unreadable(dwarf_errmsg(-1)); }
 
 pt_error *pt_check_debug_strings(Dwarf *dwarf) {
     Elf *elf = dwarf_getelf(dwarf);
@@ -110,6 +116,7 @@ static pt_error *open_macho(pt_debug_file *debug, const pt_image *image) {
 
 pt_error *pt_debug_file_open(pt_debug_file *debug, const pt_image *image) {
     elf_version(EV_CURRENT);
+    errno = 0;
     if (image->format == PT_IMAGE_ELF)
         PT_TRY(open_elf(debug, image));
     else if (image->format == PT_IMAGE_MACHO && image->big_endian == PT_HOST_IS_BIG_ENDIAN)
@@ -119,8 +126,7 @@ pt_error *pt_debug_file_open(pt_debug_file *debug, const pt_image *image) {
             PT_ERROR_UNSUPPORTED,
             "debug info is read only from ELF, and from Mach-O of this machine's byte order");
     if (!debug->elf)
-        return pt_error_new(PT_ERROR_MALFORMED, "its debug info cannot be read: %s",
-                            elf_errmsg(-1));
+        return unreadable(elf_errmsg(-1));
     debug->dwarf = dwarf_begin_elf(debug->elf, DWARF_C_READ, NULL);
     return debug->dwarf ? pt_check_debug_strings(debug->dwarf) : pt_debug_file_error();
 }

@@ -110,7 +110,8 @@ static pt_error *read_directive(text_reader *reader) {
 }
 
 static pt_error *read_counters(text_reader *reader, pt_function *function) {
-    if (pt_string_equal(reader->line, pt_string_of("0")))
+    uint64_t stated;
+    if (pt_parse_u64(reader->line, 10, &stated) && stated == 0)
         return expected(reader, "a positive number of counters");
     uint32_t count = 0;
     PT_TRY(read_length(reader, "the number of counters", &count));
