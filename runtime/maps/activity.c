@@ -15,7 +15,7 @@ static uint32_t thread_number(void) {
 }
 
 PT_NOINLINE static void add_event(pt_device *device, pt_activity activity, const pt_site *site,
-                       const pt_variable *variable, uint64_t bytes, pt_span span) {
+                                  const pt_variable *variable, uint64_t bytes, pt_span span) {
     pt_maps_event event = {.start = span.start,
                            .end = span.start + pt_span_ticks(span),
                            .bytes = bytes,

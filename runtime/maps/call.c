@@ -59,7 +59,8 @@ void pt_call_finish(pt_call *call) {
 }
 
 /* Doubles a full array, which moves to the heap if it was still at `inline_items`. */
-PT_COLD static void *enlarge(void *items, const void *inline_items, size_t *capacity, size_t item_size) {
+PT_COLD static void *enlarge(void *items, const void *inline_items, size_t *capacity,
+                             size_t item_size) {
     size_t size = *capacity * item_size;
     void *larger = pt_needed(pt_resize(items == inline_items ? NULL : items, 2 * size));
     if (!larger)

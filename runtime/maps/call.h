@@ -13,7 +13,7 @@ typedef struct {
     uint64_t size;
     uint64_t type;
     const char *name;
-    pt_tally *tally; /* see pt_tally_of */
+    pt_tally *tally;  /* see pt_tally_of */
     pt_mapping *made; /* for this item; alive only until the construct has been entered */
     bool has_mapper;
     bool opens_mapper; /* a mapper's first component */

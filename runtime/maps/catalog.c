@@ -134,7 +134,8 @@ pt_site *pt_call_site(pt_site_kind kind, uint32_t device, const void *return_add
     return site;
 }
 
-PT_COLD static pt_variable *intern_variable(pt_variable_kind kind, uint32_t site, const char *text) {
+PT_COLD static pt_variable *intern_variable(pt_variable_kind kind, uint32_t site,
+                                            const char *text) {
     key name = {pt_hash_bytes(text, strlen(text)), 0, site, PT_MAPS_VARIABLE, (uint16_t)kind};
     pt_variable *variable = find(&by_text, name);
     if (variable || !(variable = pt_new(sizeof *variable)))
@@ -156,7 +157,8 @@ pt_variable *pt_named_variable(pt_variable_kind kind, const char *name) {
 }
 
 /* `position` tells apart the items of a variable that has no declaration. */
-PT_COLD static pt_tally *intern_tally(const pt_site *site, const pt_variable *variable, uint32_t position) {
+PT_COLD static pt_tally *intern_tally(const pt_site *site, const pt_variable *variable,
+                                      uint32_t position) {
     if (!variable)
         return NULL;
     key name = {site->id, variable->id, variable->declaration ? 0 : position, PT_MAPS_TALLY, 0};

@@ -2,9 +2,9 @@
 
 #include "activity.h"
 #include "copies.h"
+#include "devices.h"
 #include "globals.h"
 #include "inferred.h"
-#include "devices.h"
 #include "real.h"
 #include "references.h"
 #include "tool.h"

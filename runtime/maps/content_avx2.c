@@ -7,5 +7,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-PT_NOINLINE uint64_t pt_hash_bytes_avx2(const void *data, size_t size) { return XXH3_64bits(data, size); }
+PT_NOINLINE uint64_t pt_hash_bytes_avx2(const void *data, size_t size) {
+    return XXH3_64bits(data, size);
+}
 #endif

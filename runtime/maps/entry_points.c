@@ -1,8 +1,8 @@
 /* The functions that compilers call for offloading. Each passes its call on unchanged. */
 #include "construct.h"
 #include "copies.h"
-#include "globals.h"
 #include "devices.h"
+#include "globals.h"
 #include "real.h"
 #include "routine.h"
 

@@ -37,7 +37,8 @@ static bool gets_storage(const pt_item *item) {
 /* The runtime takes a count of one to mean a new struct, but does not overwrite pointers in it. */
 static bool is_new_member(const pt_call *call, const pt_item *item, const pt_mapping *mapping) {
     const pt_stay *stay = &mapping->stay;
-    return !pt_raises_count(item) && (uint64_t)stay->row.dynamic_count + stay->row.hold_count == 1 &&
+    return !pt_raises_count(item) &&
+           (uint64_t)stay->row.dynamic_count + stay->row.hold_count == 1 &&
            (stay->creator == call->id || !mapping->holds_pointers);
 }
 

@@ -60,7 +60,8 @@ static pt_tally *packed_tally(pt_call *call, uint64_t size) {
     return pt_item_tally(call->site, PT_VARIABLE_PACKED, NULL, 0);
 }
 
-PT_NOINLINE static void allocate_outside_table(pt_call *call, pt_item *item, const pt_operation *operation) {
+PT_NOINLINE static void allocate_outside_table(pt_call *call, pt_item *item,
+                                               const pt_operation *operation) {
     pt_stay stay = {
         .row = {.address = operation->address, .size = operation->size, .kind = PT_ROW_PRIVATE},
         .bytes = operation->size,

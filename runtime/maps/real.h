@@ -12,19 +12,20 @@ pt_function pt_find_next(const char *name);
 /* The same, or else one in a library that was opened privately, as Python opens its modules. */
 pt_function pt_find_real(const char *name);
 
-/* Prefers libomptarget's own, for names that libomp has too: libomp cannot always see the devices. */
+/* Prefers libomptarget's own, for names that libomp has too: libomp cannot always see the devices.
+ */
 pt_function pt_find_in_libomptarget(const char *name);
 
 /* The function `name`, with the type of its declaration; looked up once for each use. */
 #define PT_REAL(name) PT_FOUND(name, pt_find_real)
 #define PT_LIBOMPTARGET(name) PT_FOUND(name, pt_find_in_libomptarget)
-#define PT_FOUND(name, find) \
-    __extension__({ \
-        static _Atomic(pt_function) known; \
-        pt_function found = atomic_load_explicit(&known, memory_order_relaxed); \
-        if (!found) \
-            atomic_store_explicit(&known, found = find(#name), memory_order_relaxed); \
-        (__typeof__(&(name)))found; \
+#define PT_FOUND(name, find)                                                                       \
+    __extension__({                                                                                \
+        static _Atomic(pt_function) known;                                                         \
+        pt_function found = atomic_load_explicit(&known, memory_order_relaxed);                    \
+        if (!found)                                                                                \
+            atomic_store_explicit(&known, found = find(#name), memory_order_relaxed);              \
+        (__typeof__(&(name)))found;                                                                \
     })
 
 /* Declared for their types: call them through PT_REAL. */

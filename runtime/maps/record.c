@@ -182,7 +182,8 @@ static bool grow(size_t needed) {
     return true;
 }
 
-PT_NOINLINE void *pt_record_add(pt_maps_entry_type type, const void *contents, size_t size, const char *text) {
+PT_NOINLINE void *pt_record_add(pt_maps_entry_type type, const void *contents, size_t size,
+                                const char *text) {
     size_t text_size = text ? strnlen(text, TEXT_LIMIT) : 0;
     size_t padded = (size + (text ? text_size + 1 : 0) + 7) & ~(size_t)7;
     size_t needed = sizeof(pt_maps_entry) + padded;

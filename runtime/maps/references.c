@@ -138,7 +138,8 @@ void pt_note_reach(pt_call *call) {
         if (!reachable && !escaped)
             continue;
         uint64_t size = pt_is_mapped_item(item) ? item->size : 0;
-        pt_mapping *mapping = item->made ? item->made : pt_table_find(call->device, item->begin, size, true);
+        pt_mapping *mapping =
+            item->made ? item->made : pt_table_find(call->device, item->begin, size, true);
         if (mapping) {
             mapping->stay.reachable |= reachable;
             mapping->stay.escaped |= escaped;

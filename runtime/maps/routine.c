@@ -3,9 +3,9 @@
 
 #include "activity.h"
 #include "copies.h"
+#include "devices.h"
 #include "globals.h"
 #include "observed.h"
-#include "devices.h"
 #include "real.h"
 
 _Atomic bool pt_has_images;

@@ -18,7 +18,9 @@ static atomic_bool locked;
 static char folder[PATH_MAX];
 static enum { UNOPENED, RECORDING, FORKED, STOPPED } state;
 
-static bool try_lock(void) { return !atomic_exchange_explicit(&locked, true, memory_order_acquire); }
+static bool try_lock(void) {
+    return !atomic_exchange_explicit(&locked, true, memory_order_acquire);
+}
 
 /* Sleeps through the raw system call, which is not a cancellation point. */
 PT_COLD static void wait_for_lock(void) {

@@ -31,12 +31,12 @@ typedef struct {
     uintptr_t base;        /* a pointer from here up to the host address also finds the mapping */
     uint64_t bytes;        /* allocated, padding included */
     uint32_t entered;      /* the references that the program has taken and not dropped */
-    uint64_t creator; /* the call that made it */
+    uint64_t creator;      /* the call that made it */
     pt_tally *owner;       /* NULL if nothing was allocated */
     uint64_t ticks;        /* spent allocating */
     uint64_t kernel_clock; /* when it was allocated */
     uint64_t fetch_clock;
-    bool counted; /* the reference of its creator, which it starts with, has been met */
+    bool counted;   /* the reference of its creator, which it starts with, has been met */
     bool reachable; /* kernels have been given a way to it */
     bool escaped;   /* the host has its device address, so any library may use it */
     bool inherited; /* from the parent process */

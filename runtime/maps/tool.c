@@ -1,8 +1,8 @@
 #include "tool.h"
 
 #include "construct.h"
-#include "observed.h"
 #include "devices.h"
+#include "observed.h"
 #include "real.h"
 #include "routine.h"
 
@@ -40,9 +40,8 @@ static void observe(pt_call *call, pt_activity activity, const pt_operation *ope
 }
 
 /* The work of routines such as omp_target_memcpy_rect gets a site of its own. */
-PT_COLD static void observe_alone(int device, pt_activity activity,
-                                                    const pt_operation *operation,
-                                                    const void *caller) {
+PT_COLD static void observe_alone(int device, pt_activity activity, const pt_operation *operation,
+                                  const void *caller) {
     pt_call call;
     if (pt_routine_begin(&call, PT_SITE_OTHER_CALL, device, caller)) {
         call.must_place_globals = false; /* the runtime may be holding its own locks */
@@ -61,8 +60,8 @@ static void observe_on(pt_call *call, int device, pt_activity activity,
 
 /* Kept out of the callback, whose other half then needs no stack frame. */
 PT_HOT PT_NOINLINE static void end_operation(pt_call *call, int type, uintptr_t from,
-                                                    int from_device, uintptr_t to, int to_device,
-                                                    size_t size, const void *caller) {
+                                             int from_device, uintptr_t to, int to_device,
+                                             size_t size, const void *caller) {
     pt_operation operation = {from, to, size, pt_step_span(call, operation_start)};
     if (type == PT_OMPT_DELETE) {
         pt_observe_freed(being_freed, operation.span);

@@ -105,7 +105,8 @@ static bool is_chance(const pt_copy *copy, const pt_held *before, bool whole) {
 
 void pt_waste_sent(const pt_copy *copy, pt_content content) {
     pt_mapping *mapping = copy->mapping;
-    pt_held now = {.copy = *copy, .content = content, .to_device = true, .sent = true, .unread = true};
+    pt_held now = {
+        .copy = *copy, .content = content, .to_device = true, .sent = true, .unread = true};
     for (pt_range **link = &mapping->ranges; *link;) {
         pt_held *before = &(*link)->held;
         if (!overlaps(copy, &before->copy)) {
@@ -166,7 +167,8 @@ void pt_waste_fetched(const pt_fetch *fetch, pt_content content) {
     pt_held now = {.copy = fetch->copy, .content = content, .made_on_device = true};
     const pt_held *before = &fetch->before;
     /* What the host sent in an earlier stay is gone, so a kernel has made it anew. */
-    if (same_content(content, before->content) && (!before->stale || (before->made_on_device && !before->to_device))) {
+    if (same_content(content, before->content) &&
+        (!before->stale || (before->made_on_device && !before->to_device))) {
         judge_fetch(fetch);
         now.made_on_device = before->made_on_device;
         now.sent = before->sent;

@@ -6,14 +6,17 @@
 
 flags=()
 if [[ ${PROFTALLY_SANITIZE:-} ]]; then
-  flags=(-Xarch_host "-fsanitize=$PROFTALLY_SANITIZE")
+  # The programs only link the sanitizer's runtime: -fsanitize would reach their device images too.
+  [[ $PROFTALLY_SANITIZE == thread ]] && runtime=tsan || runtime=asan
+  runtime=$(clang-22 -print-file-name="libclang_rt.$runtime-$(uname -m).so")
+  flags=("$runtime" "-Wl,-rpath,${runtime%/*}")
   mkdir -p tree/bin tree/lib/proftally
   cp "$BUILD/bin/proftally" tree/bin
   PATH=$PWD/tree/bin:$PATH
   # Hiding ThreadSanitizer keeps the library from giving OMPT up to libomp's race detector.
-  clang-22 -g -O1 -shared -fPIC -fvisibility=hidden "${flags[1]}" -march=native -D_GNU_SOURCE \
-    -D__tsan_init=absent "-I$ROOT/src" "$ROOT"/runtime/maps/*.c -o tree/lib/proftally/libproftally_maps.so \
-    "-Wl,--version-script=$ROOT/runtime/maps/versions.map"
+  clang-22 -g -shared -fPIC -fvisibility=hidden "-fsanitize=$PROFTALLY_SANITIZE" -D_GNU_SOURCE \
+    -D__tsan_init=absent "-I$ROOT/src" "$ROOT"/runtime/maps/*.c \
+    "-Wl,--version-script=$ROOT/runtime/maps/versions.map" -o tree/lib/proftally/libproftally_maps.so
   export ASAN_OPTIONS=detect_leaks=0 TSAN_OPTIONS=ignore_noninstrumented_modules=1
 fi
 

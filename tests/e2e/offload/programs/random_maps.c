@@ -18,7 +18,7 @@ static struct {
     int first[25];
     int second[5];
     double *pointee;
-} partial;
+} s;
 
 #define STEP(number, directive)                                                                    \
     if (choice == (number)) {                                                                      \
@@ -35,8 +35,8 @@ static void step(int choice, int d, double *a, vector *v) {
     STEP(6, "omp target update device(d) from(a[0:N], v[1])")
     STEP(7, "omp target enter data device(d) map(to: v[0:3])")
     STEP(8, "omp target exit data device(d) map(from: v[0:3])")
-    STEP(9, "omp target enter data device(d) map(to: partial.first, partial.second, partial.pointee[0:N])")
-    STEP(10, "omp target exit data device(d) map(from: partial.first, partial.second, partial.pointee[0:N])")
+    STEP(9, "omp target enter data device(d) map(to: s.first, s.second, s.pointee[0:N])")
+    STEP(10, "omp target exit data device(d) map(from: s.first, s.second, s.pointee[0:N])")
     if (choice == 11) {
 #pragma omp target device(d) map(tofrom : a[0 : N], global)
         a[0] += global[0];
@@ -53,7 +53,7 @@ int main(int argc, char **argv) {
     for (int i = 0; i < 8; i++)
         arrays[i] = ramp(N);
     vector vectors[] = {{ramp(N), N}, {ramp(20), 20}, {ramp(30), 30}};
-    partial.pointee = ramp(N);
+    s.pointee = ramp(N);
     for (int i = 0; i < 200; i++)
         step(rand() % 13, rand() % 2, arrays[rand() % 8], vectors);
 
