@@ -16,6 +16,7 @@ Command = Sequence[Union[str, Path]]
 # A command is repeated until it has run this long, within these bounds.
 SECONDS_PER_COMMAND = 2.0
 MOST_RUNS = 21
+SLOW_SECONDS = 5.0
 
 
 @dataclass
@@ -89,7 +90,8 @@ class Bench:
         os.sync()
         before()
         first = self.run_once(["time", "-f", "%M", "-o", "peak-kilobytes", *command], env)
-        times: list[float] = []
+        # A slow command is run once, as neither a warm-up nor GNU time then makes a difference.
+        times = [first.seconds] if first.seconds > SLOW_SECONDS else []
         while sum(times) < SECONDS_PER_COMMAND and len(times) < MOST_RUNS:
             before()
             times.append(self.run_once(command, env).seconds)

@@ -17,8 +17,11 @@ def compare_merge(
     *options: str,
     before: Callable[[], object] = lambda: None,
 ) -> None:
+    if not bench.wants(job):
+        return
     (bench.scratch / "inputs").write_text("".join(f"{path}\n" for path in inputs))
     arguments = ["merge", "-f", "inputs", "-o", "merged", *options]
+    bench.call([bench.proftally, *arguments])  # brings the inputs into the page cache
     bench.compare(
         job, [bench.proftally, *arguments], ["llvm-profdata-22", *arguments], before=before
     )
@@ -49,6 +52,8 @@ def run(bench: Bench) -> None:
     compare_merge(bench, "merge rust, 100 raw", bench.profiles("rust"))
     compare_merge(bench, "merge googletest, 5 programs, 100 raw", googletest)
     compare_merge(bench, "merge duktape, 1000 raw with values", duktape)
+    if bench.wants(job := "merge gdb, 100 raw"):
+        compare_merge(bench, job, bench.profiles("gdb"))
     compare_merge(bench, "merge duktape, 1 raw", duktape[:1])
     compare_merge(bench, "merge --sparse googletest, 100 raw", googletest, "--sparse")
     compare_merge(bench, "merge --text googletest, 100 raw", googletest, "--text")

@@ -60,9 +60,13 @@ static pt_error *put_vtable_names(const pt_profile *profile, pt_output *output) 
     PT_SCOPED(pt_vector_release) PT_VECTOR(pt_string) names = {0};
     uint64_t size = 0;
     for (size_t i = 0; i < profile->symbols.count; i++) {
-        if (profile->symbols.items[i].is_vtable) {
-            PT_TRY_ALLOC(PT_PUSH(&names, profile->symbols.items[i].name));
-            size += profile->symbols.items[i].name.size + 1;
+        pt_string name = profile->symbols.items[i].name;
+        /* Only a text profile can have a name with the separator in it, which would not read back.
+         */
+        if (profile->symbols.items[i].is_vtable &&
+            !memchr(name.data, PT_NAME_SEPARATOR, name.size)) {
+            PT_TRY_ALLOC(PT_PUSH(&names, name));
+            size += name.size + 1;
         }
     }
     PT_SORT(&names, compare_names);
