@@ -1,5 +1,6 @@
 #include "base/arena.h"
 
+#include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -78,6 +79,16 @@ char *pt_arena_string(pt_arena *arena, pt_string text) {
     if (text.size)
         memcpy(copy, text.data, text.size);
     copy[text.size] = '\0';
+    return copy;
+}
+
+char *pt_arena_vformat(pt_arena *arena, const char *format, va_list arguments) {
+    char *text;
+    int size = vasprintf(&text, format, arguments);
+    if (size < 0)
+        return NULL;
+    char *copy = pt_arena_string(arena, (pt_string){text, (size_t)size});
+    free(text);
     return copy;
 }
 

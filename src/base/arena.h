@@ -4,6 +4,8 @@
 
 #include "base/bytes.h"
 
+#include <stdarg.h>
+
 typedef struct {
     struct pt_arena_block *blocks;
     uint8_t *next;
@@ -20,6 +22,10 @@ void *pt_arena_copy(pt_arena *arena, const void *data, size_t size);
 
 /* A NUL-terminated copy. */
 char *pt_arena_string(pt_arena *arena, pt_string text);
+
+/* Formats as vprintf does. */
+__attribute__((format(printf, 2, 0))) char *pt_arena_vformat(pt_arena *arena, const char *format,
+                                                             va_list arguments);
 
 /* Moves everything that `donor` holds into `arena`. */
 void pt_arena_adopt(pt_arena *arena, pt_arena *donor);

@@ -34,16 +34,11 @@ static struct {
 } settings;
 
 pt_error *pt_flags_add(pt_flags *flags, const char *format, ...) {
-    PT_SCOPED(pt_free_pointer) char *word = NULL;
     va_list arguments;
     va_start(arguments, format);
-    int size = vasprintf(&word, format, arguments);
+    const char *word = pt_arena_vformat(&flags->arena, format, arguments);
     va_end(arguments);
-    if (size < 0)
-        word = NULL;
-    const char *kept =
-        word ? pt_arena_string(&flags->arena, (pt_string){word, (size_t)size}) : NULL;
-    PT_TRY_ALLOC(kept && PT_PUSH(&flags->words, kept));
+    PT_TRY_ALLOC(word && PT_PUSH(&flags->words, word));
     return NULL;
 }
 

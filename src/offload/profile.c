@@ -8,18 +8,15 @@
 #include <stdio.h>
 
 pt_error *pt_offload_note(pt_offload_profile *profile, const char *format, ...) {
-    PT_SCOPED(pt_free_pointer) char *text = NULL;
     va_list arguments;
     va_start(arguments, format);
-    if (vasprintf(&text, format, arguments) < 0)
-        text = NULL;
+    const char *note = pt_arena_vformat(&profile->arena, format, arguments);
     va_end(arguments);
-    PT_TRY_ALLOC(text);
+    PT_TRY_ALLOC(note);
     for (size_t i = 0; i < profile->notes.count; i++)
-        if (strcmp(profile->notes.items[i], text) == 0)
+        if (strcmp(profile->notes.items[i], note) == 0)
             return NULL;
-    const char *note = pt_arena_string(&profile->arena, pt_string_of(text));
-    PT_TRY_ALLOC(note && PT_PUSH(&profile->notes, note));
+    PT_TRY_ALLOC(PT_PUSH(&profile->notes, note));
     return NULL;
 }
 

@@ -9,18 +9,12 @@
 void pt_offload_document_free(pt_offload_document *document) { pt_arena_free(&document->arena); }
 
 const char *pt_offload_text(pt_offload_document *document, const char *format, ...) {
-    char *text;
     va_list arguments;
     va_start(arguments, format);
-    int size = vasprintf(&text, format, arguments);
+    const char *text = pt_arena_vformat(&document->arena, format, arguments);
     va_end(arguments);
-    const char *kept = NULL;
-    if (size >= 0) {
-        kept = pt_arena_string(&document->arena, (pt_string){text, (size_t)size});
-        free(text);
-    }
-    document->failed |= !kept;
-    return kept ? kept : "";
+    document->failed |= !text;
+    return text ? text : "";
 }
 
 /* Three significant digits, in the largest of `units` that fits. They are a thousand apart. */
