@@ -10,10 +10,12 @@ a line that ran in some function is shown as unrun.
 
 from __future__ import annotations
 
+import json
 import re
 import subprocess
 import sys
 from collections import Counter, defaultdict
+from functools import cache
 from pathlib import Path
 from typing import Iterator
 
@@ -54,15 +56,15 @@ def split_objects(arguments: list[str]) -> Iterator[list[str]]:
     return ([name, "-instr-profile", profile] for name in objects)
 
 
-def function_listings(llvm_cov: str, arguments: list[str]) -> Iterator[tuple[str, str, Listing]]:
-    """The file, the name and the listing of each function."""
+def function_listings(llvm_cov: str, arguments: list[str]) -> Iterator[tuple[str, Listing]]:
+    """The file and the listing of each function."""
     homes = []
     path = ""
     for row in output_of([llvm_cov, "export", "-format=lcov", "-skip-branches", *arguments]):
         if row.startswith("SF:"):
             path = row[3:-1]
         elif row.startswith("FN:") and Path(path).is_file():
-            homes.append((path, row[:-1].split(",", 1)[1]))
+            homes.append(path)
     listings: list[list[tuple[int, bool]]] = []
     for row in output_of([llvm_cov, "show", "-name-regex=.", *arguments]):
         if match := LISTING_ROW.match(row):
@@ -71,21 +73,34 @@ def function_listings(llvm_cov: str, arguments: list[str]) -> Iterator[tuple[str
             listings.append([])
     if len(listings) != len(homes):
         sys.exit("llvm-cov's listing and export name different functions")
-    return ((path, name, tuple(rows)) for (path, name), rows in zip(homes, listings))
+    return ((path, tuple(rows)) for path, rows in zip(homes, listings))
+
+
+@cache
+def lines_with_negative_counts(llvm_cov: str, *arguments: str) -> set[Place]:
+    """A macro's line adds up all its uses, so one of them can lower it without showing."""
+    export = json.loads("".join(output_of([llvm_cov, "export", "-skip-expansions", *arguments])))
+    return {
+        (function["filenames"][region[5]], line)
+        for function in export["data"][0]["functions"]
+        for region in function["regions"]
+        if region[4] == WRAPPED - 1
+        for line in range(region[0], region[2] + 1)
+    }
 
 
 def main() -> int:
     proftally, llvm_cov, *arguments = sys.argv[1:]
     ours, theirs = line_counts([proftally, "cov"], arguments), line_counts([llvm_cov], arguments)
 
-    names_at: dict[Place, set[tuple[str, Listing]]] = defaultdict(set)
-    ran: set[Place] = set()
+    # Only the functions that start last own a line: a lambda, and not the function around it.
+    owners: dict[Place, dict[int, list[bool]]] = defaultdict(lambda: defaultdict(list))
     for alone in split_objects(arguments):
-        for path, name, listing in function_listings(llvm_cov, alone):
+        for path, listing in function_listings(llvm_cov, alone):
             for line, did_run in listing:
-                names_at[path, line].add((name, listing[:1]))
-                if did_run:
-                    ran.add((path, line))
+                owners[path, line][listing[0][0]].append(did_run)
+    runs_at = {place: by_start[max(by_start)] for place, by_start in owners.items()}
+    ran = {place for place, runs in runs_at.items() if any(runs)}
 
     def cause(place: Place) -> str:
         our_count, their_count = ours.get(place), theirs.get(place)
@@ -94,8 +109,9 @@ def main() -> int:
             return "past the end of the file" if past_end else ""
         if their_count is not None and their_count >= WRAPPED:
             return "a negative count"
-        if len(names_at[place]) < 2 or (our_count > 0) != (place in ran):
-            return ""
+        if len(runs_at.get(place, ())) < 2 or (our_count > 0) != (place in ran):
+            is_lowered = place in lines_with_negative_counts(llvm_cov, *arguments)
+            return "a negative count" if is_lowered else ""
         if their_count is None:
             return "code in one variant that another skips"
         if our_count > their_count:
@@ -104,7 +120,7 @@ def main() -> int:
 
     causes: Counter[str] = Counter()
     # With a single function, such a line is in a macro that is defined inside it.
-    faults = [place for place in sorted(ran) if not ours.get(place) and len(names_at[place]) > 1]
+    faults = [place for place in sorted(ran) if not ours.get(place) and len(runs_at[place]) > 1]
     for place in sorted(ours.keys() | theirs.keys()):
         if ours.get(place) != theirs.get(place):
             causes[cause(place) or "unexplained"] += 1
