@@ -2,7 +2,10 @@
 
 #include "base/hash.h"
 
-static const char file_table[] = "\2\12\0\1/\7/fake.c";
+static pt_string table_of(const fake_binary *fake) {
+    static const char usual[] = "\2\12\0\1/\7/fake.c";
+    return fake->table.size ? fake->table : (pt_string){usual, sizeof usual - 1};
+}
 
 void fake_put_numbers(pt_output *output, const uint64_t *numbers, size_t count) {
     for (size_t i = 0; i < count; i++) {
@@ -26,7 +29,7 @@ void fake_end_function(fake_binary *fake, const uint64_t *counters, size_t count
     put_little_endian(&fake->functions, name_md5, 8);
     put_little_endian(&fake->functions, fake->mapping.size, 4);
     put_little_endian(&fake->functions, hash, 8);
-    put_little_endian(&fake->functions, pt_md5((pt_string){file_table, sizeof file_table - 1}), 8);
+    put_little_endian(&fake->functions, pt_md5(table_of(fake)), 8);
     pt_put_bytes(&fake->functions, fake->mapping.data, fake->mapping.size);
     pt_put_repeated(&fake->functions, 0, -fake->functions.size % 8);
     fake->mapping.size = 0;
@@ -51,10 +54,10 @@ pt_error *fake_load(fake_binary *fake, const pt_coverage_options *options, pt_co
     pt_output *binary = &fake->binary;
     binary->size = 0;
     pt_put_bytes(binary, "\0asm\1\0\0\0", 8);
-    begin_section(binary, "__llvm_covmap", 16 + sizeof file_table - 1);
-    put_little_endian(binary, (uint64_t)(sizeof file_table - 1) << 32, 8);
+    begin_section(binary, "__llvm_covmap", 16 + table_of(fake).size);
+    put_little_endian(binary, (uint64_t)table_of(fake).size << 32, 8);
     put_little_endian(binary, (uint64_t)(fake->version ? fake->version : 6) << 32, 8);
-    pt_put_bytes(binary, file_table, sizeof file_table - 1);
+    pt_put_string(binary, table_of(fake));
     begin_section(binary, "__llvm_covfun", fake->functions.size);
     pt_put_bytes(binary, fake->functions.data, fake->functions.size);
 

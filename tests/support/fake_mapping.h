@@ -16,6 +16,7 @@
 /* Zero-initialise it. All functions are in "/fake.c", which is file 1. */
 typedef struct {
     uint32_t version; /* as stored; 0 for the newest */
+    pt_string table;  /* optional: another encoded table of file names */
     pt_output functions, mapping, binary;
     pt_profile profile;
 } fake_binary;
