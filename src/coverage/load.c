@@ -29,14 +29,11 @@ typedef struct {
 } decode_job;
 
 pt_error *pt_loader_warn(pt_loader *loader, const char *format, ...) {
-    PT_SCOPED(pt_free_pointer) char *text = NULL;
     va_list arguments;
     va_start(arguments, format);
-    if (vasprintf(&text, format, arguments) < 0)
-        text = NULL;
+    const char *text = pt_arena_vformat(&loader->coverage->arena, format, arguments);
     va_end(arguments);
-    const char *copy = text ? pt_arena_string(&loader->coverage->arena, pt_string_of(text)) : NULL;
-    PT_TRY_ALLOC(copy && PT_PUSH(&loader->coverage->warnings, copy));
+    PT_TRY_ALLOC(text && PT_PUSH(&loader->coverage->warnings, text));
     return NULL;
 }
 

@@ -1,4 +1,3 @@
-#!/bin/bash
 # Every format of binary gives the report of the program that ran here.
 # Labels: asan
 # shellcheck source=tests/e2e/cov/support/common.sh

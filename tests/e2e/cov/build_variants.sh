@@ -1,4 +1,3 @@
-#!/bin/bash
 # Builds of one function with different macros add up, in any order.
 # Labels: asan tsan
 # shellcheck source=tests/e2e/cov/support/common.sh

@@ -1,4 +1,3 @@
-#!/bin/bash
 # The real cargo-llvm-cov makes each of its reports with our tools.
 # shellcheck source=tests/e2e/cov/support/common.sh
 source "$(dirname "$0")/support/common.sh"

@@ -1,4 +1,3 @@
-#!/bin/bash
 # No count is below zero or cut to 32 bits, and no line is past the end of its file.
 # Labels: asan
 # shellcheck source=tests/e2e/cov/support/common.sh

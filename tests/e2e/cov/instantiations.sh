@@ -1,4 +1,3 @@
-#!/bin/bash
 # A line that ran in any instantiation shows its count, and totals count it once.
 # Labels: asan
 # shellcheck source=tests/e2e/cov/support/common.sh

@@ -1,4 +1,3 @@
-#!/bin/bash
 # Many macro uses, decisions and objects, which take hours if anything is quadratic.
 # Labels: tsan
 # shellcheck source=tests/e2e/cov/support/common.sh

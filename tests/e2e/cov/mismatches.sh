@@ -1,4 +1,3 @@
-#!/bin/bash
 # Unused inline functions are no mismatch; a changed function is named.
 # Labels: asan
 # shellcheck source=tests/e2e/cov/support/common.sh

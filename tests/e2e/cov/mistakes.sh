@@ -1,4 +1,3 @@
-#!/bin/bash
 # Bad input and bad usage each get a message that says what is wrong.
 # Labels: asan
 # shellcheck source=tests/e2e/cov/support/common.sh

@@ -1,4 +1,3 @@
-#!/bin/bash
 # A generic Rust function whose instantiations cover it between them is fully covered.
 # shellcheck source=tests/e2e/cov/support/common.sh
 source "$(dirname "$0")/support/common.sh"

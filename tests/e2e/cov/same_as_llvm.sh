@@ -1,4 +1,3 @@
-#!/bin/bash
 # Text, lcov and JSON equal llvm-cov's under each option.
 # Labels: asan
 # shellcheck source=tests/e2e/cov/support/common.sh

@@ -1,4 +1,3 @@
-#!/bin/bash
 # Different functions with one name: build ids tell them apart, or a warning names them.
 # Labels: asan
 # shellcheck source=tests/e2e/cov/support/common.sh

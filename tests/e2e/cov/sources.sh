@@ -1,4 +1,3 @@
-#!/bin/bash
 # Finding, filtering and reading source files.
 # Labels: asan
 # shellcheck source=tests/e2e/cov/support/common.sh

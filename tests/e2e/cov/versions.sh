@@ -1,4 +1,3 @@
-#!/bin/bash
 # The mappings of every clang give the same true counts, from a raw profile.
 # shellcheck source=tests/e2e/cov/support/common.sh
 source "$(dirname "$0")/support/common.sh"

@@ -1,4 +1,3 @@
-#!/bin/bash
 # Every way to dump gives exact counts and values, which the compiler's own llvm-profdata reads.
 # shellcheck source=tests/lib.sh
 source "$(dirname "$0")/../../lib.sh"

@@ -1,4 +1,3 @@
-#!/bin/bash
 # Dumps are found in logs as terminals save them, and a damaged one is named.
 # Labels: asan
 # shellcheck source=tests/lib.sh

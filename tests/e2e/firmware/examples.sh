@@ -1,4 +1,3 @@
-#!/bin/bash
 # Each example goes from source to a coverage report with one command.
 # shellcheck source=tests/lib.sh
 source "$(dirname "$0")/../../lib.sh"

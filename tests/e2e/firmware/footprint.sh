@@ -1,4 +1,3 @@
-#!/bin/bash
 # The runtime needs no library, is never instrumented itself, and is small on Cortex-M3.
 # shellcheck source=tests/lib.sh
 source "$(dirname "$0")/../../lib.sh"

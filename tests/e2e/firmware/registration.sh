@@ -1,4 +1,3 @@
-#!/bin/bash
 # Without section bounds, registration in any order and with any gaps gives the right profile.
 # shellcheck source=tests/lib.sh
 source "$(dirname "$0")/../../lib.sh"

@@ -1,4 +1,3 @@
-#!/bin/bash
 # Device counts are exact, complete and saved once, across units, devices and ways to read them.
 # shellcheck source=tests/lib.sh
 source "$(dirname "$0")/../../lib.sh"

@@ -1,4 +1,3 @@
-#!/bin/bash
 # What the runtime declares of HIP and HSA agrees with their real headers.
 # shellcheck source=tests/lib.sh
 source "$(dirname "$0")/../../lib.sh"

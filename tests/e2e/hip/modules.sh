@@ -1,4 +1,3 @@
-#!/bin/bash
 # Modules and shared libraries are collected when they unload, or else at exit.
 # shellcheck source=tests/lib.sh
 source "$(dirname "$0")/../../lib.sh"

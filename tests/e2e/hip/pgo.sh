@@ -1,4 +1,3 @@
-#!/bin/bash
 # clang applies a merged device profile, uniformity included. Sampling is opt-in.
 # shellcheck source=tests/lib.sh
 source "$(dirname "$0")/../../lib.sh"

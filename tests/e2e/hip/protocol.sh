@@ -1,4 +1,3 @@
-#!/bin/bash
 # A registration with the wrong count or order is refused; threads and failed allocations are safe.
 # Labels: asan tsan
 # shellcheck source=tests/lib.sh

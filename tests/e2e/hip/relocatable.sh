@@ -1,4 +1,3 @@
-#!/bin/bash
 # With -fgpu-rdc every unit has a table of the same sections, which are counted once.
 # shellcheck source=tests/lib.sh
 source "$(dirname "$0")/../../lib.sh"

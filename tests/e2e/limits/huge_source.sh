@@ -1,4 +1,3 @@
-#!/bin/bash
 # A source file past the limit is named and left out, without being read.
 # shellcheck source=tests/e2e/cov/support/common.sh
 source "$(dirname "$0")/../cov/support/common.sh"

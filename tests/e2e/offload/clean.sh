@@ -1,4 +1,3 @@
-#!/bin/bash
 # Well-written programs get no findings, with OMPT and without.
 # shellcheck source=tests/e2e/offload/programs/lib.sh
 . "$(dirname "$0")/programs/lib.sh"

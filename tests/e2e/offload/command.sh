@@ -1,4 +1,3 @@
-#!/bin/bash
 # The command line: errors, exit statuses, where the report goes, and a moved installation.
 # Labels: asan
 # shellcheck source=tests/e2e/offload/programs/lib.sh

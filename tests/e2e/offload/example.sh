@@ -1,4 +1,3 @@
-#!/bin/bash
 # The example has the findings that its report shows, and its fix has none.
 # shellcheck source=tests/e2e/offload/programs/lib.sh
 . "$(dirname "$0")/programs/lib.sh"

@@ -1,4 +1,3 @@
-#!/bin/bash
 # Each kind of waste is found, with its variable, line and count, and nothing else is.
 # Labels: asan
 # shellcheck source=tests/e2e/offload/programs/lib.sh

@@ -1,4 +1,3 @@
-#!/bin/bash
 # What compilers 16 to 23 emit, odd strings, unknown layouts and a device that is slow.
 # Labels: asan
 # shellcheck source=tests/e2e/offload/programs/lib.sh

@@ -1,4 +1,3 @@
-#!/bin/bash
 # Peaks, crashes, children and libraries, and a program that is left as it was.
 # shellcheck source=tests/e2e/offload/programs/lib.sh
 . "$(dirname "$0")/programs/lib.sh"

@@ -1,4 +1,3 @@
-#!/bin/bash
 # Tables and bytes agree with LIBOMPTARGET_INFO's, over seeded series of constructs.
 # shellcheck source=tests/e2e/offload/programs/lib.sh
 . "$(dirname "$0")/programs/lib.sh"

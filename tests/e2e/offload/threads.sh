@@ -1,4 +1,3 @@
-#!/bin/bash
 # Threads that share mappings lose no count. Sanitizer builds check the preloaded library too.
 # Labels: asan tsan
 # shellcheck source=tests/e2e/offload/programs/lib.sh

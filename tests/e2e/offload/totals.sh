@@ -1,4 +1,3 @@
-#!/bin/bash
 # Totals go to the right variable and construct, in every format.
 # Labels: asan
 # shellcheck source=tests/e2e/offload/programs/lib.sh

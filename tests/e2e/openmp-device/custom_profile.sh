@@ -1,4 +1,3 @@
-#!/bin/bash
 # __llvm_write_custom_profile takes LLVM 22's eight arguments and LLVM 23's ten.
 # shellcheck source=tests/lib.sh
 source "$(dirname "$0")/../../lib.sh"

@@ -1,4 +1,3 @@
-#!/bin/bash
 # Target regions on libomptarget's host devices write profiles, for coverage and for PGO.
 # shellcheck source=tests/lib.sh
 source "$(dirname "$0")/../../lib.sh"

@@ -1,4 +1,3 @@
-#!/bin/bash
 # With no compiler flag and no %c, counts and values survive any way of ending.
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"

@@ -1,4 +1,3 @@
-#!/bin/bash
 # A buffer holds this process's counts and values, and merges into another run.
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"

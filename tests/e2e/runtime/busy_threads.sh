@@ -1,4 +1,3 @@
-#!/bin/bash
 # Writing, forking and exiting while other threads count and come and go.
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"

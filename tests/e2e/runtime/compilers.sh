@@ -1,4 +1,3 @@
-#!/bin/bash
 # One archive serves clang 13 to 23, and each one's own llvm-profdata reads the result.
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"

@@ -1,4 +1,3 @@
-#!/bin/bash
 # A damaged pool file is set aside with one message, and later runs are kept.
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"

@@ -1,4 +1,3 @@
-#!/bin/bash
 # A poor file system gets one message and the best fallback, and the program never notices.
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"

@@ -1,4 +1,3 @@
-#!/bin/bash
 # The flags work in a moved installation and in builds that are strict about warnings.
 # Labels: asan
 # shellcheck source=tests/e2e/runtime/support/common.sh

@@ -1,4 +1,3 @@
-#!/bin/bash
 # What ran before a fork is counted once, whatever the pattern and however the child ends.
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"

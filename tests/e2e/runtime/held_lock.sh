@@ -1,4 +1,3 @@
-#!/bin/bash
 # A process that is stopped while it holds the pool's lock delays others, but only briefly.
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"

@@ -1,4 +1,3 @@
-#!/bin/bash
 # Writing, dumping, resetting and renaming give the same counts mapped and in memory.
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"

@@ -1,4 +1,3 @@
-#!/bin/bash
 # A kill at each change to the file in turn leaves it readable, with nothing half merged.
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"

@@ -1,4 +1,3 @@
-#!/bin/bash
 # Seeded storms of 64 processes on one pool. STORM_SEED and STORM_ROUNDS change them.
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"

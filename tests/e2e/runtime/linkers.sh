@@ -1,4 +1,3 @@
-#!/bin/bash
 # Counts are crash-proof with every linker, and wherever the flags stand on its command line.
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"

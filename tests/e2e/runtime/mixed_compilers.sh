@@ -1,4 +1,3 @@
-#!/bin/bash
 # Objects from different compilers in one program give one valid profile.
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"

@@ -1,4 +1,3 @@
-#!/bin/bash
 # Programs and libraries, loaded and unloaded, all write to one name.
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"

@@ -1,4 +1,3 @@
-#!/bin/bash
 # File name patterns, and names that are not ordinary files.
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"

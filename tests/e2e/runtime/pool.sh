@@ -1,4 +1,3 @@
-#!/bin/bash
 # Any number of processes share a %m pool exactly, and leave it at its stated size.
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"

@@ -1,4 +1,3 @@
-#!/bin/bash
 # Stable rustc uses the runtime in place of its own, across crates.
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"

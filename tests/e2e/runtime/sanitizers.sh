@@ -1,4 +1,3 @@
-#!/bin/bash
 # A host that is built with a sanitizer gets exact counts and no report. Then the runtime itself is
 # built with the sanitizers.
 # shellcheck source=tests/e2e/runtime/support/common.sh

@@ -1,4 +1,3 @@
-#!/bin/bash
 # With `flags --compile` each thread counts privately, however it was started.
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"

@@ -1,4 +1,3 @@
-#!/bin/bash
 # Where the counters share a page with the program's data, they are never mapped.
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"

@@ -1,4 +1,3 @@
-#!/bin/bash
 # Every site keeps its targets, and the values equal those of LLVM's runtime.
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"

@@ -1,4 +1,3 @@
-#!/bin/bash
 # Bitmaps, one-byte counters, timestamps, relocation and correlation.
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"
