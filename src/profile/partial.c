@@ -175,7 +175,8 @@ static pt_error *take_trace(reader *input) {
 }
 
 static pt_error *take_binary_id(reader *input) {
-    PT_TRY_ALLOC(pt_profile_add_binary_id(input->sum, take_bytes(input)));
+    pt_bytes id = take_bytes(input);
+    PT_TRY_ALLOC(id.size == 0 || pt_profile_add_binary_id(input->sum, id));
     return NULL;
 }
 
