@@ -1,5 +1,6 @@
 #include "base/file.h"
 
+#include "base/parallel.h"
 #include "base/vector.h"
 
 #include <errno.h>
@@ -8,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { STREAM_CHUNK = 64 << 10, WORTH_ALIGNING = 32 << 10 };
+enum { STREAM_CHUNK = 64 << 10, WORTH_ALIGNING = 32 << 10, PIECE_SIZE = 2 << 20 };
 
 static pt_error *drain_stream(pt_file *file, int descriptor, const char *path) {
     PT_SCOPED(pt_vector_release) PT_VECTOR(uint8_t) contents = {0};
@@ -89,17 +90,43 @@ pt_error *pt_file_read_at(const pt_file *file, uint64_t offset, void *buffer, si
     return NULL;
 }
 
-pt_error *pt_file_load(const pt_file *file, uint64_t offset, uint64_t size, pt_arena *arena,
-                       pt_bytes *bytes) {
+typedef struct {
+    const pt_file *file;
+    uint64_t offset;
+    uint8_t *data;
+    size_t size;
+} large_read;
+
+static pt_error *read_piece(void *context, size_t piece, unsigned worker) {
+    (void)worker;
+    const large_read *job = context;
+    size_t start = piece * PIECE_SIZE;
+    return pt_file_read_at(job->file, job->offset + start, job->data + start,
+                           PT_MIN(job->size - start, (size_t)PIECE_SIZE));
+}
+
+static pt_error *load(const pt_file *file, uint64_t offset, uint64_t size, unsigned threads,
+                      pt_arena *arena, pt_bytes *bytes) {
     PT_TRY(check_range(file, offset, size));
     size_t slack = size >= WORTH_ALIGNING ? PT_FILE_ALIGNMENT : 0;
     uint8_t *data = size < SIZE_MAX / 2 ? pt_arena_alloc(arena, (size_t)size + slack) : NULL;
     PT_TRY_ALLOC(data);
     if (slack)
         data += ((offset & ~UINT64_C(7)) - (uintptr_t)data) % PT_FILE_ALIGNMENT;
-    PT_TRY(pt_file_read_at(file, offset, data, (size_t)size));
+    large_read job = {file, offset, data, (size_t)size};
+    PT_TRY(pt_parallel_for(threads, (job.size + PIECE_SIZE - 1) / PIECE_SIZE, read_piece, &job));
     *bytes = (pt_bytes){data, (size_t)size};
     return NULL;
+}
+
+pt_error *pt_file_load(const pt_file *file, uint64_t offset, uint64_t size, pt_arena *arena,
+                       pt_bytes *bytes) {
+    return load(file, offset, size, 1, arena, bytes);
+}
+
+pt_error *pt_file_load_all(const pt_file *file, unsigned threads, pt_arena *arena,
+                           pt_bytes *bytes) {
+    return load(file, 0, file->size, threads, arena, bytes);
 }
 
 pt_error *pt_read_file(const char *path, pt_arena *arena, pt_bytes *contents) {

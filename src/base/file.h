@@ -39,6 +39,9 @@ pt_error *pt_file_read_at(const pt_file *file, uint64_t offset, void *buffer, si
 pt_error *pt_file_load(const pt_file *file, uint64_t offset, uint64_t size, pt_arena *arena,
                        pt_bytes *bytes);
 
+/* The whole file. A large one is read on `threads` threads; 0 for one per processor. */
+pt_error *pt_file_load_all(const pt_file *file, unsigned threads, pt_arena *arena, pt_bytes *bytes);
+
 /* Opens, loads and closes. */
 pt_error *pt_read_file(const char *path, pt_arena *arena, pt_bytes *contents);
 

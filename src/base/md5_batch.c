@@ -4,11 +4,11 @@
 enum { LANES = 16, BLOCK_SIZE = 64, BLOCK_WORDS = 16, LENGTH_SIZE = 8, STEPS = 64 };
 
 /* The compiler splits this into as many real vectors as the processor needs. */
-typedef uint32_t lanes __attribute__((vector_size(LANES * 4)));
+typedef uint32_t lanes __attribute__((vector_size(LANES * 4), may_alias));
 
 typedef struct {
-    lanes state[4];
-    lanes words[BLOCK_WORDS];
+    _Alignas(lanes) uint32_t state[4][LANES];
+    uint32_t words[BLOCK_WORDS][LANES];
 } lane_set;
 
 /* The text that a lane is working through. */
@@ -36,15 +36,17 @@ static inline __attribute__((always_inline)) void run_steps(lane_set *set) {
     static const uint8_t first_word[4] = {0, 1, 5, 0};
     static const uint8_t word_stride[4] = {1, 5, 3, 7};
 
-    lanes a = set->state[0];
-    lanes b = set->state[1];
-    lanes c = set->state[2];
-    lanes d = set->state[3];
+    lanes *state = (lanes *)set->state;
+    const lanes *words = (const lanes *)set->words;
+    lanes a = state[0];
+    lanes b = state[1];
+    lanes c = state[2];
+    lanes d = state[3];
 #pragma GCC unroll 64
     for (unsigned step = 0; step < STEPS; step++) {
         unsigned round = step / 16;
-        lanes sum = a + sines[step] +
-                    set->words[(first_word[round] + word_stride[round] * step) % BLOCK_WORDS];
+        lanes sum =
+            a + sines[step] + words[(first_word[round] + word_stride[round] * step) % BLOCK_WORDS];
         if (round == 0)
             sum += d ^ (b & (c ^ d));
         else if (round == 1)
@@ -57,10 +59,10 @@ static inline __attribute__((always_inline)) void run_steps(lane_set *set) {
         c = b;
         b += sum << rotation | sum >> (32 - rotation);
     }
-    set->state[0] += a;
-    set->state[1] += b;
-    set->state[2] += c;
-    set->state[3] += d;
+    state[0] += a;
+    state[1] += b;
+    state[2] += c;
+    state[3] += d;
 }
 
 #ifdef __x86_64__
@@ -77,20 +79,28 @@ static void compress(lane_set *set) {
     run_steps(set);
 }
 
+static inline void load_words(lane_set *set, unsigned lane, const void *block) {
+#pragma GCC unroll 16
+    for (unsigned word = 0; word < BLOCK_WORDS; word++)
+        set->words[word][lane] = pt_load32((const uint8_t *)block + 4 * word, false);
+}
+
 /* Puts the job's next block in its lane, with padding. False if that was the last block. */
 static bool load_block(lane_set *set, unsigned lane, pt_string text, size_t offset) {
-    uint8_t block[BLOCK_SIZE] = {0};
     size_t left = offset < text.size ? text.size - offset : 0;
+    if (left >= BLOCK_SIZE) {
+        load_words(set, lane, text.data + offset);
+        return true;
+    }
+    uint8_t block[BLOCK_SIZE] = {0};
     if (left)
-        memcpy(block, text.data + offset, PT_MIN(left, sizeof block));
-    if (offset <= text.size && left < BLOCK_SIZE)
+        memcpy(block, text.data + offset, left);
+    if (offset <= text.size)
         block[left] = 0x80;
     bool last = left < BLOCK_SIZE - LENGTH_SIZE;
     if (last)
         pt_store64_le(block + BLOCK_SIZE - LENGTH_SIZE, (uint64_t)text.size * 8);
-#pragma GCC unroll 16
-    for (unsigned word = 0; word < BLOCK_WORDS; word++)
-        set->words[word][lane] = pt_load32(block + 4 * word, false);
+    load_words(set, lane, block);
     return !last;
 }
 

@@ -12,6 +12,7 @@ typedef struct {
     size_t item_count;
     atomic_size_t next_item;
     atomic_bool failed;
+    cpu_set_t processors; /* where its threads may run */
 } shared_loop;
 
 typedef struct {
@@ -46,14 +47,43 @@ static void *run_worker(void *argument) {
     return NULL;
 }
 
+static void *run_new_thread(void *argument) {
+    const shared_loop *loop = ((const loop_worker *)argument)->loop;
+    sched_setaffinity(0, sizeof loop->processors, &loop->processors);
+    return run_worker(argument);
+}
+
+/*
+ * In a virtual machine, Linux often queues a new thread behind its busy creator for milliseconds,
+ * which is all that a short loop takes. So the thread starts elsewhere, and is then free to move.
+ */
+static bool start_thread(loop_worker *worker) {
+    cpu_set_t elsewhere = worker->loop->processors;
+    int here = sched_getcpu();
+    pthread_attr_t attributes;
+    if (here >= 0 && CPU_COUNT(&elsewhere) > 1 && pthread_attr_init(&attributes) == 0) {
+        CPU_CLR((size_t)here, &elsewhere);
+        bool started =
+            pthread_attr_setaffinity_np(&attributes, sizeof elsewhere, &elsewhere) == 0 &&
+            pthread_create(&worker->thread, &attributes, run_new_thread, worker) == 0;
+        pthread_attr_destroy(&attributes);
+        if (started)
+            return true;
+    }
+    return pthread_create(&worker->thread, NULL, run_worker, worker) == 0;
+}
+
 pt_error *pt_parallel_for(unsigned threads, size_t item_count, pt_task *task, void *context) {
     shared_loop loop = {.task = task, .context = context, .item_count = item_count};
     loop_worker workers[THREAD_LIMIT];
     workers[0] = (loop_worker){.loop = &loop};
     unsigned started = 1;
-    for (unsigned wanted = pt_thread_count(threads, item_count); started < wanted; started++) {
+    unsigned wanted = pt_thread_count(threads, item_count);
+    if (wanted > 1)
+        sched_getaffinity(0, sizeof loop.processors, &loop.processors);
+    for (; started < wanted; started++) {
         workers[started] = (loop_worker){.loop = &loop, .index = started};
-        if (pthread_create(&workers[started].thread, NULL, run_worker, &workers[started]) != 0)
+        if (!start_thread(&workers[started]))
             break;
     }
     run_worker(&workers[0]);

@@ -27,7 +27,8 @@ pt_error *pt_decode_indexed_against(pt_bytes bytes, const pt_profile *sum, pt_ad
                                     pt_profile *profile);
 
 /* Loads a file into `arena`. A console log is replaced by the raw profiles that it holds. */
-pt_error *pt_load_profile_bytes(const pt_file *file, pt_arena *arena, pt_bytes *bytes);
+pt_error *pt_load_profile_bytes(const pt_file *file, unsigned threads, pt_arena *arena,
+                                pt_bytes *bytes);
 
 /* Decodes what pt_load_profile_bytes gave, whatever its kind. */
 pt_error *pt_decode_profile(pt_bytes bytes, const pt_correlator *correlator, pt_profile *profile);

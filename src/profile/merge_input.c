@@ -158,18 +158,20 @@ static void note_empty(pt_merge_job *job, size_t input) {
     pthread_mutex_unlock(&job->lock);
 }
 
-static pt_error *load_input(const pt_merge_input *input, pt_arena *arena, pt_bytes *bytes) {
+static pt_error *load_input(const pt_merge_input *input, unsigned threads, pt_arena *arena,
+                            pt_bytes *bytes) {
     PT_SCOPED(pt_file_close) pt_file file = pt_file_of_memory(input->memory, input->path);
     if (!input->memory.data)
         PT_TRY(pt_file_open(&file, input->path));
-    return pt_load_profile_bytes(&file, arena, bytes);
+    return pt_load_profile_bytes(&file, threads, arena, bytes);
 }
 
 pt_error *pt_merge_one_input(pt_merge_job *job, pt_merge_worker *worker, size_t input) {
     pt_profile_reset(&worker->decoded);
     pt_arena_reset(&worker->contents);
     pt_bytes bytes = {0};
-    PT_TRY(load_input(&job->inputs[input], &worker->contents, &bytes));
+    unsigned threads = job->input_count == 1 ? job->options->threads : 1;
+    PT_TRY(load_input(&job->inputs[input], threads, &worker->contents, &bytes));
     switch (pt_profile_file_kind(bytes)) {
     case PT_FILE_EMPTY:
         note_empty(job, input);

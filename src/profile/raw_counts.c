@@ -3,7 +3,6 @@
 #include "profile/counts.h"
 #include "profile/kernels.h"
 #include "profile/merge.h"
-#include "profile/raw_targets.h"
 #include "profile/values.h"
 
 static uint64_t counter_at(const pt_raw_counts *counts, size_t index) {
@@ -107,7 +106,8 @@ pt_error *pt_decode_counts(const pt_tally *tally, const pt_raw_part *part, pt_cu
     PT_TRY_ALLOC(counts->uniform_counters =
                      to_host_words(part->uniform_counters, 8, part->reader.big_endian, scratch));
 
-    PT_SCOPED(pt_raw_targets_free) pt_raw_targets targets = {.part = part};
+    PT_SCOPED(pt_raw_targets_free) pt_raw_targets targets = {.part = part,
+                                                             .usual = &tally->functions};
     for (size_t i = 0; i < tally->valued_records.count; i++)
         PT_TRY(
             decode_record_values(&tally->valued_records.items[i], file, &targets, scratch, counts));

@@ -5,27 +5,46 @@ static uint64_t load_pointer(const pt_record_reader *reader, const uint8_t *at) 
                                      : pt_load32(at, reader->big_endian);
 }
 
+static uint64_t function_address(const pt_raw_part *part, size_t record) {
+    return load_pointer(&part->reader,
+                        pt_record_bytes(part, record) + part->reader.layout.function_address);
+}
+
 /* Of functions that the linker folded into one address, the first stands for all. */
-static pt_error *index_functions(pt_raw_targets *targets) {
-    const pt_raw_part *part = targets->part;
-    PT_TRY_ALLOC(pt_map_reserve(&targets->functions, part->record_count / 2));
+pt_error *pt_index_functions(const pt_raw_part *part, pt_function_index *index) {
+    PT_TRY_ALLOC(pt_map_reserve(&index->by_distance, part->record_count / 2));
     for (size_t i = 0; i < part->record_count; i++) {
-        uint64_t address = load_pointer(&part->reader, pt_record_bytes(part, i) +
-                                                           part->reader.layout.function_address);
+        uint64_t address = function_address(part, i);
+        if (address == 0)
+            continue;
+        if (index->by_distance.count == 0)
+            index->origin = i;
+        uint64_t distance = address - function_address(part, index->origin);
         uint32_t earlier;
-        if (address && !pt_map_get(&targets->functions, address, &earlier))
-            PT_TRY_ALLOC(pt_map_add(&targets->functions, address, i));
+        if (!pt_map_get(&index->by_distance, distance, &earlier))
+            PT_TRY_ALLOC(pt_map_add(&index->by_distance, distance, i));
     }
-    targets->has_functions = true;
     return NULL;
 }
 
+static bool find_function(const pt_raw_part *part, const pt_function_index *index, uint64_t address,
+                          uint32_t *record) {
+    return index->by_distance.count &&
+           pt_map_get(&index->by_distance, address - function_address(part, index->origin),
+                      record) &&
+           function_address(part, *record) == address;
+}
+
+/* The usual index misses a function that another module has taken over, as that moves apart. */
 static pt_error *resolve_function(pt_raw_targets *targets, uint64_t *value) {
-    if (!targets->has_functions)
-        PT_TRY(index_functions(targets));
-    uint32_t index;
-    bool found = pt_map_get(&targets->functions, *value, &index);
-    *value = found ? pt_record_name_md5(targets->part, index) : 0;
+    uint32_t record;
+    bool found = find_function(targets->part, targets->usual, *value, &record);
+    if (!found && !targets->has_own) {
+        PT_TRY(pt_index_functions(targets->part, &targets->own));
+        targets->has_own = true;
+    }
+    found = found || find_function(targets->part, &targets->own, *value, &record);
+    *value = found ? pt_record_name_md5(targets->part, record) : 0;
     return NULL;
 }
 
@@ -73,6 +92,6 @@ pt_error *pt_resolve_target(pt_raw_targets *targets, pt_value_kind kind, uint64_
 }
 
 void pt_raw_targets_free(pt_raw_targets *targets) {
-    pt_map_free(&targets->functions);
+    pt_map_free(&targets->own.by_distance);
     PT_VECTOR_FREE(&targets->vtables);
 }

@@ -27,11 +27,12 @@ pt_file_kind pt_profile_file_kind(pt_bytes start) {
     return PT_FILE_OTHER;
 }
 
-pt_error *pt_load_profile_bytes(const pt_file *file, pt_arena *arena, pt_bytes *bytes) {
+pt_error *pt_load_profile_bytes(const pt_file *file, unsigned threads, pt_arena *arena,
+                                pt_bytes *bytes) {
     if (file->size > PROFILE_SIZE_LIMIT)
         return pt_error_new(PT_ERROR_LIMIT, "has %" PRIu64 " bytes, past the limit of 4 GiB",
                             file->size);
-    PT_TRY(pt_file_load(file, 0, file->size, arena, bytes));
+    PT_TRY(pt_file_load_all(file, threads, arena, bytes));
     if (pt_profile_file_kind(*bytes) != PT_FILE_OTHER || pt_is_partial(*bytes) ||
         !pt_serial_log_detect(*bytes))
         return NULL;
@@ -104,7 +105,7 @@ pt_error *pt_profile_read(const pt_file *file, const pt_correlator *correlator,
                           pt_profile *profile) {
     PT_SCOPED(pt_arena_free) pt_arena contents = {0};
     pt_bytes bytes = {0};
-    pt_error *error = pt_load_profile_bytes(file, &contents, &bytes);
+    pt_error *error = pt_load_profile_bytes(file, 0, &contents, &bytes);
     if (!error)
         error = pt_decode_profile(bytes, correlator, profile);
     if (profile->source != PT_SOURCE_RAW)

@@ -213,7 +213,7 @@ pt_error *pt_tally_start(pt_tally *tally, const pt_raw_part *part, const pt_corr
             memset(record.site_counts, 0, sizeof record.site_counts);
         PT_TRY(decode_record(&state, &record));
     }
-    return NULL;
+    return tally->valued_records.count ? pt_index_functions(part, &tally->functions) : NULL;
 }
 
 pt_error *pt_tally_finish(pt_tally *tally) {
@@ -239,4 +239,5 @@ void pt_tally_free(pt_tally *tally) {
     PT_VECTOR_FREE(&tally->valued_records);
     PT_VECTOR_FREE(&tally->timed_records);
     PT_VECTOR_FREE(&tally->uniform_offsets);
+    pt_map_free(&tally->functions.by_distance);
 }

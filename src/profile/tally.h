@@ -9,7 +9,7 @@
 #ifndef PT_PROFILE_TALLY_H
 #define PT_PROFILE_TALLY_H
 
-#include "profile/raw_part.h"
+#include "profile/raw_targets.h"
 
 /* A record that has value data. */
 typedef struct {
@@ -38,6 +38,7 @@ typedef struct {
     PT_VECTOR(pt_valued_record) valued_records;
     PT_VECTOR(pt_timed_record) timed_records;
     PT_VECTOR(uint64_t) uniform_offsets; /* per function */
+    pt_function_index functions;         /* only if there is value data */
     size_t counter_count;
 
     size_t additions;
