@@ -7,7 +7,7 @@
 enum {
     ALIGNMENT = 8,
     FIRST_BLOCK_SIZE = 4 << 10,
-    LARGEST_BLOCK_SIZE = 1 << 20,
+    HUGE_PAGE_SIZE = 2 << 20,
 };
 
 struct pt_arena_block {
@@ -15,15 +15,26 @@ struct pt_arena_block {
     uint64_t data[];
 };
 
-void pt_advise_huge_pages(void *memory, size_t size) {
+static bool heap_is_huge;
+
+static void advise_huge_pages(void *memory, size_t size) {
     size_t before = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
     madvise((char *)memory - before, before + size, MADV_HUGEPAGE);
 }
 
+void pt_use_huge_heap(void *start, size_t size) {
+    advise_huge_pages(start, size);
+    heap_is_huge = true;
+}
+
 void *pt_alloc_large(size_t size) {
-    void *memory = malloc(size ? size : 1);
-    if (memory && size >= LARGEST_BLOCK_SIZE)
-        pt_advise_huge_pages(memory, size);
+    if (size < HUGE_PAGE_SIZE / 2 || size > SIZE_MAX / 2)
+        return malloc(size ? size : 1);
+    /* In a host program's heap, only a block that spans whole huge pages can get any. */
+    size = heap_is_huge ? size : (size_t)pt_align_up(size, HUGE_PAGE_SIZE);
+    void *memory = heap_is_huge ? malloc(size) : aligned_alloc(HUGE_PAGE_SIZE, size);
+    if (memory)
+        advise_huge_pages(memory, size);
     return memory;
 }
 
@@ -42,8 +53,10 @@ void *pt_arena_alloc(pt_arena *arena, size_t size) {
         return NULL;
     size = (size_t)pt_align_up(size ? size : 1, ALIGNMENT);
     if (size > arena->left) {
+        size_t largest =
+            (size_t)HUGE_PAGE_SIZE / (heap_is_huge ? 2 : 1) - sizeof(struct pt_arena_block);
         size_t block_size =
-            PT_MIN(PT_MAX(arena->total, (size_t)FIRST_BLOCK_SIZE), (size_t)LARGEST_BLOCK_SIZE);
+            arena->total > largest / 2 ? largest : PT_MAX(arena->total, (size_t)FIRST_BLOCK_SIZE);
         /* A large request gets its own block, so the rest of the current one stays in use. */
         if (size > block_size / 2)
             return add_block(arena, size);

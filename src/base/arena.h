@@ -41,6 +41,9 @@ void pt_arena_free(pt_arena *arena);
  * than reading a cached file into it, and huge pages remove most of that.
  */
 void *pt_alloc_large(size_t size);
-void pt_advise_huge_pages(void *memory, size_t size);
+
+/* For a program that owns its heap: puts all of it on huge pages. Call it before any thread starts.
+ */
+void pt_use_huge_heap(void *start, size_t size);
 
 #endif

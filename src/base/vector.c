@@ -1,5 +1,7 @@
 #include "base/vector.h"
 
+#include "base/arena.h"
+
 bool pt_vector_grow(void *items_variable, size_t *capacity, size_t total, size_t item_size) {
     size_t grown = PT_MAX(total, PT_MAX(*capacity * 2, (size_t)8));
     size_t size;
@@ -8,7 +10,7 @@ bool pt_vector_grow(void *items_variable, size_t *capacity, size_t total, size_t
 
     void *items;
     memcpy((void *)&items, items_variable, sizeof items);
-    void *moved = realloc(items, size);
+    void *moved = items ? realloc(items, size) : pt_alloc_large(size);
     if (!moved)
         return false;
     memcpy(items_variable, (void *)&moved, sizeof moved);

@@ -37,7 +37,7 @@ void pt_tune_heap(void) {
     void *volatile first_step = malloc(HEAP_STEP);
     free(first_step);
     mallopt(M_TOP_PAD, HEAP_STEP);
-    pt_advise_huge_pages(start, (size_t)((char *)sbrk(0) - start));
+    pt_use_huge_heap(start, (size_t)((char *)sbrk(0) - start));
 }
 
 #else

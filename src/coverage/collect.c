@@ -26,10 +26,10 @@ static bool add_namesake(pt_loader *loader, pt_record *record) {
     if (record->has_namesake)
         return true;
     record->has_namesake = true;
-    return pt_map_add(&loader->namesake_index,
+    return PT_PUSH(&loader->namesakes, record) &&
+           pt_map_add(&loader->namesake_index,
                       namesake_key(record->name_md5, record->hash, record->shape_key),
-                      loader->namesakes.count) &&
-           PT_PUSH(&loader->namesakes, record);
+                      loader->namesakes.count - 1);
 }
 
 static pt_error *find_or_add_record(image_merge *merge, pt_sighting *seen, pt_record **found) {
@@ -61,9 +61,11 @@ static pt_error *find_or_add_record(image_merge *merge, pt_sighting *seen, pt_re
                           .is_placeholder = seen->is_placeholder,
                           .touches_kept_file = seen->touches_kept_file};
     merge->new_size += encoded.mapping.size;
-    PT_TRY_ALLOC(first ? add_namesake(loader, first) && add_namesake(loader, record)
-                       : pt_map_add(&loader->name_index, seen->name_md5, loader->records.count));
+    /* Other threads go on after a failure here, so an index never points past its list. */
     PT_TRY_ALLOC(PT_PUSH(&loader->records, record));
+    PT_TRY_ALLOC(first
+                     ? add_namesake(loader, first) && add_namesake(loader, record)
+                     : pt_map_add(&loader->name_index, seen->name_md5, loader->records.count - 1));
     return NULL;
 }
 
@@ -95,8 +97,8 @@ static pt_error *add_claim(const image_merge *merge, const pt_sighting *seen, pt
     }
     claim->next = record->claims->next;
     record->claims->next = claim;
-    PT_TRY_ALLOC(pt_map_add(&loader->claim_index, key, loader->later_claims.count) &&
-                 PT_PUSH(&loader->later_claims, claim));
+    PT_TRY_ALLOC(PT_PUSH(&loader->later_claims, claim) &&
+                 pt_map_add(&loader->claim_index, key, loader->later_claims.count - 1));
     return NULL;
 }
 

@@ -1,15 +1,11 @@
 /*
- * The decoders behind pt_profile_read. Each fills an empty profile. The indexed and text ones
- * leave names pointing into `bytes`.
+ * The decoders behind pt_profile_read. Each fills an empty profile. All but the raw one leave names
+ * pointing into `bytes`.
  */
 #ifndef PT_PROFILE_DECODE_H
 #define PT_PROFILE_DECODE_H
 
 #include "profile/read.h"
-
-pt_error *pt_decode_raw(pt_bytes bytes, const pt_correlator *correlator, pt_profile *profile);
-pt_error *pt_decode_indexed(pt_bytes bytes, pt_profile *profile);
-pt_error *pt_decode_text(pt_bytes bytes, pt_profile *profile);
 
 /* Counters, still in the file, that are to be added to a function. */
 typedef struct {
@@ -17,20 +13,41 @@ typedef struct {
     const uint8_t *counters; /* little-endian, and as many as the function has */
 } pt_addition;
 
-typedef PT_VECTOR(pt_addition) pt_additions;
-
 /*
- * For merging. A record that is only counters, for a function that `sum` has, is not copied into
- * `profile`: it goes to `additions`, or nowhere if it is all zero.
+ * A shortcut for merging. A record that is only counters, for a function that `sum` has, need not
+ * be copied into the decoded profile: it may go to `additions`, or nowhere if it is all zero.
  */
-pt_error *pt_decode_indexed_against(pt_bytes bytes, const pt_profile *sum, pt_additions *additions,
-                                    pt_profile *profile);
+typedef struct {
+    PT_VECTOR(pt_addition) additions;
+    const pt_profile *sum;
+} pt_shortcut;
+
+/* The function of the sum that takes such a record, or NULL. */
+static inline pt_function *pt_shortcut_target(const pt_shortcut *shortcut, uint64_t name_md5,
+                                              uint64_t hash, size_t counter_count) {
+    pt_function *function = pt_profile_find(shortcut->sum, name_md5, hash);
+    bool fits = function && function->counter_count == counter_count && !function->sites &&
+                !function->bitmap_size && !pt_function_is_pseudo(function);
+    return fits ? function : NULL;
+}
+
+/* The C library's memcmp is vectorised, and has few branches for short lengths. */
+static inline bool pt_counters_are_zero(const void *counters, size_t count) {
+    return pt_load64(counters, false) == 0 &&
+           memcmp(counters, (const uint8_t *)counters + 8, 8 * (count - 1)) == 0;
+}
+
+/* `correlator` and `shortcut` may be NULL. */
+pt_error *pt_decode_raw(pt_bytes bytes, const pt_correlator *correlator, pt_profile *profile);
+pt_error *pt_decode_indexed(pt_bytes bytes, pt_shortcut *shortcut, pt_profile *profile);
+pt_error *pt_decode_text(pt_bytes bytes, const pt_shortcut *shortcut, pt_profile *profile);
 
 /* Loads a file into `arena`. A console log is replaced by the raw profiles that it holds. */
 pt_error *pt_load_profile_bytes(const pt_file *file, unsigned threads, pt_arena *arena,
                                 pt_bytes *bytes);
 
 /* Decodes what pt_load_profile_bytes gave, whatever its kind. */
-pt_error *pt_decode_profile(pt_bytes bytes, const pt_correlator *correlator, pt_profile *profile);
+pt_error *pt_decode_profile(pt_bytes bytes, const pt_correlator *correlator, pt_shortcut *shortcut,
+                            pt_profile *profile);
 
 #endif

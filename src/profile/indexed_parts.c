@@ -63,7 +63,7 @@ static pt_error *put_vtable_names(const pt_profile *profile, pt_output *output) 
         pt_string name = profile->symbols.items[i].name;
         /* Only a text profile can have a name with the separator in it, which would not read back.
          */
-        if (profile->symbols.items[i].is_vtable &&
+        if (profile->symbols.items[i].is_vtable && name.size &&
             !memchr(name.data, PT_NAME_SEPARATOR, name.size)) {
             PT_TRY_ALLOC(PT_PUSH(&names, name));
             size += name.size + 1;

@@ -22,8 +22,7 @@ typedef struct {
 
 typedef struct {
     pt_profile *profile;
-    const pt_profile *sum; /* may be NULL */
-    pt_additions *additions;
+    pt_shortcut *shortcut; /* may be NULL */
 } destination;
 
 static pt_error *read_header(pt_cursor *file, pt_profile *profile, part_offsets *offsets) {
@@ -131,8 +130,8 @@ static pt_error *read_record(pt_cursor *data, pt_symbol *symbol, pt_profile *pro
     return version >= PT_INDEXED_VALUES ? read_values(data, function, &profile->arena) : NULL;
 }
 
-/* The function of `sum` to which a name's data adds nothing but counters, or NULL. */
-static pt_function *find_plain_match(const pt_profile *sum, uint64_t md5, pt_bytes data,
+/* The function of the sum to which a name's data adds nothing but counters, or NULL. */
+static pt_function *find_plain_match(const pt_shortcut *shortcut, uint64_t md5, pt_bytes data,
                                      uint32_t version) {
     /* After the counters come no bitmap, no uniformity and value data of 8 bytes. */
     size_t tail_size =
@@ -147,16 +146,8 @@ static pt_function *find_plain_match(const pt_profile *sum, uint64_t md5, pt_byt
     for (size_t i = 0; i + 8 < tail_size; i += 8)
         plain &= pt_load64(tail + i, false) == 0;
 
-    pt_function *function = plain ? pt_profile_find(sum, md5, pt_load64(data.data, false)) : NULL;
-    return function && function->counter_count == counter_count && !function->sites &&
-                   !function->bitmap_size && !pt_function_is_pseudo(function)
-               ? function
-               : NULL;
-}
-
-/* The C library's memcmp is vectorised, and has few branches for short lengths. */
-static bool are_all_zero(const uint8_t *counters, size_t count) {
-    return pt_load64(counters, false) == 0 && memcmp(counters, counters + 8, 8 * (count - 1)) == 0;
+    return plain ? pt_shortcut_target(shortcut, md5, pt_load64(data.data, false), counter_count)
+                 : NULL;
 }
 
 static pt_error *read_entry(pt_cursor *chains, const destination *to) {
@@ -175,11 +166,12 @@ static pt_error *read_entry(pt_cursor *chains, const destination *to) {
     if (chains->overrun || name_size == 0 || data_size == 0 || data_size % 8)
         return pt_error_at(PT_ERROR_MALFORMED, start, "malformed function table");
 
-    pt_function *match = to->sum ? find_plain_match(to->sum, md5, records, profile->version) : NULL;
+    pt_function *match =
+        to->shortcut ? find_plain_match(to->shortcut, md5, records, profile->version) : NULL;
     if (match) {
         const uint8_t *counters = records.data + RECORD_HEADER_SIZE;
-        PT_TRY_ALLOC(are_all_zero(counters, match->counter_count) ||
-                     PT_PUSH(to->additions, (pt_addition){match, counters}));
+        PT_TRY_ALLOC(pt_counters_are_zero(counters, match->counter_count) ||
+                     PT_PUSH(&to->shortcut->additions, (pt_addition){match, counters}));
         return NULL;
     }
 
@@ -204,7 +196,7 @@ static pt_error *read_functions(pt_cursor *file, uint64_t buckets_offset, const 
     chains.size = (size_t)buckets_offset;
     /* The sum of no inputs has no flags, and must still mix with anything. */
     to->profile->kind_is_known = to->profile->variant || name_count;
-    size_t expected = to->sum ? 0 : (size_t)name_count;
+    size_t expected = to->shortcut ? 0 : (size_t)name_count;
     PT_TRY_ALLOC(pt_profile_reserve(to->profile, expected, expected));
     for (uint64_t read = 0, chain_left = 0; read < name_count; read++, chain_left--) {
         if (chain_left == 0 && (chain_left = pt_cursor_u16(&chains)) == 0)
@@ -238,8 +230,7 @@ static pt_error *read_traces(pt_cursor *file, uint64_t offset, pt_profile *profi
     return pt_cursor_check(file, "the temporal traces");
 }
 
-pt_error *pt_decode_indexed_against(pt_bytes bytes, const pt_profile *sum, pt_additions *additions,
-                                    pt_profile *profile) {
+pt_error *pt_decode_indexed(pt_bytes bytes, pt_shortcut *shortcut, pt_profile *profile) {
     pt_cursor file = pt_cursor_on(bytes, false);
     part_offsets offsets = {0};
     PT_TRY(read_header(&file, profile, &offsets));
@@ -249,7 +240,7 @@ pt_error *pt_decode_indexed_against(pt_bytes bytes, const pt_profile *sum, pt_ad
             skip_summary(&file);
     }
     PT_TRY(pt_cursor_check(&file, "the summary"));
-    PT_TRY(read_functions(&file, offsets.buckets, &(destination){profile, sum, additions}));
+    PT_TRY(read_functions(&file, offsets.buckets, &(destination){profile, shortcut}));
 
     pt_bytes part;
     PT_TRY(find_part(&file, offsets.binary_ids, "the binary ids", &part));
@@ -258,8 +249,4 @@ pt_error *pt_decode_indexed_against(pt_bytes bytes, const pt_profile *sum, pt_ad
     PT_TRY(pt_decode_names(part, PT_NAMES_OF_VTABLES, 1, profile));
     bool has_traces = offsets.traces && (profile->variant & PT_VARIANT_TEMPORAL);
     return has_traces ? read_traces(&file, offsets.traces, profile) : NULL;
-}
-
-pt_error *pt_decode_indexed(pt_bytes bytes, pt_profile *profile) {
-    return pt_decode_indexed_against(bytes, NULL, NULL, profile);
 }

@@ -126,15 +126,15 @@ static pt_error *add_raw(pt_merge_job *job, pt_merge_worker *worker, pt_bytes by
     return retiring_error ? retiring_error : error;
 }
 
+static void free_shortcut(pt_shortcut *shortcut) { PT_VECTOR_FREE(&shortcut->additions); }
+
 static pt_error *add_other(pt_merge_job *job, pt_merge_worker *worker, pt_bytes bytes,
                            size_t input) {
     pt_profile *profile = &worker->decoded;
-    PT_SCOPED(pt_vector_release) pt_additions additions = {0};
     const pt_profile_groups *sums = &worker->sums.groups;
-    if (!job->by_binary && sums->count && pt_profile_file_kind(bytes) == PT_FILE_INDEXED)
-        PT_TRY(pt_decode_indexed_against(bytes, &sums->items[0].profile, &additions, profile));
-    else
-        PT_TRY(pt_decode_profile(bytes, NULL, profile));
+    PT_SCOPED(free_shortcut) pt_shortcut shortcut = {
+        .sum = sums->count && !job->by_binary ? &sums->items[0].profile : NULL};
+    PT_TRY(pt_decode_profile(bytes, NULL, shortcut.sum ? &shortcut : NULL, profile));
     bool admitted;
     PT_TRY(admit(job, profile, input, &admitted));
     if (!admitted)
@@ -142,8 +142,9 @@ static pt_error *add_other(pt_merge_job *job, pt_merge_worker *worker, pt_bytes 
     pt_profile *sum = sum_for(job, worker, profile, input, 1);
     PT_TRY_ALLOC(sum);
     uint64_t weight = job->inputs[input].weight;
-    for (size_t i = 0; i < additions.count; i++)
-        pt_function_add_stored(additions.items[i].function, additions.items[i].counters, weight);
+    for (size_t i = 0; i < shortcut.additions.count; i++)
+        pt_function_add_stored(shortcut.additions.items[i].function,
+                               shortcut.additions.items[i].counters, weight);
     if (weight > 1 || sum->functions.count || job->by_binary)
         return pt_profile_add(sum, profile, weight);
     /* The first input need not be copied, but its names point into the file's contents. */

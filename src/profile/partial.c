@@ -149,6 +149,8 @@ static pt_error *take_function(reader *input) {
     PT_TRY_ALLOC(function);
     function->conflicts = take_number(input) & ((1U << PT_CONFLICT_KIND_COUNT) - 1);
     function->counter_count = take_length(input);
+    if (!input->cursor.overrun && (function->name.size == 0 || function->counter_count == 0))
+        return pt_error_at(PT_ERROR_MALFORMED, input->cursor.position, "malformed function");
     PT_TRY_ALLOC(function->counters = take_counts(input, function->counter_count));
     pt_bytes bitmap = take_bytes(input);
     function->bitmap_size = (uint32_t)bitmap.size;
@@ -236,7 +238,7 @@ pt_error *pt_decode_partial(pt_bytes bytes, pt_profile *sum) {
     if (!input.cursor.overrun && !pt_string_equal(release, pt_string_of(PT_VERSION)))
         return pt_error_new(PT_ERROR_UNSUPPORTED,
                             "is a partial sum from another release than proftally " PT_VERSION);
-    sum->variant = pt_cursor_u64(&input.cursor) & ~PT_VERSION_MASK;
+    sum->variant = pt_cursor_u64(&input.cursor) & ~(PT_VERSION_MASK | PT_VARIANT_MEMPROF);
     sum->kind_is_known = take_number(&input);
     sum->producers = (uint32_t)take_number(&input);
     sum->traces_seen = take_number(&input);

@@ -75,10 +75,10 @@ static const char *foreign_kind(pt_bytes bytes) {
     return pt_consume_prefix(&text, "CTXP") ? "contextual" : NULL;
 }
 
-static pt_error *decode_other(pt_bytes bytes, pt_profile *profile) {
+static pt_error *decode_other(pt_bytes bytes, const pt_shortcut *shortcut, pt_profile *profile) {
     pt_error *error = memchr(bytes.data, '\0', bytes.size)
                           ? pt_error_new(PT_ERROR_MALFORMED, "not a profile: unrecognized format")
-                          : pt_decode_text(bytes, profile);
+                          : pt_decode_text(bytes, shortcut, profile);
     const char *kind = error && error->code != PT_ERROR_NO_MEMORY ? foreign_kind(bytes) : NULL;
     if (!kind)
         return error;
@@ -87,14 +87,16 @@ static pt_error *decode_other(pt_bytes bytes, pt_profile *profile) {
                         "%s profiles are not supported; use LLVM's llvm-profdata for them", kind);
 }
 
-pt_error *pt_decode_profile(pt_bytes bytes, const pt_correlator *correlator, pt_profile *profile) {
+pt_error *pt_decode_profile(pt_bytes bytes, const pt_correlator *correlator, pt_shortcut *shortcut,
+                            pt_profile *profile) {
     switch (pt_profile_file_kind(bytes)) {
     case PT_FILE_RAW:
         return pt_decode_raw(bytes, correlator, profile);
     case PT_FILE_INDEXED:
-        return pt_decode_indexed(bytes, profile);
+        return pt_decode_indexed(bytes, shortcut, profile);
     case PT_FILE_OTHER:
-        return (pt_is_partial(bytes) ? pt_decode_partial : decode_other)(bytes, profile);
+        return pt_is_partial(bytes) ? pt_decode_partial(bytes, profile)
+                                    : decode_other(bytes, shortcut, profile);
     case PT_FILE_EMPTY:
         break;
     }
@@ -107,7 +109,7 @@ pt_error *pt_profile_read(const pt_file *file, const pt_correlator *correlator,
     pt_bytes bytes = {0};
     pt_error *error = pt_load_profile_bytes(file, 0, &contents, &bytes);
     if (!error)
-        error = pt_decode_profile(bytes, correlator, profile);
+        error = pt_decode_profile(bytes, correlator, NULL, profile);
     if (profile->source != PT_SOURCE_RAW)
         pt_arena_adopt(&profile->arena, &contents);
     return pt_error_in_file(error, file->path);

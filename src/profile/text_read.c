@@ -15,6 +15,7 @@ typedef struct {
     pt_string line;
     bool at_end;
     pt_profile *profile;
+    const pt_shortcut *shortcut;
     /* Functions wait here until their names can be hashed together. */
     size_t waiting_count;
     pt_function waiting[FUNCTIONS_PER_BATCH];
@@ -208,6 +209,13 @@ static pt_error *read_values(text_reader *reader, pt_function *function) {
     return NULL;
 }
 
+static bool adds_nothing(const pt_shortcut *shortcut, const pt_function *function) {
+    return shortcut && !function->sites && !function->bitmap_size &&
+           pt_counters_are_zero(function->counters, function->counter_count) &&
+           pt_shortcut_target(shortcut, function->name_md5, function->hash,
+                              function->counter_count);
+}
+
 static pt_error *add_waiting_functions(text_reader *reader) {
     pt_string names[FUNCTIONS_PER_BATCH];
     uint64_t md5s[FUNCTIONS_PER_BATCH];
@@ -215,10 +223,11 @@ static pt_error *add_waiting_functions(text_reader *reader) {
         names[i] = reader->waiting[i].name;
     pt_md5_batch(names, reader->waiting_count, md5s);
     for (size_t i = 0; i < reader->waiting_count; i++)
-        pt_profile_prefetch(reader->profile, md5s[i]);
+        pt_profile_prefetch(reader->shortcut ? reader->shortcut->sum : reader->profile, md5s[i]);
     for (size_t i = 0; i < reader->waiting_count; i++) {
         reader->waiting[i].name_md5 = md5s[i];
-        PT_TRY_ALLOC(pt_profile_append(reader->profile, &reader->waiting[i]));
+        PT_TRY_ALLOC(adds_nothing(reader->shortcut, &reader->waiting[i]) ||
+                     pt_profile_append(reader->profile, &reader->waiting[i]));
     }
     reader->waiting_count = 0;
     return NULL;
@@ -236,10 +245,11 @@ static pt_error *read_function(text_reader *reader) {
     return read_values(reader, function);
 }
 
-pt_error *pt_decode_text(pt_bytes bytes, pt_profile *profile) {
-    text_reader reader = {.lines = pt_lines_of(bytes), .profile = profile};
+pt_error *pt_decode_text(pt_bytes bytes, const pt_shortcut *shortcut, pt_profile *profile) {
+    text_reader reader = {.lines = pt_lines_of(bytes), .profile = profile, .shortcut = shortcut};
     profile->source = PT_SOURCE_TEXT;
     PT_TRY_ALLOC(
+        shortcut ||
         pt_profile_reserve(profile, 0, PT_MIN(bytes.size / USUAL_FUNCTION_SIZE, (size_t)1 << 20)));
     advance(&reader);
     /* Otherwise the whole file would pass for one comment. */

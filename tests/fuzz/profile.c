@@ -21,7 +21,7 @@ static void write_and_read_back(pt_profile *merged) {
     PT_SCOPED(pt_output_free) pt_output file = {0};
     require(pt_write_indexed_profile(merged, &(pt_indexed_options){label.version, 1}, &file));
     PT_SCOPED(pt_profile_free) pt_profile read = {0};
-    require(pt_decode_indexed((pt_bytes){(const uint8_t *)file.data, file.size}, &read));
+    require(pt_decode_indexed((pt_bytes){(const uint8_t *)file.data, file.size}, NULL, &read));
     if (read.functions.count != merged->functions.count)
         abort();
 }
@@ -29,7 +29,7 @@ static void write_and_read_back(pt_profile *merged) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     pt_bytes bytes = {data, size};
     PT_SCOPED(pt_profile_free) pt_profile read = {0};
-    pt_error_free(pt_decode_profile(bytes, NULL, &read));
+    pt_error_free(pt_decode_profile(bytes, NULL, NULL, &read));
 
     const pt_merge_input inputs[] = {{"first", 1, bytes}, {"second", 3, bytes}};
     PT_SCOPED(pt_profile_free) pt_profile merged = {0};

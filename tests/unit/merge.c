@@ -116,7 +116,7 @@ UNIT_TEST(sums_are_exact_and_survive_every_output_format) {
                 continue;
             PT_SCOPED(pt_output_free) pt_output file = encode(&merged, version);
             PT_SCOPED(pt_profile_free) pt_profile read = {0};
-            assert_ok(pt_decode_profile(bytes_of(&file), NULL, &read));
+            assert_ok(pt_decode_profile(bytes_of(&file), NULL, NULL, &read));
             assert_scene(&read, test, version == TEXT_FORMAT || version >= PT_INDEXED_BITMAPS);
         }
         scene_free(test);
@@ -147,6 +147,23 @@ UNIT_TEST(order_threads_and_sharding_do_not_change_the_bytes) {
         PT_SCOPED(pt_output_free) pt_output sharded =
             merged_bytes(inputs + 9, test->input_count - 9, 2);
         assert_true(pt_bytes_equal(bytes_of(&sharded), bytes_of(&expected)));
+        scene_free(test);
+    }
+}
+
+UNIT_TEST(many_indexed_and_text_inputs_add_up_like_the_raw_ones) {
+    for (uint64_t seed = 0; seed < 6; seed++) {
+        scene *test = scene_new(seed, 3, 24);
+        for (size_t i = 0; i < test->input_count; i++) {
+            pt_merge_input unweighted = {"raw", 1, test->inputs[i].memory};
+            PT_SCOPED(pt_profile_free) pt_profile single = merge(&unweighted, 1, 1);
+            pt_output_free(&test->files[i]);
+            test->files[i] =
+                encode(&single, i % 4 ? PT_INDEXED_BITMAPS + (unsigned)(i % 4) : TEXT_FORMAT);
+            test->inputs[i].memory = bytes_of(&test->files[i]);
+        }
+        PT_SCOPED(pt_profile_free) pt_profile merged = merge(test->inputs, test->input_count, 2);
+        assert_scene(&merged, test, true);
         scene_free(test);
     }
 }
@@ -244,6 +261,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sums_are_exact_and_survive_every_output_format),
         cmocka_unit_test(order_threads_and_sharding_do_not_change_the_bytes),
+        cmocka_unit_test(many_indexed_and_text_inputs_add_up_like_the_raw_ones),
         cmocka_unit_test(more_binaries_than_the_cache_holds_still_add_up),
         cmocka_unit_test(builds_that_differ_in_one_hash_stay_apart),
         cmocka_unit_test(a_file_cut_anywhere_is_called_truncated_and_adds_nothing),
