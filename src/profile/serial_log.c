@@ -46,8 +46,10 @@ static bool take_number(pt_string *text, size_t digits, char terminator, uint32_
 /* Moves `text` past the next frame's opening mark. */
 static bool seek_frame(pt_string *text) {
     const size_t mark_size = sizeof PT_SERIAL_OPEN - 1;
-    const char *mark =
-        text->size ? memmem(text->data, text->size, PT_SERIAL_OPEN, mark_size) : NULL;
+    /* Every text profile is searched too, and memchr passes over one far faster than memmem. */
+    const char *mark = text->size ? memchr(text->data, PT_SERIAL_OPEN[0], text->size) : NULL;
+    if (mark)
+        mark = memmem(mark, text->size - (size_t)(mark - text->data), PT_SERIAL_OPEN, mark_size);
     if (!mark)
         return false;
     text->size -= (size_t)(mark - text->data) + mark_size;
