@@ -17,6 +17,10 @@ Command = Sequence[Union[str, Path]]
 SECONDS_PER_COMMAND = 2.0
 MOST_RUNS = 21
 SLOW_SECONDS = 5.0
+TURNS = 9
+
+# GNU time reports the memory: a child of this process would inherit our own peak.
+WITH_MEMORY = ["time", "-f", "%M", "-o", "peak-kilobytes"]
 
 
 @dataclass
@@ -68,7 +72,6 @@ class Bench:
         ).stdout
 
     def run_once(self, command: Command, env: Optional[Mapping[str, str]] = None) -> Timing:
-        # GNU time reports the memory: a child of this process would inherit our own peak.
         report = self.scratch / "peak-kilobytes"
         start = time.perf_counter()
         result = subprocess.run(
@@ -89,13 +92,30 @@ class Bench:
         """Calls `before`, untimed, ahead of each run."""
         os.sync()
         before()
-        first = self.run_once(["time", "-f", "%M", "-o", "peak-kilobytes", *command], env)
+        first = self.run_once([*WITH_MEMORY, *command], env)
         # A slow command is run once, as neither a warm-up nor GNU time then makes a difference.
         times = [first.seconds] if first.seconds > SLOW_SECONDS else []
         while sum(times) < SECONDS_PER_COMMAND and len(times) < MOST_RUNS:
             before()
             times.append(self.run_once(command, env).seconds)
         return Timing(statistics.median(times), first.megabytes)
+
+    def measure_in_turns(
+        self,
+        commands: Sequence[Command],
+        env: Optional[Mapping[str, str]] = None,
+        before: Callable[[], object] = lambda: None,
+    ) -> list[Timing]:
+        """For commands of nearly equal speed, where the machine's drift would hide the gap."""
+        runs: list[list[Timing]] = [[] for _ in commands]
+        for turn in range(TURNS):
+            for command, timings in zip(commands, runs):
+                before()
+                timings.append(self.run_once(command if turn else [*WITH_MEMORY, *command], env))
+        return [
+            Timing(statistics.median(timing.seconds for timing in timings), timings[0].megabytes)
+            for timings in runs
+        ]
 
     def wants(self, job: str) -> bool:
         return self.only in job

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Sequence
 
-from harness import ROOT, Bench, Command
+from harness import ROOT, Bench, Command, Row
 
 CLANG = "clang-22"
 HOT = ROOT / "bench/runtime/hot.c"
@@ -41,11 +41,12 @@ def compare(
     bench: Bench, job: str, pair: Pair, words: Sequence[str], launcher: Command = (),
     remark: str = "",
 ) -> None:
-    bench.compare(
-        job, [*launcher, pair.ours, *words], [*launcher, pair.llvm, *words], POOL,
-        before=lambda: shutil.rmtree(bench.scratch / "profiles", ignore_errors=True),
-        remark=remark,
-    )
+    if bench.wants(job):
+        ours, llvm = bench.measure_in_turns(
+            [[*launcher, program, *words] for program in (pair.ours, pair.llvm)], POOL,
+            before=lambda: shutil.rmtree(bench.scratch / "profiles", ignore_errors=True),
+        )
+        bench.record(Row(job, ours, llvm, remark))
 
 
 def counted_calls(bench: Bench, program: Path, calls: int) -> str:

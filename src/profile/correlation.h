@@ -14,7 +14,6 @@ typedef struct {
     uint32_t counter_count;
     uint32_t bitmap_size;
     uint16_t site_counts[PT_VALUE_KIND_COUNT];
-    uint16_t wave_size;
 } pt_raw_record;
 
 typedef struct {

@@ -118,7 +118,7 @@ static pt_error *add_function(decoder *state, const pt_raw_record *record, pt_sy
  * When a weak function is defined twice, both records survive the link and point at the counters
  * of the first definition. Reading both would count every call twice.
  */
-static pt_error *decode_record(decoder *state, const pt_raw_record *record) {
+static pt_error *add_record(decoder *state, const pt_raw_record *record) {
     pt_profile *profile = state->tally->profile;
     pt_symbol *symbol = pt_profile_add_symbol(profile, record->name_md5, (pt_string){0});
     PT_TRY_ALLOC(symbol);
@@ -135,14 +135,22 @@ static pt_error *decode_record(decoder *state, const pt_raw_record *record) {
 
     pt_valued_record valued = {discarded ? PT_NO_FUNCTION : (uint32_t)profile->functions.count - 1,
                                {0}};
-    memcpy(valued.site_counts, record->site_counts, sizeof valued.site_counts);
-    for (unsigned kind = 0; kind < PT_VALUE_KIND_COUNT; kind++) {
-        if (valued.site_counts[kind]) {
-            PT_TRY_ALLOC(PT_PUSH(&state->tally->valued_records, valued));
-            break;
-        }
-    }
+    bool has_sites = false;
+    for (unsigned kind = 0; kind < PT_VALUE_KIND_COUNT; kind++)
+        has_sites |= (valued.site_counts[kind] = record->site_counts[kind]) != 0;
+    PT_TRY_ALLOC(!has_sites || PT_PUSH(&state->tally->valued_records, valued));
     return NULL;
+}
+
+static pt_error *add_stored_record(decoder *state, size_t index) {
+    pt_raw_record record = pt_decode_record(&state->part->reader, state->part->records.data, index);
+    return add_record(state, &record);
+}
+
+/* A counter-only profile has no value data. */
+static pt_error *add_correlated_record(decoder *state, pt_raw_record record) {
+    memset(record.site_counts, 0, sizeof record.site_counts);
+    return add_record(state, &record);
 }
 
 static pt_error *correlate(const pt_raw_part *part, const pt_correlator *correlator,
@@ -206,12 +214,8 @@ pt_error *pt_tally_start(pt_tally *tally, const pt_raw_part *part, const pt_corr
     for (size_t i = 0; i < source.record_count; i++) {
         if (i + PT_LOOK_AHEAD < part->record_count)
             pt_profile_prefetch(profile, pt_record_name_md5(part, i + PT_LOOK_AHEAD));
-        pt_raw_record record = source.records
-                                   ? source.records[i]
-                                   : pt_decode_record(&part->reader, part->records.data, i);
-        if (source.records) /* a counter-only profile has no value data */
-            memset(record.site_counts, 0, sizeof record.site_counts);
-        PT_TRY(decode_record(&state, &record));
+        PT_TRY(source.records ? add_correlated_record(&state, source.records[i])
+                              : add_stored_record(&state, i));
     }
     return tally->valued_records.count ? pt_index_functions(part, &tally->functions) : NULL;
 }
