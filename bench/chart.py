@@ -21,7 +21,7 @@ JOBS = {
     "cov HTML binutils": "cov show as HTML (C)",
     "merge binutils, 1 raw": "merge: one profile",
 }
-WIDTH, LABEL_WIDTH, BAR_WIDTH, ROW_HEIGHT, TOP = 760, 300, 400, 26, 40
+WIDTH, LABEL_WIDTH, BAR_WIDTH, ROW_HEIGHT, TOP = 780, 330, 400, 26, 40
 STYLE = (
     "text{font:14px sans-serif;fill:#1f2328}rect{fill:#2f6fdb}.page{fill:#fff}"
     "@media(prefers-color-scheme:dark){text{fill:#e6edf3}.page{fill:#0d1117}}"
@@ -31,7 +31,8 @@ STYLE = (
 def speed_ups() -> list[tuple[float, str]]:
     lines = (DOCS / "performance.md").read_text().splitlines()
     rows = [[cell.strip() for cell in line.split("|")[1:]] for line in lines if line[:1] == "|"]
-    ratios = {row[0]: row[3] for row in rows if row[0] in JOBS}
+    # The library's table repeats some names further down; the first row of a name wins.
+    ratios = {row[0]: row[3] for row in reversed(rows) if row[0] in JOBS}
     return sorted(((float(ratios[job][:-1]), label) for job, label in JOBS.items()), reverse=True)
 
 
