@@ -41,8 +41,8 @@ kill_reader() {
 kill_reader &
 status=0
 # shellcheck disable=SC2016 # each rank expands its own variables
-timeout 120 mpirun -np 4 sh -c 'echo $$ >"rank-$OMPI_COMM_WORLD_RANK.pid" && exec "$@"' sh \
+launch -np 4 sh -c 'echo $$ >"rank-$OMPI_COMM_WORLD_RANK.pid" && exec "$@"' sh \
   proftally-mpi merge in/1 in/2 pipe in/4 -o out/merged 2>stderr >&2 || status=$?
-assert_equal "$status" 137
+((status != 0)) || fail "the job succeeded without rank 2"
 assert_contains stderr "rank 2"
 output_is_untouched

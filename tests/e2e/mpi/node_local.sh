@@ -14,7 +14,7 @@ EOF_AGENT
 chmod +x agent
 on_nodes() {
   # shellcheck disable=SC2016 # each rank expands its own variables
-  timeout 120 mpirun --mca plm_rsh_agent "$PWD/agent" --mca plm_rsh_no_tree_spawn 1 \
+  launch --mca plm_rsh_agent "$PWD/agent" --mca plm_rsh_no_tree_spawn 1 \
     --mca rtc ^hwloc --host 127.0.0.2:3,127.0.0.3:1,127.0.0.4:4 -np 8 \
     sh -c 'cd "$NODE" && exec "$@"' sh proftally-mpi merge --node-local "$@"
 }

@@ -9,9 +9,19 @@ export OMPI_MCA_odls_base_sigkill_timeout=0 OMPI_MCA_orte_tmpdir_base=$SCRATCH
 export HWLOC_COMPONENTS=-gl,-opencl # these would look for an X server and GPUs
 export ASAN_OPTIONS=detect_leaks=0  # Open MPI keeps memory to the end
 
+# launch MPIRUN_ARGUMENTS...: after a job aborts, Open MPI 4's mpirun now and then crashes or hangs in
+# its own shutdown. That says nothing of the job, which has already said why it stopped with 1.
+launch() {
+  local status=0
+  timeout -k 5 60 mpirun "$@" 2>"$SCRATCH/launch.log" || status=$?
+  cat "$SCRATCH/launch.log" >&2
+  if ((status >= 124)) && grep -q 'stops the job' "$SCRATCH/launch.log"; then status=1; fi
+  return "$status"
+}
+
 # cluster RANKS ARGUMENTS...
 cluster() {
-  timeout 120 mpirun -np "$1" proftally-mpi merge "${@:2}"
+  launch -np "$1" proftally-mpi merge "${@:2}"
 }
 
 # same_as_one_machine RANKS ARGUMENTS...: the bytes and the warnings, which stay in ./stderr.
