@@ -11,28 +11,37 @@ target_compile_options(proftally_runtime_settings INTERFACE
   -O2 -fno-ident -fno-lto -U_FORTIFY_SOURCE -fasynchronous-unwind-tables -fno-sanitize=all
   "$<$<C_COMPILER_ID:Clang>:-fno-profile-instr-generate;-fno-coverage-mapping>")
 
-file(GLOB sources CONFIGURE_DEPENDS core/*.c posix/*.c)
-set(own_members posix/alignment.c posix/default_filename.c posix/default_version.c)
+# The link chooses the system, and how that processor keeps counters private.
+set(processor generic)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  set(processor x86_64)
+endif()
+file(GLOB sources CONFIGURE_DEPENDS core/*.c hosted/*/*.c os/linux/*.c os/linux/${processor}/*.c)
+set(own_members os/linux/alignment.c hosted/api/default_filename.c hosted/api/default_version.c)
 list(FILTER sources EXCLUDE REGEX "/(pool|alignment|stated_version|default_[a-z]+)\\.c$")
 add_library(proftally_runtime_objects OBJECT ${sources})
 target_link_libraries(proftally_runtime_objects PRIVATE proftally_runtime_settings)
+# Its code stays in one section, and calls nothing in libc that it has not named.
+target_compile_options(proftally_runtime_objects PRIVATE -fno-stack-protector -fno-function-sections
+  "$<$<C_COMPILER_ID:GNU>:-fno-reorder-functions;-fno-reorder-blocks-and-partition>")
+set_source_files_properties(os/linux/bytes.c PROPERTIES COMPILE_OPTIONS -ffreestanding)
 
 # Joined into one member, so the link takes all of it wherever the archive stands on the command
 # line. Its inner names become local, and so cannot clash with the program's.
-set(shared_names __llvm_* pthread_create thrd_create pt_runtime pt_runtime_warn
-  pt_save_device_profiles)
+set(shared_names __llvm_* pt_runtime pt_runtime_warn pt_save_device_profiles)
 list(TRANSFORM shared_names PREPEND --keep-global-symbol=)
 add_custom_command(OUTPUT runtime.o
   COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -Wl,--build-id=none -o joined.o
     $<TARGET_OBJECTS:proftally_runtime_objects>
-  COMMAND ${CMAKE_OBJCOPY} --wildcard ${shared_names} joined.o runtime.o
+  COMMAND ${CMAKE_OBJCOPY} --rename-section .text=proftally_text --wildcard ${shared_names}
+    joined.o runtime.o
   DEPENDS proftally_runtime_objects $<TARGET_OBJECTS:proftally_runtime_objects>
   COMMAND_EXPAND_LISTS VERBATIM)
 
 add_library(proftally_rt STATIC ${CMAKE_CURRENT_BINARY_DIR}/runtime.o ${own_members})
 target_link_libraries(proftally_rt PRIVATE proftally_runtime_settings)
 foreach(version RANGE 7 11)
-  add_library(proftally_raw_${version} OBJECT posix/stated_version.c)
+  add_library(proftally_raw_${version} OBJECT hosted/api/stated_version.c)
   target_link_libraries(proftally_raw_${version} PRIVATE proftally_runtime_settings)
   target_compile_definitions(proftally_raw_${version} PRIVATE PT_STATED_VERSION=${version})
   target_sources(proftally_rt PRIVATE $<TARGET_OBJECTS:proftally_raw_${version}>)
@@ -48,7 +57,7 @@ endfunction()
 foreach(folder include/proftally lib/proftally/src/core lib/proftally/src/format)
   file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
 endforeach()
-install_source(posix/private_counters.h lib/proftally)
+install_source(os/linux/build-id.cfg lib/proftally)
 install_source(${PROJECT_SOURCE_DIR}/include/proftally/runtime.h include/proftally)
 
 # The core is installed as source too, for users' cross compilers.

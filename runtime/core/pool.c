@@ -95,7 +95,7 @@ void pt_pool_merge(pt_value_pool *pool, const pt_module *module, pt_range values
     PT_FOR_EACH_RECORD(record, module) {
         unsigned sites = sites_of(module, record);
         for (unsigned site = 0; site < sites && pt_next_site(&cursor); site++)
-            for (const pt_tally *at = cursor.tallies; at < cursor.tallies + cursor.size; at++)
+            for (const pt_value_count *at = cursor.tallies; at < cursor.tallies + cursor.size; at++)
                 pt_pool_count(pool, module, record, site, at->value, at->count);
     }
 }

@@ -6,7 +6,7 @@
 
 /* Has the size of the nodes that the compiler reserves in __llvm_prf_vnds. */
 typedef struct pt_value_node {
-    pt_tally tally;
+    pt_value_count tally;
     struct pt_value_node *next;
 } pt_value_node;
 

@@ -7,7 +7,7 @@
 typedef struct {
     pt_any_u64 value;
     pt_any_u64 count;
-} pt_tally;
+} pt_value_count;
 
 /* Visits every site of valid value data. */
 typedef struct {
@@ -18,7 +18,7 @@ typedef struct {
     uint32_t site_count; /* of this kind in this block */
     uint32_t site;       /* among those */
     const uint8_t *sizes;
-    pt_tally *tallies; /* of this site */
+    pt_value_count *tallies; /* of this site */
     unsigned size;
 } pt_site_cursor;
 
@@ -54,7 +54,7 @@ static inline bool pt_next_site(pt_site_cursor *cursor) {
     cursor->site_count = ((const pt_any_u32 *)at)[1];
     cursor->site = 0;
     cursor->sizes = at + 8;
-    cursor->tallies = (pt_tally *)(at + 8 + pt_round_up(cursor->site_count, 8));
+    cursor->tallies = (pt_value_count *)(at + 8 + pt_round_up(cursor->site_count, 8));
     cursor->size = cursor->sizes[0];
     return true;
 }
@@ -89,7 +89,7 @@ static inline unsigned pt_size_class_name(unsigned size_class) {
  * Counts a value at a full site. The rarest value pays for it and is replaced once it has nothing
  * left, so a value that is common in the long run always ends up with a place.
  */
-static inline void pt_contest(pt_tally *rarest, uint64_t value, uint64_t count) {
+static inline void pt_contest(pt_value_count *rarest, uint64_t value, uint64_t count) {
     if (rarest->count > count) {
         rarest->count -= count;
     } else {

@@ -39,7 +39,7 @@ uint64_t __llvm_profile_get_size_for_buffer(void) {
 
     /* A node is larger than its tally, so the reserved nodes' own size is enough for theirs. */
     if (has_value_sites())
-        sink.size += PROFTALLY_VALUE_NODES * sizeof(pt_tally) +
+        sink.size += PROFTALLY_VALUE_NODES * sizeof(pt_value_count) +
                      pt_round_up(pt_firmware_reserved_nodes().size, 8);
     return sink.size;
 }

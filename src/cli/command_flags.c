@@ -15,13 +15,11 @@
 #define RUNTIME_NAME "proftally_rt"
 #define RUNTIME_ARCHIVE RUNTIME_FOLDER "/lib" RUNTIME_NAME ".a"
 
-enum { OLDEST_CLANG = 13, FIRST_CLANG_THAT_PROMOTES_RELOCATED_COUNTERS = 15 };
+enum { OLDEST_CLANG = 13, FIRST_CLANG_WITH_CONFIGURATION_FILES = 16 };
 
-/*
- * -u has the link take the runtime even from an archive that stands before the objects. In a static
- * link the second brings in libc's pthread_create, which the runtime's own would keep out.
- */
-#define LINKER_OPTIONS "-Wl,--build-id,-u,pt_runtime,-u,__pthread_create_2_1"
+/* This has the link take the runtime even from an archive that stands before the objects. */
+#define TAKE_RUNTIME "-Wl,-u,pt_runtime"
+#define ADD_BUILD_ID "-Wl,--build-id"
 
 static struct {
     bool compile;
@@ -52,37 +50,40 @@ static bool names_other_compiler(const pt_flags *flags) {
     return flags->compiler && !flags->clang_release;
 }
 
-/* Through -Xclang, or a command that only links would warn that the option is unused. */
-static pt_error *add_llvm_option(pt_flags *flags, const char *option) {
-    const char *const words[] = {"-Xclang", "-mllvm", "-Xclang", option};
-    for (size_t i = 0; i < sizeof words / sizeof words[0]; i++)
-        PT_TRY_ALLOC(PT_PUSH(&flags->words, words[i]));
-    return NULL;
-}
-
 static pt_error *add_compile(pt_flags *flags) {
     if (names_other_compiler(flags))
         return pt_error_in_file(
             pt_error_new(PT_ERROR_USAGE, "is not clang, which --compile's flags are for"),
             flags->compiler);
-    PT_TRY(add_llvm_option(flags, "-runtime-counter-relocation"));
-    /* Older ones crash on, or miscompile, a loop that keeps a relocated counter in a register. */
-    if (flags->clang_release < FIRST_CLANG_THAT_PROMOTES_RELOCATED_COUNTERS)
-        PT_TRY(add_llvm_option(flags, "-do-counter-promotion=false"));
-    return pt_flags_add_path(flags, "-include", RUNTIME_FOLDER "/private_counters.h");
+    /* Through -Xclang, or a command that only links would warn that the option is unused. */
+    PT_TRY(pt_flags_add(flags, "-Xclang"));
+    return pt_flags_add(flags, "-fprofile-update=atomic");
+}
+
+/* The last --build-id wins. Clang puts a configuration file's options before the project's own. */
+static pt_error *add_build_id(pt_flags *flags) {
+    if (flags->clang_release < FIRST_CLANG_WITH_CONFIGURATION_FILES)
+        return pt_flags_add(flags, ADD_BUILD_ID);
+    return pt_flags_add_path(flags, "--config=", RUNTIME_FOLDER "/build-id.cfg");
+}
+
+/* As an option for the linker: libtool would copy a bare archive into the project's own. */
+pt_error *pt_flags_add_archive(pt_flags *flags, const char *relative_path) {
+    const char *path;
+    PT_TRY(pt_installed_path(relative_path, &flags->arena, &path));
+    return pt_flags_add(flags, "%s%s", strchr(path, ',') ? "--for-linker=" : "-Wl,", path);
 }
 
 pt_error *pt_flags_add_link(pt_flags *flags) {
     if (!names_other_compiler(flags))
         PT_TRY(pt_flags_add(flags, "-noprofilelib"));
-    PT_TRY(pt_flags_add(flags, LINKER_OPTIONS));
+    PT_TRY(add_build_id(flags));
+    PT_TRY(pt_flags_add(flags, TAKE_RUNTIME));
     const pt_raw_format *format = pt_raw_format_of_llvm(flags->clang_release);
     if (format)
         PT_TRY(pt_flags_add(flags, "-Wl,-u,pt_raw_version_%u", format->version));
-    PT_TRY(pt_flags_add_path(flags, "", RUNTIME_ARCHIVE));
-    /* Both are part of libc from glibc 2.34 on. */
-    PT_TRY(pt_flags_add(flags, "-lpthread"));
-    return pt_flags_add(flags, "-ldl");
+    PT_TRY(pt_flags_add_archive(flags, RUNTIME_ARCHIVE));
+    return pt_flags_add(flags, "-lpthread"); /* part of libc from glibc 2.34 on */
 }
 
 /* A native library comes before rustc's own runtime in the link, which a link argument does not. */
@@ -91,7 +92,9 @@ static pt_error *add_rust(pt_flags *flags) {
     PT_TRY(pt_installed_path(RUNTIME_ARCHIVE, &flags->arena, &archive));
     PT_TRY(pt_flags_add_path(flags, "-Lnative=", RUNTIME_FOLDER));
     PT_TRY(pt_flags_add(flags, "-lstatic:-bundle=" RUNTIME_NAME));
-    return pt_flags_add(flags, "-Clink-arg=" LINKER_OPTIONS);
+    PT_TRY(pt_flags_add(flags, "-Clink-arg=" ADD_BUILD_ID ",-u,pt_runtime"));
+    /* Coverage counters are atomic already; those of -Cprofile-generate are not. */
+    return pt_flags_add(flags, "-Cllvm-args=-instrprof-atomic-counter-update-all");
 }
 
 static pt_error *identify_compiler(pt_flags *flags) {
@@ -164,7 +167,7 @@ static int run_flags(const pt_words *arguments) {
 
 static const pt_option options[] = {
     {"compile", .flag = &settings.compile,
-     .help = "For compiling with clang: gives each thread counters of its own"},
+     .help = "For compiling with clang: makes the counts of threads exact"},
     {"link", .flag = &settings.link, .help = "For linking a program or shared library with clang"},
     {"rust", .flag = &settings.rust, .help = "For rustc, or RUSTFLAGS"},
     {"freestanding", .flag = &settings.freestanding,

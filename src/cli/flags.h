@@ -16,6 +16,9 @@ PT_PRINTF(2) pt_error *pt_flags_add(pt_flags *flags, const char *format, ...);
 /* Adds one word: `prefix`, then the absolute path of an installed file. */
 pt_error *pt_flags_add_path(pt_flags *flags, const char *prefix, const char *relative_path);
 
+/* Adds one word that has the linker read an installed archive. */
+pt_error *pt_flags_add_archive(pt_flags *flags, const char *relative_path);
+
 /* The words that link the runtime into a program or shared library. */
 pt_error *pt_flags_add_link(pt_flags *flags);
 

@@ -23,18 +23,10 @@ static pt_error *require_clang(const pt_flags *flags, unsigned oldest, const cha
 
 /* Links the runtime, and the member of the device archive that defines `symbol`. */
 static pt_error *add_host_link(pt_flags *flags, const char *symbol) {
-    size_t first = flags->words.count;
     PT_TRY(pt_flags_add(flags, "-Wl,-u,%s", symbol));
-    PT_TRY(pt_flags_add_path(flags, "", DEVICE_ARCHIVE));
+    PT_TRY(pt_flags_add_archive(flags, DEVICE_ARCHIVE));
     PT_TRY(pt_flags_add_link(flags));
-    /* After "-x hip", the compiler would take a bare path for a source file. */
-    for (size_t i = first; i < flags->words.count; i++) {
-        if (flags->words.items[i][0] == '-')
-            continue;
-        PT_TRY(pt_flags_add(flags, "--for-linker=%s", flags->words.items[i]));
-        flags->words.items[i] = flags->words.items[--flags->words.count];
-    }
-    return NULL;
+    return pt_flags_add(flags, "-ldl"); /* part of libc from glibc 2.34 on */
 }
 
 /* Device code always runs in parallel, and plain updates would lose counts and MC/DC bits. */

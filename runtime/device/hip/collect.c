@@ -1,6 +1,6 @@
 #include "device/hip/collect.h"
 
-#include "posix/device_api.h"
+#include "hosted/api/device_api.h"
 
 #include <errno.h>
 #include <stdatomic.h>

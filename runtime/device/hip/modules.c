@@ -1,7 +1,7 @@
 /* The device code that the program loads itself, with hipModuleLoad and its like. */
 #include "device/hip/collect.h"
 #include "device/hip/symbols.h"
-#include "posix/device_api.h"
+#include "hosted/api/device_api.h"
 
 #include <errno.h>
 #include <fcntl.h>

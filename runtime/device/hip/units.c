@@ -1,7 +1,7 @@
 /* The device code that is compiled into the program; see format/offload.h. */
 #include "device/hip/collect.h"
 #include "device/hip/symbols.h"
-#include "posix/device_api.h"
+#include "hosted/api/device_api.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* The call through which libomptarget's GPU plug-ins hand over a device image's profile. */
 #include "core/module.h"
-#include "posix/device_api.h"
+#include "hosted/api/device_api.h"
 
 #include <errno.h>
 #include <stdarg.h>

@@ -1,0 +1,156 @@
+/* Loading, unloading and exit. */
+#include "hosted/api/own.h"
+
+#include "hosted/session/private.h"
+#include "hosted/session/process.h"
+#include "hosted/session/session.h"
+
+#include <stdatomic.h>
+
+pt_session pt_own_session;
+
+/*
+ * `proftally flags --link` names pt_runtime, which has the link take the runtime from its archive.
+ * A program that defines __llvm_profile_runtime itself wants no profile unless it asks for one.
+ */
+int pt_runtime;
+extern int __llvm_profile_runtime __attribute__((weak, alias("pt_runtime")));
+
+/* Emitted by IR instrumentation, and by the front end only for unusual counters. */
+extern uint64_t __llvm_profile_raw_version PT_WEAK_HIDDEN;
+
+/* The pattern that was given to the compiler. */
+extern const char __llvm_profile_filename[] PT_WEAK_HIDDEN;
+
+/* In stated_version.c. `proftally flags --link --cc` has the link take one from the archive. */
+extern const char pt_raw_version_7[] PT_WEAK_HIDDEN, pt_raw_version_8[] PT_WEAK_HIDDEN,
+    pt_raw_version_9[] PT_WEAK_HIDDEN, pt_raw_version_10[] PT_WEAK_HIDDEN,
+    pt_raw_version_11[] PT_WEAK_HIDDEN;
+
+static bool starts_by_itself(void) {
+    int *volatile linked = &__llvm_profile_runtime; /* or the compiler would know the answer */
+    return linked == &pt_runtime;
+}
+
+/* 0 unless there is just one; a link of the whole archive has all. */
+static unsigned stated_version(const pt_binary *binary) {
+    enum { FIRST = 7 };
+    const char *const marks[] = {pt_raw_version_7, pt_raw_version_8, pt_raw_version_9,
+                                 pt_raw_version_10, pt_raw_version_11};
+    unsigned version = 0;
+    unsigned count = 0;
+    for (unsigned i = 0; i < sizeof marks / sizeof marks[0]; i++)
+        if (pt_is_defined(binary, (uintptr_t)marks[i])) {
+            version = FIRST + i;
+            count++;
+        }
+    return count == 1 ? version : 0;
+}
+
+/* A library calls the program's copy, perhaps before the program's constructors have run. */
+pt_process *pt_own_process(void) {
+    static pt_process process;
+    static atomic_flag has_begun = ATOMIC_FLAG_INIT;
+    if (!atomic_flag_test_and_set(&has_begun)) {
+        pt_os_find_own_binary(&pt_own_session.module.binary);
+        pt_process_begin(&process, pt_own_session.module.binary.is_program);
+    }
+    return &process;
+}
+
+static void prepare(pt_session *session, pt_process *process) {
+    const pt_binary *binary = &session->module.binary;
+    bool has_version = pt_is_defined(binary, (uintptr_t)&__llvm_profile_raw_version);
+    if (pt_is_defined(binary, (uintptr_t)__llvm_profile_filename) && __llvm_profile_filename[0])
+        session->compiled_pattern = __llvm_profile_filename;
+    pt_session_prepare(session, process,
+                       (pt_module_facts){.emitted_version = has_version ? __llvm_profile_raw_version : 0,
+                                         .stated_version = stated_version(binary)});
+    if (has_version && !__llvm_profile_raw_version) /* see default_version.c */
+        __llvm_profile_raw_version = session->module.blank.module.version;
+    pt_enable_hooks();
+}
+
+pt_visit pt_enter(void) {
+    pt_session *session = &pt_own_session;
+    pt_process *process = session->process;
+    if (!process) { /* asking the loader takes its lock, so it comes before ours */
+        process = pt_os_process_of_program();
+        process = process ? process : pt_own_process();
+        if (!session->module.binary.span)
+            pt_os_find_own_binary(&session->module.binary);
+    }
+    pt_visit visit = pt_os_enter(process->host);
+    if (session->phase == PT_UNPREPARED)
+        prepare(session, process);
+    return visit;
+}
+
+void pt_leave(const pt_visit *visit) {
+    if (pt_own_session.process->has_loaded)
+        pt_private_plan(pt_own_session.process);
+    pt_os_leave(visit);
+}
+
+void pt_on_load(void) {
+    PT_VISIT;
+    pt_session *session = &pt_own_session;
+    session->was_loaded_during_exit = session->process->is_exiting;
+    session->process->has_loaded |= session->module.binary.is_program;
+    if (starts_by_itself())
+        pt_session_start(session);
+    else if (session->phase == PT_STANDING_BY)
+        pt_session_stand_by(session);
+}
+
+/* A child that no fork handler ran in shares its parent's counters, and must leave them alone. */
+static bool is_own(const pt_process *process) { return process->id.number == pt_os_process_number(); }
+
+static void finish(pt_session *session, bool is_unloading) {
+    pt_parcel parcel;
+    pt_visit visit = pt_os_enter(session->process->host);
+    pt_session_finish(session, is_unloading, &parcel);
+    pt_os_leave(&visit);
+    pt_deliver(&parcel);
+}
+
+bool pt_on_unload(bool is_unloading) {
+    pt_session *session = &pt_own_session;
+    pt_process *process = session->process;
+    if (!process)
+        return false;
+    bool is_program = session->module.binary.is_program;
+    pt_visit visit = pt_os_enter(process->host);
+    process->is_exiting |= is_program;
+    /*
+     * Later destructors may call back, so the program finishes all modules after the last. The
+     * loader keeps whatever was loaded when the exit began.
+     */
+    bool is_deferred = process->is_exiting && !session->was_loaded_during_exit;
+    if (!is_own(process))
+        session->own_is_borrowed = true;
+    pt_os_leave(&visit);
+    if (is_deferred)
+        return is_program;
+
+    is_unloading |= process->is_programs; /* whose list must not keep a module that may go */
+    finish(session, is_unloading);
+    visit = pt_os_enter(process->host);
+    pt_session_tidy(session);
+    if (is_unloading)
+        pt_session_free(session);
+    pt_os_leave(&visit);
+    if (is_unloading && !process->is_programs)
+        pt_os_detach(process->host);
+    return false;
+}
+
+void pt_on_exit(void) {
+    pt_process *process = pt_own_session.process;
+    if (!is_own(process))
+        return;
+    PT_FOR_EACH_SESSION(session, process) { finish(session, false); }
+    pt_visit visit = pt_os_enter(process->host);
+    PT_FOR_EACH_SESSION(session, process) { pt_session_tidy(session); }
+    pt_os_leave(&visit);
+}

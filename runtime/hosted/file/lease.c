@@ -1,0 +1,138 @@
+#include "hosted/file/lease.h"
+
+#include "hosted/support/memory.h"
+
+static bool is_last(const pt_store *store, const pt_segment *segment) {
+    return segment->end == store->end && store->after == PT_FOUND_END;
+}
+
+static bool suits(const pt_store *store, const pt_segment *segment, const pt_description *module) {
+    if (segment->tag.identity != module->blank.identity || !segment->is_mappable)
+        return false;
+    bool has_slots = !module->slots.slot_count || segment->slot_count == module->slots.slot_count;
+    return has_slots || (!segment->slot_count && is_last(store, segment));
+}
+
+static pt_status is_blank(const pt_store *store, const pt_segment *segment,
+                          const pt_description *module, bool *blank) {
+    pt_range bytes;
+    PT_CHECK(pt_os_allocate(&bytes, segment->room_at - segment->counters_at));
+    pt_status status = pt_os_read(store->file, bytes.begin, bytes.size, segment->counters_at);
+    pt_counts counts = module->blank;
+    counts.module.counters.begin = bytes.begin;
+    counts.module.bitmaps.begin = bytes.begin + (segment->bitmaps_at - segment->counters_at);
+    *blank = !status && pt_counts_are_blank(&counts);
+    pt_os_release(&bytes);
+    return status;
+}
+
+/* Without a lease yet, so a kill leaves the segment free. */
+static pt_status prepare(pt_store *store, pt_segment *segment, const pt_description *module,
+                         pt_range *values) {
+    PT_CHECK(pt_check_segment(store->file, segment, &module->blank, store->self->number));
+    if (!module->slots.slot_count)
+        return segment->end == segment->values_at ? PT_OK : PT_DAMAGED;
+    return pt_read_values(store->file, segment, &module->with_sites, values);
+}
+
+/* Leaves `*found` NULL if there is none. A failure is one to read. */
+static pt_status find_segment(pt_store *store, const pt_description *module, bool must_be_blank,
+                              pt_segment **found, pt_range *values) {
+    *found = NULL;
+    for (pt_segment *at = store->segments; at < store->segments + store->segment_count; at++) {
+        bool is_usable = suits(store, at, module) && pt_segment_is_free(store, at);
+        if (is_usable && must_be_blank)
+            PT_CHECK(is_blank(store, at, module, &is_usable));
+        if (is_usable) {
+            *found = at;
+            return prepare(store, at, module, values);
+        }
+    }
+    return PT_OK;
+}
+
+static pt_status take_over(pt_store *store, pt_segment *segment, const pt_description *module,
+                           pt_grant *grant) {
+    if (segment->slot_count != module->slots.slot_count) {
+        PT_CHECK(pt_store_trim(store));
+        PT_CHECK(pt_unpack_segment(store->file, segment, &module->blank.module, grant->values,
+                                   module->slots.slot_count));
+        store->info.size = store->end = segment->end;
+    }
+    grant->segment = *segment;
+    return PT_OK;
+}
+
+static pt_status choose_segment(pt_store *store, const pt_description *module, bool must_be_blank,
+                                pt_grant *grant) {
+    pt_segment *found;
+    pt_status status = find_segment(store, module, must_be_blank, &found, &grant->values);
+    if (status && status != ENOMEM) {
+        PT_CHECK(pt_store_replace(store, status));
+        status = find_segment(store, module, must_be_blank, &found, &grant->values);
+    }
+    PT_CHECK(status);
+    if (found)
+        return take_over(store, found, module, grant);
+    grant->is_new = true;
+    pt_segment_style style = {.is_mappable = true,
+                              .slot_count = module->slots.slot_count,
+                              .is_blank = true,
+                              .lease = pt_store_lease(store, 0)};
+    return pt_store_append(store, &module->blank, style, &grant->segment);
+}
+
+pt_status pt_take_lease(pt_store *store, const pt_description *module, bool must_be_blank,
+                        pt_grant *grant) {
+    *grant = (pt_grant){0};
+    pt_status status = choose_segment(store, module, must_be_blank, grant);
+    if (!status) {
+        bool is_marked = store->is_locked && pt_os_set_mark(store->file, pt_mark_of(&grant->segment));
+        grant->segment.tag.lease = pt_store_lease(
+            store, PT_LEASE_HELD | (is_marked && store->marks_last ? PT_LEASE_MARK_LASTS : 0));
+        status = pt_write_tag(store->file, &grant->segment);
+    }
+    if (status)
+        pt_os_release(&grant->values);
+    return status;
+}
+
+void pt_cancel_lease(pt_store *store, pt_grant *grant) {
+    grant->segment.tag.lease.flags = 0;
+    pt_write_tag(store->file, &grant->segment);
+}
+
+/* No lock is needed: the header of a segment without values never changes. */
+static bool read_first_segment(const char *path, pt_segment *segment) {
+    pt_os_file file;
+    if (pt_os_open(path, PT_OPEN_READ, &file))
+        return false;
+    pt_file_info info;
+    pt_found found = PT_FOUND_END;
+    bool is_read = !pt_os_describe_file(file, &info) && info.is_regular &&
+                   !pt_read_segment(file, info.size, 0, segment, &found);
+    pt_os_close(file);
+    return is_read && found == PT_FOUND_SEGMENT;
+}
+
+bool pt_recall_survey(pt_description *module, const char *pool_path) {
+    pt_segment segment;
+    if (!read_first_segment(pool_path, &segment) || segment.tag.identity != module->blank.identity ||
+        segment.end != segment.values_at)
+        return false;
+
+    /* The deltas differ where the runtime has converted the records. */
+    pt_module recalled = module->blank.module;
+    if ((segment.stated.version ^ recalled.version) & ~PT_VERSION_MASK ||
+        !pt_module_set_version(&recalled, segment.stated.version))
+        return false;
+    pt_module_set_deltas(&recalled);
+    if (segment.stated.records_size != recalled.records.size ||
+        segment.stated.counters_delta != recalled.counters_delta)
+        return false;
+    module->blank.module = recalled;
+    module->survey = (pt_record_survey){.counters_used = segment.stated.counters_size,
+                                        .bitmaps_used = segment.stated.bitmaps_size,
+                                        .has_addresses = true}; /* which is safe to assume */
+    return true;
+}

@@ -1,0 +1,64 @@
+/* A profile file, open and locked against changes to its structure. */
+#ifndef PT_HOSTED_FILE_STORE_H
+#define PT_HOSTED_FILE_STORE_H
+
+#include "hosted/file/destination.h"
+#include "hosted/file/segment.h"
+
+typedef struct {
+    pt_destination *destination;
+    const pt_process_id *self;
+    pt_os_file file;
+    pt_file_info info;
+    bool is_locked;
+    bool marks_last;
+
+    pt_segment *segments;
+    size_t segment_count;
+    size_t end;     /* of the last segment, or of the file if something else follows */
+    pt_found after; /* what follows the segments */
+
+    pt_segment first_few[2];
+    pt_range more;
+} pt_store;
+
+typedef enum {
+    PT_STORE_EXISTING,
+    /* Starts a file if there is none or it is damaged, and one next to it if it cannot be used. */
+    PT_STORE_CREATE,
+} pt_store_mode;
+
+/* Without %m, a file that an earlier run left is removed first. */
+pt_status pt_store_open(pt_store *store, pt_destination *destination, const pt_process_id *self,
+                        pt_store_mode mode);
+
+/* Removes the file if it is empty. Safe after a failure. */
+void pt_store_close(pt_store *store);
+
+/* After a failure to use the file, with this cause: opens a new one in its place or next to it. */
+pt_status pt_store_replace(pt_store *store, pt_status cause);
+
+/* Whether it is certain that nobody counts in the segment; and in any part of the file. */
+bool pt_segment_is_free(const pt_store *store, const pt_segment *segment);
+bool pt_store_is_free(const pt_store *store);
+
+/* Whoever counts in a segment sets a mark here. */
+static inline size_t pt_mark_of(const pt_segment *segment) { return segment->start + 1; }
+
+/* This process's name for a tag. */
+pt_lease pt_store_lease(const pt_store *store, uint64_t flags);
+
+/* Adds a segment at the end. A failure leaves the file as it was. */
+pt_status pt_store_append(pt_store *store, const pt_counts *counts, pt_segment_style style,
+                          pt_segment *segment);
+
+/* Cuts off what a killed process left after the last segment. */
+pt_status pt_store_trim(pt_store *store);
+
+/* The name under which the file's successor is written. Readers of a folder pass over it. */
+pt_status pt_draft_path(const pt_store *store, char path[PT_PATH_SIZE]);
+
+/* Removes an earlier run's file now, so that what children write before our exit is kept. */
+void pt_start_run(pt_destination *destination, const pt_process_id *self);
+
+#endif

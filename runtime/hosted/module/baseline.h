@@ -1,0 +1,39 @@
+/*
+ * A baseline is the part of a counter set that is not this process's to move or to clear: what
+ * earlier runs left there, and what the program has made permanent. One is taken at every start and
+ * fork, so it lists only the words that are not blank.
+ */
+#ifndef PT_HOSTED_MODULE_BASELINE_H
+#define PT_HOSTED_MODULE_BASELINE_H
+
+#include "hosted/module/description.h"
+
+/* A zeroed one is blank. */
+typedef struct {
+    pt_range words[PT_VALUES]; /* for counters and for bitmaps */
+    pt_range values;           /* packed */
+} pt_baseline;
+
+/* Of the counters and bitmaps, and with a copy of the values. */
+pt_status pt_baseline_take(pt_baseline *baseline, const pt_counts *counts);
+void pt_baseline_free(pt_baseline *baseline);
+
+static inline bool pt_baseline_is_blank(const pt_baseline *baseline) {
+    return !baseline->words[PT_COUNTERS].size && !baseline->words[PT_BITMAPS].size;
+}
+
+/* One-byte counters and bitmaps cannot be subtracted; adding them twice does no harm either. */
+pt_status pt_baseline_subtract(const pt_baseline *baseline, pt_counts *snapshot);
+
+/*
+ * Takes what `from` holds above the baseline, and adds it to `to`, or drops it if that is NULL.
+ * This goes counter by counter and without a system call, so that a kill finds each count in one
+ * place. Threads may be counting in `to`; in `from` only if the counts are dropped.
+ */
+pt_status pt_move_counts(const pt_description *module, const pt_baseline *baseline,
+                         const pt_parts *from, const pt_parts *to);
+
+/* Adds counts to those that threads may be counting in. */
+pt_status pt_add_to_live(const pt_description *module, const pt_parts *live, const pt_counts *more);
+
+#endif

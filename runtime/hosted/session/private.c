@@ -1,0 +1,360 @@
+#include "hosted/session/private.h"
+
+#include "hosted/support/text.h"
+
+#include <string.h>
+
+/* Past this the threads share one set again. A few sets are allowed whatever their size. */
+#define MOST_THREAD_SET_BYTES ((size_t)128 << 20)
+enum { FEWEST_THREAD_SETS = 4, LEAST_DELAY = 1000000, NANOSECONDS_PER_MILLISECOND = 1000000 };
+
+static bool setting_is(const char *value) {
+    const char *setting = pt_os_variable("PROFTALLY_COUNTERS");
+    return setting && strcmp(setting, value) == 0;
+}
+
+static void say_atomic(const char *subject, const char *reason) {
+    if (pt_is_verbose())
+        pt_say("counters are atomic: %s%s%s", subject, subject[0] ? " " : "", reason);
+}
+
+void pt_private_begin(pt_process *process) {
+    const char *setting = pt_os_variable("PROFTALLY_COUNTERS");
+    if (setting && !setting_is("atomic") && !setting_is("private"))
+        pt_say("PROFTALLY_COUNTERS is '%s', but can only be 'atomic' or 'private'", setting);
+    const char *reason = setting_is("atomic")    ? "PROFTALLY_COUNTERS says so"
+                         : !process->is_programs ? "the program does not have this runtime"
+                                                 : pt_os_watch(process->host);
+    process->is_watched = !reason;
+    if (reason)
+        say_atomic("", reason);
+}
+
+/* ---- Back to atomic ---- */
+
+static void set_hooks_private(pt_session *session, bool is_private) {
+    __atomic_store_n(&session->hooks.is_private, is_private, __ATOMIC_SEQ_CST);
+}
+
+static void make_atomic(pt_session *session, pt_update_mode mode) {
+    if (session->update_mode == PT_PRIVATE) {
+        set_hooks_private(session, false);
+        pt_status status = pt_os_rewrite_updates(&session->module.binary, &session->updates, false);
+        if (status)
+            pt_say("cannot make the counters of %s atomic again: %s; counts may be lost",
+                   pt_name_of(&session->module.binary), pt_describe(status));
+    }
+    if (session->update_mode != PT_ATOMIC_FOR_GOOD)
+        session->update_mode = mode;
+}
+
+static void give_up(pt_process *process, const char *subject, const char *reason) {
+    if (!process->is_watched)
+        return;
+    PT_FOR_EACH_SESSION(session, process) { make_atomic(session, PT_ATOMIC_FOR_GOOD); }
+    pt_os_stop_watching(process->host);
+    process->is_watched = false;
+    say_atomic(subject, reason);
+}
+
+void pt_private_on_hazard(pt_process *process, const char *reason) { give_up(process, "", reason); }
+
+void pt_private_refuse(pt_session *session, const char *reason) {
+    if (session->process->is_watched && session->update_mode != PT_ATOMIC_FOR_GOOD)
+        say_atomic(pt_name_of(&session->module.binary), reason);
+    make_atomic(session, PT_ATOMIC_FOR_GOOD);
+}
+
+/* ---- The threads' sets ---- */
+
+static size_t set_bytes(const pt_session *session) {
+    const pt_module *module = &session->module.blank.module;
+    size_t values_size = session->module.live.of[PT_VALUES].size;
+    return module->records.size + module->counters.size + module->bitmaps.size + module->names.size +
+           (values_size ? module->names.size + values_size + values_size / 8 : 0) +
+           2 * pt_os_page_size();
+}
+
+/* A set's displacement is 0 until its live addresses are reserved. They then stay so. */
+static pt_status reserve_addresses(pt_counter_set *set, const pt_description *module,
+                                   uintptr_t displacement) {
+    pt_parts live = pt_live_parts(module, displacement);
+    PT_CHECK(pt_os_reserve(live.of[PT_COUNTERS]));
+    pt_status status = pt_os_reserve(live.of[PT_VALUES]);
+    if (status)
+        pt_os_release(&live.of[PT_COUNTERS]);
+    else
+        set->displacement = displacement;
+    return status;
+}
+
+static void clear_addresses(const pt_counter_set *set, const pt_description *module) {
+    pt_parts live = pt_live_parts(module, set->displacement);
+    for (pt_part part = 0; set->displacement && part < PT_PART_COUNT; part++)
+        pt_os_map_zeros(live.of[part]);
+}
+
+static const char *give_set(pt_session *session, unsigned thread) {
+    pt_process *process = session->process;
+    if (!session->thread_sets.size &&
+        pt_os_allocate(&session->thread_sets, PT_MOST_THREADS * sizeof(pt_counter_set)))
+        return "has no memory left";
+    pt_counter_set *set = (pt_counter_set *)session->thread_sets.begin + thread;
+    if (set->place != PT_NOWHERE)
+        return NULL;
+    if (thread >= FEWEST_THREAD_SETS &&
+        process->thread_set_bytes + set_bytes(session) > MOST_THREAD_SET_BYTES)
+        return "has too many threads to give each a copy of its counters";
+    if (!set->displacement &&
+        reserve_addresses(set, &session->module, pt_os_displacement(process->host, thread)))
+        return "has no free addresses for a copy of its counters";
+    pt_store store;
+    if (!pt_can_open_files(process) ||
+        pt_store_open(&store, session->output.destination, &process->id, PT_STORE_EXISTING))
+        return "can no longer open its profile";
+    bool is_open = pt_is_same_file(store.info.id, session->own.file) && store.after == PT_FOUND_END &&
+                   !pt_set_open_in_file(set, &session->module, &store, false);
+    pt_store_close(&store);
+    if (!is_open) {
+        clear_addresses(set, &session->module);
+        return "cannot add a copy of its counters to its profile";
+    }
+    process->thread_set_bytes += set_bytes(session);
+    return NULL;
+}
+
+static bool give_sets_to_live_threads(pt_session *session) {
+    pt_host *host = session->process->host;
+    const char *reason = NULL;
+    for (unsigned thread = 0; !reason && thread < pt_os_thread_limit(host); thread++)
+        if (pt_os_thread_is_live(host, thread))
+            reason = give_set(session, thread);
+    if (reason)
+        pt_private_refuse(session, reason);
+    return !reason;
+}
+
+static void forget_bytes(pt_session *session) {
+    size_t *total = &session->process->thread_set_bytes;
+    *total -= *total < set_bytes(session) ? *total : set_bytes(session);
+}
+
+/* ---- The switch ---- */
+
+static bool is_ready(const pt_session *session) {
+    return session->phase == PT_RUNNING && session->own.place == PT_IN_FILE &&
+           !session->own_is_borrowed && session->update_mode == PT_ATOMIC_FOR_NOW;
+}
+
+static pt_session *session_of(const pt_process *process, const pt_binary *binary) {
+    PT_FOR_EACH_SESSION(session, process) {
+        if (session->module.binary.base == binary->base)
+            return session;
+    }
+    return NULL;
+}
+
+static void inspect(pt_process *process) {
+    const pt_binary *binary;
+    for (size_t i = 0; !process->is_inspected && (binary = pt_os_watched_binary(process->host, i));
+         i++) {
+        const pt_session *session = session_of(process, binary);
+        const char *hazard =
+            pt_os_find_hazard(binary, session ? session->module.binary.runtime_code : (pt_range){0});
+        if (hazard) {
+            give_up(process, pt_name_of(binary), hazard);
+            return;
+        }
+    }
+    process->is_inspected = true;
+    PT_FOR_EACH_SESSION(session, process) {
+        if (!is_ready(session) || session->has_updates)
+            continue;
+        const char *reason = pt_os_find_updates(&session->module.binary,
+                                                session->module.counter_section, &session->updates);
+        session->has_updates = true;
+        if (reason)
+            give_up(process, pt_name_of(&session->module.binary), reason);
+        else if (!session->updates.count && !session->hooks.site_count)
+            pt_private_refuse(session, "has no atomic updates to change; if it was compiled without "
+                                       "`proftally flags --compile`, its updates are not atomic");
+    }
+}
+
+static void make_private(pt_session *session) {
+    if (!give_sets_to_live_threads(session))
+        return;
+    session->update_mode = PT_PRIVATE; /* first, so that a child of a fork at this point undoes it */
+    if (pt_os_rewrite_updates(&session->module.binary, &session->updates, true)) {
+        session->updates.count = 0; /* the system refuses the first page, or none */
+        pt_private_refuse(session, "may not change its code on this system");
+        return;
+    }
+    set_hooks_private(session, true);
+    if (pt_is_verbose())
+        pt_say("counters are private: each thread has its own for %lu updates in %s",
+               (unsigned long)session->updates.count, pt_name_of(&session->module.binary));
+}
+
+void pt_private_on_tick(pt_process *process) {
+    if (!process->switch_due || process->is_exiting)
+        return;
+    const char *reason = pt_os_is_sandboxed(process->host) ? "the program has a seccomp filter"
+                                                           : pt_os_displace_thread(process->host);
+    if (reason) {
+        give_up(process, "", reason);
+        return;
+    }
+    process->switch_due = 0;
+    pt_os_request_ticks(process->host, 0);
+    inspect(process);
+    PT_FOR_EACH_SESSION(session, process) {
+        if (process->is_watched && is_ready(session))
+            make_private(session);
+    }
+}
+
+void pt_private_on_new_thread(pt_process *process, unsigned thread) {
+    PT_FOR_EACH_SESSION(session, process) {
+        if (session->update_mode != PT_PRIVATE)
+            continue;
+        if (session->phase == PT_FINISHED) { /* the thread keeps its creator's displacement */
+            pt_os_stop_watching(process->host);
+            process->is_watched = false;
+            return;
+        }
+        const char *reason = give_set(session, thread);
+        if (reason)
+            pt_private_refuse(session, reason);
+    }
+    /* Threads that come and go may each end before their own tick. */
+    if (process->switch_due && pt_os_processor_time() >= process->switch_due)
+        pt_private_on_tick(process);
+}
+
+static uint64_t cost_of_switch(const pt_process *process) {
+    uint64_t cost = LEAST_DELAY;
+    const pt_binary *binary;
+    for (size_t i = 0; (binary = pt_os_watched_binary(process->host, i)); i++) {
+        const pt_session *session = session_of(process, binary);
+        bool counts = session && pt_session_counts(session);
+        cost += pt_os_inspection_time(binary, counts) + (counts ? 2 * set_bytes(session) : 0);
+    }
+    return cost;
+}
+
+static bool any_is_ready(const pt_process *process) {
+    PT_FOR_EACH_SESSION(session, process) {
+        if (is_ready(session))
+            return true;
+    }
+    return false;
+}
+
+void pt_private_plan(pt_process *process) {
+    if (!process->is_watched || process->switch_due || !any_is_ready(process))
+        return;
+    bool is_first = !process->switch_delay;
+    if (is_first)
+        process->switch_delay = cost_of_switch(process);
+    process->switch_due = pt_os_processor_time() + process->switch_delay;
+    if (setting_is("private")) {
+        pt_private_on_tick(process);
+        return;
+    }
+    if (is_first && pt_is_verbose()) {
+        inspect(process);
+        if (!process->is_watched || !any_is_ready(process))
+            return;
+        pt_say("counters become private after %lu ms of processor time, which the switch takes too",
+               (unsigned long)(process->switch_delay / NANOSECONDS_PER_MILLISECOND));
+    }
+    pt_os_request_ticks(process->host, process->switch_delay);
+}
+
+/* ---- Gathering, forks and the end ---- */
+
+void pt_private_gather(pt_session *session) {
+    pt_process *process = session->process;
+    if (session->update_mode == PT_PRIVATE) {
+        make_atomic(session, PT_ATOMIC_FOR_NOW);
+        /* A program that keeps doing this ends up spending little of its time on switching. */
+        process->switch_delay += process->switch_delay < UINT64_MAX / 4 ? process->switch_delay : 0;
+    }
+    if (!session->thread_sets.size)
+        return;
+    /* With the file locked, no reader finds a count in both segments or in neither. */
+    pt_store store;
+    bool is_locked = false;
+    PT_FOR_EACH_THREAD_SET(set, session) {
+        if (set->place == PT_NOWHERE)
+            continue;
+        is_locked = is_locked || (pt_can_open_files(process) &&
+                                  !pt_store_open(&store, session->output.destination, &process->id,
+                                                 PT_STORE_EXISTING));
+        if (set->place == PT_IN_FILE)
+            clear_addresses(set, &session->module);
+        if (pt_move_counts(&session->module, &set->baseline, &set->view, &session->own.view) &&
+            set->place != PT_IN_FILE)
+            pt_say("out of memory; the counts of a thread are not saved");
+        pt_set_close(set);
+        forget_bytes(session);
+    }
+    if (is_locked)
+        pt_store_close(&store);
+}
+
+bool pt_private_sets_follow_own(const pt_session *session) {
+    PT_FOR_EACH_THREAD_SET(set, session) {
+        if (set->place != PT_NOWHERE && (set->place != PT_IN_FILE || session->own.place != PT_IN_FILE))
+            return false;
+    }
+    return true;
+}
+
+void pt_private_leave_parent(pt_session *session, bool interrupted) {
+    if (interrupted) /* the updates may be half rewritten */
+        make_atomic(session, PT_ATOMIC_FOR_NOW);
+    if (!session->has_updates)
+        session->updates = (pt_updates){0};
+    /* Atomic updates never reach these sets, and a sandbox may forbid unmapping them. */
+    bool may_call = !pt_os_is_sandboxed(session->process->host);
+    PT_FOR_EACH_THREAD_SET(set, session) {
+        if (may_call && (set->place != PT_NOWHERE || interrupted))
+            clear_addresses(set, &session->module);
+        if (may_call && !interrupted)
+            pt_set_abandon(set);
+        *set = (pt_counter_set){.displacement = set->displacement};
+    }
+}
+
+void pt_private_resume_in_child(pt_process *process) {
+    process->thread_set_bytes = 0;
+    process->switch_due = 0;
+    if (pt_os_is_sandboxed(process->host))
+        give_up(process, "", "the program has a seccomp filter");
+    PT_FOR_EACH_SESSION(session, process) {
+        if (session->update_mode != PT_PRIVATE || session->phase == PT_FINISHED)
+            continue;
+        if (session->own.place != PT_IN_FILE || session->own_is_borrowed)
+            pt_private_refuse(session, "can no longer open its profile");
+        else
+            give_sets_to_live_threads(session);
+    }
+    pt_private_plan(process);
+}
+
+void pt_private_end(pt_session *session, bool is_unloading) {
+    PT_FOR_EACH_THREAD_SET(set, session) {
+        pt_parts live = pt_live_parts(&session->module, set->displacement);
+        for (pt_part part = 0; is_unloading && set->displacement && part < PT_PART_COUNT; part++)
+            pt_os_release(&live.of[part]);
+        if (!is_unloading && set->place == PT_IN_FILE)
+            clear_addresses(set, &session->module);
+        pt_set_close(set);
+    }
+    if (is_unloading) {
+        pt_os_release(&session->thread_sets);
+        pt_os_release(&session->updates.offsets);
+    }
+}

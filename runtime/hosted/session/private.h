@@ -1,0 +1,42 @@
+/*
+ * When counter updates are atomic and when they are private.
+ *
+ * They start atomic, in the module's own counter set. Once a run has used as much processor time as
+ * the switch will cost, each thread gets a set of its own and the updates are rewritten. They go
+ * back to atomic for good at any hazard, and for a while when the program moves or clears counts.
+ * While they are private no thread updates the module's own set without an atomic instruction, so
+ * an update that was not rewritten stays exact.
+ */
+#ifndef PT_HOSTED_SESSION_PRIVATE_H
+#define PT_HOSTED_SESSION_PRIVATE_H
+
+#include "hosted/session/state.h"
+
+/* As the process starts. */
+void pt_private_begin(pt_process *process);
+
+/* Plans the switch, unless it is planned or ruled out. */
+void pt_private_plan(pt_process *process);
+
+/* The host's events of the same names. */
+void pt_private_on_tick(pt_process *process);
+void pt_private_on_new_thread(pt_process *process, unsigned thread);
+void pt_private_on_hazard(pt_process *process, const char *reason);
+
+/* Makes one module's updates atomic for good. The reason follows the module's name. */
+void pt_private_refuse(pt_session *session, const char *reason);
+
+/* Makes the updates atomic for now, and moves the threads' counts into the module's own set. */
+void pt_private_gather(pt_session *session);
+
+/* Whether every thread's set is where the module's own is. */
+bool pt_private_sets_follow_own(const pt_session *session);
+
+/* In a child: leaves the parent's sets, before the session gets a new set of its own; and after. */
+void pt_private_leave_parent(pt_session *session, bool interrupted);
+void pt_private_resume_in_child(pt_process *process);
+
+/* Ends the threads' leases. Unless the module is being unloaded, its code may go on running. */
+void pt_private_end(pt_session *session, bool is_unloading);
+
+#endif

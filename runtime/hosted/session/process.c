@@ -1,0 +1,52 @@
+#include "hosted/session/process.h"
+
+#include "hosted/session/private.h"
+#include "hosted/session/session.h"
+
+static bool on_fault(pt_process *process, uintptr_t address) {
+    PT_FOR_EACH_SESSION(session, process) {
+        if (pt_session_survive_fault(session, address))
+            return true;
+    }
+    return false;
+}
+
+/* The child would say so itself, but by then the parent may have ended and its segment be gone. */
+static void before_fork(pt_process *process) {
+    PT_FOR_EACH_SESSION(session, process) {
+        if (session->own.place == PT_IN_FILE && !pt_session_can_reach_file(session))
+            pt_set_share(&session->own);
+    }
+}
+
+static void in_child(pt_process *process, bool interrupted) {
+    if (pt_os_is_sandboxed(process->host))
+        process->id.number = pt_os_process_number();
+    else
+        pt_os_identify_child(&process->id);
+    PT_FOR_EACH_SESSION(session, process) { pt_session_restart_in_child(session, interrupted); }
+    pt_private_resume_in_child(process);
+}
+
+static void before_bare_fork(pt_process *process) {
+    PT_FOR_EACH_SESSION(session, process) { pt_set_share(&session->own); }
+}
+
+void pt_process_begin(pt_process *process, bool is_programs) {
+    static const pt_host_events events = {.fault = on_fault,
+                                          .before_fork = before_fork,
+                                          .in_child = in_child,
+                                          .before_bare_fork = before_bare_fork,
+                                          .hazard = pt_private_on_hazard,
+                                          .new_thread = pt_private_on_new_thread,
+                                          .tick = pt_private_on_tick};
+    pt_file_info root;
+    pt_os_describe_path("/", &root);
+    process->root = root.id;
+    process->is_programs = is_programs;
+    pt_os_identify_process(&process->id);
+    process->host = pt_os_attach(&events, process, is_programs);
+    uint64_t mask = pt_os_hold_write_signals();
+    pt_private_begin(process);
+    pt_os_restore_signals(mask, PT_OK);
+}

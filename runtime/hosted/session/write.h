@@ -1,0 +1,33 @@
+/* Makes counts permanent: those in a file by raising the baseline, the others by writing them. */
+#ifndef PT_HOSTED_SESSION_WRITE_H
+#define PT_HOSTED_SESSION_WRITE_H
+
+#include "hosted/session/state.h"
+
+/*
+ * Counts for a stream or a FILE. Those can block for as long as the host likes, so the caller
+ * delivers the parcel once it has given up the lock. It is empty if there is nothing to deliver.
+ */
+typedef struct {
+    pt_counts counts;
+    pt_os_file stream;
+    void *file_object;
+    bool merges;
+} pt_parcel;
+
+/* Makes the counts so far permanent: in the output, and safe from a reset. Says any failure. */
+pt_status pt_session_write(pt_session *session, pt_parcel *parcel);
+
+/* Writes what is in memory, and ends the leases. After that the session counts for nothing. */
+void pt_session_finish(pt_session *session, bool is_unloading, pt_parcel *parcel);
+
+/* Folds the file, if the session has finished and was its last user. */
+void pt_session_tidy(pt_session *session);
+
+/* Leaves the process, and frees everything. None of the module's code may run again. */
+void pt_session_free(pt_session *session);
+
+/* A snapshot of this process's counts since the last reset. */
+pt_status pt_session_own_counts(pt_session *session, pt_counts *snapshot);
+
+#endif

@@ -1,0 +1,158 @@
+/*
+ * The host is the process that the runtime is a guest in. This is how the runtime hears of what
+ * the host does, and how it gives the host's threads counters of their own where the system can.
+ */
+#ifndef PT_OS_HOST_H
+#define PT_OS_HOST_H
+
+#include "os/os.h"
+
+/* The system's own state. Any copy of the runtime in the process may be handed any pt_host. */
+typedef struct pt_host pt_host;
+
+/* ---- The life of a module. The hosted runtime defines these, and the system calls them. ---- */
+
+/* Before the module's constructors. */
+void pt_on_load(void);
+
+/*
+ * After the module's destructors. Unless it is being unloaded the process is exiting, and other
+ * threads may still be in its code. True for the program, whose pt_on_exit is then called.
+ */
+bool pt_on_unload(bool is_unloading);
+
+/* After the destructors of all libraries. */
+void pt_on_exit(void);
+
+/* What the modules of a process share. The first call sets it up. */
+typedef struct pt_process pt_process;
+pt_process *pt_own_process(void);
+
+/* Calls the program's pt_own_process. NULL if the program does not have this runtime. */
+pt_process *pt_os_process_of_program(void);
+
+/* ---- The lock ---- */
+
+/*
+ * All of the runtime but the value hooks runs between these two: one thread at a time, with
+ * signals held off. Nothing there may wait for the host, as the host may be waiting for the lock.
+ */
+typedef struct {
+    pt_host *host;
+    uint64_t signal_mask;
+} pt_visit;
+
+pt_visit pt_os_enter(pt_host *host);
+void pt_os_leave(const pt_visit *visit);
+
+/* For writing without the lock, which may block. Restoring takes back what the writing raised. */
+uint64_t pt_os_hold_write_signals(void);
+void pt_os_restore_signals(uint64_t mask, pt_status result_of_writing);
+
+/* ---- Events ---- */
+
+/* Each is called with the lock held. */
+typedef struct {
+    /* A mapped file has no data at this address any more. True if that is dealt with. */
+    bool (*fault)(pt_process *process, uintptr_t address);
+
+    void (*before_fork)(pt_process *process);
+
+    /* With `interrupted`, the fork came while another thread was changing the runtime's state. */
+    void (*in_child)(pt_process *process, bool interrupted);
+
+    /* The host is about to make a child in which in_child will not be called. */
+    void (*before_bare_fork)(pt_process *process);
+
+    /* The host is about to do something that private counters would not survive. */
+    void (*hazard)(pt_process *process, const char *reason);
+
+    /* A thread with this number is about to start. Numbers of ended threads are used again. */
+    void (*new_thread)(pt_process *process, unsigned thread);
+
+    /* A thread has used the processor time that pt_os_request_ticks asked for. */
+    void (*tick)(pt_process *process);
+} pt_host_events;
+
+/* Starts to report faults and forks, through this module's code. */
+pt_host *pt_os_attach(const pt_host_events *events, pt_process *process, bool is_program);
+
+/* Leaves nothing in the process that leads to this module's code. */
+void pt_os_detach(pt_host *host);
+
+/* Whether the host may have forbidden itself system calls since the start, on pain of death. */
+bool pt_os_is_sandboxed(pt_host *host);
+
+/* ---- Private counters ---- */
+
+/*
+ * Each watched thread has a displacement. A private update adds it to the counter's address, and so
+ * needs no atomic instruction. Where a function returns text, that is a reason why updates must
+ * stay atomic, or else NULL.
+ */
+enum { PT_MOST_THREADS = 256 };
+
+/* Starts to report the other events. For the program's copy only, which is never unloaded. */
+const char *pt_os_watch(pt_host *host);
+
+/* The numbers of threads that have been used so far are below this. */
+unsigned pt_os_thread_limit(const pt_host *host);
+
+/* From now on no thread is watched and no tick comes. */
+void pt_os_stop_watching(pt_host *host);
+
+/* Asks for one tick in each thread, present or future. 0 asks for none. */
+void pt_os_request_ticks(pt_host *host, uint64_t nanoseconds);
+uint64_t pt_os_processor_time(void);
+
+/* About how many nanoseconds it takes to look through a binary, and to rewrite it if it counts. */
+uint64_t pt_os_inspection_time(const pt_binary *binary, bool counts);
+
+bool pt_os_thread_is_live(pt_host *host, unsigned thread);
+uintptr_t pt_os_displacement(const pt_host *host, unsigned thread);
+
+/* Looks through a binary's code. pt_os_watched_binary lists them, and ends with NULL. */
+const pt_binary *pt_os_watched_binary(const pt_host *host, size_t index);
+const char *pt_os_find_hazard(const pt_binary *binary, pt_range runtime_code);
+
+/* The atomic counter updates in a binary's code. */
+typedef struct {
+    pt_range offsets; /* u32 each, from the binary's base, in order */
+    size_t count;
+} pt_updates;
+
+const char *pt_os_find_updates(const pt_binary *binary, pt_range counters, pt_updates *updates);
+
+/* Gives the calling thread its displacement, unless the host has put that to another use. */
+const char *pt_os_displace_thread(pt_host *host);
+
+/* Other threads may be running them. Every live thread needs its counters before they go private. */
+pt_status pt_os_rewrite_updates(const pt_binary *binary, const pt_updates *updates, bool private);
+
+/* For the value hooks, while updates are private. */
+#if defined(__x86_64__) && defined(__linux__)
+static inline uintptr_t pt_os_own_displacement(void) {
+    uintptr_t base;
+    __asm__ volatile("rdgsbase %0" : "=r"(base));
+    return base;
+}
+
+/* Compares and exchanges in one instruction, which other processors need not see as one. */
+// NOLINTNEXTLINE(readability-non-const-parameter): the instruction writes there
+static inline bool pt_os_exchange_privately(uint64_t *word, uint64_t expected, uint64_t wanted) {
+    bool exchanged;
+    __asm__ volatile("cmpxchgq %3, %1"
+                     : "=@ccz"(exchanged), "+m"(*word), "+a"(expected)
+                     : "r"(wanted));
+    return exchanged;
+}
+#else
+static inline uintptr_t pt_os_own_displacement(void) { return 0; }
+
+static inline bool pt_os_exchange_privately(uint64_t *word, uint64_t expected, uint64_t wanted) {
+    return __atomic_compare_exchange_n(word, &expected, wanted, false, __ATOMIC_RELAXED,
+                                       __ATOMIC_RELAXED);
+}
+#endif
+
+#endif

@@ -1,0 +1,189 @@
+#include "os/linux/binary.h"
+
+#include "os/linux/system_call.h"
+
+#include <string.h>
+
+pt_binary pt_binary_of(const struct dl_phdr_info *info) {
+    pt_binary binary = {.path = info->dlpi_name,
+                        .bias = info->dlpi_addr,
+                        .base = UINTPTR_MAX,
+                        .headers = info->dlpi_phdr,
+                        .header_count = info->dlpi_phnum};
+    uintptr_t end = 0;
+    PT_FOR_EACH_HEADER(header, &binary) {
+        uintptr_t start = binary.bias + header->p_vaddr;
+        if (header->p_type == PT_LOAD) {
+            binary.base = start < binary.base ? start : binary.base;
+            end = start + header->p_memsz > end ? start + header->p_memsz : end;
+        }
+    }
+    binary.span = end > binary.base ? end - binary.base : 0;
+    binary.is_program = (uintptr_t)binary.headers == pt_auxiliary_value(AT_PHDR) || !binary.path[0];
+    return binary;
+}
+
+pt_range pt_find_header(const pt_binary *binary, uint32_t type) {
+    PT_FOR_EACH_HEADER(header, binary) {
+        if (header->p_type == type)
+            return pt_memory_of(binary, header);
+    }
+    return (pt_range){0};
+}
+
+pt_range pt_find_binary_note(const pt_binary *binary, const char owner[4], uint32_t type) {
+    pt_range note = {0};
+    PT_FOR_EACH_HEADER(header, binary) {
+        if (header->p_type == PT_NOTE && !note.size)
+            note = pt_find_note(pt_memory_of(binary, header), header->p_align == 8 ? 8 : 4, owner,
+                                type);
+    }
+    return note;
+}
+
+static int describe_if_own(struct dl_phdr_info *info, size_t info_size, void *binary) {
+    (void)info_size;
+    *(pt_binary *)binary = pt_binary_of(info);
+    return pt_binary_has(binary, (uintptr_t)describe_if_own);
+}
+
+/* The build gives the runtime's code a section of its own. */
+extern uint8_t __start_proftally_text[] PT_WEAK_HIDDEN;
+extern uint8_t __stop_proftally_text[] PT_WEAK_HIDDEN;
+
+bool pt_os_find_own_binary(pt_binary *binary) {
+    if (!dl_iterate_phdr(describe_if_own, binary))
+        return false;
+    binary->build_id = pt_find_binary_note(binary, "GNU", NT_GNU_BUILD_ID);
+    binary->runtime_code = (pt_range){__start_proftally_text, (uintptr_t)__stop_proftally_text -
+                                                                  (uintptr_t)__start_proftally_text};
+    return true;
+}
+
+static pt_status open_binary(const pt_binary *binary, pt_os_file *file) {
+    if (!binary->is_program)
+        return pt_os_open(binary->path, PT_OPEN_READ, file);
+    pt_status status = pt_os_open("/proc/self/exe", PT_OPEN_READ, file);
+    const char *typed_name = (const char *)pt_auxiliary_value(AT_EXECFN);
+    return status && typed_name ? pt_os_open(typed_name, PT_OPEN_READ, file) : status;
+}
+
+static pt_status read_part(pt_os_file file, pt_range *part, size_t offset, size_t size) {
+    PT_CHECK(pt_os_allocate(part, size));
+    pt_status status = pt_os_read(file, part->begin, size, offset);
+    if (status)
+        pt_os_release(part);
+    return status;
+}
+
+/* From the file where possible: a debugger's breakpoints change the copy in memory. */
+void pt_os_put_contents(const pt_binary *binary, pt_sink *sink) {
+    pt_os_file file;
+    bool opened = open_binary(binary, &file) == PT_OK;
+    PT_FOR_EACH_HEADER(header, binary) {
+        pt_range bytes;
+        if (header->p_type != PT_LOAD)
+            continue;
+        if (opened && !read_part(file, &bytes, header->p_offset, header->p_filesz)) {
+            sink->put(sink->context, bytes.begin, bytes.size);
+            pt_os_release(&bytes);
+        } else if ((header->p_flags & (PF_R | PF_W)) == PF_R) {
+            sink->put(sink->context, pt_memory_of(binary, header).begin, header->p_filesz);
+        }
+    }
+    if (opened)
+        pt_os_close(file);
+}
+
+typedef struct {
+    pt_os_file file;
+    pt_range headers;
+    pt_range names; /* ends with a zero */
+} section_table;
+
+static void close_table(section_table *table) {
+    pt_os_release(&table->headers);
+    pt_os_release(&table->names);
+    pt_os_close(table->file);
+}
+
+static pt_status read_table(section_table *table) {
+    ElfW(Ehdr) start;
+    PT_CHECK(pt_os_read(table->file, &start, sizeof start, 0));
+    if (memcmp(start.e_ident, ELFMAG, SELFMAG) != 0 || start.e_shstrndx >= start.e_shnum)
+        return ENOEXEC;
+    PT_CHECK(
+        read_part(table->file, &table->headers, start.e_shoff, start.e_shnum * sizeof(ElfW(Shdr))));
+    const ElfW(Shdr) *names = (const ElfW(Shdr) *)table->headers.begin + start.e_shstrndx;
+    PT_CHECK(read_part(table->file, &table->names, names->sh_offset, names->sh_size));
+    return table->names.size && !table->names.begin[table->names.size - 1] ? PT_OK : ENOEXEC;
+}
+
+static pt_status open_table(const pt_binary *binary, section_table *table) {
+    *table = (section_table){0};
+    PT_CHECK(open_binary(binary, &table->file));
+    pt_status status = read_table(table);
+    if (status)
+        close_table(table);
+    return status;
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `section` is declared here
+#define FOR_EACH_SECTION(section, table)                                                           \
+    for (const ElfW(Shdr) *section = (const ElfW(Shdr) *)(table).headers.begin;                    \
+         (const uint8_t *)(section) < (table).headers.begin + (table).headers.size; (section)++)
+// NOLINTEND(bugprone-macro-parentheses)
+
+static const char *name_of(const section_table *table, const ElfW(Shdr) * section) {
+    return section->sh_name < table->names.size ? (char *)table->names.begin + section->sh_name
+                                                : "";
+}
+
+pt_status pt_os_read_comments(const pt_binary *binary, pt_range *comments) {
+    section_table table;
+    PT_CHECK(open_table(binary, &table));
+    pt_status status = ENOENT;
+    FOR_EACH_SECTION(section, table) {
+        if (status && section->sh_size && strcmp(name_of(&table, section), ".comment") == 0)
+            status = read_part(table.file, comments, section->sh_offset, section->sh_size);
+    }
+    if (!status)
+        comments->begin[comments->size - 1] = 0;
+    close_table(&table);
+    return status;
+}
+
+/* After start-up nothing writes to these, so it does no harm that they end up in a shared file. */
+static bool is_idle(const char *name) {
+    return strncmp(name, "__llvm_prf_", strlen("__llvm_prf_")) == 0 &&
+           strcmp(name, "__llvm_prf_cnts") != 0 && strcmp(name, "__llvm_prf_bits") != 0;
+}
+
+static bool rest_of_page_is_idle(const pt_binary *binary, pt_range own) {
+    section_table table;
+    if (open_table(binary, &table))
+        return false;
+    uintptr_t start = (uintptr_t)own.begin - binary->bias;
+    uintptr_t end = start + own.size;
+    bool is_this_binary = false;
+    bool idle = true;
+    FOR_EACH_SECTION(section, table) {
+        bool takes_memory = (section->sh_flags & SHF_ALLOC) && section->sh_size;
+        if (section->sh_addr == start && section->sh_size == own.size)
+            is_this_binary = true;
+        else if (takes_memory && section->sh_addr >= end && section->sh_addr < pt_whole_pages(end))
+            idle &= is_idle(name_of(&table, section));
+    }
+    close_table(&table);
+    return is_this_binary && idle;
+}
+
+/* In alignment.c. This reference has the link take that from the archive. */
+extern const char pt_after_counters[];
+
+bool pt_os_is_mappable(const pt_binary *binary, pt_range section) {
+    __asm__("" : : "r"(pt_after_counters));
+    size_t page = pt_os_page_size();
+    return !section.size || ((uintptr_t)section.begin % page == 0 &&
+                             (section.size % page == 0 || rest_of_page_is_idle(binary, section)));
+}

@@ -1,0 +1,34 @@
+/* ELF binaries in memory. */
+#ifndef PT_OS_LINUX_BINARY_H
+#define PT_OS_LINUX_BINARY_H
+
+#include "os/os.h"
+
+#include <link.h>
+
+typedef ElfW(Phdr) pt_program_header;
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `header` is declared here
+#define PT_FOR_EACH_HEADER(header, binary)                                                         \
+    for (const pt_program_header *header = (binary)->headers;                                      \
+         (header) < (const pt_program_header *)(binary)->headers + (binary)->header_count;         \
+         (header)++)
+// NOLINTEND(bugprone-macro-parentheses)
+
+static inline pt_range pt_memory_of(const pt_binary *binary, const pt_program_header *header) {
+    return (pt_range){(uint8_t *)(binary->bias + header->p_vaddr), header->p_memsz};
+}
+
+static inline bool pt_binary_has(const pt_binary *binary, uintptr_t address) {
+    return address - binary->base < binary->span;
+}
+
+/* Fills in all but the build id and the runtime's code. */
+pt_binary pt_binary_of(const struct dl_phdr_info *info);
+
+/* The memory of the first header of this type. Empty if there is none. */
+pt_range pt_find_header(const pt_binary *binary, uint32_t type);
+
+pt_range pt_find_binary_note(const pt_binary *binary, const char owner[4], uint32_t type);
+
+#endif

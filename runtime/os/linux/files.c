@@ -1,0 +1,144 @@
+#include "os/linux/system_call.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static void describe(const struct stat *status, pt_file_info *info) {
+    *info = (pt_file_info){.id = {status->st_dev, status->st_ino},
+                           .size = (size_t)status->st_size,
+                           .is_regular = S_ISREG(status->st_mode),
+                           .permissions = status->st_mode & 07777,
+                           .user = status->st_uid,
+                           .group = status->st_gid};
+}
+
+pt_status pt_os_describe_file(pt_os_file file, pt_file_info *info) {
+    struct stat status = {0};
+    long result = PT_CALL(fstat, file, &status);
+    describe(&status, info);
+    return pt_status_of(result);
+}
+
+pt_status pt_os_describe_path(const char *path, pt_file_info *info) {
+    struct stat status = {0};
+    long result = PT_CALL(newfstatat, AT_FDCWD, path, &status, 0);
+    describe(&status, info);
+    return pt_status_of(result);
+}
+
+pt_status pt_os_open(const char *path, pt_open_mode mode, pt_os_file *file) {
+    static const int flags[] = {[PT_OPEN_READ] = O_RDONLY,
+                                [PT_OPEN_UPDATE] = O_RDWR | O_NOFOLLOW,
+                                [PT_OPEN_NEW] = O_RDWR | O_CREAT | O_EXCL,
+                                [PT_OPEN_STREAM] = O_WRONLY | O_APPEND};
+    *file = PT_NO_FILE;
+    long opened =
+        PT_CALL(openat, AT_FDCWD, path, flags[mode] | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, 0666);
+    PT_CHECK(pt_status_of(opened));
+    if (opened <= STDERR_FILENO) { /* the host has closed a standard stream, and may write to it */
+        long low = opened;
+        opened = PT_CALL(fcntl, low, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+        PT_CALL(close, low);
+        PT_CHECK(pt_status_of(opened));
+    }
+    *file = (pt_os_file)opened;
+    pt_file_info info;
+    if (mode == PT_OPEN_NEW && !pt_os_describe_file(*file, &info) && ~info.permissions & 0600)
+        PT_CALL(fchmod, *file, info.permissions | 0600);
+    if (mode == PT_OPEN_STREAM)
+        PT_CALL(fcntl, *file, F_SETFL, O_APPEND);
+    return PT_OK;
+}
+
+void pt_os_close(pt_os_file file) { PT_CALL(close, file); }
+
+void pt_os_copy_permissions(pt_os_file file, const pt_file_info *model) {
+    if (PT_CALL(fchown, file, model->user, model->group) != 0)
+        PT_CALL(fchown, file, -1, model->group);
+    PT_CALL(fchmod, file, model->permissions);
+}
+
+/* Repeats a read or write until all the bytes have gone through. */
+static pt_status transfer(long call, pt_os_file file, const void *bytes, size_t size,
+                          size_t offset) {
+    for (size_t done = 0; done < size;) {
+        long step = pt_system_call(call, file, (long)bytes + (long)done, (long)(size - done),
+                                   (long)(offset + done), 0, 0);
+        if (step == 0)
+            return call == SYS_pread64 ? ENODATA : ENOSPC;
+        if (step < 0 && step != -EINTR) {
+            pt_discard_signal_of(pt_status_of(step));
+            return pt_status_of(step);
+        }
+        done += step < 0 ? 0 : (size_t)step;
+    }
+    return PT_OK;
+}
+
+pt_status pt_os_read(pt_os_file file, void *bytes, size_t size, size_t offset) {
+    return transfer(SYS_pread64, file, bytes, size, offset);
+}
+
+pt_status pt_os_write(pt_os_file file, const void *bytes, size_t size, size_t offset) {
+    return transfer(SYS_pwrite64, file, bytes, size, offset);
+}
+
+pt_status pt_os_append(pt_os_file stream, const void *bytes, size_t size) {
+    return transfer(SYS_write, stream, bytes, size, 0);
+}
+
+bool pt_os_only_appends(pt_os_file file) { return PT_CALL(fcntl, file, F_GETFL) & O_APPEND; }
+
+void pt_os_print_error(const char *line, size_t size) { pt_os_append(STDERR_FILENO, line, size); }
+
+pt_status pt_os_resize(pt_os_file file, size_t size) {
+    pt_status status = pt_status_of(PT_CALL(ftruncate, file, size));
+    pt_discard_signal_of(status);
+    return status;
+}
+
+pt_status pt_os_rename(const char *from, const char *to) {
+#ifdef SYS_renameat
+    return pt_status_of(PT_CALL(renameat, AT_FDCWD, from, AT_FDCWD, to));
+#else
+    return pt_status_of(PT_CALL(renameat2, AT_FDCWD, from, AT_FDCWD, to, 0));
+#endif
+}
+
+pt_status pt_os_remove(const char *path) {
+    return pt_status_of(PT_CALL(unlinkat, AT_FDCWD, path, 0));
+}
+
+pt_status pt_os_make_folder(const char *path, unsigned permissions) {
+    PT_CHECK(pt_status_of(PT_CALL(mkdirat, AT_FDCWD, path, permissions)));
+    pt_file_info info;
+    unsigned for_owner = permissions & 0700;
+    if (!pt_os_describe_path(path, &info) && ~info.permissions & for_owner)
+        PT_CALL(fchmodat, AT_FDCWD, path, info.permissions | for_owner);
+    return PT_OK;
+}
+
+pt_status pt_os_read_link(const char *path, char *target, size_t size) {
+    long length = PT_CALL(readlinkat, AT_FDCWD, path, target, size);
+    PT_CHECK(pt_status_of(length));
+    if ((size_t)length >= size)
+        return ENAMETOOLONG;
+    target[length] = '\0';
+    return PT_OK;
+}
+
+pt_status pt_os_current_folder(char *path, size_t size) {
+    PT_CHECK(pt_status_of(PT_CALL(getcwd, path, size)));
+    return path[0] == '/' ? PT_OK : ENOENT; /* it can lie outside the root */
+}
+
+bool pt_os_is_stream(const char *path) {
+    static const char *const descriptors[] = {"/dev/std", "/dev/fd/", "/proc/self/fd/"};
+    for (size_t i = 0; i < sizeof descriptors / sizeof descriptors[0]; i++)
+        if (strncmp(path, descriptors[i], strlen(descriptors[i])) == 0)
+            return true;
+    pt_file_info info;
+    return !pt_os_describe_path(path, &info) && !info.is_regular;
+}

@@ -1,0 +1,32 @@
+/* On processors other than x86-64 the host is not watched, and counters stay atomic. */
+#include "os/linux/host_state.h"
+
+#define REASON "private counters need an x86-64 processor"
+
+// NOLINTBEGIN(misc-unused-parameters)
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+
+const char *pt_os_watch(pt_host *host) { return REASON; }
+void pt_os_stop_watching(pt_host *host) {}
+void pt_restart_watch_in_child(pt_host *host) {}
+void pt_os_request_ticks(pt_host *host, uint64_t nanoseconds) {}
+uint64_t pt_os_processor_time(void) { return 0; }
+uint64_t pt_os_inspection_time(const pt_binary *binary, bool counts) { return 0; }
+unsigned pt_os_thread_limit(const pt_host *host) { return 0; }
+bool pt_os_thread_is_live(pt_host *host, unsigned thread) { return false; }
+uintptr_t pt_os_displacement(const pt_host *host, unsigned thread) { return 0; }
+const char *pt_os_displace_thread(pt_host *host) { return REASON; }
+const pt_binary *pt_os_watched_binary(const pt_host *host, size_t index) { return NULL; }
+
+const char *pt_os_find_hazard(const pt_binary *binary, pt_range runtime_code) {
+    return REASON;
+}
+
+const char *pt_os_find_updates(const pt_binary *binary, pt_range counters, pt_updates *updates) {
+    return REASON;
+}
+
+pt_status pt_os_rewrite_updates(const pt_binary *binary, const pt_updates *updates, bool private) {
+    return ENOTSUP;
+}
+// NOLINTEND(misc-unused-parameters)

@@ -1,0 +1,120 @@
+#include "core/hash.h"
+#include "os/linux/system_call.h"
+
+#include <elf.h>
+#include <string.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+uint64_t pt_os_process_number(void) { return (uint64_t)PT_CALL(getpid); }
+
+/* Reads the start of a file in /proc as text. */
+static bool read_text(const char *path, char *text, size_t size) {
+    pt_os_file file;
+    if (pt_os_open(path, PT_OPEN_READ, &file))
+        return false;
+    long length = PT_CALL(read, file, text, size - 1);
+    pt_os_close(file);
+    text[length > 0 ? length : 0] = '\0';
+    return length > 0;
+}
+
+/*
+ * A namespace's number can be given to a new one. But by then all its processes have ended, so the
+ * worst that follows is that an ended process is thought to run.
+ */
+static uint64_t find_scope(void) {
+    char boot[40];
+    char namespace[40];
+    if (!read_text("/proc/sys/kernel/random/boot_id", boot, sizeof boot) ||
+        pt_os_read_link("/proc/self/ns/pid", namespace, sizeof namespace))
+        return 0;
+    return pt_hash_bytes(pt_hash_bytes(0, boot, strlen(boot)), namespace, strlen(namespace));
+}
+
+void pt_os_identify_process(pt_process_id *id) {
+    /* The bytes also seed the stack protector, so only a part of their hash goes into a file. */
+    const void *random = (const void *)pt_auxiliary_value(AT_RANDOM);
+    *id = (pt_process_id){find_scope(), pt_os_process_number(),
+                          random ? pt_hash_bytes(0, random, 16) >> 16 : 0};
+}
+
+void pt_os_identify_child(pt_process_id *id_of_parent) {
+    /* A child in a new pid namespace cannot see its parent, and is its first process or joins it. */
+    if ((uint64_t)PT_CALL(getppid) != id_of_parent->number || id_of_parent->number == 1)
+        id_of_parent->scope = find_scope();
+    id_of_parent->number = pt_os_process_number();
+}
+
+uint64_t pt_os_start_time(void) {
+    enum { FIELDS_AFTER_NAME = 20 };
+    char text[512];
+    if (!read_text("/proc/self/stat", text, sizeof text))
+        return 0;
+    const char *at = text + strlen(text);
+    while (at > text && *at != ')')
+        at--;
+    for (unsigned spaces = 0; *at && spaces < FIELDS_AFTER_NAME; at++)
+        spaces += *at == ' ';
+    uint64_t time = 0;
+    for (; *at >= '0' && *at <= '9'; at++)
+        time = 10 * time + (uint64_t)(*at - '0');
+    return time;
+}
+
+pt_process_fate pt_os_fate_of(const pt_process_id *other, const pt_process_id *self) {
+    if (other->number == self->number && other->program == self->program)
+        return PT_PROCESS_RUNS;
+    if (!self->scope || other->scope != self->scope || !other->number || other->number > INT32_MAX)
+        return PT_PROCESS_OUT_OF_SIGHT;
+    bool ended = other->number == self->number || PT_CALL(kill, other->number, 0) == -ESRCH;
+    return ended ? PT_PROCESS_ENDED : PT_PROCESS_RUNS;
+}
+
+pt_status pt_os_host_name(char *name, size_t size) {
+    struct utsname system = {0};
+    PT_CHECK(pt_status_of(PT_CALL(uname, &system)));
+    if (strlen(system.nodename) >= size)
+        return ENAMETOOLONG;
+    memcpy(name, system.nodename, strlen(system.nodename) + 1);
+    return PT_OK;
+}
+
+static const char *find_variable(const char *name) {
+    size_t size = strlen(name);
+    for (char **entry = environ; entry && *entry; entry++)
+        if (strncmp(*entry, name, size) == 0 && (*entry)[size] == '=')
+            return *entry + size + 1;
+    return NULL;
+}
+
+const char *pt_os_variable(const char *name) {
+    const char *value = find_variable(name);
+    return value && value[0] ? value : NULL;
+}
+
+extern char __libc_single_threaded __attribute__((weak));
+
+/* The new list is never freed, as the host may keep pointers into it. */
+void pt_os_add_variable(const char *name, const char *value) {
+    if (find_variable(name) || (&__libc_single_threaded && !__libc_single_threaded))
+        return;
+    size_t count = 0;
+    while (environ && environ[count])
+        count++;
+    size_t name_size = strlen(name);
+    pt_range memory;
+    if (pt_os_allocate(&memory, (count + 2) * sizeof(char *) + name_size + strlen(value) + 2))
+        return;
+    char **list = (char **)memory.begin;
+    char *entry = (char *)(list + count + 2);
+    for (size_t i = 0; i < count; i++)
+        list[i] = environ[i];
+    memcpy(entry, name, name_size + 1);
+    entry[name_size] = '=';
+    memcpy(entry + name_size + 1, value, strlen(value) + 1);
+    list[count] = entry;
+    environ = list;
+}
+
+bool pt_os_is_privileged(void) { return pt_auxiliary_value(AT_SECURE) != 0; }

@@ -1,0 +1,200 @@
+/*
+ * Points imported functions at hooks, by changing the addresses that the loader has stored in each
+ * binary. Unlike defining the functions, this changes no link and exports nothing, and it keeps
+ * whatever was preloaded in front of libc.
+ */
+#include "os/linux/x86_64/watch.h"
+
+#include "os/linux/binary.h"
+#include "os/linux/system_call.h"
+
+#include <string.h>
+#include <sys/mman.h>
+
+typedef struct {
+    const pt_binary *binary;
+    const Elf64_Sym *symbols;
+    const char *names;
+    const uint32_t *hash_table;
+    pt_range relocations; /* without the relative ones that lead */
+    pt_range call_relocations;
+} dynamic_section;
+
+static dynamic_section read_dynamic_section(const pt_binary *binary) {
+    dynamic_section section = {.binary = binary};
+    size_t relative_size = 0;
+    const Elf64_Dyn *entry = (const Elf64_Dyn *)pt_find_header(binary, PT_DYNAMIC).begin;
+    for (; entry && entry->d_tag != DT_NULL; entry++) {
+        size_t number = entry->d_un.d_val;
+        /* The loader has added the bias already where it could write to the section. */
+        uint8_t *address = (uint8_t *)(number + (pt_binary_has(binary, number) ? 0 : binary->bias));
+        switch (entry->d_tag) { // NOLINT(bugprone-switch-missing-default-case)
+        case DT_SYMTAB:
+            section.symbols = (const Elf64_Sym *)address;
+            break;
+        case DT_STRTAB:
+            section.names = (const char *)address;
+            break;
+        case DT_GNU_HASH:
+            section.hash_table = (const uint32_t *)address;
+            break;
+        case DT_RELA:
+            section.relocations.begin = address;
+            break;
+        case DT_RELASZ:
+            section.relocations.size = number;
+            break;
+        case DT_RELACOUNT:
+            relative_size = number * sizeof(Elf64_Rela);
+            break;
+        case DT_JMPREL:
+            section.call_relocations.begin = address;
+            break;
+        case DT_PLTRELSZ:
+            section.call_relocations.size = number;
+            break;
+        }
+    }
+    if (relative_size && relative_size <= section.relocations.size) {
+        section.relocations.begin += relative_size;
+        section.relocations.size -= relative_size;
+    }
+    return section;
+}
+
+/* Looks in a GNU hash table: a header, a Bloom filter, buckets, and chains of hashes. */
+static const Elf64_Sym *find_definition(const dynamic_section *section, const char *name) {
+    uint32_t hash = 5381;
+    for (const char *at = name; *at; at++)
+        hash = 33 * hash + (uint8_t)*at;
+    const uint32_t *header = section->hash_table;
+    const uint32_t *buckets = header + 4 + 2 * (size_t)header[2];
+    const uint32_t *chain = buckets + header[0];
+    for (uint32_t index = header[0] ? buckets[hash % header[0]] : 0; index >= header[1] && index;
+         index++) {
+        const Elf64_Sym *symbol = &section->symbols[index];
+        uint32_t link = chain[index - header[1]];
+        if ((link | 1) == (hash | 1) && symbol->st_shndx != SHN_UNDEF &&
+            strcmp(section->names + symbol->st_name, name) == 0)
+            return symbol;
+        if (link & 1)
+            break;
+    }
+    return NULL;
+}
+
+/* As the loader does, takes the first definition. Leaves the target 0 unless it is a library's. */
+static void resolve(const pt_watch *watch, pt_import *import) {
+    for (size_t i = 0; i < watch->binary_count; i++) {
+        dynamic_section section = read_dynamic_section(&pt_binaries_of(watch)[i]);
+        const Elf64_Sym *symbol = section.hash_table ? find_definition(&section, import->name) : NULL;
+        if (!symbol)
+            continue;
+        import->is_in_program = i == 0;
+        if (i && ELF64_ST_TYPE(symbol->st_info) == STT_FUNC)
+            *import->target = section.binary->bias + symbol->st_value;
+        return;
+    }
+}
+
+typedef struct {
+    const pt_watch *watch;
+    pt_import *imports;
+    size_t count;
+    uint64_t initials[256]; /* for a name's first letter, a bit for each second letter */
+    bool failed;
+} redirection;
+
+static uint64_t second_letter_bit(const char *name) { return UINT64_C(1) << (name[1] & 63); }
+
+static pt_import *import_named(const redirection *job, const char *name) {
+    if (!name[0] || !(job->initials[(uint8_t)name[0]] & second_letter_bit(name)))
+        return NULL;
+    for (pt_import *import = job->imports; import < job->imports + job->count; import++)
+        if (strcmp(import->name, name) == 0)
+            return import;
+    return NULL;
+}
+
+/* The pages that the loader made read-only after relocating them. */
+static pt_range sealed_pages(const pt_binary *binary) {
+    pt_range sealed = pt_find_header(binary, PT_GNU_RELRO);
+    uintptr_t mask = ~(uintptr_t)(pt_os_page_size() - 1);
+    uintptr_t start = (uintptr_t)sealed.begin & mask;
+    return (pt_range){(uint8_t *)start, (((uintptr_t)sealed.begin + sealed.size) & mask) - start};
+}
+
+static bool is_writable(const pt_binary *binary, uintptr_t address) {
+    PT_FOR_EACH_HEADER(header, binary) {
+        if (header->p_type == PT_LOAD && pt_range_has(pt_memory_of(binary, header), address))
+            return header->p_flags & PF_W;
+    }
+    return false;
+}
+
+static bool store(const pt_binary *binary, uintptr_t *slot, uintptr_t value, bool *is_unsealed) {
+    pt_range sealed = sealed_pages(binary);
+    if (!is_writable(binary, (uintptr_t)slot))
+        return false;
+    if (pt_range_has(sealed, (uintptr_t)slot) && !*is_unsealed) {
+        if (PT_CALL(mprotect, sealed.begin, sealed.size, PROT_READ | PROT_WRITE) != 0)
+            return false;
+        *is_unsealed = true;
+    }
+    __atomic_store_n(slot, value, __ATOMIC_RELEASE);
+    return true;
+}
+
+static void redirect(redirection *job, const dynamic_section *section, pt_range relocations,
+                     bool *is_unsealed) {
+    const pt_binary *binary = section->binary;
+    const Elf64_Rela *first = (const Elf64_Rela *)relocations.begin;
+    for (size_t i = 0; i < relocations.size / sizeof *first; i++) {
+        const Elf64_Sym *symbol = &section->symbols[ELF64_R_SYM(first[i].r_info)];
+        pt_import *import = symbol->st_shndx == SHN_UNDEF
+                                ? import_named(job, section->names + symbol->st_name)
+                                : NULL;
+        if (import && !*import->target)
+            resolve(job->watch, import);
+        if (!import || import->is_in_program)
+            continue;
+        uintptr_t *slot = (uintptr_t *)(binary->bias + first[i].r_offset);
+        bool is_call = ELF64_R_TYPE(first[i].r_info) == R_X86_64_JUMP_SLOT;
+        bool is_unbound = is_call && pt_binary_has(binary, *slot);
+        /* A program that is not position-independent lends its own entry as the address. */
+        bool leads_to_program = !is_call && pt_binary_has(pt_binaries_of(job->watch), *slot);
+        if (!*slot || *slot == import->hook || leads_to_program)
+            continue;
+        bool stored = *import->target && (is_unbound || *slot == *import->target) &&
+                      store(binary, slot, import->hook, is_unsealed);
+        import->is_redirected |= stored;
+        job->failed |= !stored;
+    }
+}
+
+bool pt_redirect_imports(const pt_watch *watch, pt_import *imports, size_t count) {
+    redirection job = {.watch = watch, .imports = imports, .count = count};
+    for (size_t i = 0; i < count; i++)
+        job.initials[(uint8_t)imports[i].name[0]] |= second_letter_bit(imports[i].name);
+    /* Without every library's table, a definition in front of libc's could be passed over. */
+    for (size_t i = 1; i < watch->binary_count; i++)
+        if (!read_dynamic_section(&pt_binaries_of(watch)[i]).hash_table)
+            return false;
+    for (size_t i = 0; i < watch->binary_count; i++) {
+        dynamic_section section = read_dynamic_section(&pt_binaries_of(watch)[i]);
+        bool is_unsealed = false;
+        if (!section.symbols || !section.names)
+            continue;
+        redirect(&job, &section, section.relocations, &is_unsealed);
+        redirect(&job, &section, section.call_relocations, &is_unsealed);
+        pt_range sealed = sealed_pages(section.binary);
+        if (is_unsealed)
+            PT_CALL(mprotect, sealed.begin, sealed.size, PROT_READ);
+    }
+    return !job.failed;
+}
+
+bool pt_program_defines(const pt_watch *watch, const char *name) {
+    dynamic_section section = read_dynamic_section(pt_binaries_of(watch));
+    return section.hash_table && find_definition(&section, name);
+}

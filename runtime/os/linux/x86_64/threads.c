@@ -1,0 +1,188 @@
+/* Gives each thread a number, and with it a GS base, before it runs any of the host's code. */
+#include "os/linux/x86_64/watch.h"
+
+#include "os/linux/system_call.h"
+
+#include <elf.h>
+
+/* The host's signals. Blocking glibc's own while it waits for a lock could hang setuid. */
+#define HOST_SIGNALS                                                                               \
+    (~(PT_SIGNAL_BIT(PT_TICK_SIGNAL) | PT_SIGNAL_BIT(PT_SETXID_SIGNAL) | PT_SIGNAL_BIT(SIGKILL) |  \
+       PT_SIGNAL_BIT(SIGSTOP) | PT_SIGNAL_BIT(SIGSEGV) | PT_SIGNAL_BIT(SIGBUS) |                   \
+       PT_SIGNAL_BIT(SIGSYS) | PT_SIGNAL_BIT(SIGTRAP)))
+
+static void set_base(uintptr_t base) { __asm__ volatile("wrgsbase %0" : : "r"(base) : "memory"); }
+
+uintptr_t pt_os_displacement(const pt_host *host, unsigned thread) {
+    return host->watch->first_displacement + thread * host->watch->displacement_step;
+}
+
+/* PT_MOST_THREADS or more if the base is not one of ours. */
+static uintptr_t own_number(const pt_watch *watch) {
+    uintptr_t offset = pt_os_own_displacement() - watch->first_displacement;
+    return offset % watch->displacement_step ? PT_MOST_THREADS : offset / watch->displacement_step;
+}
+
+/*
+ * One base serves every module, so it must lead from each to free addresses. Libraries lie just
+ * below the loader, and above that is a large gap up to the stack. Bases span the middle half of
+ * its size. They are positive, as a debugger cannot restore a negative one.
+ */
+static void choose_displacements(pt_watch *watch) {
+    const uintptr_t least_gap = (uintptr_t)8 << 30;
+    const uintptr_t for_program_alone = (uintptr_t)1 << 40;
+    uintptr_t stack = (uintptr_t)__builtin_frame_address(0);
+    uintptr_t loader = pt_auxiliary_value(AT_BASE);
+    uintptr_t gap = stack > loader + least_gap ? stack - loader : for_program_alone;
+    watch->first_displacement = pt_whole_pages(gap / 4);
+    watch->displacement_step = pt_whole_pages(gap / 2 / PT_MOST_THREADS);
+}
+
+const char *pt_start_threads(pt_watch *watch) {
+    if (pt_catch_ticks(watch))
+        return "the system refuses a signal handler";
+    choose_displacements(watch);
+    watch->thread_limit = 1;
+    watch->threads[0].id = (int)PT_CALL(gettid);
+    pt_prepare_for_ticks(watch, &watch->threads[0]);
+    return NULL;
+}
+
+/* The first thread keeps a base of 0 for as long as it can, as the host expects. */
+const char *pt_os_displace_thread(pt_host *host) {
+    pt_watch *watch = host->watch;
+    if (!watch->first_thread_is_displaced && !pt_os_own_displacement())
+        set_base(watch->first_displacement);
+    watch->first_thread_is_displaced = true;
+    return own_number(watch) < watch->thread_limit ? NULL : "the GS register is in use";
+}
+
+unsigned pt_os_thread_limit(const pt_host *host) {
+    return host->watch ? host->watch->thread_limit : 0;
+}
+
+/* Nothing of ours runs when a thread ends. The kernel is asked, when the answer is needed. */
+bool pt_os_thread_is_live(pt_host *host, unsigned number) {
+    pt_thread *thread = &host->watch->threads[number];
+    if (thread->id > 0 && PT_CALL(tgkill, host->process_number, thread->id, 0) == -ESRCH) {
+        pt_delete_timer(thread);
+        thread->id = PT_THREAD_FREE;
+    }
+    return thread->id != PT_THREAD_FREE;
+}
+
+static pt_thread *take_number(pt_host *host) {
+    pt_watch *watch = host->watch;
+    unsigned limit = watch->thread_limit;
+    for (unsigned tried = 0; tried < limit; tried++) {
+        unsigned number = (watch->next_to_probe + tried) % limit;
+        if (!pt_os_thread_is_live(host, number)) {
+            watch->next_to_probe = number;
+            return &watch->threads[number];
+        }
+    }
+    return limit < PT_MOST_THREADS ? &watch->threads[watch->thread_limit++] : NULL;
+}
+
+/* NULL if the watch has ended. */
+static pt_thread *announce_thread(pt_host *host) {
+    pt_watch *watch = host->watch;
+    if (!watch->is_active)
+        return NULL;
+    const char *reason = pt_os_is_sandboxed(host) ? "the program has a seccomp filter"
+                                                  : pt_os_displace_thread(host);
+    pt_thread *thread = reason ? NULL : take_number(host);
+    if (!thread) {
+        host->events->hazard(host->process, reason ? reason : "over 256 threads run at once");
+        return NULL;
+    }
+    thread->id = PT_THREAD_STARTING;
+    thread->creator = pt_thread_pointer();
+    host->events->new_thread(host->process, (unsigned)(thread - watch->threads));
+    return watch->is_active ? thread : NULL;
+}
+
+bool pt_thread_was_announced(pt_watch *watch) {
+    for (pt_thread *thread = watch->threads; thread < watch->threads + watch->thread_limit; thread++)
+        if (thread->creator == pt_thread_pointer()) {
+            thread->creator = 0;
+            return true;
+        }
+    return false;
+}
+
+/* Not inlined, so that run_thread keeps no frame on the host's stack. */
+static __attribute__((noinline)) void enter_thread(pt_thread *thread) {
+    pt_host *host = &pt_own_host;
+    pt_visit visit = pt_os_enter(host);
+    if (host->watch->is_active) {
+        set_base(pt_os_displacement(host, (unsigned)(thread - host->watch->threads)));
+        thread->id = (int)PT_CALL(gettid);
+        pt_prepare_for_ticks(host->watch, thread);
+    }
+    /* Any other mask is one that the thread's attributes asked for. */
+    if (((visit.signal_mask ^ (thread->signal_mask | HOST_SIGNALS)) &
+         ~PT_SIGNAL_BIT(PT_TICK_SIGNAL)) == 0)
+        visit.signal_mask = thread->signal_mask;
+    pt_os_leave(&visit);
+}
+
+static void *run_thread(void *context) {
+    pt_thread *thread = context;
+    enter_thread(thread);
+    return thread->routine(thread->argument);
+}
+
+int pt_create_thread(pt_thread_creator *create, void *handle, const void *attributes,
+                     void *(*routine)(void *), void *argument) {
+    pt_host *host = &pt_own_host;
+    if (!host->watch->is_active)
+        return create(handle, attributes, routine, argument);
+    pt_visit visit = pt_os_enter(host);
+    uint64_t mask = visit.signal_mask;
+    pt_thread *thread = announce_thread(host);
+    if (thread) {
+        thread->routine = routine;
+        thread->argument = argument;
+        thread->signal_mask = mask;
+        /* The thread inherits this mask, so that no handler counts while it has our base. */
+        visit.signal_mask |= HOST_SIGNALS;
+    }
+    pt_os_leave(&visit);
+    if (!thread)
+        return create(handle, attributes, routine, argument);
+
+    int error = create(handle, attributes, run_thread, thread);
+    if (error) {
+        visit = pt_os_enter(host);
+        thread->creator = 0;
+        thread->id = PT_THREAD_FREE;
+        pt_os_leave(&visit);
+    }
+    pt_os_restore_signals(mask, PT_OK);
+    return error;
+}
+
+void pt_os_stop_watching(pt_host *host) {
+    pt_watch *watch = host->watch;
+    if (!watch || !watch->is_active)
+        return;
+    watch->is_active = false;
+    if (!host->is_sandboxed)
+        pt_os_request_ticks(host, 0);
+    if (own_number(watch) < watch->thread_limit)
+        set_base(0);
+}
+
+void pt_restart_watch_in_child(pt_host *host) {
+    pt_watch *watch = host->watch;
+    if (!watch || !watch->thread_limit)
+        return;
+    uintptr_t own = watch->first_thread_is_displaced ? own_number(watch) : 0;
+    for (unsigned number = 0; number < watch->thread_limit; number++) {
+        pt_thread *thread = &watch->threads[number];
+        thread->id = number == own ? (int)host->process_number : PT_THREAD_FREE;
+        thread->creator = 0;
+        thread->has_timer = false;
+    }
+}

@@ -1,0 +1,73 @@
+/* Starts and ends the watch. */
+#include "os/linux/x86_64/watch.h"
+
+#include "os/linux/binary.h"
+#include "os/linux/system_call.h"
+
+#include <sys/stat.h>
+#include <fcntl.h>
+
+static pt_watch own_watch;
+
+/* The sanitizers that have this stand in for libc's functions, and must see the calls as made. */
+extern const char __sanitizer_get_allocated_size[] __attribute__((weak));
+
+static int note_binary(struct dl_phdr_info *info, size_t size, void *context) {
+    (void)size;
+    pt_watch *watch = context;
+    if (watch->binaries.size >= (watch->binary_count + 1) * sizeof(pt_binary))
+        pt_binaries_of(watch)[watch->binary_count] = pt_binary_of(info);
+    watch->binary_count++;
+    return 0;
+}
+
+static pt_status list_binaries(pt_watch *watch) {
+    static pt_binary few[16];
+    watch->binaries = (pt_range){(uint8_t *)few, sizeof few};
+    for (;;) {
+        watch->binary_count = 0;
+        dl_iterate_phdr(note_binary, watch);
+        if (watch->binary_count * sizeof(pt_binary) <= watch->binaries.size)
+            return PT_OK;
+        PT_CHECK(pt_os_allocate(&watch->binaries, watch->binary_count * sizeof(pt_binary)));
+    }
+}
+
+/* The folder has one link for each thread, and two more. */
+static bool is_only_thread(void) {
+    struct stat status = {0};
+    PT_CALL(newfstatat, AT_FDCWD, "/proc/self/task", &status, 0);
+    return status.st_nlink == 3;
+}
+
+static const char *check_system(void) {
+    enum { HAS_GS_INSTRUCTIONS = 2 }; /* valgrind and emulators leave it out */
+    if (!(pt_auxiliary_value(AT_HWCAP2) & HAS_GS_INSTRUCTIONS))
+        return "the processor, kernel or emulator does not let programs set the GS register";
+    if (pt_os_own_displacement())
+        return "the GS register is in use";
+    if (!is_only_thread())
+        return "threads were running before the runtime started, or /proc is missing";
+    return NULL;
+}
+
+const char *pt_os_watch(pt_host *host) {
+    pt_watch *watch = &own_watch;
+    if (__sanitizer_get_allocated_size)
+        return "the program has a sanitizer";
+    if (!pt_auxiliary_value(AT_BASE))
+        return "the program is linked statically";
+    if (list_binaries(watch))
+        return "memory ran out";
+    /* The hooks also keep track of sandboxes and of SIGBUS, so they go in whatever follows. */
+    host->watch = watch;
+    const char *reason = pt_install_hooks();
+    reason = reason ? reason : check_system();
+    reason = reason ? reason : pt_start_threads(watch);
+    watch->is_active = !reason;
+    return reason;
+}
+
+const pt_binary *pt_os_watched_binary(const pt_host *host, size_t index) {
+    return index < host->watch->binary_count ? &pt_binaries_of(host->watch)[index] : NULL;
+}

@@ -1,0 +1,100 @@
+/*
+ * Private counters on x86-64.
+ *
+ * An atomic update is `lock inc counter(%rip)`. Changing its first byte from the lock prefix to the
+ * GS prefix makes it a plain increment at the counter's address plus the GS base, a register that
+ * belongs to the thread and that Linux programs do not use. So a thread whose base leads to a copy
+ * of the counters counts exactly, at the cost of a plain increment.
+ *
+ * A new thread inherits its creator's base, so this is right only while we see each thread start,
+ * and while nobody else sets the base. Two things ensure that. Before any code is changed, all code
+ * outside libc is searched for instructions that could do either (code.c). And the functions of
+ * libc that could are watched, by pointing each binary's imports at hooks (imports.c, hooks.c),
+ * which have the change undone before they let the call through.
+ */
+#ifndef PT_OS_LINUX_X86_64_WATCH_H
+#define PT_OS_LINUX_X86_64_WATCH_H
+
+#include "os/linux/host_state.h"
+
+enum { PT_THREAD_FREE = 0, PT_THREAD_STARTING = -1 };
+
+typedef struct {
+    int id;                   /* the kernel's, or one of the two above */
+    atomic_uintptr_t creator; /* its thread pointer, until libc has begun to set this thread up */
+    void *(*routine)(void *);
+    void *argument;
+    uint64_t signal_mask; /* the creator's */
+    bool has_timer;
+    int timer;
+    pt_range signal_stack;
+} pt_thread;
+
+typedef struct pt_watch {
+    atomic_bool is_active;
+    pt_range binaries; /* pt_binary each: the program, and the libraries that it started with */
+    size_t binary_count;
+
+    uintptr_t first_displacement;
+    uintptr_t displacement_step;
+    bool first_thread_is_displaced;
+
+    uint64_t tick_interval;
+    pt_signal_handler *libc_tick_handler;
+
+    atomic_uint thread_limit;
+    unsigned next_to_probe;
+    pt_thread threads[PT_MOST_THREADS];
+} pt_watch;
+
+static inline pt_binary *pt_binaries_of(const pt_watch *watch) {
+    return (pt_binary *)watch->binaries.begin;
+}
+
+/* ---- imports.c ---- */
+
+typedef struct {
+    const char *name;
+    uintptr_t hook;
+    uintptr_t *target;   /* gets the function that the hook is to call */
+    bool is_in_program;  /* set if the program defines it; then it is left alone */
+    bool is_redirected;  /* set if any binary imports it */
+} pt_import;
+
+/* False if some import could not be redirected. */
+bool pt_redirect_imports(const pt_watch *watch, pt_import *imports, size_t count);
+bool pt_program_defines(const pt_watch *watch, const char *name);
+
+/* ---- hooks.c ---- */
+
+const char *pt_install_hooks(void);
+
+/* Whether private counters would survive this system call, whatever its arguments. */
+bool pt_is_harmless_call(long number);
+
+/* ---- threads.c ---- */
+
+const char *pt_start_threads(pt_watch *watch);
+
+typedef int pt_thread_creator(void *handle, const void *attributes, void *(*routine)(void *),
+                              void *argument);
+
+/* Calls `create`, so that the thread has its displacement before it runs `routine`. */
+int pt_create_thread(pt_thread_creator *create, void *handle, const void *attributes,
+                     void *(*routine)(void *), void *argument);
+
+/* libc is setting up a thread. Whether it is one that pt_create_thread asked for. */
+bool pt_thread_was_announced(pt_watch *watch);
+
+/* ---- ticks.c ---- */
+
+pt_status pt_catch_ticks(pt_watch *watch);
+
+/* For the calling thread, which is new. */
+void pt_prepare_for_ticks(const pt_watch *watch, pt_thread *thread);
+void pt_delete_timer(pt_thread *thread);
+
+/* Neither can be blocked, caught or waited for through glibc, which keeps them for itself. */
+enum { PT_TICK_SIGNAL = 32, PT_SETXID_SIGNAL = 33 };
+
+#endif

@@ -1,0 +1,202 @@
+/*
+ * Memory, files, the process and its binaries: what the runtime needs from the system. None of it
+ * goes through the host's allocator, errno or streams, or through a function that a test may have
+ * mocked. host.h has the events that the system reports. One folder implements both for each
+ * system, and the link chooses it.
+ */
+#ifndef PT_OS_OS_H
+#define PT_OS_OS_H
+
+#include "core/module.h"
+
+#include <errno.h>
+
+/* The result of everything in the hosted runtime that can fail: PT_OK, or a name from errno.h. */
+typedef int pt_status;
+enum { PT_OK = 0 };
+
+#define PT_CHECK(call)                                                                             \
+    do {                                                                                           \
+        pt_status failure = (call);                                                                \
+        if (failure)                                                                               \
+            return failure;                                                                        \
+    } while (0)
+
+/* A guest never stops its host, so invariants are checked only in the tests' builds. */
+#ifdef PT_CHECK_INVARIANTS
+#define PT_ASSERT(condition) ((condition) ? (void)0 : __builtin_trap())
+#else
+#define PT_ASSERT(condition) ((void)sizeof(condition))
+#endif
+
+#define PT_WEAK_HIDDEN __attribute__((weak, visibility("hidden")))
+
+enum { PT_PATH_SIZE = 4096 };
+
+/* ---- Memory ---- */
+
+size_t pt_os_page_size(void);
+
+static inline size_t pt_whole_pages(size_t size) { return pt_round_up(size, pt_os_page_size()); }
+
+static inline bool pt_range_has(pt_range range, uintptr_t address) {
+    return address - (uintptr_t)range.begin < range.size;
+}
+
+/* Zeroed pages that cost nothing until they are touched. `range` stays empty for size 0. */
+pt_status pt_os_allocate(pt_range *range, size_t size);
+
+/* The same, but pt_os_map_again can show them at a second address. */
+pt_status pt_os_allocate_shared(pt_range *range, size_t size);
+
+/* Gives back the pages past `size`, of any kind of mapping. */
+void pt_os_shrink(pt_range *range, size_t size);
+
+static inline void pt_os_release(pt_range *range) { pt_os_shrink(range, 0); }
+
+/* Allocates at this very address. EEXIST if something is there. */
+pt_status pt_os_reserve(pt_range place);
+
+/* Each of these replaces the pages at `place` in one step: other threads may be using them. */
+pt_status pt_os_map_zeros(pt_range place);
+pt_status pt_os_map_again(pt_range place, uint8_t *shared);
+
+/* Says that all these pages are about to be read, or written, which saves a fault for each. */
+void pt_os_will_touch(pt_range pages, bool writing);
+
+/* ---- Files ---- */
+
+typedef int pt_os_file;
+enum { PT_NO_FILE = -1 };
+
+typedef enum {
+    PT_OPEN_READ,
+    PT_OPEN_UPDATE, /* ELOOP for a symbolic link */
+    PT_OPEN_NEW,    /* EEXIST if the name is taken. Its owner can use it, whatever the umask */
+    PT_OPEN_STREAM, /* to append to a device or pipe. A pipe without a reader is not waited for */
+} pt_open_mode;
+
+typedef struct {
+    uint64_t device;
+    uint64_t inode;
+} pt_file_id;
+
+static inline bool pt_is_same_file(pt_file_id a, pt_file_id b) {
+    return a.device == b.device && a.inode == b.inode;
+}
+
+typedef struct {
+    pt_file_id id;
+    size_t size;
+    bool is_regular;
+    unsigned permissions;
+    unsigned user;
+    unsigned group;
+} pt_file_info;
+
+pt_status pt_os_open(const char *path, pt_open_mode mode, pt_os_file *file);
+void pt_os_close(pt_os_file file);
+pt_status pt_os_describe_file(pt_os_file file, pt_file_info *info);
+pt_status pt_os_describe_path(const char *path, pt_file_info *info); /* follows links */
+void pt_os_copy_permissions(pt_os_file file, const pt_file_info *model);
+
+/* These raise no signal. Reading past the end gives ENODATA. */
+pt_status pt_os_read(pt_os_file file, void *bytes, size_t size, size_t offset);
+pt_status pt_os_write(pt_os_file file, const void *bytes, size_t size, size_t offset);
+pt_status pt_os_append(pt_os_file stream, const void *bytes, size_t size);
+pt_status pt_os_resize(pt_os_file file, size_t size);
+bool pt_os_only_appends(pt_os_file file);
+void pt_os_print_error(const char *line, size_t size);
+
+/* Maps the file over `place`, or wherever there is room if that has only a size. */
+pt_status pt_os_map_file(pt_range *place, pt_os_file file, size_t offset);
+
+/* The lock on a file's structure. ETIMEDOUT after `milliseconds`; ENOLCK if there are no locks. */
+pt_status pt_os_lock(pt_os_file file, unsigned milliseconds);
+void pt_os_unlock(pt_os_file file);
+
+/* The same for a file that the host opened, and that its children may share. */
+pt_status pt_os_lock_for_process(pt_os_file file, unsigned milliseconds);
+void pt_os_unlock_for_process(pt_os_file file);
+
+/*
+ * A mark is a shared lock on one byte, which says that the file is mapped there. On some file
+ * systems it lasts as long as any process has that mapping; on others it ends when the file is
+ * closed, and so its absence proves nothing.
+ */
+bool pt_os_set_mark(pt_os_file file, size_t offset);
+bool pt_os_has_mark(pt_os_file file, size_t offset, size_t size); /* size 0: to the end */
+bool pt_os_marks_last(pt_os_file file);
+
+pt_status pt_os_rename(const char *from, const char *to);
+pt_status pt_os_remove(const char *path);
+pt_status pt_os_make_folder(const char *path, unsigned permissions);
+pt_status pt_os_read_link(const char *path, char *target, size_t size);
+pt_status pt_os_current_folder(char *path, size_t size);
+
+/* A device or a pipe, which can only be appended to. */
+bool pt_os_is_stream(const char *path);
+
+/* ---- The process ---- */
+
+/* Enough for any other process that sees it in a file to ask whether this one still runs. */
+typedef struct {
+    uint64_t scope; /* within which `number` has a meaning: a boot and a pid namespace. 0: unknown */
+    uint64_t number;
+    uint64_t program; /* random; new after exec, and inherited by a fork */
+} pt_process_id;
+
+void pt_os_identify_process(pt_process_id *id);
+void pt_os_identify_child(pt_process_id *id_of_parent);
+uint64_t pt_os_process_number(void);
+
+/* When this process began, in the system's own unit; the same after exec. 0 if unknown. */
+uint64_t pt_os_start_time(void);
+
+typedef enum { PT_PROCESS_RUNS, PT_PROCESS_ENDED, PT_PROCESS_OUT_OF_SIGHT } pt_process_fate;
+pt_process_fate pt_os_fate_of(const pt_process_id *other, const pt_process_id *self);
+
+pt_status pt_os_host_name(char *name, size_t size);
+
+/* NULL if the variable is unset or empty. */
+const char *pt_os_variable(const char *name);
+
+/* Sets a variable that is unset, unless other threads could be using the environment. */
+void pt_os_add_variable(const char *name, const char *value);
+
+/* Whether the process has more rights than the user who chose its environment. */
+bool pt_os_is_privileged(void);
+
+/* ---- Binaries ---- */
+
+/* A program or shared library, as it lies in memory. */
+typedef struct {
+    const char *path;
+    uintptr_t bias; /* what loading added to the addresses in the file */
+    uintptr_t base; /* the lowest address */
+    size_t span;
+    const void *headers; /* the system's own description */
+    size_t header_count;
+    bool is_program;
+    pt_range build_id;
+    pt_range runtime_code; /* this runtime's own part of it */
+} pt_binary;
+
+/* The one that this copy of the runtime is linked into. Takes the loader's lock. */
+bool pt_os_find_own_binary(pt_binary *binary);
+
+/* Whether an optional symbol is defined. With gold, one that is not has the load address. */
+static inline bool pt_is_defined(const pt_binary *binary, uintptr_t address) {
+    return address != 0 && address != binary->bias && address != binary->base;
+}
+
+/* Puts all the code and data that the binary's file holds, for telling binaries apart. */
+void pt_os_put_contents(const pt_binary *binary, pt_sink *sink);
+
+/* Allocates the zero-terminated notes that the compilers left, one after another. */
+pt_status pt_os_read_comments(const pt_binary *binary, pt_range *comments);
+
+/* Whether the section has its pages to itself, so that a file can be mapped over it. */
+bool pt_os_is_mappable(const pt_binary *binary, pt_range section);
+
+#endif
