@@ -21,6 +21,9 @@ enum { OLDEST_CLANG = 13, FIRST_CLANG_WITH_CONFIGURATION_FILES = 16 };
 #define TAKE_RUNTIME "-Wl,-u,pt_runtime"
 #define ADD_BUILD_ID "-Wl,--build-id"
 
+/* Updates that the optimiser has merged name no counter, so the runtime must leave them atomic. */
+#define KEEP_UPDATES_APART "-sink-common-insts=false"
+
 static struct {
     bool compile;
     bool link;
@@ -56,8 +59,10 @@ static pt_error *add_compile(pt_flags *flags) {
             pt_error_new(PT_ERROR_USAGE, "is not clang, which --compile's flags are for"),
             flags->compiler);
     /* Through -Xclang, or a command that only links would warn that the option is unused. */
-    PT_TRY(pt_flags_add(flags, "-Xclang"));
-    return pt_flags_add(flags, "-fprofile-update=atomic");
+    static const char *const words[] = {"-fprofile-update=atomic", "-mllvm", KEEP_UPDATES_APART};
+    for (size_t i = 0; i < PT_COUNT_OF(words); i++)
+        PT_TRY_ALLOC(PT_PUSH(&flags->words, "-Xclang") && PT_PUSH(&flags->words, words[i]));
+    return NULL;
 }
 
 /* The last --build-id wins. Clang puts a configuration file's options before the project's own. */
@@ -93,6 +98,7 @@ static pt_error *add_rust(pt_flags *flags) {
     PT_TRY(pt_flags_add_path(flags, "-Lnative=", RUNTIME_FOLDER));
     PT_TRY(pt_flags_add(flags, "-lstatic:-bundle=" RUNTIME_NAME));
     PT_TRY(pt_flags_add(flags, "-Clink-arg=" ADD_BUILD_ID ",-u,pt_runtime"));
+    PT_TRY(pt_flags_add(flags, "-Cllvm-args=" KEEP_UPDATES_APART));
     /* Coverage counters are atomic already; those of -Cprofile-generate are not. */
     return pt_flags_add(flags, "-Cllvm-args=-instrprof-atomic-counter-update-all");
 }
