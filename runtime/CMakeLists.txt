@@ -19,33 +19,37 @@ endif()
 file(GLOB sources CONFIGURE_DEPENDS core/*.c hosted/*/*.c os/linux/*.c os/linux/${processor}/*.c)
 set(own_members os/linux/alignment.c hosted/api/default_filename.c hosted/api/default_version.c)
 list(FILTER sources EXCLUDE REGEX "/(pool|alignment|stated_version|default_[a-z]+)\\.c$")
-add_library(proftally_runtime_objects OBJECT ${sources})
-target_link_libraries(proftally_runtime_objects PRIVATE proftally_runtime_settings)
-# Its code stays in one section, and calls nothing in libc that it has not named.
-target_compile_options(proftally_runtime_objects PRIVATE -fno-stack-protector -fno-function-sections
-  "$<$<C_COMPILER_ID:GNU>:-fno-reorder-functions;-fno-reorder-blocks-and-partition>")
 set_source_files_properties(os/linux/bytes.c PROPERTIES COMPILE_OPTIONS -ffreestanding)
 
-# Joined into one member, so the link takes all of it wherever the archive stands on the command
-# line. Its inner names become local, and so cannot clash with the program's.
-set(shared_names __llvm_* pt_runtime pt_runtime_warn pt_save_device_profiles)
-list(TRANSFORM shared_names PREPEND --keep-global-symbol=)
-add_custom_command(OUTPUT runtime.o
-  COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -Wl,--build-id=none -o joined.o
-    $<TARGET_OBJECTS:proftally_runtime_objects>
-  COMMAND ${CMAKE_OBJCOPY} --rename-section .text=proftally_text --wildcard ${shared_names}
-    joined.o runtime.o
-  DEPENDS proftally_runtime_objects $<TARGET_OBJECTS:proftally_runtime_objects>
-  COMMAND_EXPAND_LISTS VERBATIM)
-
-add_library(proftally_rt STATIC ${CMAKE_CURRENT_BINARY_DIR}/runtime.o ${own_members})
-target_link_libraries(proftally_rt PRIVATE proftally_runtime_settings)
 foreach(version RANGE 7 11)
   add_library(proftally_raw_${version} OBJECT hosted/api/stated_version.c)
   target_link_libraries(proftally_raw_${version} PRIVATE proftally_runtime_settings)
   target_compile_definitions(proftally_raw_${version} PRIVATE PT_STATED_VERSION=${version})
-  target_sources(proftally_rt PRIVATE $<TARGET_OBJECTS:proftally_raw_${version}>)
+  list(APPEND own_members $<TARGET_OBJECTS:proftally_raw_${version}>)
 endforeach()
+
+# The sources are joined into one member, so the link takes all of it wherever the archive stands
+# on the command line. Its inner names become local, and so cannot clash with the program's. Its
+# code gets one section, which the search for hazards passes over.
+function(add_runtime_archive name)
+  add_library(${name}_objects OBJECT ${ARGN})
+  target_link_libraries(${name}_objects PRIVATE proftally_runtime_settings)
+  target_compile_options(${name}_objects PRIVATE -fno-stack-protector -fno-function-sections
+    "$<$<C_COMPILER_ID:GNU>:-fno-reorder-functions;-fno-reorder-blocks-and-partition>")
+  set(shared_names __llvm_* pt_runtime pt_runtime_warn pt_save_device_profiles)
+  list(TRANSFORM shared_names PREPEND --keep-global-symbol=)
+  add_custom_command(OUTPUT ${name}.o
+    COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -Wl,--build-id=none -o joined_${name}.o
+      $<TARGET_OBJECTS:${name}_objects>
+    COMMAND ${CMAKE_OBJCOPY} --rename-section .text=proftally_text --wildcard ${shared_names}
+      joined_${name}.o ${name}.o
+    DEPENDS ${name}_objects $<TARGET_OBJECTS:${name}_objects>
+    COMMAND_EXPAND_LISTS VERBATIM)
+  add_library(${name} STATIC ${CMAKE_CURRENT_BINARY_DIR}/${name}.o ${own_members})
+  target_link_libraries(${name} PRIVATE proftally_runtime_settings)
+endfunction()
+
+add_runtime_archive(proftally_rt ${sources})
 set_target_properties(proftally_rt PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${home})
 install(TARGETS proftally_rt ARCHIVE DESTINATION lib/proftally)
 
@@ -69,8 +73,15 @@ foreach(name raw.h variant.h)
   install_source(${PROJECT_SOURCE_DIR}/src/format/${name} lib/proftally/src/format)
 endforeach()
 
-# Unit tests and fuzz targets include the runtime's sources, to get them built with sanitizers.
 if(PROFTALLY_TESTS)
+  # The same runtime with its invariants checked, and with system calls that fail on request.
+  if(NOT PROFTALLY_SANITIZE)
+    list(FILTER sources EXCLUDE REGEX "/system_call\\.c$")
+    add_runtime_archive(proftally_rt_checked ${sources}
+      ${PROJECT_SOURCE_DIR}/tests/e2e/runtime/support/faults.c)
+    target_compile_definitions(proftally_rt_checked_objects PRIVATE PT_CHECK_INVARIANTS)
+  endif()
+  # Unit tests and fuzz targets include the runtime's sources, to get them built with sanitizers.
   cmake_language(DEFER DIRECTORY ${PROJECT_SOURCE_DIR}
     CALL target_include_directories test_support PUBLIC ${PROJECT_SOURCE_DIR}/runtime)
 endif()

@@ -5,15 +5,21 @@
 #include "core/merge.c"
 #include "core/module.c"
 #include "core/write.c"
-#include "posix/counts.c"
-#include "posix/cover.c"
-#include "posix/file.c"
-#include "posix/file_sink.c"
-#include "posix/pattern.c"
-#include "posix/segment.c"
-#include "posix/system.c"
-#include "posix/values.c"
+#include "hosted/file/destination.c"
+#include "hosted/file/file_sink.c"
+#include "hosted/file/placeholder.c"
+#include "hosted/file/segment.c"
+#include "hosted/module/counts.c"
+#include "hosted/module/targets.c"
+#include "hosted/module/values.c"
+#include "hosted/support/text.c"
+#include "os/linux/files.c"
+#include "os/linux/memory.c"
+#include "os/linux/process.c"
+#include "os/linux/system_call.c"
 // NOLINTEND(bugprone-suspicious-include)
+
+#include <stdlib.h>
 
 static void check(bool condition) {
     if (!condition)
@@ -27,23 +33,25 @@ static void fold_twice(pt_range bytes) {
         return;
     check(pt_same_functions(&profile.module, &profile.module));
     pt_counts sum = {0};
-    check(pt_counts_add(&sum, &profile));
-    check(pt_counts_add(&sum, &profile));
+    check(!pt_counts_add(&sum, &profile));
+    check(!pt_counts_add(&sum, &profile));
     pt_range values = sum.values;
     check(pt_find_values(&sum.module, &values) && values.size == sum.values.size);
-    pt_counts_latest_time(&sum);
+    pt_latest_time(&sum.module);
 
     pt_range slotted;
-    check(make_slotted(&slotted, profile.values, 3) && pt_is_slotted(slotted, 3));
-    pt_release(&slotted);
+    check(!pt_make_slots(&slotted, (pt_slot_layout){sum.values, 3}));
+    check(pt_is_slotted((pt_slot_layout){slotted, 3}));
+    pt_os_release(&slotted);
     pt_counts_free(&sum);
 }
 
 static void read_as_pool(const uint8_t *data, size_t size) {
     int descriptor = memfd_create("pool", 0);
-    check(descriptor >= 0 && pt_write_at(descriptor, data, size, 0) == 0);
+    check(descriptor >= 0 && pt_os_write(descriptor, data, size, 0) == 0);
     pt_segment segment = {0};
-    for (size_t at = 0; pt_read_segment(descriptor, size, at, &segment) == PT_FOUND_SEGMENT;
+    pt_found found;
+    for (size_t at = 0; !pt_read_segment(descriptor, size, at, &segment, &found) && found == PT_FOUND_SEGMENT;
          at = segment.end) {
         check(at <= segment.start && segment.start < segment.end && segment.end <= size);
         fold_twice((pt_range){(uint8_t *)data + segment.start, segment.end - segment.start});
@@ -55,7 +63,7 @@ static void read_as_pattern(const uint8_t *data, size_t size) {
     static pt_destination destination;
     char *pattern = strndup((const char *)data, size);
     if (pattern && pt_expand_pattern(&destination, pattern, 1, (pt_range){0}) == 0)
-        check(destination.name_at <= strnlen(destination.path, PATH_MAX - 1));
+        check(destination.name_at <= strnlen(destination.path, PT_PATH_SIZE - 1));
     free(pattern);
 }
 

@@ -5,8 +5,9 @@
 // NOLINTBEGIN(bugprone-suspicious-include)
 #include "core/merge.c"
 #include "core/write.c"
-#include "posix/system.c"
-#include "posix/values.c"
+#include "hosted/module/values.c"
+#include "os/linux/memory.c"
+#include "os/linux/system_call.c"
 // NOLINTEND(bugprone-suspicious-include)
 
 enum { RECORDS = 4, MOST_SITES = RECORDS * PT_VALUE_KIND_COUNT * 9, SLOTS = 32 };
@@ -33,24 +34,21 @@ static void make_sample(sample *made, uint64_t *seed) {
     made->empty_values = (pt_range){(uint8_t *)made->empty, sink.size};
 }
 
-static pt_range slots_for(const sample *from, unsigned slot_count) {
-    pt_range slotted;
-    assert_true(pt_allocate(&slotted, pt_slotted_size(from->empty_values, slot_count)));
-    pt_make_slots(slotted.begin, from->empty_values, slot_count);
-    return slotted;
-}
-
 /* The values are from 1 to 8, which are also classes of sizes. */
 typedef uint64_t truth[MOST_SITES][9];
 
-static void count_at_random(pt_range slotted, truth counts, uint64_t *seed) {
+/* Returns new slots, which also are valid value data. */
+static pt_range count_at_random(pt_slot_layout layout, truth counts, uint64_t *seed) {
+    pt_range slotted;
+    assert_int_equal(pt_make_slots(&slotted, layout), PT_OK);
     size_t index = 0;
-    for (pt_site_cursor site = {.rest = slotted}; pt_next_site(&site); index++)
+    for (pt_slot_cursor site = {.site.rest = layout.sites}; pt_next_slots(&site, layout); index++)
         for (uint64_t left = random_below(seed, 12); left; left--) {
-            pt_tally tally = {1 + random_below(seed, 8), 1 + random_below(seed, 1000)};
-            add_to_site(&site, tally);
+            pt_value_count tally = {1 + random_below(seed, 8), 1 + random_below(seed, 1000)};
+            add_to_site(&site, (pt_value_count *)(slotted.begin + site.offset), tally);
             counts[index][tally.value] += tally.count;
         }
+    return slotted;
 }
 
 static void assert_holds(const sample *from, pt_range packed, truth counts) {
@@ -74,39 +72,42 @@ UNIT_TEST(adding_and_subtracting_are_exact) {
         uint64_t seed = round;
         sample module;
         make_sample(&module, &seed);
-        pt_range first = slots_for(&module, SLOTS);
-        pt_range second = slots_for(&module, 8);
+        pt_slot_layout layout = {module.empty_values, SLOTS};
         truth first_counts = {{0}};
-        count_at_random(first, first_counts, &seed);
+        pt_range first = count_at_random(layout, first_counts, &seed);
         truth both;
         memcpy(both, first_counts, sizeof both);
-        count_at_random(second, both, &seed);
+        pt_range second = count_at_random((pt_slot_layout){module.empty_values, 8}, both, &seed);
 
         pt_range sum;
         pt_range difference;
-        assert_true(pt_pack_values(&sum, first, PT_ADD, second, SLOTS));
+        assert_int_equal(pt_pack_values(&sum, first, PT_ADD, second, SLOTS), PT_OK);
         assert_holds(&module, sum, both);
-        assert_true(pt_pack_values(&difference, sum, PT_SUBTRACT, second, SLOTS));
+        assert_int_equal(pt_pack_values(&difference, sum, PT_SUBTRACT, second, SLOTS), PT_OK);
         assert_holds(&module, difference, first_counts);
-        pt_release(&difference);
+        pt_os_release(&sum);
 
-        pt_clear_slots(first);
-        pt_add_to_slots(first, sum);
-        assert_true(pt_is_slotted(first, SLOTS));
-        pt_release(&sum);
-        assert_true(pt_pack_values(&sum, first, PT_ADD, (pt_range){0}, SLOTS));
+        pt_add_to_slots(layout, first.begin, second);
+        assert_true(pt_is_slotted((pt_slot_layout){first, SLOTS}));
+        assert_int_equal(pt_read_slots(&sum, layout, first.begin), PT_OK);
         assert_holds(&module, sum, both);
-        pt_release(&sum);
-        pt_release(&first);
-        pt_release(&second);
+        pt_os_release(&sum);
+
+        pt_restore_slots(layout, first.begin, difference);
+        assert_int_equal(pt_read_slots(&sum, layout, first.begin), PT_OK);
+        assert_holds(&module, sum, first_counts);
+        pt_os_release(&sum);
+        pt_os_release(&difference);
+        pt_os_release(&first);
+        pt_os_release(&second);
     }
 }
 
 UNIT_TEST(a_common_value_wins_a_place_at_a_full_site) {
-    pt_tally slots[4] = {{0}};
+    _Alignas(8) pt_value_count slots[4] = {{0}};
     for (uint64_t i = 0; i < 10000; i++) {
         uint64_t value = i > 100 && i % 2 ? 1 : 2 + i;
-        pt_tally *slot = pt_find_slot(slots, 4, value);
+        pt_value_count *slot = pt_find_slot(slots, 4, value);
         if (slot->value == value)
             slot->count++;
         else

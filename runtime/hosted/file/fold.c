@@ -96,10 +96,9 @@ static pt_status write_binary(folding *fold, size_t first) {
 }
 
 static pt_status fold_file(folding *fold) {
-    static char draft[PT_PATH_SIZE]; /* the lock guards it */
     const char *path = pt_path_in_use(fold->store->destination);
-    PT_CHECK(pt_draft_path(fold->store, draft));
-    pt_os_remove(draft); /* that of a fold that was killed */
+    const char *draft;
+    PT_CHECK(pt_clear_draft(fold->store, &draft));
     PT_CHECK(pt_os_open(draft, PT_OPEN_NEW, &fold->output));
     pt_os_copy_permissions(fold->output, &fold->store->info);
     pt_status status = PT_OK;
@@ -172,6 +171,7 @@ void pt_tidy_file(pt_destination *destination, const pt_process_id *self,
     if (store.segment_count)
         pt_store_trim(&store);
     bool is_untidy = drop_if_blank || has_binary_twice(&fold) || has_slots(&store);
+    pt_clear_draft(&store, &(const char *){0});
     if (is_untidy && can_fold(&store) && (drop_if_blank || pack_only_segment(&store, module)))
         fold_file(&fold);
     pt_store_close(&store);

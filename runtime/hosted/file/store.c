@@ -228,8 +228,7 @@ static bool is_from_earlier_run(const pt_store *store) {
 
 /* The old file is never cut short where it can be removed: a reader may have it mapped. */
 static pt_status discard_earlier_run(pt_store *store) {
-    if (store->segment_count > 1 && !pt_draft_path(store, other_path))
-        pt_os_remove(other_path);
+    pt_clear_draft(store, &(const char *){0});
     pt_status status = pt_os_remove(store->destination->path);
     PT_CHECK(status && status != ENOENT ? pt_os_resize(store->file, 0) : PT_OK);
     return TRY_AGAIN;
@@ -310,9 +309,12 @@ pt_status pt_store_append(pt_store *store, const pt_counts *counts, pt_segment_s
     return status;
 }
 
-pt_status pt_draft_path(const pt_store *store, char path[PT_PATH_SIZE]) {
+pt_status pt_clear_draft(const pt_store *store, const char **path) {
     const char *named = pt_path_in_use(store->destination);
     size_t name_at = pt_file_name_at(named);
-    return pt_format_path(path, "%.*s.proftally.%lu", (int)name_at, named,
-                          (unsigned long)pt_hash_bytes(0, named + name_at, strlen(named + name_at)));
+    uint64_t hash = pt_hash_bytes(0, named + name_at, strlen(named + name_at));
+    PT_CHECK(pt_format_path(other_path, "%.*s.proftally.%lu", (int)name_at, named, (unsigned long)hash));
+    pt_os_remove(other_path);
+    *path = other_path;
+    return PT_OK;
 }

@@ -55,8 +55,11 @@ pt_status pt_store_append(pt_store *store, const pt_counts *counts, pt_segment_s
 /* Cuts off what a killed process left after the last segment. */
 pt_status pt_store_trim(pt_store *store);
 
-/* The name under which the file's successor is written. Readers of a folder pass over it. */
-pt_status pt_draft_path(const pt_store *store, char path[PT_PATH_SIZE]);
+/*
+ * The file's successor is written under a name that readers of a folder pass over. This removes
+ * what a killed process left there, and gives the name, which lasts until a store is next opened.
+ */
+pt_status pt_clear_draft(const pt_store *store, const char **path);
 
 /* Removes an earlier run's file now, so that what children write before our exit is kept. */
 void pt_start_run(pt_destination *destination, const pt_process_id *self);

@@ -129,6 +129,10 @@ void pt_set_share(pt_counter_set *set) {
         __atomic_fetch_or(&set->tag->lease.flags, PT_LEASE_SHARED, __ATOMIC_RELEASE);
 }
 
+bool pt_set_is_shared(const pt_counter_set *set) {
+    return set->place == PT_IN_FILE && pt_load_word(&set->tag->lease.flags) & PT_LEASE_SHARED;
+}
+
 bool pt_set_has_address(const pt_counter_set *set, const pt_description *module, uintptr_t address) {
     pt_parts live = pt_live_parts(module, set->displacement);
     bool has = false;

@@ -49,6 +49,7 @@ void pt_set_abandon(pt_counter_set *set);
 
 /* Notes in the file that children may count in this set for as long as they live. */
 void pt_set_share(pt_counter_set *set);
+bool pt_set_is_shared(const pt_counter_set *set);
 
 bool pt_set_has_address(const pt_counter_set *set, const pt_description *module, uintptr_t address);
 

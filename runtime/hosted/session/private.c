@@ -294,9 +294,8 @@ void pt_private_gather(pt_session *session) {
                                                  PT_STORE_EXISTING));
         if (set->place == PT_IN_FILE)
             clear_addresses(set, &session->module);
-        if (pt_move_counts(&session->module, &set->baseline, &set->view, &session->own.view) &&
-            set->place != PT_IN_FILE)
-            pt_say("out of memory; the counts of a thread are not saved");
+        if (pt_move_counts(&session->module, &set->baseline, &set->view, &session->own.view))
+            pt_say("out of memory; the counts of a thread were not moved, and may be lost");
         pt_set_close(set);
         forget_bytes(session);
     }

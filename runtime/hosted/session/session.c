@@ -311,6 +311,10 @@ void pt_session_reset(pt_session *session) {
     if (session->own_is_borrowed) /* what ran before the fork is the parent's already */
         return;
     pt_session_gather(session);
+    if (pt_set_is_shared(&session->own) && !session->has_reset_children)
+        pt_say("a child shares the counters of %s, so its counts up to a reset are lost too",
+               pt_name_of(&session->module.binary));
+    session->has_reset_children |= pt_set_is_shared(&session->own);
     pt_counts_free(&session->written);
     /* By way of memory, so that the old segment is folded and the file does not keep growing. */
     if (baseline_would_show(session) && can_change_segment(session))
@@ -342,7 +346,7 @@ bool pt_session_can_reach_file(const pt_session *session) {
     pt_status status = pt_os_open(pt_path_in_use(session->output.destination), PT_OPEN_UPDATE, &file);
     if (!status)
         pt_os_close(file);
-    return !status || status == ENOENT;
+    return status != EACCES && status != EPERM;
 }
 
 /* A child that cannot get a segment of its own counts in its parent's, which atomics make exact. */
@@ -354,12 +358,15 @@ static void restart_in_file(pt_session *session) {
             pt_destination_start_over(destination);
         destination->is_joined = true;
         session->own = (pt_counter_set){0};
-        if (!open_in_file(session, false)) {
+        pt_status status = open_in_file(session, false);
+        if (!status) {
             session->own_is_borrowed = false;
             pt_set_abandon(&parents);
             return;
         }
         session->own = parents;
+        pt_report_fault(destination, "give a child its own counters in", status,
+                        "it shares its parent's");
     }
     session->own_is_borrowed = true;
     pt_set_share(&session->own);

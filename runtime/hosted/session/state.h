@@ -60,7 +60,8 @@ struct pt_session {
 
     pt_counter_set own;
     pt_counter_set leaving; /* the one before it, during a move */
-    bool has_lost_file;
+    bool has_lost_file; /* these two are said only once */
+    bool has_reset_children;
     bool own_is_borrowed; /* it is the parent's, as this child could not get one */
     bool is_exposed;      /* the program reads the counters itself */
     pt_counts written;    /* this process's counts since the last reset that are in a baseline */
@@ -111,8 +112,9 @@ static inline bool pt_session_counts(const pt_session *session) {
 /* Whether the destination's name still means what it did, and may be opened without risk. */
 static inline bool pt_can_open_files(const pt_process *process) {
     pt_file_info root;
-    return !pt_os_is_sandboxed(process->host) && !pt_os_describe_path("/", &root) &&
-           pt_is_same_file(root.id, process->root);
+    return !pt_os_is_sandboxed(process->host) &&
+           (pt_os_describe_path("/", &root) || !process->root.inode ||
+            pt_is_same_file(root.id, process->root));
 }
 
 #endif

@@ -42,14 +42,12 @@ int main(int argc, char **argv) {
 }
 S
 build busy "${PGO[@]}" "${COMPILE[@]}" busy.c
-for LLVM_PROFILE_NO_MMAP in "" 1; do
-  export LLVM_PROFILE_NO_MMAP
-  run p.profraw timeout 60 ./busy
+for setting in PROFTALLY_COUNTERS={,private} LLVM_PROFILE_NO_MMAP=1; do
+  run p.profraw env "$setting" timeout 60 ./busy
   assert_calls tick "$(cat stdout)" p.profraw
   assert_value "tick:$(cat stdout)"
   assert_folded p.profraw
 done
 
-unset LLVM_PROFILE_NO_MMAP
 for delay in $(seq 100 50 2000); do run pool/%m.profraw timeout 60 ./busy "$delay"; done
 assert_calls quit 39 pool/*

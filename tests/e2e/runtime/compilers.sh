@@ -7,11 +7,11 @@ for version in $CLANG_VERSIONS; do
   export CC=clang-$version PROFDATA=llvm-profdata-$version
   if [[ $version == 23 ]]; then PROFDATA=$BUILD/libexec/proftally/llvm-profdata; else need "$PROFDATA"; fi
 
-  # The front end does not say which version it emits. The bias is thread-local by an undocumented
-  # property of each compiler, which the exact count pins down.
+  # The front end does not say which version it emits.
   build_script front "${COVERAGE[@]}" "${COMPILE[@]}" -Werror
-  run_killed front.profraw ./front threads 2 300000 kill
+  PROFTALLY_COUNTERS=private run_killed front.profraw ./front threads 2 300000 kill
   assert_calls tick 600000 front.profraw
+  (($(segments front.profraw) == 4)) || fail "clang $version's counters did not become private"
 
   build_script ir "${PGO[@]}"
   run "ir$version/%m.profraw" ./ir call 100 copy 300

@@ -5,7 +5,6 @@ source "$(dirname "$0")/support/common.sh"
 build_script script "${PGO[@]}"
 
 cut_short() { truncate -s -12 "$1"; }
-emptied() { : >"$1"; }
 cut_in_header() { truncate -s 40 "$1"; }
 overwrite() { printf 'garbage!' | dd of="$1" bs=1 seek="$2" conv=notrunc status=none; }
 record_changed() { overwrite "$1" 300; }
@@ -13,7 +12,7 @@ values_changed() { overwrite "$1" $(($(stat -c%s "$1") - 8)); }
 linked_elsewhere() { ln -sf "$PWD/precious" "$1"; }
 
 echo keep >precious
-for damage in cut_short emptied cut_in_header record_changed values_changed linked_elsewhere; do
+for damage in cut_short cut_in_header record_changed values_changed linked_elsewhere; do
   rm -rf pool
   run pool/%m.profraw ./script tick 100
   $damage pool/*.profraw
@@ -25,3 +24,8 @@ for damage in cut_short emptied cut_in_header record_changed values_changed link
   assert_files pool 2
 done
 assert_equal "$(cat precious)" keep
+
+# An empty file is what a run that was killed at once leaves, and no damage.
+for file in pool/*.profraw; do : >"$file"; done
+run pool/%m.profraw ./script tick 4
+assert_calls tick 4 pool/*.profraw

@@ -19,19 +19,16 @@ eval "$strict -c empty.S"
 eval "$strict main.o empty.o $link -o main"
 run p.profraw ./main
 assert_calls main 1 p.profraw
-assert_lacks llvm.txt pt_thread_bias
 
-# A program that nothing was instrumented in writes nothing.
+# As with LLVM's runtime, a program that nothing was instrumented in writes an empty profile.
 build bare main.c
-run bare.profraw ./bare
-[[ ! -e bare.profraw ]] || fail "an uninstrumented program wrote a profile"
+run p.profraw ./bare
+as_text p.profraw
+assert_lacks llvm.txt main
 
-# A library exports nothing of the runtime's but its stand-ins, and asks for nothing private.
+# A library exports nothing of the runtime's.
 build libwork.so "${COVERAGE[@]}" "${COMPILE[@]}" -shared -fPIC "$SUPPORT/library.c"
-nm -D libwork.so | awk '$1 == "U" { print $2 }' >needed
-assert_lacks needed __pthread_create
-assert_equal "$(nm -D --defined-only libwork.so | awk '$3 !~ /^library_|^__st/ { print $3 }' | xargs)" \
-  "pthread_create thrd_create"
+assert_equal "$(nm -D --defined-only libwork.so | awk '$3 !~ /^library_|^__st/ { print $3 }' | xargs)" ""
 
 assert_fails "choose --compile" proftally flags
 assert_fails "choose --compile" proftally flags --rust --link

@@ -1,8 +1,8 @@
-# Writing, dumping, resetting and renaming give the same counts mapped and in memory.
+# Writing, dumping, resetting and renaming give the same counts atomic, private and in memory.
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"
 
-build_script script "${PGO[@]}"
+build_script script "${PGO[@]}" "${COMPILE[@]}"
 
 # expect TICKS WORD...
 expect() {
@@ -14,8 +14,8 @@ expect() {
   done
 }
 
-for LLVM_PROFILE_NO_MMAP in "" 1; do
-  export LLVM_PROFILE_NO_MMAP
+for setting in PROFTALLY_COUNTERS={atomic,private} LLVM_PROFILE_NO_MMAP=1; do
+  export "${setting?}"
   expect 4 tick 1 write tick 1 write tick 1 write tick 1 write
   size=$(stat -c%s out/*)
   expect 4 tick 4
@@ -47,7 +47,7 @@ for LLVM_PROFILE_NO_MMAP in "" 1; do
   [[ -z $(find . -path './out/*') ]] || fail "the named file was written"
 done
 
-unset LLVM_PROFILE_NO_MMAP
+unset LLVM_PROFILE_NO_MMAP PROFTALLY_COUNTERS
 run_killed p.profraw ./script tick 2 name renamed.profraw tick 1 kill
 assert_calls tick 3 renamed.profraw
 run %cp.profraw ./script tick 2 dump tick 1

@@ -1,8 +1,8 @@
-# A kill at each change to the file in turn leaves it readable, with nothing half merged.
+# A kill at each system call in turn leaves the file readable, with nothing half merged.
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"
 
-build_faults
+use_checked_runtime
 
 # explore SETTING WORD...: the script ticks and calls 10 times in all, on top of an earlier run.
 explore() {
@@ -14,7 +14,7 @@ explore() {
     rm -rf pool
     cp -r start pool
     status=0
-    { env "$1" KILL_AT=$((++point)) LD_PRELOAD=./faults.so LLVM_PROFILE_FILE=pool/%m.profraw \
+    { env "$1" KILL_AT=$((++point)) LLVM_PROFILE_FILE=pool/%m.profraw \
       ./script "${@:2}" || status=$?; } 2>/dev/null
     cp pool/*.profraw "states/$point.profraw"
 
@@ -23,11 +23,11 @@ explore() {
     assert_files pool 1
     proftally merge --text -o ours.txt pool/*
     ticks=$(first_counter tick ours.txt)
-    ((ticks == 1110 || (ticks == 1100 && status != 0))) || fail "$ticks ticks after change $point"
+    ((ticks == 1110 || (ticks == 1100 && status != 0))) || fail "$ticks ticks after call $point"
     assert_contains ours.txt "seldom:$((ticks / 10))"
   done
   assert_equal "$status" 0
-  ((point > 5)) || fail "only $point changes were tried"
+  ((point > 5)) || fail "only $point calls were tried"
   as_text states/*
   assert_equal "$(first_counter tick llvm.txt)" "$(first_counter tick ours.txt)"
 }
@@ -37,7 +37,6 @@ for version in 13 14 18 22; do
   export CC=clang-$version PROFDATA=llvm-profdata-$version
   build_script script "${PGO[@]}" "${COMPILE[@]}"
   explore FAULTS= tick 10 call 10
-  explore FAULTS= threads 1 10
+  explore PROFTALLY_COUNTERS=private threads 1 10
 done
-explore FAULTS=no-tmpfile threads 1 10
 explore LLVM_PROFILE_NO_MMAP=1 tick 10 call 10

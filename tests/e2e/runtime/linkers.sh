@@ -2,12 +2,14 @@
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"
 
-need ld.gold ld.lld-22
+need ld.gold ld.lld-22 ld.mold
+export PROFTALLY_COUNTERS=private
 
 check() {
   run_killed p.profraw "$1" tick 5 threads 2 10 kill
   assert_calls tick 25 p.profraw
   assert_value usual:18
+  assert_equal "$(segments p.profraw)" "${2:-4}" "sets of counters"
 }
 
 clang-22 -I"$ROOT/include" "${PGO[@]}" "${COMPILE[@]}" -ffunction-sections -fdata-sections \
@@ -16,7 +18,7 @@ echo 'int extra(int n) { return n ? 2 : 3; }' >extra.c
 clang-22 "${PGO[@]}" -c extra.c
 echo '{ global: library_work; local: *; };' >exports
 echo 'int raise(int); void library_work(long); int main(void) { library_work(1000000); raise(9); }' >host.c
-for linker in bfd gold lld-22; do
+for linker in bfd gold lld-22 mold; do
   link=(clang-22 -fprofile-generate "-fuse-ld=$linker" -o script)
   "${link[@]}" script.o "${LINK[@]}"
   check ./script
@@ -25,7 +27,7 @@ for linker in bfd gold lld-22; do
   "${link[@]}" script.o "${LINK[@]}" -Wl,-u,extra extra.o
   check ./script
   "${link[@]}" -static script.o "${LINK[@]}" 2>/dev/null
-  check ./script
+  check ./script 1
 
   # A library in a host without the runtime, which hides all that it can.
   build libwork.so "${PGO[@]}" "${COMPILE[@]}" -shared -fPIC "-fuse-ld=$linker" \

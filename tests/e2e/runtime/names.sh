@@ -32,7 +32,7 @@ assert_status 0 env LLVM_PROFILE_FILE="$(printf '%05000d' 0)" ./script tick 4
 assert_one_message "too long"
 assert_calls tick 4 default.profraw
 assert_status 0 env LLVM_PROFILE_VERBOSE=1 ./script
-assert_one_message "$PWD/compiled.profraw"
+assert_contains stderr "the profile goes to $PWD/compiled.profraw"
 
 LLVM_PROFILE_FILE=/dev/stdout ./script tick 5 | cat >piped.profraw
 assert_calls tick 5 piped.profraw

@@ -18,13 +18,12 @@ done
 
 # The runtime's lock is made of atomics, which ThreadSanitizer follows when it has compiled them.
 sources=("$ROOT"/runtime/core/{linked,merge,module,write}.c)
-for source in "$ROOT"/runtime/posix/*.c; do
-  [[ $source == */stated_version.c || $source == */default_*.c ]] || sources+=("$source")
+for source in "$ROOT"/runtime/{hosted/*,os/linux,os/linux/x86_64}/*.c; do
+  [[ $source =~ /(stated_version|default_[a-z]+|bytes)\.c$ ]] || sources+=("$source")
 done
 for sanitizers in address,undefined thread; do
-  clang-22 -fsanitize=$sanitizers -fno-sanitize=function -fno-sanitize-recover=all -D_GNU_SOURCE \
-    -DPT_UNDER_SANITIZER -I"$ROOT"/{runtime,src,include} -c "${sources[@]}"
   clang-22 -I"$ROOT/include" "${PGO[@]}" "${COMPILE[@]}" -c "$SUPPORT/script.c"
-  clang-22 -fsanitize=$sanitizers ./*.o -o script
+  clang-22 -fsanitize=$sanitizers -fno-sanitize=function -fno-sanitize-recover=all -D_GNU_SOURCE \
+    -DPT_CHECK_INVARIANTS -I"$ROOT"/{runtime,src,include} script.o "${sources[@]}" -o script
   exercise
 done

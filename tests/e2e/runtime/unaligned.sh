@@ -17,13 +17,15 @@ crowded() {
 
 crowded plain
 assert_status 0 env LLVM_PROFILE_FILE=p.profraw ./plain tick 3 fork tick 1
-assert_one_message "proftally flags --compile"
+assert_one_message "only a clean exit writes them"
 assert_calls tick 5 p.profraw
 assert_folded p.profraw
 
-crowded relocated "${COMPILE[@]}" -Wno-unused-command-line-argument
-run_killed p.profraw ./relocated tick 3 fork tick 1 kill
+crowded atomic "${COMPILE[@]}" -Wno-unused-command-line-argument
+assert_status 0 env LLVM_PROFILE_FILE=p.profraw ./atomic tick 3 reset threads 2 100000
+assert_calls tick 200000 p.profraw
+
+# What the message advises.
+clang-22 -I"$ROOT/include" "${COVERAGE[@]}" -o apart "${LINK[@]}" crowd.s "$SUPPORT/script.c" late.c
+run_killed p.profraw ./apart tick 3 fork tick 1 kill
 assert_calls tick 5 p.profraw
-run p.profraw ./relocated tick 3 threads 2 1
-assert_calls tick 5 p.profraw
-assert_folded p.profraw

@@ -63,7 +63,7 @@ assert_value() {
 
 # assert_folded FILE [BINARIES]: one profile per binary, and no empty value slots.
 assert_folded() {
-  assert_equal "$(grep -aoF $'\x81rforpl\xff' "$1" | wc -l)" "${2:-1}" "profiles in $1"
+  assert_equal "$(segments "$1")" "${2:-1}" "profiles in $1"
   as_text "$1"
   if grep -E ':0$' llvm.txt; then fail "$1 has empty slots"; fi
 }
@@ -96,6 +96,19 @@ release() {
   assert_equal "$(cat held.err)" "" "messages"
 }
 
-build_faults() {
-  clang-22 -shared -fPIC -O1 -o faults.so "$SUPPORT/faults.c"
+# use_checked_runtime: later builds link the archive that support/faults.c describes.
+use_checked_runtime() {
+  LINK=("${LINK[@]/lib\/proftally\/libproftally_rt.a/runtime/libproftally_rt_checked.a}")
+}
+
+need_root() { [[ $EUID == 0 ]] || missing "root"; }
+
+# segments FILE: how many profiles it holds.
+segments() { grep -aoF $'\x81rforpl\xff' "$1" | wc -l; }
+
+# assert_mode TEXT COMMAND...: the command succeeds, and its last word on the counters has TEXT.
+assert_mode() {
+  assert_status 0 env LLVM_PROFILE_VERBOSE=1 LLVM_PROFILE_FILE=p.profraw "${@:2}"
+  grep '^proftally: counters' stderr | tail -n 1 >mode
+  assert_contains mode "$1"
 }

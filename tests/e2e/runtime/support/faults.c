@@ -1,103 +1,94 @@
 /*
- * Preloaded to stand in for a poor file system. FAULTS lists any of: no-locks, no-mmap,
- * no-tmpfile, no-links, read-only. SPACE is the size at which the disk is full for a
- * file. With KILL_AT=N the process is killed at its Nth change to a file, half-way through if that
- * is a write of more than a page.
+ * Stands in for the runtime's system calls in the checked archive, and follows the environment.
+ *
+ *     FAULTS    any of no-locks, forgetful-locks, no-mmap, read-only and fixed-code
+ *     SPACE     the size at which the disk is full for a file
+ *     KILL_AT   each process is killed at its Nth call, half-way through a write of several pages
+ *     FAIL_AT   each process's Nth call fails
+ *
+ * The last two count only calls that can fail, and create ./fault_reached when their turn comes.
  */
-#define _GNU_SOURCE
-#include <errno.h>
+#define pt_system_call real_system_call
+#include "os/linux/system_call.c" // NOLINT(bugprone-suspicious-include)
+#undef pt_system_call
+
+#include "hosted/support/text.h"
+
 #include <fcntl.h>
-#include <signal.h>
-#include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
-static int has(const char *fault) {
-    const char *faults = getenv("FAULTS");
-    return faults && strstr(faults, fault);
+static bool has(const char *fault) {
+    for (const char *at = pt_os_variable("FAULTS"); at && *at; at++)
+        if (strncmp(at, fault, strlen(fault)) == 0)
+            return true;
+    return false;
 }
 
 static long setting(const char *name) {
-    const char *text = getenv(name);
-    return text ? strtol(text, NULL, 10) : -1;
+    const char *text = pt_os_variable(name);
+    return text ? (long)pt_take_number(&text) : -1;
 }
 
-static int fail(int error) {
-    errno = error;
-    return -1;
+static bool cannot_fail(long number, long first) {
+    static const long sure[] = {SYS_getpid, SYS_getppid,        SYS_gettid,      SYS_futex,
+                                SYS_close,  SYS_rt_sigprocmask, SYS_nanosleep,   SYS_munmap,
+                                SYS_prctl,  SYS_clock_gettime,  SYS_sigaltstack, SYS_timer_delete};
+    for (size_t i = 0; i < sizeof sure / sizeof sure[0]; i++)
+        if (number == sure[i])
+            return true;
+    return number == SYS_write && first == 2;
 }
 
-static int time_is_up(void) {
-    static long changes;
-    return ++changes == setting("KILL_AT");
+/* 0, or the error of a poor system. */
+static long lasting_fault(long number, const long *arguments) {
+    bool is_lock =
+        number == SYS_fcntl && (arguments[1] == F_OFD_SETLK || arguments[1] == F_OFD_GETLK);
+    if (is_lock && has("no-locks"))
+        return ENOLCK;
+    if (number == SYS_mmap && !(arguments[3] & MAP_ANONYMOUS) && has("no-mmap"))
+        return ENODEV;
+    if (number == SYS_openat && arguments[2] & O_CREAT && has("read-only"))
+        return EROFS;
+    if (number == SYS_mprotect && arguments[2] == (PROT_READ | PROT_WRITE | PROT_EXEC) &&
+        has("fixed-code"))
+        return EACCES;
+    if (number == SYS_pwrite64 && setting("SPACE") >= 0 &&
+        arguments[2] + arguments[3] > setting("SPACE"))
+        return ENOSPC;
+    return 0;
 }
 
-static void change(void) {
-    if (time_is_up())
-        raise(SIGKILL);
+static void note_fault(void) {
+    long file = real_system_call(SYS_openat, AT_FDCWD, (long)"fault_reached", O_WRONLY | O_CREAT,
+                                 0666, 0, 0);
+    real_system_call(SYS_close, file, 0, 0, 0, 0, 0);
 }
 
-static int is_full(off_t size) { return setting("SPACE") >= 0 && size > setting("SPACE"); }
-
-int open(const char *path, int flags, ...) {
-    if ((flags & O_TMPFILE) == O_TMPFILE && has("no-tmpfile"))
-        return fail(EOPNOTSUPP);
-    if ((flags & O_CREAT || (flags & O_TMPFILE) == O_TMPFILE) && has("read-only"))
-        return fail(EROFS);
-    return (int)syscall(SYS_openat, AT_FDCWD, path, flags, 0666);
-}
-
-int fcntl(int descriptor, int command, ...) {
-    va_list arguments;
-    va_start(arguments, command);
-    long argument = va_arg(arguments, long);
-    va_end(arguments);
-    if ((command == F_OFD_SETLK || command == F_OFD_GETLK) && has("no-locks"))
-        return fail(ENOLCK);
-    return (int)syscall(SYS_fcntl, descriptor, command, argument);
-}
-
-void *mmap(void *address, size_t size, int protection, int flags, int descriptor, off_t offset) {
-    if (descriptor >= 0 && has("no-mmap"))
-        return (void *)(long)fail(ENODEV);
-    return (void *)syscall(SYS_mmap, address, size, protection, flags, descriptor, offset);
-}
-
-ssize_t pwrite(int descriptor, const void *bytes, size_t size, off_t offset) {
-    if (is_full(offset + (off_t)size))
-        return fail(ENOSPC);
-    if (time_is_up()) {
-        size_t in_first_page = 4096 - (size_t)offset % 4096;
-        if (in_first_page < size)
-            syscall(SYS_pwrite64, descriptor, bytes, in_first_page, offset);
-        raise(SIGKILL);
+long pt_system_call(long number, long a, long b, long c, long d, long e, long f);
+long pt_system_call(long number, long a, long b, long c, long d, long e, long f) {
+    static long calls;
+    long error = lasting_fault(number, (long[]){a, b, c, d});
+    /* As on overlayfs, where a lock ends with its descriptor whatever is mapped. */
+    if (has("forgetful-locks") && number == SYS_fcntl && b == F_OFD_SETLK &&
+        ((const struct flock *)c)->l_type == F_RDLCK)
+        return 0;
+    long turn = cannot_fail(number, a) ? 0 : __atomic_add_fetch(&calls, 1, __ATOMIC_RELAXED);
+    if (turn && turn == setting("KILL_AT")) {
+        note_fault();
+        long in_first_page = 4096 - d % 4096;
+        if (number == SYS_pwrite64 && in_first_page < c)
+            real_system_call(number, a, b, in_first_page, d, 0, 0);
+        real_system_call(SYS_kill, real_system_call(SYS_getpid, 0, 0, 0, 0, 0, 0), SIGKILL, 0, 0, 0, 0);
     }
-    return syscall(SYS_pwrite64, descriptor, bytes, size, offset);
-}
-
-int ftruncate(int descriptor, off_t size) {
-    change();
-    return (int)syscall(SYS_ftruncate, descriptor, size);
-}
-
-int linkat(int from_folder, const char *from, int to_folder, const char *to, int flags) {
-    change();
-    return has("no-links") ? fail(EPERM)
-                           : (int)syscall(SYS_linkat, from_folder, from, to_folder, to, flags);
-}
-
-int link(const char *from, const char *to) { return linkat(AT_FDCWD, from, AT_FDCWD, to, 0); }
-
-int rename(const char *from, const char *to) {
-    change();
-    return renameat(AT_FDCWD, from, AT_FDCWD, to);
-}
-
-int unlink(const char *path) {
-    change();
-    return unlinkat(AT_FDCWD, path, 0);
+    /* Neither giving up a lock nor protecting pages again can fail. */
+    bool undoes = (number == SYS_fcntl && b == F_OFD_SETLK &&
+                   ((const struct flock *)c)->l_type == F_UNLCK) ||
+                  (number == SYS_mprotect && !(c & PROT_WRITE));
+    if (turn && turn == setting("FAIL_AT")) {
+        note_fault();
+        bool is_for_memory = number == SYS_mmap || number == SYS_mremap || number == SYS_mprotect;
+        error = undoes ? 0 : is_for_memory ? ENOMEM : EIO;
+    }
+    return error ? -error : real_system_call(number, a, b, c, d, e, f);
 }
