@@ -19,6 +19,10 @@ endif()
 file(GLOB sources CONFIGURE_DEPENDS core/*.c hosted/*/*.c os/linux/*.c os/linux/${processor}/*.c)
 set(own_members os/linux/alignment.c hosted/api/default_filename.c hosted/api/default_version.c)
 list(FILTER sources EXCLUDE REGEX "/(pool|alignment|stated_version|default_[a-z]+)\\.c$")
+# Most of the code runs once, when loading its pages costs more than running it.
+set(cold ${sources})
+list(FILTER cold EXCLUDE REGEX "/(api/hooks|module/[a-z]+|x86_64/code|core/merge)\\.c$")
+set_source_files_properties(${cold} PROPERTIES COMPILE_OPTIONS -Os)
 set_source_files_properties(os/linux/bytes.c PROPERTIES COMPILE_OPTIONS -ffreestanding)
 
 foreach(version RANGE 7 11)

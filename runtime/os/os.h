@@ -43,13 +43,16 @@ static inline bool pt_range_has(pt_range range, uintptr_t address) {
     return address - (uintptr_t)range.begin < range.size;
 }
 
-/* Zeroed pages that cost nothing until they are touched. `range` stays empty for size 0. */
+/* Zeroed memory that costs nothing until it is touched. `range` stays empty for size 0. */
 pt_status pt_os_allocate(pt_range *range, size_t size);
+
+/* The same in whole pages, which others can be mapped over, and which outlast this module. */
+pt_status pt_os_allocate_pages(pt_range *range, size_t size);
 
 /* The same, but pt_os_map_again can show them at a second address. */
 pt_status pt_os_allocate_shared(pt_range *range, size_t size);
 
-/* Gives back the pages past `size`, of any kind of mapping. */
+/* Gives back what lies past `size`, of any kind of allocation or mapping. */
 void pt_os_shrink(pt_range *range, size_t size);
 
 static inline void pt_os_release(pt_range *range) { pt_os_shrink(range, 0); }
@@ -61,8 +64,11 @@ pt_status pt_os_reserve(pt_range place);
 pt_status pt_os_map_zeros(pt_range place);
 pt_status pt_os_map_again(pt_range place, uint8_t *shared);
 
-/* Says that all these pages are about to be read, or written, which saves a fault for each. */
-void pt_os_will_touch(pt_range pages, bool writing);
+/* Says that all these pages are about to be written, which saves a fault for each. */
+void pt_os_will_write(pt_range pages);
+
+/* Narrows a part of a binary's data to the pages that may have changed since it was loaded. */
+pt_range pt_os_changed_part(pt_range data);
 
 /* ---- Files ---- */
 
@@ -155,6 +161,9 @@ uint64_t pt_os_start_time(void);
 
 typedef enum { PT_PROCESS_RUNS, PT_PROCESS_ENDED, PT_PROCESS_OUT_OF_SIGHT } pt_process_fate;
 pt_process_fate pt_os_fate_of(const pt_process_id *other, const pt_process_id *self);
+
+/* False if in doubt. */
+bool pt_os_has_one_thread(void);
 
 pt_status pt_os_host_name(char *name, size_t size);
 

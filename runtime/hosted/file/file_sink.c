@@ -6,6 +6,8 @@
 static _Alignas(4096) uint8_t buffer[1 << 15];
 enum { HALF = sizeof buffer / 2 };
 
+pt_range pt_file_buffer(void) { return (pt_range){buffer, sizeof buffer}; }
+
 /* When comparing, the file's bytes go in the second half. */
 static size_t capacity(const pt_file_sink *output) { return output->compares ? HALF : sizeof buffer; }
 

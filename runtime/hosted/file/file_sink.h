@@ -21,6 +21,9 @@ void pt_file_sink_fill(pt_file_sink *output, size_t offset, uint8_t byte);
 /* Goes on at another offset. */
 void pt_file_sink_seek(pt_file_sink *output, size_t offset);
 
+/* The buffer, for other use while no sink is. */
+pt_range pt_file_buffer(void);
+
 /* Returns the sink's status. */
 pt_status pt_file_sink_flush(pt_file_sink *output);
 

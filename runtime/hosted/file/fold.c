@@ -48,7 +48,7 @@ static pt_status load(const folding *fold, size_t addend, pt_range *buffer, pt_c
     if (buffer->size < size) {
         pt_os_release(buffer);
         PT_CHECK(pt_os_allocate(buffer, pt_whole_pages(size + pt_os_page_size())));
-        pt_os_will_touch(*buffer, true);
+        pt_os_will_write(*buffer);
     }
     PT_CHECK(pt_os_read(fold->store->file, buffer->begin, size, segment->start));
     *counts = (pt_counts){.identity = segment->tag.identity};

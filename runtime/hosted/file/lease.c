@@ -26,10 +26,11 @@ static pt_status is_blank(const pt_store *store, const pt_segment *segment,
     return status;
 }
 
-/* Without a lease yet, so a kill leaves the segment free. */
+/* A segment that this run has used was checked then. */
 static pt_status prepare(pt_store *store, pt_segment *segment, const pt_description *module,
                          pt_range *values) {
-    PT_CHECK(pt_check_segment(store->file, segment, &module->blank, store->self->number));
+    if (segment->tag.lease.holder.program != store->self->program)
+        PT_CHECK(pt_check_segment(store->file, segment, &module->blank, store->self->number));
     if (!module->slots.slot_count)
         return segment->end == segment->values_at ? PT_OK : PT_DAMAGED;
     return pt_read_values(store->file, segment, &module->with_sites, values);

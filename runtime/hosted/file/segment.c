@@ -97,7 +97,7 @@ pt_status pt_read_values(pt_os_file file, const pt_segment *segment, const pt_mo
     pt_range values;
     *packed = (pt_range){0};
     PT_CHECK(pt_os_allocate(&values, segment->end - segment->values_at));
-    pt_os_will_touch(values, true);
+    pt_os_will_write(values);
     pt_status status = pt_os_read(file, values.begin, values.size, segment->values_at);
     pt_range valid = values;
     if (!status &&

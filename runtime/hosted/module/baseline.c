@@ -7,6 +7,8 @@ typedef struct __attribute__((packed)) {
     uint64_t word;
 } entry;
 
+enum { GROUP = 8 };
+
 /* How two words of a part are added. */
 typedef enum { NUMBERS, CLEARED_BYTES, SET_BITS } word_kind;
 
@@ -47,28 +49,43 @@ static void add_word(pt_range range, size_t index, word_kind kind, uint64_t word
             __atomic_fetch_and(&range.begin[8 * index + i], ((uint8_t *)&word)[i], __ATOMIC_RELAXED);
 }
 
-static pt_status list_words(pt_range *list, pt_range range, word_kind kind) {
-    enum { GROUP = 8 };
-    const uint64_t blank = blank_of(kind);
-    entry *next = NULL;
-    for (size_t first = 0; first < word_count(range); first += GROUP) {
-        bool is_whole = 8 * (first + GROUP) <= range.size;
-        uint64_t differences = !is_whole;
-        for (size_t i = 0; is_whole && i < GROUP; i++)
-            differences |= ((const pt_any_u64 *)range.begin)[first + i] ^ blank;
-        for (size_t i = first; differences && i < first + GROUP && i < word_count(range); i++) {
-            uint64_t word = word_at(range, i, kind);
-            if (word == blank)
-                continue;
-            if (!next) {
-                PT_CHECK(pt_os_allocate(list, (word_count(range) - i) * sizeof(entry)));
-                next = (entry *)list->begin;
-            }
-            *next++ = (entry){(uint32_t)i, word};
-        }
+/* Most groups are all blank. In the others every word is stored, and kept if it is not. */
+static size_t list_group(entry *entries, const pt_any_u64 *words, size_t first, uint64_t blank) {
+    size_t count = 0;
+    for (size_t i = 0; i < GROUP; i++) {
+        entries[count] = (entry){(uint32_t)(first + i), words[i]};
+        count += words[i] != blank;
     }
-    if (next)
-        pt_os_shrink(list, (size_t)((uint8_t *)next - list->begin));
+    return count;
+}
+
+pt_status pt_baseline_add(pt_baseline_builder *builder, const pt_module *module, pt_part part,
+                          pt_range piece) {
+    const word_kind kind = kind_of(module, part);
+    const uint64_t blank = blank_of(kind);
+    for (size_t first = 0; first < word_count(piece); first += GROUP) {
+        const pt_any_u64 *words = (const pt_any_u64 *)piece.begin + first;
+        uint64_t last[GROUP];
+        if (8 * (first + GROUP) > piece.size) {
+            for (size_t i = 0; i < GROUP; i++)
+                last[i] = first + i < word_count(piece) ? word_at(piece, first + i, kind) : blank;
+            words = last;
+        }
+        uint64_t differences = 0;
+        for (size_t i = 0; i < GROUP; i++)
+            differences |= words[i] ^ blank;
+        if (!differences)
+            continue;
+        size_t index = builder->done / 8 + first;
+        if (!builder->list->size)
+            PT_CHECK(pt_os_allocate(builder->list,
+                                    (builder->whole_size / 8 - index + GROUP + 1) * sizeof(entry)));
+        builder->count +=
+            list_group((entry *)builder->list->begin + builder->count, words, index, blank);
+    }
+    builder->done += piece.size;
+    if (builder->done == builder->whole_size)
+        pt_os_shrink(builder->list, builder->count * sizeof(entry));
     return PT_OK;
 }
 
@@ -79,9 +96,11 @@ static pt_range part_of(const pt_module *module, pt_part part) {
 pt_status pt_baseline_take(pt_baseline *baseline, const pt_counts *counts) {
     *baseline = (pt_baseline){0};
     pt_status status = pt_duplicate(&baseline->values, counts->values);
-    for (pt_part part = 0; part < PT_VALUES && !status; part++)
-        status = list_words(&baseline->words[part], part_of(&counts->module, part),
-                            kind_of(&counts->module, part));
+    for (pt_part part = 0; part < PT_VALUES && !status; part++) {
+        pt_range whole = part_of(&counts->module, part);
+        pt_baseline_builder builder = {.list = &baseline->words[part], .whole_size = whole.size};
+        status = pt_baseline_add(&builder, &counts->module, part, whole);
+    }
     if (status)
         pt_baseline_free(baseline);
     return status;

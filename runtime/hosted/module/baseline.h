@@ -16,6 +16,18 @@ typedef struct {
 
 /* Of the counters and bitmaps, and with a copy of the values. */
 pt_status pt_baseline_take(pt_baseline *baseline, const pt_counts *counts);
+
+/* Or piece by piece, for one part. Each piece but the last is a multiple of 8 bytes. */
+typedef struct {
+    pt_range *list;
+    size_t whole_size;
+    size_t done;
+    size_t count;
+} pt_baseline_builder;
+
+pt_status pt_baseline_add(pt_baseline_builder *builder, const pt_module *module, pt_part part,
+                          pt_range piece);
+
 void pt_baseline_free(pt_baseline *baseline);
 
 static inline bool pt_baseline_is_blank(const pt_baseline *baseline) {

@@ -36,7 +36,7 @@ static pt_status lay_out_slots(pt_description *own) {
     while (pt_next_slots(&cursor, own->slots))
         *offset++ = (uint32_t)cursor.offset;
     return cursor.offset > UINT32_MAX ? ENOMEM
-                                      : pt_os_allocate(&own->live.of[PT_VALUES], cursor.offset);
+                                      : pt_os_allocate_pages(&own->live.of[PT_VALUES], cursor.offset);
 }
 
 static pt_status prepare_values(pt_description *own) {

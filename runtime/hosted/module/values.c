@@ -119,7 +119,7 @@ size_t pt_slotted_size(pt_slot_layout layout) {
 
 pt_status pt_make_slots(pt_range *slotted, pt_slot_layout layout) {
     PT_CHECK(pt_os_allocate(slotted, pt_slotted_size(layout)));
-    pt_os_will_touch(*slotted, true);
+    pt_os_will_write(*slotted);
     site_writer writer = {.at = slotted->begin};
     for (pt_site_cursor site = {.rest = layout.sites}; pt_next_site(&site);) {
         pt_value_count *slots = begin_site(&writer, &site);

@@ -1,5 +1,6 @@
 #include "hosted/session/counter_set.h"
 
+#include "hosted/file/file_sink.h"
 #include "hosted/support/memory.h"
 
 pt_parts pt_live_parts(const pt_description *module, uintptr_t displacement) {
@@ -33,6 +34,24 @@ static void lay_out_view(pt_counter_set *set, const pt_description *module,
         set->view.of[part] = (pt_range){set->mapping.begin + offsets[part], module->live.of[part].size};
 }
 
+/* Reading the file costs a third of what mapping its pages in does. */
+static pt_status read_baseline(pt_baseline *baseline, const pt_description *module, pt_os_file file,
+                               const pt_grant *grant) {
+    const size_t in_file[] = {grant->segment.counters_at, grant->segment.bitmaps_at};
+    pt_range buffer = pt_file_buffer();
+    PT_CHECK(pt_duplicate(&baseline->values, grant->values));
+    for (pt_part part = 0; part < PT_VALUES; part++) {
+        size_t size = module->live.of[part].size;
+        pt_baseline_builder builder = {.list = &baseline->words[part], .whole_size = size};
+        for (size_t done = 0; done < size; done += buffer.size) {
+            pt_range piece = {buffer.begin, size - done < buffer.size ? size - done : buffer.size};
+            PT_CHECK(pt_os_read(file, piece.begin, piece.size, in_file[part] + done));
+            PT_CHECK(pt_baseline_add(&builder, &module->blank.module, part, piece));
+        }
+    }
+    return PT_OK;
+}
+
 static pt_status map_grant(pt_counter_set *set, const pt_description *module, pt_os_file file,
                            const pt_grant *grant) {
     const pt_segment *segment = &grant->segment;
@@ -45,12 +64,8 @@ static pt_status map_grant(pt_counter_set *set, const pt_description *module, pt
                             segment->slot_count ? in_file[PT_VALUES] - first : 0});
     set->tag = (pt_tag *)set->view.of[PT_COUNTERS].begin - 1;
     set->holder = segment->tag.lease.holder;
-    if (!grant->is_new) {
-        pt_counts earlier = pt_counts_in(module, &set->view);
-        earlier.values = grant->values;
-        pt_os_will_touch(earlier.module.counters, false);
-        PT_CHECK(pt_baseline_take(&set->baseline, &earlier));
-    }
+    if (!grant->is_new)
+        PT_CHECK(read_baseline(&set->baseline, module, file, grant));
     if (!set->displacement)
         copy_neighbours(module, &set->view);
     pt_parts live = pt_live_parts(module, set->displacement);
@@ -70,6 +85,7 @@ pt_status pt_set_open_in_file(pt_counter_set *set, const pt_description *module,
         pt_cancel_lease(store, &grant);
     } else {
         set->file = store->info.id;
+        set->tidy_size = store->segment_count == 1 && !grant.segment.slot_count ? grant.segment.end : 0;
         set->place = PT_IN_FILE;
     }
     pt_os_release(&grant.values);
@@ -94,6 +110,16 @@ pt_status pt_set_open_in_memory(pt_counter_set *set, const pt_description *modul
     return status;
 }
 
+pt_status pt_set_open_in_own_set(pt_counter_set *set, const pt_description *module,
+                                 const pt_counter_set *own) {
+    PT_ASSERT(set->place == PT_NOWHERE && own->place == PT_IN_FILE);
+    pt_parts live = pt_live_parts(module, set->displacement);
+    for (pt_part part = 0; part < PT_PART_COUNT; part++)
+        PT_CHECK(pt_os_map_again(live.of[part], own->view.of[part].begin));
+    set->place = PT_IN_OWN_SET;
+    return PT_OK;
+}
+
 void pt_set_open_in_place(pt_counter_set *set, const pt_description *module) {
     set->view = pt_live_parts(module, set->displacement);
     set->place = PT_IN_PLACE;
@@ -114,13 +140,20 @@ void pt_set_abandon(pt_counter_set *set) {
 }
 
 bool pt_set_is_intact(const pt_counter_set *set) {
-    return set->place != PT_IN_FILE ||
-           memcmp(&set->tag->lease.holder, &set->holder, sizeof set->holder) == 0;
+    if (set->place != PT_IN_FILE)
+        return true;
+    /* The lease is written next as a rule, and writing first saves a page fault. */
+    __atomic_fetch_or(&set->tag->lease.flags, 0, __ATOMIC_RELAXED);
+    return memcmp(&set->tag->lease.holder, &set->holder, sizeof set->holder) == 0;
+}
+
+void pt_set_end_lease(pt_counter_set *set) {
+    if (set->place == PT_IN_FILE && pt_set_is_intact(set))
+        __atomic_fetch_and(&set->tag->lease.flags, ~(uint64_t)PT_LEASE_HELD, __ATOMIC_RELEASE);
 }
 
 void pt_set_close(pt_counter_set *set) {
-    if (set->place == PT_IN_FILE && pt_set_is_intact(set))
-        __atomic_fetch_and(&set->tag->lease.flags, ~(uint64_t)PT_LEASE_HELD, __ATOMIC_RELEASE);
+    pt_set_end_lease(set);
     pt_set_abandon(set);
 }
 

@@ -17,10 +17,12 @@ typedef enum {
     PT_IN_PLACE, /* in private memory, so the view is the live addresses themselves */
     PT_IN_MEMORY,
     PT_IN_FILE,
+    PT_IN_OWN_SET, /* an only thread needs no copy, and its addresses lead to the module's own set */
 } pt_place;
 
 typedef struct {
     pt_place place;
+    bool is_as_loaded; /* the pages are those of the binary */
     uintptr_t displacement;
     pt_parts view;
     pt_range mapping; /* which holds the view */
@@ -30,6 +32,7 @@ typedef struct {
     pt_tag *tag;
     pt_process_id holder;
     pt_file_id file;
+    size_t tidy_size; /* of the file, if it held just this segment and no slots; otherwise 0 */
 } pt_counter_set;
 
 /* A thread's copy has no bitmaps: setting a bit is already cheap, and stays in the module's own. */
@@ -40,6 +43,13 @@ pt_status pt_set_open_in_file(pt_counter_set *set, const pt_description *module,
                               bool must_be_blank);
 pt_status pt_set_open_in_memory(pt_counter_set *set, const pt_description *module);
 void pt_set_open_in_place(pt_counter_set *set, const pt_description *module);
+
+/* Maps the pages of another set at this one's live addresses. */
+pt_status pt_set_open_in_own_set(pt_counter_set *set, const pt_description *module,
+                                 const pt_counter_set *own);
+
+/* Ends the lease, but leaves all mappings for the system to undo. */
+void pt_set_end_lease(pt_counter_set *set);
 
 /* Unmaps the view. The lease ends too, so the live addresses must lead elsewhere by now. */
 void pt_set_close(pt_counter_set *set);

@@ -94,13 +94,13 @@ static void clear_addresses(const pt_counter_set *set, const pt_description *mod
         pt_os_map_zeros(live.of[part]);
 }
 
-static const char *give_set(pt_session *session, unsigned thread) {
+static const char *give_set(pt_session *session, unsigned thread, bool is_only_thread) {
     pt_process *process = session->process;
     if (!session->thread_sets.size &&
         pt_os_allocate(&session->thread_sets, PT_MOST_THREADS * sizeof(pt_counter_set)))
         return "has no memory left";
     pt_counter_set *set = (pt_counter_set *)session->thread_sets.begin + thread;
-    if (set->place != PT_NOWHERE)
+    if (set->place != PT_NOWHERE && (set->place != PT_IN_OWN_SET || is_only_thread))
         return NULL;
     if (thread >= FEWEST_THREAD_SETS &&
         process->thread_set_bytes + set_bytes(session) > MOST_THREAD_SET_BYTES)
@@ -108,10 +108,14 @@ static const char *give_set(pt_session *session, unsigned thread) {
     if (!set->displacement &&
         reserve_addresses(set, &session->module, pt_os_displacement(process->host, thread)))
         return "has no free addresses for a copy of its counters";
+    if (is_only_thread && !pt_set_is_shared(&session->own) &&
+        !pt_set_open_in_own_set(set, &session->module, &session->own))
+        return NULL;
     pt_store store;
     if (!pt_can_open_files(process) ||
         pt_store_open(&store, session->output.destination, &process->id, PT_STORE_EXISTING))
         return "can no longer open its profile";
+    set->place = PT_NOWHERE;
     bool is_open = pt_is_same_file(store.info.id, session->own.file) && store.after == PT_FOUND_END &&
                    !pt_set_open_in_file(set, &session->module, &store, false);
     pt_store_close(&store);
@@ -125,10 +129,13 @@ static const char *give_set(pt_session *session, unsigned thread) {
 
 static bool give_sets_to_live_threads(pt_session *session) {
     pt_host *host = session->process->host;
+    unsigned live_count = 0;
+    for (unsigned thread = 0; thread < pt_os_thread_limit(host); thread++)
+        live_count += pt_os_thread_is_live(host, thread);
     const char *reason = NULL;
     for (unsigned thread = 0; !reason && thread < pt_os_thread_limit(host); thread++)
         if (pt_os_thread_is_live(host, thread))
-            reason = give_set(session, thread);
+            reason = give_set(session, thread, live_count == 1);
     if (reason)
         pt_private_refuse(session, reason);
     return !reason;
@@ -223,7 +230,11 @@ void pt_private_on_new_thread(pt_process *process, unsigned thread) {
             process->is_watched = false;
             return;
         }
-        const char *reason = give_set(session, thread);
+        const char *reason = give_set(session, thread, false);
+        PT_FOR_EACH_THREAD_SET(set, session) { /* the caller is no longer the only thread */
+            if (!reason && set->place == PT_IN_OWN_SET)
+                reason = give_set(session, (unsigned)(set - (pt_counter_set *)session->thread_sets.begin), false);
+        }
         if (reason)
             pt_private_refuse(session, reason);
     }
@@ -287,6 +298,10 @@ void pt_private_gather(pt_session *session) {
     pt_store store;
     bool is_locked = false;
     PT_FOR_EACH_THREAD_SET(set, session) {
+        if (set->place == PT_IN_OWN_SET) {
+            clear_addresses(set, &session->module);
+            set->place = PT_NOWHERE;
+        }
         if (set->place == PT_NOWHERE)
             continue;
         is_locked = is_locked || (pt_can_open_files(process) &&
@@ -305,7 +320,7 @@ void pt_private_gather(pt_session *session) {
 
 bool pt_private_sets_follow_own(const pt_session *session) {
     PT_FOR_EACH_THREAD_SET(set, session) {
-        if (set->place != PT_NOWHERE && (set->place != PT_IN_FILE || session->own.place != PT_IN_FILE))
+        if (set->place == PT_IN_PLACE || (set->place != PT_NOWHERE && session->own.place != PT_IN_FILE))
             return false;
     }
     return true;
@@ -348,7 +363,7 @@ void pt_private_end(pt_session *session, bool is_unloading) {
         pt_parts live = pt_live_parts(&session->module, set->displacement);
         for (pt_part part = 0; is_unloading && set->displacement && part < PT_PART_COUNT; part++)
             pt_os_release(&live.of[part]);
-        if (!is_unloading && set->place == PT_IN_FILE)
+        if (!is_unloading && set->place != PT_NOWHERE)
             clear_addresses(set, &session->module);
         pt_set_close(set);
     }

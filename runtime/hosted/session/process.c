@@ -14,8 +14,10 @@ static bool on_fault(pt_process *process, uintptr_t address) {
 /* The child would say so itself, but by then the parent may have ended and its segment be gone. */
 static void before_fork(pt_process *process) {
     PT_FOR_EACH_SESSION(session, process) {
-        if (session->own.place == PT_IN_FILE && !pt_session_can_reach_file(session))
+        if (session->own.place == PT_IN_FILE && !pt_session_can_reach_file(session)) {
+            pt_private_refuse(session, "shares its counters with a child");
             pt_set_share(&session->own);
+        }
     }
 }
 

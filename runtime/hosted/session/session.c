@@ -73,7 +73,7 @@ void pt_session_prepare(pt_session *session, pt_process *process, pt_module_fact
         pt_say("out of memory; the counts of %s are not saved", pt_name_of(&session->module.binary));
     session->phase = status ? PT_UNUSABLE : PT_STANDING_BY;
     if (pt_session_counts(session))
-        session->own = (pt_counter_set){.place = PT_IN_PLACE, .view = session->module.live};
+        session->own = (pt_counter_set){.place = PT_IN_PLACE, .is_as_loaded = true, .view = session->module.live};
     session->next = process->sessions;
     __atomic_store_n(&process->sessions, session, __ATOMIC_RELEASE);
 }
@@ -130,7 +130,8 @@ static void let_go_of_old(pt_session *session) {
 static pt_status relocate_from_place(pt_session *session, bool must_be_blank) {
     const pt_description *module = &session->module;
     pt_counts counts = pt_counts_in(module, &session->own.view);
-    pt_os_will_touch(counts.module.counters, false);
+    if (session->own.is_as_loaded)
+        counts.module.counters = pt_os_changed_part(counts.module.counters);
     if (pt_counts_are_blank(&counts))
         counts = (pt_counts){0};
     else
@@ -198,8 +199,13 @@ void pt_session_start(pt_session *session) {
 /* ---- Others touch the file ---- */
 
 static void lose_file(pt_session *session, pt_counter_set *set) {
+    set = set->place == PT_IN_OWN_SET ? &session->own : set;
     if (set->place != PT_IN_FILE)
         return;
+    PT_FOR_EACH_THREAD_SET(other, session) {
+        if (set == &session->own && other->place == PT_IN_OWN_SET)
+            pt_set_open_in_place(other, &session->module);
+    }
     if (set == &session->leaving) /* whose live addresses are another set's by now */
         pt_os_map_zeros(set->mapping);
     else

@@ -107,10 +107,26 @@ static void write_last(pt_session *session, pt_parcel *parcel) {
         write_new_counts(session, parcel);
 }
 
+/* The usual end of a short run. Nothing is to be folded, so nothing need be unmapped. */
+static bool finish_quickly(pt_session *session) {
+    pt_counter_set *own = &session->own;
+    pt_file_info now;
+    if (own->place != PT_IN_FILE || !own->tidy_size || session->own_is_borrowed ||
+        !pt_os_has_one_thread() ||
+        pt_os_describe_path(pt_path_in_use(session->output.destination), &now) ||
+        !pt_is_same_file(now.id, own->file) || now.size != own->tidy_size || !pt_set_is_intact(own))
+        return false;
+    pt_set_end_lease(own);
+    session->phase = PT_FINISHED;
+    return true;
+}
+
 void pt_session_finish(pt_session *session, bool is_unloading, pt_parcel *parcel) {
     *parcel = (pt_parcel){.stream = PT_NO_FILE};
     bool counts = pt_session_counts(session);
     bool is_sandboxed = pt_os_is_sandboxed(session->process->host);
+    if (!is_sandboxed && !is_unloading && finish_quickly(session))
+        return;
     if (session->phase == PT_RUNNING && counts)
         write_last(session, parcel);
     else if (session->phase == PT_RUNNING && !session->output.is_dumped && !is_sandboxed)
@@ -129,7 +145,7 @@ void pt_session_finish(pt_session *session, bool is_unloading, pt_parcel *parcel
 void pt_session_tidy(pt_session *session) {
     pt_process *process = session->process;
     const pt_output_state *output = &session->output;
-    if (session->module.live.of[PT_COUNTERS].size && output->destination && !output->file_object &&
+    if (session->own.place == PT_NOWHERE && session->module.live.of[PT_COUNTERS].size && output->destination && !output->file_object &&
         !output->is_stream && pt_can_open_files(process))
         pt_tidy_file(output->destination, &process->id, &session->module, false);
 }

@@ -10,7 +10,10 @@
 int __sigaction(int, const struct sigaction *, struct sigaction *) __attribute__((weak));
 
 static void set_action(const struct sigaction *action, struct sigaction *old) {
-    (__sigaction ? __sigaction : sigaction)(SIGBUS, action, old);
+    if (__sigaction)
+        __sigaction(SIGBUS, action, old);
+    else
+        sigaction(SIGBUS, action, old);
 }
 
 static void install(const pt_host *host) {

@@ -3,6 +3,7 @@
 
 #include <elf.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -19,17 +20,35 @@ static bool read_text(const char *path, char *text, size_t size) {
     return length > 0;
 }
 
+/* Linux 6.11 can say it without /proc, whose entries for a new process are slow to make. */
+static uint64_t ask_for_namespace(void) {
+    enum { PIDFD_OPEN = 434, GET_PID_NAMESPACE = 0xff05 };
+    if (PT_CALL(prctl, PR_GET_SECCOMP) != 0) /* a filter could punish so new a call */
+        return 0;
+    long process = pt_system_call(PIDFD_OPEN, PT_CALL(getpid), 0, 0, 0, 0, 0);
+    if (process < 0)
+        return 0;
+    long namespace = PT_CALL(ioctl, process, GET_PID_NAMESPACE, 0);
+    pt_file_info info = {0};
+    if (namespace >= 0) {
+        pt_os_describe_file((pt_os_file) namespace, &info);
+        pt_os_close((pt_os_file) namespace);
+    }
+    pt_os_close((pt_os_file)process);
+    return info.id.inode;
+}
+
 /*
  * A namespace's number can be given to a new one. But by then all its processes have ended, so the
  * worst that follows is that an ended process is thought to run.
  */
 static uint64_t find_scope(void) {
     char boot[40];
-    char namespace[40];
+    pt_file_info info = {.id.inode = ask_for_namespace()};
     if (!read_text("/proc/sys/kernel/random/boot_id", boot, sizeof boot) ||
-        pt_os_read_link("/proc/self/ns/pid", namespace, sizeof namespace))
+        (!info.id.inode && pt_os_describe_path("/proc/self/ns/pid", &info)))
         return 0;
-    return pt_hash_bytes(pt_hash_bytes(0, boot, strlen(boot)), namespace, strlen(namespace));
+    return pt_hash_bytes(info.id.inode, boot, strlen(boot));
 }
 
 void pt_os_identify_process(pt_process_id *id) {
@@ -95,6 +114,8 @@ const char *pt_os_variable(const char *name) {
 
 extern char __libc_single_threaded __attribute__((weak));
 
+bool pt_os_has_one_thread(void) { return &__libc_single_threaded && __libc_single_threaded; }
+
 /* The new list is never freed, as the host may keep pointers into it. */
 void pt_os_add_variable(const char *name, const char *value) {
     if (find_variable(name) || (&__libc_single_threaded && !__libc_single_threaded))
@@ -104,7 +125,7 @@ void pt_os_add_variable(const char *name, const char *value) {
         count++;
     size_t name_size = strlen(name);
     pt_range memory;
-    if (pt_os_allocate(&memory, (count + 2) * sizeof(char *) + name_size + strlen(value) + 2))
+    if (pt_os_allocate_pages(&memory, (count + 2) * sizeof(char *) + name_size + strlen(value) + 2))
         return;
     char **list = (char **)memory.begin;
     char *entry = (char *)(list + count + 2);

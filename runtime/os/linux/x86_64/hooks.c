@@ -235,7 +235,7 @@ static pt_import wrap(const char *name, uintptr_t hook, size_t function) {
 }
 
 const char *pt_install_hooks(void) {
-    const pt_watch *watch = pt_own_host.watch;
+    pt_watch *watch = pt_own_host.watch;
     pt_import imports[WRAPPED_COUNT + OBSERVED_COUNT] = {
         wrap("pthread_create", (uintptr_t)hook_pthread_create, PTHREAD_CREATE),
         wrap("thrd_create", (uintptr_t)hook_thrd_create, THRD_CREATE),
@@ -250,6 +250,8 @@ const char *pt_install_hooks(void) {
                                         .target = &observed_targets[i]};
     if (!pt_redirect_imports(watch, imports, WRAPPED_COUNT + OBSERVED_COUNT))
         return "a library's calls to libc cannot be watched";
+    for (size_t i = 0; i < OBSERVED_COUNT; i++)
+        watch->may_have_cloned |= first_observed[i].is_redirected && (observed[i].kind == LIBC_CLONE || observed[i].kind == ANY_SYSTEM_CALL);
     if (pt_program_defines(watch, "pthread_create"))
         return "the program defines pthread_create";
     if (!first_observed[0].is_redirected || !first_observed[1].is_redirected)

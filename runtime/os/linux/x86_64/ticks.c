@@ -22,9 +22,15 @@ typedef struct {
     uint64_t mask;
 } kernel_action;
 
+/* Time in the kernel is left out, as no counter is updated there. Id 0 is the calling process. */
+static int clock_of(int id, bool is_thread) {
+    enum { USER_TIME = 1, OF_THREAD = 4 };
+    return (int)(~(unsigned)id << 3 | USER_TIME | (is_thread ? OF_THREAD : 0));
+}
+
 uint64_t pt_os_processor_time(void) {
     struct timespec time = {0};
-    PT_CALL(clock_gettime, CLOCK_PROCESS_CPUTIME_ID, &time);
+    PT_CALL(clock_gettime, clock_of(0, false), &time);
     return (uint64_t)time.tv_sec * NANOSECONDS_PER_SECOND + (uint64_t)time.tv_nsec;
 }
 
@@ -104,12 +110,10 @@ static void set_timer(pt_thread *thread, uint64_t nanoseconds) {
         return;
     }
     if (!thread->has_timer && thread->id > 0 && thread->signal_stack.size) {
-        enum { PROCESSOR_TIME_OF_THREAD = 6 };
         struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = PT_TICK_SIGNAL};
         event.sigev_value.sival_ptr = thread;
         event._sigev_un._tid = thread->id;
-        int clock = (int)(~(unsigned)thread->id << 3 | PROCESSOR_TIME_OF_THREAD);
-        thread->has_timer = PT_CALL(timer_create, clock, &event, &thread->timer) == 0;
+        thread->has_timer = PT_CALL(timer_create, clock_of(thread->id, true), &event, &thread->timer) == 0;
     }
     struct itimerspec time = {.it_value = {(time_t)(nanoseconds / NANOSECONDS_PER_SECOND),
                                            (long)(nanoseconds % NANOSECONDS_PER_SECOND)}};

@@ -33,20 +33,22 @@ static pt_status list_binaries(pt_watch *watch) {
     }
 }
 
-/* The folder has one link for each thread, and two more. */
-static bool is_only_thread(void) {
+/* libc knows, unless it was passed over. The folder has a link for each thread, and two more. */
+static bool is_only_thread(const pt_watch *watch) {
+    if (pt_os_has_one_thread() && !watch->may_have_cloned)
+        return true;
     struct stat status = {0};
     PT_CALL(newfstatat, AT_FDCWD, "/proc/self/task", &status, 0);
     return status.st_nlink == 3;
 }
 
-static const char *check_system(void) {
+static const char *check_system(const pt_watch *watch) {
     enum { HAS_GS_INSTRUCTIONS = 2 }; /* valgrind and emulators leave it out */
     if (!(pt_auxiliary_value(AT_HWCAP2) & HAS_GS_INSTRUCTIONS))
         return "the processor, kernel or emulator does not let programs set the GS register";
     if (pt_os_own_displacement())
         return "the GS register is in use";
-    if (!is_only_thread())
+    if (!is_only_thread(watch))
         return "threads were running before the runtime started, or /proc is missing";
     return NULL;
 }
@@ -62,7 +64,7 @@ const char *pt_os_watch(pt_host *host) {
     /* The hooks also keep track of sandboxes and of SIGBUS, so they go in whatever follows. */
     host->watch = watch;
     const char *reason = pt_install_hooks();
-    reason = reason ? reason : check_system();
+    reason = reason ? reason : check_system(watch);
     reason = reason ? reason : pt_start_threads(watch);
     watch->is_active = !reason;
     return reason;

@@ -34,6 +34,7 @@ typedef struct pt_watch {
     atomic_bool is_active;
     pt_range binaries; /* pt_binary each: the program, and the libraries that it started with */
     size_t binary_count;
+    bool may_have_cloned; /* some binary imports a function that can make threads unknown to libc */
 
     uintptr_t first_displacement;
     uintptr_t displacement_step;
