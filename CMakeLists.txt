@@ -27,7 +27,7 @@ add_subdirectory(src)
 add_subdirectory(runtime)
 add_subdirectory(runtime/freestanding)
 add_subdirectory(runtime/device)
-add_subdirectory(runtime/maps)
+add_subdirectory(runtime/omp_profiler)
 add_subdirectory(packaging)
 
 if(PROFTALLY_TESTS)

@@ -37,7 +37,7 @@ endforeach()
 # One archive per group of layers. The objects are separate so that libproftally can reuse them.
 function(add_layers name)
   list(TRANSFORM ARGN APPEND /*.c OUTPUT_VARIABLE patterns)
-  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
   list(FILTER sources EXCLUDE REGEX "/main\\.c$")
   add_library(${name}_objects OBJECT ${sources})
   target_link_libraries(${name}_objects PUBLIC proftally_settings)
@@ -45,7 +45,7 @@ function(add_layers name)
   target_link_libraries(${name} PUBLIC proftally_settings)
 endfunction()
 
-add_layers(proftally_core base object profile coverage library)
+add_layers(proftally_core base os object profile coverage library)
 add_layers(proftally_cli offload report cli)
 target_link_libraries(proftally_cli PUBLIC proftally_core ${IBERTY_LIBRARY})
 

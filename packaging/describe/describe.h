@@ -3,7 +3,7 @@
 #define PT_PACKAGING_DESCRIBE_H
 
 #include "base/output.h"
-#include "cli/options.h"
+#include "cli/frame/options.h"
 
 enum { PT_LONGEST_INVOCATION = 64 };
 

@@ -2,9 +2,9 @@
  */
 #include "describe.h"
 
-#include "base/folder.h"
 #include "cli/commands.h"
-#include "cli/messages.h"
+#include "cli/frame/messages.h"
+#include "os/folder.h"
 
 #ifdef PT_WITH_MPI
 #include "mpi/command_merge.h"

@@ -2,7 +2,7 @@
 #include "describe.h"
 
 #include "base/text.h"
-#include "cli/help.h"
+#include "cli/frame/help.h"
 
 /* Hyphens and quotes stay ASCII, so that what is copied from the page works in a shell. */
 static void put_text(pt_output *output, pt_string text) {

@@ -9,6 +9,7 @@
 
 #include "base/bytes.h"
 #include "base/error.h"
+#include "format/uleb128.h"
 
 typedef struct {
     char *data;
@@ -34,6 +35,11 @@ PT_MUST_USE pt_error *pt_output_finish(pt_output *output);
 
 /* Releases everything; an unfinished file is discarded. Leaves a zeroed pt_output. */
 void pt_output_free(pt_output *output);
+
+/* What an output in memory holds so far. */
+static inline pt_string pt_output_text(const pt_output *output) {
+    return (pt_string){output->data, output->size};
+}
 
 /* Sends buffered bytes on; does nothing for memory. */
 void pt_output_flush(pt_output *output);
@@ -97,6 +103,12 @@ static inline void pt_put_words(pt_output *output, const uint64_t *words, size_t
         pt_put_bytes(output, words, count * sizeof *words);
     for (size_t i = 0; PT_HOST_IS_BIG_ENDIAN && i < count; i++)
         pt_put_word(output, words[i]);
+}
+
+static inline void pt_put_uleb128(pt_output *output, uint64_t number) {
+    uint8_t *at = (uint8_t *)pt_output_room(output, PT_ULEB128_LONGEST);
+    if (at)
+        output->size += (size_t)(pt_encode_uleb128(at, number) - at);
 }
 
 void pt_put_repeated(pt_output *output, char c, size_t count);

@@ -1,9 +1,9 @@
 #include "cli/commands.h"
+#include "cli/frame/messages.h"
 #include "cli/inspect.h"
-#include "cli/messages.h"
-#include "profile/correlate.h"
-#include "profile/repeats.h"
-#include "profile/staleness.h"
+#include "profile/analysis/staleness.h"
+#include "profile/combine.h"
+#include "profile/correlate/correlate.h"
 
 #include <stdio.h>
 

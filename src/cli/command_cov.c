@@ -2,13 +2,13 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/cov_load.h"
-#include "cli/demangle.h"
-#include "cli/messages.h"
+#include "cli/frame/messages.h"
 #include "object/finder.h"
-#include "report/export.h"
-#include "report/html.h"
-#include "report/summary_table.h"
-#include "report/text.h"
+#include "report/demangle.h"
+#include "report/export/export.h"
+#include "report/html/html.h"
+#include "report/text/summary_table.h"
+#include "report/text/text.h"
 
 #include <stdatomic.h>
 #include <time.h>
@@ -18,7 +18,7 @@ enum { FORMAT_TEXT, FORMAT_HTML, FORMAT_LCOV };
 
 static struct {
     load_settings load;
-    pt_show_options show;
+    pt_listing_options show;
     pt_export_options export;
     int format, branch_style;
     pt_words demangler;
@@ -185,7 +185,7 @@ static pt_error *load_and_write(const pt_words *arguments, load_needs needs, boo
     if (settings.load.dump_objects || settings.load.dump_paths)
         return NULL;
 
-    pt_show_options *show = &settings.show;
+    pt_listing_options *show = &settings.show;
     show->colors = settings.colors_given ? show->colors : terminal_has_colors() && !settings.folder;
     show->binary_counts |= coverage.binary_counts;
     show->warn = print_warning;
@@ -228,7 +228,7 @@ static pt_error *write_listing(const pt_coverage *coverage, pt_output *output) {
                            : pt_text_write_listing(coverage, &settings.show, output);
 }
 
-static bool parse_watermarks(const char *text, pt_show_options *show) {
+static bool parse_watermarks(const char *text, pt_listing_options *show) {
     char *end;
     show->high_watermark = strtod(text, &end);
     if (end == text || *end != ',')
@@ -248,7 +248,7 @@ static const char *time_of_profile(void) {
 }
 
 static int run_show(const pt_words *arguments) {
-    pt_show_options *show = &settings.show;
+    pt_listing_options *show = &settings.show;
     if (settings.format == FORMAT_LCOV)
         return pt_fail("the lcov format is for 'export'");
     if (!parse_watermarks(settings.watermarks ? settings.watermarks : "100,80", show))

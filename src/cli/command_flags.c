@@ -4,9 +4,9 @@
 #include "cli/commands.h"
 #include "cli/flags.h"
 #include "cli/flags_device.h"
-#include "cli/installation.h"
-#include "cli/messages.h"
+#include "cli/frame/messages.h"
 #include "format/raw.h"
+#include "os/installation.h"
 
 #include <stdarg.h>
 #include <stdio.h>

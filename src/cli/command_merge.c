@@ -1,6 +1,6 @@
 #include "cli/commands.h"
+#include "cli/frame/messages.h"
 #include "cli/merge_run.h"
-#include "cli/messages.h"
 
 static int add_up(const pt_merge_settings *settings, const pt_input_list *list,
                   proftally_profile **merged, size_t *skipped) {

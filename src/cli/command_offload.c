@@ -1,8 +1,8 @@
 #include "cli/child.h"
 #include "cli/commands.h"
-#include "cli/installation.h"
-#include "cli/messages.h"
-#include "report/offload.h"
+#include "cli/frame/messages.h"
+#include "os/installation.h"
+#include "report/offload/offload.h"
 
 #include <dirent.h>
 #include <errno.h>

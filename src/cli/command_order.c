@@ -1,8 +1,8 @@
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/frame/messages.h"
 #include "cli/inspect.h"
-#include "cli/messages.h"
-#include "profile/order.h"
+#include "profile/analysis/order.h"
 
 #include <inttypes.h>
 

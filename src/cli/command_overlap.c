@@ -1,8 +1,8 @@
-#include "base/parallel.h"
 #include "cli/commands.h"
+#include "cli/frame/messages.h"
 #include "cli/inspect.h"
-#include "cli/messages.h"
-#include "profile/overlap.h"
+#include "os/parallel.h"
+#include "profile/analysis/overlap.h"
 
 static struct {
     const char *output;

@@ -1,11 +1,11 @@
-#include "base/file.h"
-#include "base/folder.h"
 #include "base/text.h"
 #include "cli/commands.h"
-#include "cli/messages.h"
+#include "cli/frame/messages.h"
 #include "cli/report_steps.h"
 #include "object/object.h"
-#include "profile/read.h"
+#include "os/file.h"
+#include "os/folder.h"
+#include "profile/input/read.h"
 
 #include <sys/stat.h>
 

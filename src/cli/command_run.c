@@ -2,14 +2,14 @@
 #include "base/text.h"
 #include "cli/child.h"
 #include "cli/commands.h"
+#include "cli/frame/messages.h"
 #include "cli/merge_messages.h"
 #include "cli/merge_steps.h"
-#include "cli/messages.h"
 #include "cli/report_steps.h"
 #include "cli/run_folder.h"
 #include "cli/run_pools.h"
 #include "profile/combine.h"
-#include "report/overview.h"
+#include "report/text/overview.h"
 
 #include <unistd.h>
 
@@ -109,7 +109,7 @@ static pt_error *write_pgo_profile(pt_report_job *job) {
     PT_SCOPED(pt_merge_outcome_free) pt_merge_outcome outcome = {0};
     for (size_t i = 0; i < job->groups.count; i++)
         PT_TRY(pt_profile_absorb(&merged, &job->groups.items[i].profile));
-    PT_TRY(pt_profile_settle(&merged, &outcome));
+    PT_TRY(pt_profile_settle(&merged, &outcome.conflicts));
     pt_warn_of_outcome(&outcome, NULL);
     PT_TRY(pt_write_merged(&settings, &merged));
     return print_use_flags(settings.output, merged.variant & PT_VARIANT_IR);

@@ -1,10 +1,10 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/correlation_options.h"
+#include "cli/frame/messages.h"
 #include "cli/inspect.h"
-#include "cli/messages.h"
-#include "cli/show.h"
 #include "profile/summary.h"
+#include "report/profile/show.h"
 
 static pt_show_settings settings = {
     .function = "", .hot_cutoff = 990000, .max_warnings = PT_DEFAULT_CORRELATION_WARNINGS};

@@ -2,7 +2,7 @@
 #ifndef PT_CLI_COMMANDS_H
 #define PT_CLI_COMMANDS_H
 
-#include "cli/options.h"
+#include "cli/frame/options.h"
 
 extern const pt_command pt_command_check;
 extern const pt_command pt_command_cov;

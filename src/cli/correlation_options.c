@@ -1,6 +1,6 @@
 #include "cli/correlation_options.h"
 
-#include "cli/messages.h"
+#include "cli/frame/messages.h"
 
 #include <inttypes.h>
 
@@ -31,19 +31,19 @@ const pt_option pt_correlation_options[] = {
 };
 
 static void warn(void *context, const pt_error *problem) {
-    pt_warning_tally *tally = context;
-    if (++tally->count <= tally->limit || tally->limit == 0)
+    pt_warning_limiter *limiter = context;
+    if (++limiter->count <= limiter->limit || limiter->limit == 0)
         pt_warn_of(problem);
 }
 
-pt_record_warnings pt_warnings_through(pt_warning_tally *tally) {
-    return (pt_record_warnings){warn, tally};
+pt_record_warnings pt_warnings_through(pt_warning_limiter *limiter) {
+    return (pt_record_warnings){warn, limiter};
 }
 
-void pt_warning_tally_finish(pt_warning_tally *tally) {
-    if (tally->limit && tally->count > tally->limit)
-        pt_warn("%" PRIu64 " more damaged record%s passed over", tally->count - tally->limit,
-                pt_plural(tally->count - tally->limit));
+void pt_warning_limiter_finish(pt_warning_limiter *limiter) {
+    if (limiter->limit && limiter->count > limiter->limit)
+        pt_warn("%" PRIu64 " more damaged record%s passed over", limiter->count - limiter->limit,
+                pt_plural(limiter->count - limiter->limit));
 }
 
 /* What is wrong with the options, or NULL. */
@@ -93,7 +93,7 @@ pt_error *pt_correlation_start(pt_correlation_setup *setup) {
 void pt_correlation_finish(pt_correlation_setup *setup) {
     if (setup->finder.debuginfod_problem)
         pt_warn_of(setup->finder.debuginfod_problem);
-    pt_warning_tally_finish(&setup->warnings);
+    pt_warning_limiter_finish(&setup->warnings);
     pt_record_source_free(&setup->source);
     pt_finder_free(&setup->finder);
 }

@@ -2,8 +2,8 @@
 #ifndef PT_CLI_CORRELATION_OPTIONS_H
 #define PT_CLI_CORRELATION_OPTIONS_H
 
-#include "cli/options.h"
-#include "profile/correlate.h"
+#include "cli/frame/options.h"
+#include "profile/correlate/correlate.h"
 
 extern const pt_option pt_correlation_options[];
 
@@ -11,12 +11,12 @@ extern const pt_option pt_correlation_options[];
 typedef struct {
     uint64_t limit; /* 0 for none */
     uint64_t count;
-} pt_warning_tally;
+} pt_warning_limiter;
 
-pt_record_warnings pt_warnings_through(pt_warning_tally *tally);
+pt_record_warnings pt_warnings_through(pt_warning_limiter *limiter);
 
 /* Says how many were not shown, if any. */
-void pt_warning_tally_finish(pt_warning_tally *tally);
+void pt_warning_limiter_finish(pt_warning_limiter *limiter);
 
 enum { PT_DEFAULT_CORRELATION_WARNINGS = 5 };
 
@@ -30,7 +30,7 @@ typedef struct {
     pt_correlator callback;
     pt_record_source source;
     pt_finder finder;
-    pt_warning_tally warnings;
+    pt_warning_limiter warnings;
 } pt_correlation_setup;
 
 /* Checks the parsed options, and fills `setup` from them. */

@@ -1,9 +1,9 @@
 #include "cli/cov_filters.h"
 
 #include "base/hash.h"
+#include "base/path.h"
 #include "base/text.h"
-#include "cli/messages.h"
-#include "coverage/path.h"
+#include "cli/frame/messages.h"
 #include "coverage/totals.h"
 #include "object/object.h"
 
@@ -207,13 +207,13 @@ static bool name_matches(const cov_filters *filters, pt_string name) {
     return any_matches(&filters->name_patterns, name);
 }
 
-static bool is_outside(pt_tally tally, coverage_bound below, coverage_bound above) {
-    return (below.given && pt_percent(tally) < below.percent) ||
-           (above.given && pt_percent(tally) > above.percent);
+static bool is_outside(pt_ratio ratio, coverage_bound below, coverage_bound above) {
+    return (below.given && pt_percent(ratio) < below.percent) ||
+           (above.given && pt_percent(ratio) > above.percent);
 }
 
 /* A function must pass one filter of each of the two kinds. */
-bool cov_keeps_function(void *context, const pt_mapped_function *function,
+bool cov_keeps_function(void *context, const pt_coverage_function *function,
                         const pt_totals *totals) {
     const filter_settings *settings = ((const cov_filters *)context)->settings;
     return (!filters_by_name(settings) || name_matches(context, function->name)) &&

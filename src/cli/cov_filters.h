@@ -4,7 +4,7 @@
 
 #include "base/map.h"
 #include "base/pattern.h"
-#include "cli/options.h"
+#include "cli/frame/options.h"
 #include "coverage/coverage.h"
 
 typedef struct {
@@ -41,7 +41,8 @@ bool filters_functions(const filter_settings *settings);
 
 /* For pt_coverage_options. */
 bool cov_keeps_file(void *filters, const pt_source_file *file);
-bool cov_keeps_function(void *filters, const pt_mapped_function *function, const pt_totals *totals);
+bool cov_keeps_function(void *filters, const pt_coverage_function *function,
+                        const pt_totals *totals);
 
 /* Puts the files in the order in which the sources were given. */
 void cov_order_files(const cov_filters *filters, pt_coverage *coverage);

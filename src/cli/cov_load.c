@@ -3,12 +3,12 @@
 #include "base/hash.h"
 #include "base/output.h"
 #include "base/text.h"
+#include "cli/frame/messages.h"
 #include "cli/merge_messages.h"
-#include "cli/messages.h"
 #include "object/finder.h"
-#include "profile/correlate.h"
-#include "profile/merge.h"
-#include "profile/read.h"
+#include "profile/correlate/correlate.h"
+#include "profile/input/read.h"
+#include "profile/merge/merge.h"
 
 #include <sys/stat.h>
 

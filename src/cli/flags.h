@@ -2,7 +2,7 @@
 #ifndef PT_CLI_FLAGS_H
 #define PT_CLI_FLAGS_H
 
-#include "cli/options.h"
+#include "cli/frame/options.h"
 
 typedef struct {
     const char *compiler;   /* from --cc, or NULL */

@@ -1,6 +1,6 @@
 #include "cli/inspect.h"
 
-#include "profile/read.h"
+#include "profile/input/read.h"
 
 #include <sys/stat.h>
 

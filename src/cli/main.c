@@ -1,6 +1,6 @@
 #include "cli/commands.h"
-#include "cli/dispatch.h"
-#include "cli/heap.h"
+#include "cli/frame/dispatch.h"
+#include "os/heap.h"
 
 static const pt_command llvm_profdata = {
     .name = "llvm-profdata",

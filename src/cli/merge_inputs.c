@@ -1,8 +1,8 @@
 #include "cli/merge_inputs.h"
 
-#include "base/file.h"
-#include "base/folder.h"
 #include "base/text.h"
+#include "os/file.h"
+#include "os/folder.h"
 
 #include <errno.h>
 #include <sys/stat.h>

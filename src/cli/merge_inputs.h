@@ -2,7 +2,7 @@
 #ifndef PT_CLI_MERGE_INPUTS_H
 #define PT_CLI_MERGE_INPUTS_H
 
-#include "profile/merge.h"
+#include "profile/merge/merge.h"
 
 typedef struct {
     PT_VECTOR(pt_merge_input) files;

@@ -1,6 +1,6 @@
 #include "cli/merge_messages.h"
 
-#include "cli/messages.h"
+#include "cli/frame/messages.h"
 #include "library/outcome.h"
 
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef PT_CLI_MERGE_MESSAGES_H
 #define PT_CLI_MERGE_MESSAGES_H
 
-#include "profile/merge.h"
+#include "profile/merge/merge.h"
 
 #include <proftally/proftally.h>
 

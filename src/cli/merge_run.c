@@ -1,6 +1,6 @@
 #include "cli/merge_run.h"
 
-#include "cli/messages.h"
+#include "cli/frame/messages.h"
 
 static void print_warning(void *context, proftally_warning_kind kind, const char *message) {
     pt_merge_run *run = context;

@@ -80,8 +80,8 @@ const pt_option pt_merge_option_table[] = {
     {0},
 };
 
-pt_error *pt_requested_label(const pt_merge_settings *settings, pt_label_request *request) {
-    *request = (pt_label_request){0};
+pt_error *pt_requested_version(const pt_merge_settings *settings, pt_version_request *request) {
+    *request = (pt_version_request){0};
     if (settings->compiler && settings->format_version_given)
         return pt_error_new(PT_ERROR_USAGE, "give either --for or --format-version, not both");
     if ((settings->compiler || settings->format_version_given) && settings->text)

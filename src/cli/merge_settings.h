@@ -2,9 +2,9 @@
 #ifndef PT_CLI_MERGE_SETTINGS_H
 #define PT_CLI_MERGE_SETTINGS_H
 
-#include "cli/options.h"
-#include "profile/label.h"
-#include "profile/merge.h"
+#include "cli/frame/options.h"
+#include "profile/indexed/output_version.h"
+#include "profile/merge/merge.h"
 
 enum { PT_FAIL_NEVER, PT_FAIL_IF_ANY, PT_FAIL_IF_ALL };
 
@@ -34,6 +34,6 @@ extern pt_merge_settings pt_merge_flags;
 extern const pt_option pt_merge_option_table[];
 
 /* Checks --for and --format-version. */
-pt_error *pt_requested_label(const pt_merge_settings *settings, pt_label_request *request);
+pt_error *pt_requested_version(const pt_merge_settings *settings, pt_version_request *request);
 
 #endif

@@ -1,9 +1,9 @@
 #include "cli/merge_steps.h"
 
-#include "base/file.h"
+#include "cli/frame/messages.h"
 #include "cli/merge_messages.h"
-#include "cli/messages.h"
 #include "library/write.h"
+#include "os/file.h"
 #include "profile/edit.h"
 
 /* The ways in which the user asked to change the merged profile. */
@@ -39,8 +39,8 @@ pt_error *pt_check_merge_settings(const pt_merge_settings *settings) {
     if (!settings->text && strcmp(settings->output, "-") == 0)
         return pt_error_new(PT_ERROR_USAGE, "cannot write an indexed profile to standard output; "
                                             "name a file with -o, or use --text");
-    pt_label_request request;
-    return pt_requested_label(settings, &request);
+    pt_version_request request;
+    return pt_requested_version(settings, &request);
 }
 
 pt_error *pt_list_merge_inputs(pt_merge_settings *settings, const pt_words *paths,
@@ -72,7 +72,7 @@ static pt_error *apply_edits(const pt_merge_settings *settings, pt_profile *prof
     PT_TRY(parse_edits(settings, &parsed));
     if (parsed.renaming.new_names.count) {
         PT_SCOPED(pt_merge_outcome_free) pt_merge_outcome outcome = {0};
-        PT_TRY(pt_profile_rename(profile, &parsed.renaming, &outcome));
+        PT_TRY(pt_profile_rename(profile, &parsed.renaming, &outcome.conflicts));
         pt_warn_of_outcome(&outcome, NULL);
     }
     if (is_set(settings->function) || is_set(settings->no_function)) {
@@ -87,8 +87,8 @@ static pt_error *apply_edits(const pt_merge_settings *settings, pt_profile *prof
 
 pt_error *pt_write_merged(const pt_merge_settings *settings, pt_profile *profile) {
     PT_TRY(apply_edits(settings, profile));
-    pt_label_request request;
-    PT_TRY(pt_requested_label(settings, &request));
+    pt_version_request request;
+    PT_TRY(pt_requested_version(settings, &request));
     proftally_write_options options = {.threads = pt_import_threads(settings->threads),
                                        .warn = pt_print_warning,
                                        .llvm = request.llvm,

@@ -1,7 +1,7 @@
 /* Says why a profile found no binary, and what to do next. */
 #include "cli/report_steps.h"
 
-#include "cli/messages.h"
+#include "cli/frame/messages.h"
 
 enum { NAMED_LIMIT = 5 };
 

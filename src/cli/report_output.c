@@ -2,12 +2,11 @@
 #include "cli/report_steps.h"
 
 #include "base/text.h"
-#include "cli/demangle.h"
-#include "cli/messages.h"
-#include "report/cobertura.h"
-#include "report/export.h"
-#include "report/html.h"
-#include "report/overview.h"
+#include "cli/frame/messages.h"
+#include "report/demangle.h"
+#include "report/export/export.h"
+#include "report/html/html.h"
+#include "report/text/overview.h"
 
 /* Looking for exclusion markers has already told of the sources that are missing. */
 static void warn_of_changed_source(void *context, pt_error *problem) {
@@ -17,8 +16,8 @@ static void warn_of_changed_source(void *context, pt_error *problem) {
     pt_error_free(problem);
 }
 
-static pt_show_options show_options_of(const pt_report_job *job) {
-    return (pt_show_options){
+static pt_listing_options show_options_of(const pt_report_job *job) {
+    return (pt_listing_options){
         .line_counts = true,
         .expansions = job->settings->show_expansions,
         .instantiations = job->settings->show_instantiations,
@@ -51,7 +50,7 @@ static pt_error *put_overview(pt_report_job *job, const char *base, pt_output *o
 
 static pt_error *put_report(pt_report_job *job, pt_output *output) {
     const pt_coverage *coverage = &job->coverage;
-    pt_show_options options = show_options_of(job);
+    pt_listing_options options = show_options_of(job);
     const char *base = pt_project_base(&job->sources.project, coverage);
     PT_TRY_ALLOC(base);
     switch (job->settings->format) {
@@ -74,7 +73,7 @@ pt_error *pt_report_output(pt_report_job *job) {
         path && (strcmp(path, "-") == 0 || pt_ends_with(pt_string_of(path), ".html"));
     if (job->settings->format == PT_REPORT_HTML && !names_one_file) {
         const char *folder = path ? path : PT_DEFAULT_HTML_FOLDER;
-        pt_show_options options = show_options_of(job);
+        pt_listing_options options = show_options_of(job);
         PT_TRY(pt_html_write_folder(&job->coverage, &options, folder, &job->sum));
         pt_note("open %s/index.html", folder);
         return NULL;

@@ -1,6 +1,6 @@
 #include "cli/report_settings.h"
 
-#include "cli/messages.h"
+#include "cli/frame/messages.h"
 #include "coverage/totals.h"
 
 #include <inttypes.h>
@@ -107,16 +107,16 @@ int pt_apply_thresholds(const pt_report_settings *settings, const pt_totals *sum
         pt_threshold threshold = settings->thresholds[metric];
         if (!threshold.given)
             continue;
-        pt_tally tally = pt_metric_tally(sum, metric);
+        pt_ratio ratio = pt_metric_ratio(sum, metric);
         const char *option = option_name(&pt_report_flags.thresholds[metric]);
-        if (!tally.count && !settings->diff) {
+        if (!ratio.count && !settings->diff) {
             pt_warn("--%s has nothing to measure%s", option,
                     metric == PT_METRIC_MCDC ? "; MC/DC needs a build with -fcoverage-mcdc" : "");
-        } else if (tally.count && pt_percent(tally) + rounding_error < threshold.percent) {
+        } else if (ratio.count && pt_percent(ratio) + rounding_error < threshold.percent) {
             /* Rounded down, so that it never looks like enough. */
             pt_fail("%.2f%% covered (%" PRIu64 " of %" PRIu64 ") is below --%s=%g",
-                    floor((pt_percent(tally) + rounding_error) * 100) / 100, tally.covered,
-                    tally.count, option, threshold.percent);
+                    floor((pt_percent(ratio) + rounding_error) * 100) / 100, ratio.covered,
+                    ratio.count, option, threshold.percent);
             status = PT_EXIT_BELOW_THRESHOLD;
         }
     }

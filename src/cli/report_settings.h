@@ -2,7 +2,7 @@
 #ifndef PT_CLI_REPORT_SETTINGS_H
 #define PT_CLI_REPORT_SETTINGS_H
 
-#include "cli/options.h"
+#include "cli/frame/options.h"
 #include "report/format.h"
 
 /* Where `run` leaves its profiles, and `report` looks for them, unless told otherwise. */

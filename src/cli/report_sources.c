@@ -1,8 +1,8 @@
 #include "cli/report_sources.h"
 
-#include "cli/messages.h"
+#include "cli/frame/messages.h"
+#include "coverage/select/markers.h"
 #include "coverage/source.h"
-#include "report/markers.h"
 
 pt_error *pt_report_sources_start(pt_report_sources *sources, const pt_report_settings *settings) {
     sources->settings = settings;

@@ -5,8 +5,8 @@
 #include "base/pattern.h"
 #include "cli/cov_load.h"
 #include "cli/report_settings.h"
-#include "coverage/pairing.h"
-#include "report/changes.h"
+#include "coverage/pairing/pairing.h"
+#include "coverage/select/changes.h"
 
 typedef struct {
     const pt_report_settings *settings;

@@ -1,8 +1,8 @@
 #include "cli/report_steps.h"
 
+#include "cli/frame/messages.h"
 #include "cli/merge_messages.h"
-#include "cli/messages.h"
-#include "profile/correlate.h"
+#include "profile/correlate/correlate.h"
 
 int pt_report_start(pt_report_job *job, const pt_report_settings *settings) {
     job->settings = settings;

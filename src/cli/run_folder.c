@@ -1,8 +1,8 @@
 #include "cli/run_folder.h"
 
-#include "base/folder.h"
 #include "base/text.h"
 #include "cli/report_settings.h"
+#include "os/folder.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 
 #include "base/output.h"
 #include "base/text.h"
-#include "cli/messages.h"
+#include "cli/frame/messages.h"
 
 bool pt_can_pool_by_build_id(pt_report_job *job) {
     pt_finder *finder = pt_report_new_finder(job);

@@ -56,7 +56,7 @@ static pt_error *sum_group(pt_view_scratch *scratch, const pt_function_group *gr
     pt_segments *single = &scratch->lists[2], *spare = &scratch->lists[3];
     sum->count = shared->count = 0;
     for (size_t i = 0; i < group->count; i++) {
-        const pt_mapped_function *function = group->functions[i];
+        const pt_coverage_function *function = group->functions[i];
         if (!pt_is_bare_placeholder(function) && !pt_adds_nothing(group, i)) {
             PT_TRY(pt_part_segments(scratch, function, PT_MAIN_PART, single));
             PT_TRY(overlay(shared, single, false, spare));

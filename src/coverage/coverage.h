@@ -74,10 +74,10 @@ typedef struct {
 
 typedef struct {
     uint64_t count, covered;
-} pt_tally;
+} pt_ratio;
 
 typedef struct {
-    pt_tally lines, regions, branches, conditions, functions, instantiations;
+    pt_ratio lines, regions, branches, conditions, functions, instantiations;
 } pt_totals;
 
 typedef struct pt_source_file pt_source_file;
@@ -99,7 +99,7 @@ typedef struct {
 } pt_part;
 
 /* One instantiation of a template, or one build variant of a function. */
-typedef struct pt_mapped_function {
+typedef struct pt_coverage_function {
     pt_string name; /* mangled; a local one starts with "file.c:". Empty with `skip_names` */
     uint64_t name_md5, hash;
     uint64_t count;
@@ -114,19 +114,19 @@ typedef struct pt_mapped_function {
     pt_branch *branches;
     pt_decision *decisions;
     /* The first of the variants that the profile cannot tell from this one; mostly itself. */
-    const struct pt_mapped_function *counter_owner;
+    const struct pt_coverage_function *counter_owner;
     bool never_ran;      /* all its counters are zero */
     bool is_placeholder; /* stands for an unused function that was never compiled */
     bool is_variant;     /* has the name and place of the function before it */
-} pt_mapped_function;
+} pt_coverage_function;
 
-static inline pt_source_file *pt_function_file(const pt_mapped_function *function) {
+static inline pt_source_file *pt_function_file(const pt_coverage_function *function) {
     return function->parts[PT_MAIN_PART].file;
 }
 
 /* The functions that start at one place in a file. */
 typedef struct {
-    const pt_mapped_function **functions;
+    const pt_coverage_function **functions;
     size_t count;
 } pt_function_group;
 
@@ -149,7 +149,7 @@ struct pt_source_file {
     const char *local_path; /* where to read it, after path equivalences */
     size_t path_size;
     pt_string quoted_path; /* as a JSON string, which an export repeats for each macro use */
-    const pt_mapped_function **functions; /* those defined here, in the order of the binaries */
+    const pt_coverage_function **functions; /* those defined here, in the order of the binaries */
     size_t function_count;
     pt_function_group *groups; /* the same, in the order of the file */
     size_t group_count;
@@ -173,7 +173,7 @@ static inline bool pt_line_is_excluded(const pt_source_file *file, uint32_t line
 }
 
 /* Where something at `start` of a part appears in the function's own file. */
-static inline pt_position pt_site_of(const pt_mapped_function *function, uint32_t part,
+static inline pt_position pt_site_of(const pt_coverage_function *function, uint32_t part,
                                      pt_position start) {
     if (part == PT_MAIN_PART)
         return start;
@@ -181,7 +181,7 @@ static inline pt_position pt_site_of(const pt_mapped_function *function, uint32_
     return site == PT_NO_SITE ? function->start : function->regions[site].start;
 }
 
-static inline bool pt_site_is_excluded(const pt_mapped_function *function, uint32_t part,
+static inline bool pt_site_is_excluded(const pt_coverage_function *function, uint32_t part,
                                        pt_position start, unsigned flags) {
     const pt_source_file *file = pt_function_file(function);
     return file->line_flags &&
@@ -223,13 +223,13 @@ typedef struct {
     /* Called per kept file, on many threads, to set PT_EXCLUDE_* in flags[1 .. file->last_line]. */
     pt_error *(*mark_lines)(void *context, const pt_source_file *file, uint8_t *flags);
     /* Called per function, on many threads. One that is refused is in no file. */
-    bool (*keep_function)(void *context, const pt_mapped_function *function,
+    bool (*keep_function)(void *context, const pt_coverage_function *function,
                           const pt_totals *totals);
 } pt_coverage_options;
 
 typedef struct {
     PT_VECTOR(pt_source_file *) files; /* the kept ones, by path; callers may reorder them */
-    PT_VECTOR(pt_mapped_function *) functions;
+    PT_VECTOR(pt_coverage_function *) functions;
     PT_VECTOR(const char *) warnings;    /* whole sentences for the user, such as mismatches */
     bool binary_counts;                  /* the counters only say whether code ran */
     bool llvm_totals, has_all_functions; /* as in the options */
@@ -259,5 +259,11 @@ typedef struct {
 
 /* The compiled functions in a binary's mapping, without decoding them. Free `*keys` with free. */
 pt_error *pt_coverage_list_functions(const char *path, pt_function_key **keys, size_t *count);
+
+typedef struct {
+    uint32_t first, last;
+} pt_line_range;
+
+typedef PT_VECTOR(pt_line_range) pt_line_ranges;
 
 #endif

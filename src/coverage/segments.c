@@ -144,7 +144,7 @@ pt_error *pt_build_segments(pt_view_scratch *scratch, pt_segments *segments) {
     return NULL;
 }
 
-pt_error *pt_part_segments(pt_view_scratch *scratch, const pt_mapped_function *function,
+pt_error *pt_part_segments(pt_view_scratch *scratch, const pt_coverage_function *function,
                            uint32_t part, pt_segments *segments) {
     uint32_t first = function->parts[part].first_region;
     size_t count = function->parts[part + 1].first_region - first;

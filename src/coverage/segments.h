@@ -42,13 +42,13 @@ static inline size_t pt_first_slot(uint64_t key) {
 }
 
 /* Clang's placeholder is one region over the whole body, which says nothing of what is in it. */
-static inline bool pt_is_bare_placeholder(const pt_mapped_function *function) {
+static inline bool pt_is_bare_placeholder(const pt_coverage_function *function) {
     return function->is_placeholder && function->region_count == 1;
 }
 
 /* Most instantiations never ran, and are otherwise just like the one before them. */
 static inline bool pt_adds_nothing(const pt_function_group *group, size_t index) {
-    const pt_mapped_function *function = group->functions[index];
+    const pt_coverage_function *function = group->functions[index];
     return index && function->never_ran &&
            function->shape_key == group->functions[index - 1]->shape_key;
 }
@@ -62,7 +62,7 @@ static inline pt_span pt_span_of(const pt_region *region, uint32_t tag) {
 pt_error *pt_build_segments(pt_view_scratch *scratch, pt_segments *segments);
 
 /* The same for one part of a function. */
-pt_error *pt_part_segments(pt_view_scratch *scratch, const pt_mapped_function *function,
+pt_error *pt_part_segments(pt_view_scratch *scratch, const pt_coverage_function *function,
                            uint32_t part, pt_segments *segments);
 
 /*

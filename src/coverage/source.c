@@ -1,6 +1,6 @@
 #include "coverage/source.h"
 
-#include "base/file.h"
+#include "os/file.h"
 
 #include <errno.h>
 #include <stdatomic.h>

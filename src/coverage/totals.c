@@ -1,33 +1,33 @@
 #include "coverage/totals.h"
 
 #include "base/hash.h"
-#include "base/parallel.h"
 #include "base/sort.h"
 #include "coverage/segments.h"
+#include "os/parallel.h"
 
-static void add_tally(pt_tally *sum, pt_tally tally) {
-    sum->count += tally.count;
-    sum->covered += tally.covered;
+static void add_ratio(pt_ratio *sum, pt_ratio ratio) {
+    sum->count += ratio.count;
+    sum->covered += ratio.covered;
 }
 
 void pt_totals_add(pt_totals *sum, const pt_totals *totals) {
-    add_tally(&sum->lines, totals->lines);
-    add_tally(&sum->regions, totals->regions);
-    add_tally(&sum->branches, totals->branches);
-    add_tally(&sum->conditions, totals->conditions);
-    add_tally(&sum->functions, totals->functions);
-    add_tally(&sum->instantiations, totals->instantiations);
+    add_ratio(&sum->lines, totals->lines);
+    add_ratio(&sum->regions, totals->regions);
+    add_ratio(&sum->branches, totals->branches);
+    add_ratio(&sum->conditions, totals->conditions);
+    add_ratio(&sum->functions, totals->functions);
+    add_ratio(&sum->instantiations, totals->instantiations);
 }
 
-static pt_tally count_lines(const pt_view *view) {
-    pt_tally lines = {0};
+static pt_ratio count_lines(const pt_view *view) {
+    pt_ratio lines = {0};
     for (pt_line_walk walk = pt_walk_lines(view); walk.next != walk.end;) {
         pt_line line = pt_line_at(&walk, walk.next->start.line);
-        add_tally(&lines, (pt_tally){line.mapped, line.count != 0});
+        add_ratio(&lines, (pt_ratio){line.mapped, line.count != 0});
         /* Up to the next segment, all lines are alike. */
         if (walk.next != walk.end && walk.next[-1].has_count) {
             uint32_t alike = walk.next->start.line - line.number - 1;
-            add_tally(&lines, (pt_tally){alike, walk.next[-1].count ? alike : 0});
+            add_ratio(&lines, (pt_ratio){alike, walk.next[-1].count ? alike : 0});
         }
     }
     return lines;
@@ -36,7 +36,7 @@ static pt_tally count_lines(const pt_view *view) {
 /* Counts the instantiations of one group, one after another. */
 typedef struct {
     pt_view_scratch *scratch;
-    const pt_mapped_function *function;
+    const pt_coverage_function *function;
     bool has_several;          /* so that what is counted must be remembered */
     bool with_macro_decisions; /* a file lists them, but one function alone does not */
     pt_totals *totals;
@@ -70,7 +70,7 @@ static pt_countable *remember(const group_counter *counter, uint32_t part, pt_po
 }
 
 /* Adds the outcomes, of at most two, that `known` does not have yet. */
-static inline void count_outcomes(pt_tally *tally, pt_countable *known, unsigned possible,
+static inline void count_outcomes(pt_ratio *ratio, pt_countable *known, unsigned possible,
                                   unsigned covered) {
     if (known) {
         possible &= ~(unsigned)known->possible;
@@ -78,19 +78,19 @@ static inline void count_outcomes(pt_tally *tally, pt_countable *known, unsigned
         known->possible |= (uint8_t)possible;
         known->covered |= (uint8_t)covered;
     }
-    add_tally(tally, (pt_tally){possible - (possible >> 1), covered - (covered >> 1)});
+    add_ratio(ratio, (pt_ratio){possible - (possible >> 1), covered - (covered >> 1)});
 }
 
 static void count_regions(const group_counter *counter) {
-    const pt_mapped_function *function = counter->function;
-    pt_tally tally = {0};
+    const pt_coverage_function *function = counter->function;
+    pt_ratio ratio = {0};
     if (!counter->has_several && !pt_function_file(function)->line_flags) {
         for (const pt_region *region = function->regions;
              region < function->regions + function->region_count; region++) {
-            tally.count += region->kind == PT_REGION_CODE;
-            tally.covered += (region->kind == PT_REGION_CODE) & (region->count != 0);
+            ratio.count += region->kind == PT_REGION_CODE;
+            ratio.covered += (region->kind == PT_REGION_CODE) & (region->count != 0);
         }
-        add_tally(&counter->totals->regions, tally);
+        add_ratio(&counter->totals->regions, ratio);
         return;
     }
     for (uint32_t part = 0; part < function->part_count; part++)
@@ -129,7 +129,7 @@ static pt_error *merge_branch(const group_counter *counter, const pt_branch *bra
 }
 
 static pt_error *count_branches(const group_counter *counter) {
-    const pt_mapped_function *function = counter->function;
+    const pt_coverage_function *function = counter->function;
     for (const pt_branch *branch = function->branches;
          branch < function->branches + function->branch_count; branch++) {
         unsigned possible = (unsigned)!branch->true_folded | (unsigned)!branch->false_folded << 1;
@@ -150,7 +150,7 @@ static pt_error *count_branches(const group_counter *counter) {
 }
 
 static void count_conditions(const group_counter *counter) {
-    const pt_mapped_function *function = counter->function;
+    const pt_coverage_function *function = counter->function;
     for (uint32_t i = 0; i < function->decision_count; i++) {
         const pt_decision *decision = &function->decisions[i];
         if ((decision->part != PT_MAIN_PART && !counter->with_macro_decisions) ||
@@ -169,7 +169,8 @@ static void count_conditions(const group_counter *counter) {
 }
 
 /* Gives each part a key, and makes room for all that the function may add. */
-static pt_error *prepare_to_remember(pt_view_scratch *scratch, const pt_mapped_function *function) {
+static pt_error *prepare_to_remember(pt_view_scratch *scratch,
+                                     const pt_coverage_function *function) {
     PT_TRY_ALLOC(PT_RESERVE(&scratch->part_keys, function->part_count));
     uint64_t *keys = scratch->part_keys.items;
     for (uint32_t part = 0; part < function->part_count; part++) {
@@ -203,8 +204,8 @@ static bool adds_to_no_total(const pt_function_group *group, size_t index, bool 
         return true;
     if (index == 0 || with_counts)
         return false;
-    const pt_mapped_function *function = group->functions[index],
-                             *previous = group->functions[index - 1];
+    const pt_coverage_function *function = group->functions[index],
+                               *previous = group->functions[index - 1];
     if (function->shape_key != previous->shape_key || function->branch_count)
         return false;
     for (uint32_t i = 0; i < function->region_count; i++)
@@ -220,7 +221,7 @@ static pt_error *count_group(group_counter counter, const pt_function_group *gro
     counter.scratch->countables.count = 0;
 
     for (size_t i = 0; i < group->count; i++) {
-        const pt_mapped_function *function = counter.function = group->functions[i];
+        const pt_coverage_function *function = counter.function = group->functions[i];
 
         if (adds_to_no_total(group, i, counter.merged != NULL))
             continue;
@@ -236,14 +237,14 @@ static pt_error *count_group(group_counter counter, const pt_function_group *gro
 }
 
 static void count_functions(pt_totals *totals, const pt_function_group *group) {
-    const pt_mapped_function *first = group->functions[0];
+    const pt_coverage_function *first = group->functions[0];
     if (pt_site_is_excluded(first, PT_MAIN_PART, first->start, PT_EXCLUDE_LINE))
         return;
-    pt_tally instantiations = {.count = group->count};
+    pt_ratio instantiations = {.count = group->count};
     for (size_t i = 0; i < group->count; i++)
         instantiations.covered += group->functions[i]->count != 0;
-    add_tally(&totals->instantiations, instantiations);
-    add_tally(&totals->functions, (pt_tally){1, instantiations.covered != 0});
+    add_ratio(&totals->instantiations, instantiations);
+    add_ratio(&totals->functions, (pt_ratio){1, instantiations.covered != 0});
 }
 
 pt_error *pt_view_totals(pt_view *view, const pt_coverage *coverage, pt_totals *totals) {
@@ -262,7 +263,8 @@ pt_error *pt_view_totals(pt_view *view, const pt_coverage *coverage, pt_totals *
     return NULL;
 }
 
-pt_error *pt_function_totals(pt_view *view, const pt_mapped_function *function, pt_totals *totals) {
+pt_error *pt_function_totals(pt_view *view, const pt_coverage_function *function,
+                             pt_totals *totals) {
     PT_TRY(pt_view_part(view, function, PT_MAIN_PART, PT_VIEW_SEGMENTS));
     *totals = (pt_totals){.lines = count_lines(view)};
     pt_function_group alone = {&function, 1};

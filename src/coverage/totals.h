@@ -9,8 +9,8 @@
 #include "coverage/view.h"
 
 /* 0 if there is nothing to cover. */
-static inline double pt_percent(pt_tally tally) {
-    return tally.count ? (double)tally.covered / (double)tally.count * 100.0 : 0.0;
+static inline double pt_percent(pt_ratio ratio) {
+    return ratio.count ? (double)ratio.covered / (double)ratio.count * 100.0 : 0.0;
 }
 
 void pt_totals_add(pt_totals *sum, const pt_totals *totals);
@@ -19,7 +19,8 @@ void pt_totals_add(pt_totals *sum, const pt_totals *totals);
 pt_error *pt_view_totals(pt_view *view, const pt_coverage *coverage, pt_totals *totals);
 
 /* One instantiation on its own. Overwrites `view`. */
-pt_error *pt_function_totals(pt_view *view, const pt_mapped_function *function, pt_totals *totals);
+pt_error *pt_function_totals(pt_view *view, const pt_coverage_function *function,
+                             pt_totals *totals);
 
 /* Works side by side. `(*per_file)[i]` belongs to coverage->files.items[i]; free it with free. */
 pt_error *pt_coverage_totals(const pt_coverage *coverage, pt_totals **per_file, pt_totals *sum);

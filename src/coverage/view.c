@@ -42,7 +42,7 @@ void pt_view_free(pt_view *view) {
     *view = (pt_view){0};
 }
 
-static bool have_same_regions(const pt_mapped_function *a, const pt_mapped_function *b) {
+static bool have_same_regions(const pt_coverage_function *a, const pt_coverage_function *b) {
     if (a->shape_key == b->shape_key)
         return true;
     uint32_t count = a->parts[1].first_region;
@@ -58,7 +58,7 @@ static bool have_same_regions(const pt_mapped_function *a, const pt_mapped_funct
 }
 
 static bool is_even(const pt_function_group *group) {
-    const pt_mapped_function *model = NULL;
+    const pt_coverage_function *model = NULL;
     for (size_t i = 0; i < group->count; i++) {
         if (i + PT_LOOK_AHEAD < group->count)
             pt_prefetch(&group->functions[i + PT_LOOK_AHEAD]->shape_key);
@@ -81,7 +81,7 @@ static pt_error *gather_group(pt_view_scratch *scratch, const pt_function_group 
     pt_spans *spans = &scratch->spans;
     size_t model = SIZE_MAX; /* where the spans start that the others are added to */
     for (size_t i = 0; i < group->count; i++) {
-        const pt_mapped_function *function = group->functions[i];
+        const pt_coverage_function *function = group->functions[i];
         if (pt_adds_nothing(group, i))
             continue;
         const pt_region *regions = function->regions;
@@ -161,7 +161,7 @@ static pt_error *build_file_segments(pt_view *view) {
 }
 
 /* In a file's view, `once` leaves out what another variant has already shown. */
-static pt_error *list_part(pt_view *view, const pt_mapped_function *function, uint32_t index,
+static pt_error *list_part(pt_view *view, const pt_coverage_function *function, uint32_t index,
                            unsigned lists, bool once) {
     const pt_part *part = &function->parts[index];
     for (uint32_t i = part->first_branch; (lists & PT_VIEW_BRANCHES) && i < part[1].first_branch;
@@ -181,7 +181,7 @@ static pt_error *list_part(pt_view *view, const pt_mapped_function *function, ui
     return NULL;
 }
 
-static pt_error *list_decisions(pt_view *view, const pt_mapped_function *function,
+static pt_error *list_decisions(pt_view *view, const pt_coverage_function *function,
                                 bool whole_file) {
     for (uint32_t i = 0; i < function->decision_count; i++) {
         const pt_decision *decision = &function->decisions[i];
@@ -208,7 +208,7 @@ pt_error *pt_view_file(pt_view *view, const pt_coverage *coverage, const pt_sour
         PT_TRY(pt_error_in_file(build_file_segments(view), file->path));
     for (size_t i = 0; i < file->use_count && (lists & ~(unsigned)PT_VIEW_SEGMENTS); i++) {
         const pt_part_use *use = &file->uses[i];
-        const pt_mapped_function *function = coverage->functions.items[use->function];
+        const pt_coverage_function *function = coverage->functions.items[use->function];
         unsigned wanted = use->part == PT_MAIN_PART ? lists : lists & PT_VIEW_BRANCHES;
         if (use->has_branches || (use->may_expand && (wanted & PT_VIEW_EXPANSIONS)))
             PT_TRY(list_part(view, function, use->part, wanted, true));
@@ -218,7 +218,7 @@ pt_error *pt_view_file(pt_view *view, const pt_coverage *coverage, const pt_sour
     return NULL;
 }
 
-pt_error *pt_view_part(pt_view *view, const pt_mapped_function *function, uint32_t part,
+pt_error *pt_view_part(pt_view *view, const pt_coverage_function *function, uint32_t part,
                        unsigned lists) {
     PT_TRY(start_view(view, function->parts[part].file));
     if (lists & PT_VIEW_SEGMENTS) {

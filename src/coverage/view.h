@@ -21,12 +21,12 @@ typedef struct {
 typedef PT_VECTOR(pt_segment) pt_segments;
 
 typedef struct {
-    const pt_mapped_function *function;
+    const pt_coverage_function *function;
     const pt_region *region; /* the use; function->parts[region->expanded_part] is the body */
 } pt_expansion;
 
 typedef struct {
-    const pt_mapped_function *function;
+    const pt_coverage_function *function;
     const pt_decision *decision;
 } pt_decision_use;
 
@@ -53,7 +53,7 @@ pt_error *pt_view_file(pt_view *view, const pt_coverage *coverage, const pt_sour
                        unsigned lists);
 
 /* `part` is PT_MAIN_PART for the function itself, or an expansion's `expanded_part`. */
-pt_error *pt_view_part(pt_view *view, const pt_mapped_function *function, uint32_t part,
+pt_error *pt_view_part(pt_view *view, const pt_coverage_function *function, uint32_t part,
                        unsigned lists);
 
 void pt_view_free(pt_view *view);

@@ -47,7 +47,7 @@ typedef enum {
     PT_MAPS_PADDING,
     PT_MAPS_SITE,
     PT_MAPS_VARIABLE,
-    PT_MAPS_TALLY,
+    PT_MAPS_USAGE,
     PT_MAPS_DEVICE,
     PT_MAPS_ROW,
     PT_MAPS_TIMELINE,
@@ -139,14 +139,14 @@ typedef enum {
 typedef struct {
     pt_maps_amount activity[PT_ACTIVITY_KINDS];
     pt_maps_amount waste[PT_WASTE_KINDS];
-} pt_maps_tally_counts;
+} pt_maps_usage_counts;
 
 /* What one site did with one variable. */
 typedef struct {
     uint32_t site;
     uint32_t variable;
-    pt_maps_tally_counts counts;
-} pt_maps_tally;
+    pt_maps_usage_counts counts;
+} pt_maps_usage;
 
 /* Its text is the device's type. */
 typedef struct {

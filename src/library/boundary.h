@@ -3,7 +3,7 @@
 #define PT_LIBRARY_BOUNDARY_H
 
 #include "base/output.h"
-#include "profile/correlate.h"
+#include "profile/correlate/correlate.h"
 
 #include <proftally/proftally.h>
 

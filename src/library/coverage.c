@@ -74,8 +74,8 @@ static pt_error *view_file(const pt_coverage *model, size_t file, pt_view *view)
     return pt_view_file(view, model, model->files.items[file], PT_VIEW_SEGMENTS);
 }
 
-static proftally_tally publish_tally(pt_tally tally) {
-    return (proftally_tally){tally.count, tally.covered};
+static proftally_tally publish_ratio(pt_ratio ratio) {
+    return (proftally_tally){ratio.count, ratio.covered};
 }
 
 proftally_error *proftally_coverage_totals(const proftally_coverage *coverage, size_t file,
@@ -85,9 +85,9 @@ proftally_error *proftally_coverage_totals(const proftally_coverage *coverage, s
     pt_totals sums;
     pt_error *error = view_file(&coverage->model, file, &view);
     if (!error && !(error = pt_view_totals(&view, &coverage->model, &sums)))
-        *totals = (proftally_totals){publish_tally(sums.lines), publish_tally(sums.regions),
-                                     publish_tally(sums.functions), publish_tally(sums.branches),
-                                     publish_tally(sums.conditions)};
+        *totals = (proftally_totals){publish_ratio(sums.lines), publish_ratio(sums.regions),
+                                     publish_ratio(sums.functions), publish_ratio(sums.branches),
+                                     publish_ratio(sums.conditions)};
     return pt_publish_error(error);
 }
 

@@ -2,7 +2,7 @@
 #include "library/boundary.h"
 
 #include "library/outcome.h"
-#include "profile/partial.h"
+#include "profile/input/partial.h"
 
 static pt_error *import_inputs(const proftally_input *given, size_t count, pt_merge_input *inputs) {
     for (size_t i = 0; i < count; i++) {

@@ -29,7 +29,7 @@ static pt_error *describe_conflicts(const pt_merge_outcome *outcome, speaker *vo
                                    "values are kept from the profiles with the most sites",
     };
     for (size_t kind = 0; kind < PT_CONFLICT_KIND_COUNT; kind++) {
-        const pt_conflict *conflict = &outcome->conflicts[kind];
+        const pt_conflict *conflict = &outcome->conflicts.of[kind];
         if (conflict->count == 0)
             continue;
         pt_put(&voice->sentence, conflict->function);

@@ -1,7 +1,7 @@
 #ifndef PT_LIBRARY_OUTCOME_H
 #define PT_LIBRARY_OUTCOME_H
 
-#include "profile/merge.h"
+#include "profile/merge/merge.h"
 
 #include <proftally/proftally.h>
 

@@ -2,7 +2,7 @@
 #include "library/boundary.h"
 
 #include "base/hash.h"
-#include "profile/merge.h"
+#include "profile/merge/merge.h"
 
 _Static_assert(sizeof(proftally_value) == sizeof(pt_value) &&
                    offsetof(proftally_value, count) == offsetof(pt_value, count) &&

@@ -3,14 +3,14 @@
 #include "format/indexed.h"
 #include "profile/combine.h"
 #include "profile/edit.h"
-#include "profile/indexed_write.h"
-#include "profile/label.h"
-#include "profile/text_write.h"
+#include "profile/indexed/indexed.h"
+#include "profile/indexed/output_version.h"
+#include "profile/text/text.h"
 
 #include <stdio.h>
 
 static pt_error *choose_label(pt_profile *profile, const proftally_write_options *options,
-                              pt_label *label) {
+                              pt_output_version *chosen) {
     if (options->text + (options->llvm != 0) + (options->version != 0) > 1)
         return pt_error_new(PT_ERROR_USAGE, "set only one of `text`, `llvm` and `version`");
     if (options->llvm && (options->llvm < PT_OLDEST_LLVM || options->llvm > PT_NEWEST_LLVM))
@@ -18,11 +18,12 @@ static pt_error *choose_label(pt_profile *profile, const proftally_write_options
                             options->llvm, PT_OLDEST_LLVM, PT_NEWEST_LLVM);
     if (options->text)
         return NULL;
-    PT_TRY(pt_label_profile(profile, (pt_label_request){options->version, options->llvm}, label));
-    for (size_t i = 0; options->warn && i < label->loss_count; i++) {
+    PT_TRY(pt_choose_output_version(profile, (pt_version_request){options->version, options->llvm},
+                                    chosen));
+    for (size_t i = 0; options->warn && i < chosen->loss_count; i++) {
         char sentence[256];
-        snprintf(sentence, sizeof sentence, "format version %u %s", label->version,
-                 label->losses[i]);
+        snprintf(sentence, sizeof sentence, "format version %u %s", chosen->version,
+                 chosen->losses[i]);
         options->warn(options->context, PROFTALLY_WARNING_LEFT_OUT, sentence);
     }
     return NULL;
@@ -31,8 +32,8 @@ static pt_error *choose_label(pt_profile *profile, const proftally_write_options
 pt_error *pt_write_and_spend(pt_profile *profile, const proftally_write_options *options,
                              pt_output *output) {
     /* Functions that never ran still tell which compiler made them, so the label comes first. */
-    pt_label label = {0};
-    PT_TRY(choose_label(profile, options, &label));
+    pt_output_version chosen = {0};
+    PT_TRY(choose_label(profile, options, &chosen));
     if (options->sparse)
         PT_TRY(pt_profile_drop_unrun(profile));
     if (!options->keep_vtable_names)
@@ -40,7 +41,7 @@ pt_error *pt_write_and_spend(pt_profile *profile, const proftally_write_options 
     unsigned threads = pt_import_threads(options->threads);
     if (options->text)
         return pt_write_text_profile(profile, threads, output);
-    pt_indexed_options indexed = {label.version, threads};
+    pt_indexed_options indexed = {chosen.version, threads};
     return pt_write_indexed_profile(profile, &indexed, output);
 }
 

@@ -1,11 +1,11 @@
 /* proftally-mpi merge. Only rank 0 writes, and only after every rank's sum has reached it. */
 #include "mpi/command_merge.h"
 
-#include "base/parallel.h"
-#include "cli/dispatch.h"
-#include "cli/messages.h"
+#include "cli/frame/dispatch.h"
+#include "cli/frame/messages.h"
 #include "mpi/reduce.h"
 #include "mpi/shares.h"
+#include "os/parallel.h"
 
 #include <errno.h>
 #include <unistd.h>

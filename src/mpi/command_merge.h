@@ -1,7 +1,7 @@
 #ifndef PT_MPI_COMMAND_MERGE_H
 #define PT_MPI_COMMAND_MERGE_H
 
-#include "cli/options.h"
+#include "cli/frame/options.h"
 
 extern const pt_command pt_mpi_program;
 

@@ -1,5 +1,5 @@
-#include "cli/heap.h"
 #include "mpi/command_merge.h"
+#include "os/heap.h"
 
 #include <mpi.h>
 

@@ -1,7 +1,7 @@
 /* Each step is a call of libproftally on partial sums, which this file only moves about. */
 #include "mpi/reduce.h"
 
-#include "cli/messages.h"
+#include "cli/frame/messages.h"
 
 #include <stdio.h>
 

@@ -1,9 +1,9 @@
 /* Lists the instrumented binaries under some folders, opening as few files as it can. */
 #include "object/finder.h"
 
-#include "base/folder.h"
 #include "base/hash.h"
-#include "base/parallel.h"
+#include "os/folder.h"
+#include "os/parallel.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>

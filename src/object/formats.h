@@ -10,6 +10,8 @@ typedef struct {
     pt_object *object;
     pt_image image;
     unsigned depth; /* how many containers are around it */
+    /* Recognises and reads what a container holds, which may be a container again. */
+    pt_error *(*add_image)(pt_object *object, pt_image image, unsigned depth);
     PT_VECTOR(pt_section) sections;
     pt_arena scratch;
 } pt_image_reader;

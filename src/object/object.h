@@ -6,8 +6,8 @@
 #ifndef PT_OBJECT_OBJECT_H
 #define PT_OBJECT_OBJECT_H
 
-#include "base/file.h"
 #include "base/vector.h"
+#include "os/file.h"
 
 typedef enum { PT_IMAGE_ELF, PT_IMAGE_MACHO, PT_IMAGE_COFF, PT_IMAGE_WASM } pt_image_format;
 

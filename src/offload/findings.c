@@ -83,17 +83,17 @@ static bool is_habit(uint64_t wasted, uint64_t all) {
 }
 
 pt_error *pt_offload_find_waste(pt_offload_profile *profile, const pt_offload_process *process,
-                                const pt_maps_tally *tally) {
+                                const pt_maps_usage *usage) {
     bool missed_kernels = process->header.flags & PT_MAPS_FOREIGN_LAUNCH;
     for (unsigned cause = 0; cause < PT_WASTE_KINDS; cause++) {
-        pt_maps_amount wasted = tally->counts.waste[cause];
+        pt_maps_amount wasted = usage->counts.waste[cause];
         bool is_disuse = cause == PT_WASTE_UNREAD_TRANSFER || cause == PT_WASTE_UNUSED_ALLOCATION;
-        if (!is_habit(wasted.count, tally->counts.activity[causes[cause].share_of].count) ||
+        if (!is_habit(wasted.count, usage->counts.activity[causes[cause].share_of].count) ||
             (is_disuse && missed_kernels))
             continue;
         PT_TRY(add_finding(
-            profile, (pt_offload_finding){cause, process->items.items[tally->variable],
-                                          process->sites.items[tally->site].construct, wasted}));
+            profile, (pt_offload_finding){cause, process->items.items[usage->variable],
+                                          process->sites.items[usage->site].construct, wasted}));
     }
     return NULL;
 }

@@ -5,7 +5,7 @@
 #include "offload/profile.h"
 
 pt_error *pt_offload_find_waste(pt_offload_profile *profile, const pt_offload_process *process,
-                                const pt_maps_tally *tally);
+                                const pt_maps_usage *usage);
 
 pt_error *pt_offload_find_leaks(pt_offload_profile *profile, const pt_offload_process *process);
 

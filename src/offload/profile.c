@@ -1,8 +1,8 @@
 #include "offload/profile.h"
 
-#include "base/file.h"
-#include "base/folder.h"
 #include "offload/findings.h"
+#include "os/file.h"
+#include "os/folder.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -63,14 +63,14 @@ static pt_error *read_variable(const reader *from, const void *entry, pt_string 
     return NULL;
 }
 
-static pt_error *read_tally(const reader *from, const void *entry, pt_string text) {
+static pt_error *read_usage(const reader *from, const void *entry, pt_string text) {
     (void)text;
-    const pt_maps_tally *tally = entry;
-    if (!is_site(from, tally->site) || !is_item(from, tally->variable))
+    const pt_maps_usage *usage = entry;
+    if (!is_site(from, usage->site) || !is_item(from, usage->variable))
         return damaged("total");
-    const pt_offload_item *item = &from->process->items.items[tally->variable];
+    const pt_offload_item *item = &from->process->items.items[usage->variable];
     pt_offload_variable *variable = item->variable;
-    const pt_maps_amount *activity = tally->counts.activity;
+    const pt_maps_amount *activity = usage->counts.activity;
 
     /* A variable goes by the expression that first allocated it. */
     if (activity[PT_ACTIVITY_ALLOCATION].count && !variable->activity[PT_ACTIVITY_ALLOCATION].count)
@@ -79,10 +79,10 @@ static pt_error *read_tally(const reader *from, const void *entry, pt_string tex
         pt_offload_add_amount(&variable->activity[kind], activity[kind]);
         if (kind == PT_ACTIVITY_KERNEL)
             continue; /* each of a kernel's variables counts it */
-        pt_offload_add_amount(&construct_at(from, tally->site)->activity[kind], activity[kind]);
+        pt_offload_add_amount(&construct_at(from, usage->site)->activity[kind], activity[kind]);
         pt_offload_add_amount(&from->profile->activity[kind], activity[kind]);
     }
-    return pt_offload_find_waste(from->profile, from->process, tally);
+    return pt_offload_find_waste(from->profile, from->process, usage);
 }
 
 static pt_error *read_device(const reader *from, const void *entry, pt_string text) {
@@ -162,7 +162,7 @@ static const struct {
 } entry_types[] = {
     [PT_MAPS_SITE] = {sizeof(pt_maps_site), true, 0, read_site},
     [PT_MAPS_VARIABLE] = {sizeof(pt_maps_variable), true, 0, read_variable},
-    [PT_MAPS_TALLY] = {sizeof(pt_maps_tally), false, 1, read_tally},
+    [PT_MAPS_USAGE] = {sizeof(pt_maps_usage), false, 1, read_usage},
     [PT_MAPS_DEVICE] = {sizeof(pt_maps_device), true, 1, read_device},
     [PT_MAPS_ROW] = {sizeof(pt_maps_row), false, 1, read_row},
     [PT_MAPS_TIMELINE] = {sizeof(pt_maps_timeline), false, 1, read_timeline},

@@ -5,8 +5,7 @@
  */
 #include "profile/combine.h"
 
-#include "profile/counts.h"
-#include "profile/kind.h"
+#include "profile/profile.h"
 #include "profile/uniformity.h"
 #include "profile/values.h"
 
@@ -202,8 +201,7 @@ static bool is_blank(const pt_profile *profile) {
 pt_error *pt_profile_add_metadata(pt_profile *sum, const pt_profile *addend) {
     if (sum->kind_is_known && addend->kind_is_known)
         PT_TRY(pt_check_kinds_mix(addend->variant, sum->variant, "an earlier profile"));
-    sum->source =
-        is_blank(sum) || sum->source == addend->source ? addend->source : PT_SOURCE_MERGED;
+    sum->form = is_blank(sum) || sum->form == addend->form ? addend->form : PT_FORM_MERGED;
     sum->variant |= addend->variant;
     sum->kind_is_known |= addend->kind_is_known;
     sum->producers |= addend->producers;
@@ -262,6 +260,12 @@ pt_error *pt_profile_absorb(pt_profile *sum, pt_profile *addend) {
     return error;
 }
 
+void pt_conflicts_free(pt_conflicts *conflicts) {
+    for (size_t kind = 0; kind < PT_CONFLICT_KIND_COUNT; kind++)
+        free(conflicts->of[kind].function);
+    *conflicts = (pt_conflicts){0};
+}
+
 static pt_error *record_conflict(pt_conflict *conflict, pt_string name) {
     conflict->count++;
     if (conflict->function && pt_string_compare(pt_string_of(conflict->function), name) <= 0)
@@ -271,15 +275,50 @@ static pt_error *record_conflict(pt_conflict *conflict, pt_string name) {
     return NULL;
 }
 
-pt_error *pt_profile_settle(pt_profile *sum, pt_merge_outcome *outcome) {
+pt_error *pt_profile_settle(pt_profile *sum, pt_conflicts *conflicts) {
     drop_repeated_ids(sum);
     for (size_t i = 0; i < sum->functions.count; i++) {
         pt_function *function = &sum->functions.items[i];
         PT_TRY_ALLOC(!function->sites || pt_sort_sites_by_count(function));
         for (unsigned kind = 0; function->conflicts >> kind; kind++)
             if (function->conflicts >> kind & 1)
-                PT_TRY(record_conflict(&outcome->conflicts[kind], function->name));
+                PT_TRY(record_conflict(&conflicts->of[kind], function->name));
         function->conflicts = 0;
     }
+    return NULL;
+}
+
+static const struct {
+    uint64_t flag;
+    const char *with;
+    const char *without;
+} kinds[] = {
+    {PT_VARIANT_IR, "IR instrumentation (-fprofile-generate)",
+     "front-end instrumentation (-fprofile-instr-generate)"},
+    {PT_VARIANT_ENTRY_ONLY, "function-entry coverage", "counters for blocks"},
+    {PT_VARIANT_ONE_BYTE, "one-byte coverage", "full counters"},
+    {PT_VARIANT_ENTRY_FIRST, "entry-first counters", "counters in the usual order"},
+    {PT_VARIANT_LOOP_ENTRIES, "loop-entry counters", "no loop-entry counters"},
+};
+
+pt_error *pt_check_kinds_mix(uint64_t variant, uint64_t other, const char *other_name) {
+    for (size_t i = 0; i < PT_COUNT_OF(kinds); i++) {
+        bool set = variant & kinds[i].flag;
+        if ((variant ^ other) & kinds[i].flag)
+            return pt_error_new(PT_ERROR_INCOMPATIBLE,
+                                "has %s, but %s has %s; merge each kind on its own",
+                                set ? kinds[i].with : kinds[i].without, other_name,
+                                set ? kinds[i].without : kinds[i].with);
+    }
+    return NULL;
+}
+
+pt_error *pt_without_repeats(const pt_profile **profile, pt_profile *storage) {
+    if (!has_repeated_function(*profile))
+        return NULL;
+    PT_SCOPED(pt_conflicts_free) pt_conflicts conflicts = {0};
+    PT_TRY(pt_profile_add(storage, *profile, 1));
+    PT_TRY(pt_profile_settle(storage, &conflicts));
+    *profile = storage;
     return NULL;
 }

@@ -116,7 +116,7 @@ static void rename_targets(const pt_renaming *renaming, pt_value_site *site) {
 }
 
 pt_error *pt_profile_rename(pt_profile *profile, const pt_renaming *renaming,
-                            pt_merge_outcome *outcome) {
+                            pt_conflicts *conflicts) {
     PT_SCOPED(pt_profile_free) pt_profile old = *profile;
     *profile = (pt_profile){0};
     for (size_t i = 0; i < old.traces.count; i++)
@@ -131,5 +131,5 @@ pt_error *pt_profile_rename(pt_profile *profile, const pt_renaming *renaming,
         pt_symbol symbol = renamed(renaming, function->name_md5, function->name);
         PT_TRY(pt_profile_add_as(profile, symbol.name, symbol.md5, function, 1));
     }
-    return pt_profile_settle(profile, outcome);
+    return pt_profile_settle(profile, conflicts);
 }

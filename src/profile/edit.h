@@ -3,7 +3,7 @@
 #define PT_PROFILE_EDIT_H
 
 #include "base/pattern.h"
-#include "profile/merge.h"
+#include "profile/combine.h"
 
 /* Drops each name whose functions all have zero counters and bitmaps. */
 pt_error *pt_profile_drop_unrun(pt_profile *profile);
@@ -26,6 +26,6 @@ void pt_renaming_free(pt_renaming *renaming);
 
 /* Renames functions, also where they are call targets or in traces, adding up those that meet. */
 pt_error *pt_profile_rename(pt_profile *profile, const pt_renaming *renaming,
-                            pt_merge_outcome *outcome);
+                            pt_conflicts *conflicts);
 
 #endif

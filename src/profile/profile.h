@@ -8,8 +8,12 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/map.h"
+#include "base/sort.h"
 #include "base/vector.h"
 #include "format/variant.h"
+
+#include <stdbool.h>
+#include <stdint.h>
 
 /* Sums stop here. The two values above it, as a first counter, mark a function as hot or warm. */
 #define PT_COUNT_MAX (UINT64_MAX - 2)
@@ -39,7 +43,8 @@ typedef struct {
     uint32_t bitmap_size;
     uint32_t site_counts[PT_VALUE_KIND_COUNT];
     uint32_t next_of_name; /* see pt_profile_next_named */
-    uint16_t hash_aliases; /* bit N: also findable with N in the hash's top bits; see label.h */
+    uint16_t hash_aliases; /* bit N: also findable with N in the hash's top bits; see
+                              indexed/output_version.h */
     uint8_t conflicts;     /* while summing: one bit per pt_conflict_kind */
     bool sites_by_value;   /* while summing: each site is sorted by value, not by count */
 } pt_function;
@@ -58,14 +63,14 @@ typedef struct {
     size_t length;
 } pt_trace;
 
-typedef enum { PT_SOURCE_MERGED, PT_SOURCE_RAW, PT_SOURCE_INDEXED, PT_SOURCE_TEXT } pt_source;
+typedef enum { PT_FORM_MERGED, PT_FORM_RAW, PT_FORM_INDEXED, PT_FORM_TEXT } pt_profile_form;
 
 typedef struct pt_profile {
     uint64_t variant;   /* PT_VARIANT_ flags; front-end instrumentation is the lack of _IR */
     bool kind_is_known; /* false until something says whether it is front-end or IR */
-    pt_source source;
+    pt_profile_form form;
     uint32_t version;   /* of the raw or indexed file that it was read from */
-    uint32_t producers; /* which compilers may have made it: see profile/label.h */
+    uint32_t producers; /* which compilers may have made it: see indexed/output_version.h */
 
     PT_VECTOR(pt_function) functions; /* in file order when read; in no set order when merged */
     PT_VECTOR(pt_symbol) symbols;
@@ -162,6 +167,28 @@ static inline bool pt_function_is_pseudo(const pt_function *function) {
 static inline bool pt_function_is_context_sensitive(const pt_profile *profile,
                                                     const pt_function *function) {
     return (profile->variant & PT_VARIANT_IR) && (function->hash & PT_HASH_CONTEXT_SENSITIVE);
+}
+
+/* Adds `count` times `weight` to `*sum`. Returns true if that had to stop at `ceiling`. */
+static inline bool pt_add_weighted(uint64_t *sum, uint64_t count, uint64_t weight,
+                                   uint64_t ceiling) {
+    uint64_t result;
+    bool overflow = __builtin_mul_overflow(count, weight, &result) ||
+                    __builtin_add_overflow(result, *sum, &result) || result > ceiling;
+    *sum = overflow ? ceiling : result;
+    return overflow;
+}
+
+/* The functions by name, then by hash. Each `value` is a position in the profile's functions. */
+typedef PT_VECTOR(pt_keyed) pt_name_order;
+
+pt_error *pt_order_by_name(const pt_profile *profile, pt_name_order *order);
+
+/* A profile's `producers` has one bit for each format version among its inputs. */
+static inline uint32_t pt_raw_producer(unsigned version) { return UINT32_C(1) << version; }
+
+static inline uint32_t pt_indexed_producer(unsigned version) {
+    return UINT32_C(1) << (16 + version);
 }
 
 #endif

@@ -1,6 +1,6 @@
 #include "profile/uniformity.h"
 
-#include "profile/counts.h"
+#include "profile/profile.h"
 
 enum { ALL_UNIFORM = 0xff };
 

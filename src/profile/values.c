@@ -1,7 +1,7 @@
 #include "profile/values.h"
 
 #include "base/sort.h"
-#include "profile/counts.h"
+#include "profile/profile.h"
 
 enum { BLOCK_HEADER_SIZE = 8, KIND_HEADER_SIZE = 8, SHORT_SITE = 16 };
 

@@ -2,7 +2,8 @@
 #ifndef PT_REPORT_FORMAT_H
 #define PT_REPORT_FORMAT_H
 
-#include "report/show_options.h"
+#include "base/path.h"
+#include "report/listing_options.h"
 
 typedef enum {
     PT_METRIC_LINES,
@@ -16,32 +17,23 @@ typedef enum {
 
 /* As a heading, such as "Lines". */
 const char *pt_metric_name(pt_metric metric);
-pt_tally pt_metric_tally(const pt_totals *totals, pt_metric metric);
+pt_ratio pt_metric_ratio(const pt_totals *totals, pt_metric metric);
 
 typedef struct {
     char text[sizeof "100.0%"];
 } pt_percent_text;
 
 /* "66.7%", or "-" with nothing to cover. Rounding never makes it 0.0% or 100.0%. */
-pt_percent_text pt_format_percent(pt_tally tally);
+pt_percent_text pt_format_percent(pt_ratio ratio);
 
 /* Counts the outcomes that `branch` can have, and those that it had. */
-void pt_add_outcomes(pt_tally *tally, const pt_branch *branch);
+void pt_add_outcomes(pt_ratio *ratio, const pt_branch *branch);
 
 /*
  * The function's name, escaped for HTML or XML, without the "file.c:" of a local one. `scratch` is
  * memory that the caller keeps between calls.
  */
-void pt_put_name_as_markup(pt_output *output, const pt_show_options *options,
-                           const pt_mapped_function *function, pt_output *scratch);
-
-/* The part of `path` up to and including its last slash. */
-pt_string pt_folder_of(pt_string path);
-
-/* The longest folder, with its slash, that holds both `folder` and `path`. */
-pt_string pt_common_folder(pt_string folder, pt_string path);
-
-/* `path` without `root`, a folder with its slash. A path outside it stays whole. */
-pt_string pt_relative_path(const char *path, const char *root);
+void pt_put_name_as_markup(pt_output *output, const pt_listing_options *options,
+                           const pt_coverage_function *function, pt_output *scratch);
 
 #endif

@@ -1,6 +1,6 @@
 /* The function records in a binary's sections and debug info, as correlation and check read them.
  */
-#include "profile/correlate_records.h"
+#include "profile/correlate/records.h"
 #include "support/fuzz.h"
 
 static pt_error *read_strings(void *total, const pt_probe *probe) {

@@ -1,4 +1,4 @@
-#include "report/diff.h"
+#include "coverage/select/diff.h"
 #include "support/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -1,5 +1,5 @@
 /* A process's offload record, through to every form of the report. */
-#include "report/offload.h"
+#include "report/offload/offload.h"
 #include "support/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

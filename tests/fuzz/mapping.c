@@ -2,8 +2,8 @@
 #include "base/text.h"
 #include "coverage/source.h"
 #include "coverage/totals.h"
-#include "report/export.h"
-#include "report/text.h"
+#include "report/export/export.h"
+#include "report/text/text.h"
 #include "support/fake_mapping.h"
 #include "support/fuzz.h"
 
@@ -33,13 +33,13 @@ static pt_error *write_reports(pt_coverage *coverage) {
     if (sum.lines.covered > sum.lines.count || sum.regions.covered > sum.regions.count ||
         sum.branches.covered > sum.branches.count || sum.conditions.covered > sum.conditions.count)
         abort();
-    pt_show_options everything = {.line_counts = true,
-                                  .region_counts = true,
-                                  .expansions = true,
-                                  .instantiations = true,
-                                  .mcdc = true,
-                                  .branches = PT_BRANCHES_AS_PERCENT,
-                                  .colors = true};
+    pt_listing_options everything = {.line_counts = true,
+                                     .region_counts = true,
+                                     .expansions = true,
+                                     .instantiations = true,
+                                     .mcdc = true,
+                                     .branches = PT_BRANCHES_AS_PERCENT,
+                                     .colors = true};
     return pt_text_write_listing(coverage, &everything, &output);
 }
 

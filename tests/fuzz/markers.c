@@ -1,4 +1,4 @@
-#include "report/markers.h"
+#include "coverage/select/markers.h"
 #include "support/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -1,6 +1,6 @@
 /* The input is a partial sum without its magic number and release, so seeds outlive a release. */
 #include "base/output.h"
-#include "profile/partial.h"
+#include "profile/input/partial.h"
 #include "support/fuzz.h"
 
 #include <proftally/proftally.h>

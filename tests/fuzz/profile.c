@@ -1,11 +1,11 @@
 /* The raw, indexed and text readers. Whatever merges must also be written and read back. */
 #include "support/fuzz.h"
 
-#include "profile/decode.h"
-#include "profile/indexed_write.h"
-#include "profile/label.h"
-#include "profile/merge.h"
-#include "profile/text_write.h"
+#include "profile/indexed/indexed.h"
+#include "profile/indexed/output_version.h"
+#include "profile/input/read.h"
+#include "profile/merge/merge.h"
+#include "profile/text/text.h"
 
 static void require(pt_error *error) {
     if (error)
@@ -16,10 +16,10 @@ static void write_and_read_back(pt_profile *merged) {
     PT_SCOPED(pt_output_free) pt_output text = {0};
     require(pt_write_text_profile(merged, 1, &text));
 
-    pt_label label;
-    require(pt_label_profile(merged, (pt_label_request){0}, &label));
+    pt_output_version chosen;
+    require(pt_choose_output_version(merged, (pt_version_request){0}, &chosen));
     PT_SCOPED(pt_output_free) pt_output file = {0};
-    require(pt_write_indexed_profile(merged, &(pt_indexed_options){label.version, 1}, &file));
+    require(pt_write_indexed_profile(merged, &(pt_indexed_options){chosen.version, 1}, &file));
     PT_SCOPED(pt_profile_free) pt_profile read = {0};
     require(pt_decode_indexed((pt_bytes){(const uint8_t *)file.data, file.size}, NULL, &read));
     if (read.functions.count != merged->functions.count)

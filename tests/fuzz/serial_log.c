@@ -1,4 +1,4 @@
-#include "profile/serial_log.h"
+#include "profile/input/serial_log.h"
 #include "format/serial.h"
 #include "support/fuzz.h"
 

@@ -1,7 +1,7 @@
 /* The small texts that users write for the command line: @files and remapping files. */
 #include "support/fuzz.h"
 
-#include "cli/response_file.h"
+#include "cli/frame/response_file.h"
 #include "profile/edit.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -8,12 +8,8 @@ static pt_string table_of(const fake_binary *fake) {
 }
 
 void fake_put_numbers(pt_output *output, const uint64_t *numbers, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        uint64_t value = numbers[i];
-        for (; value >= 0x80; value >>= 7)
-            pt_put_char(output, (char)(value | 0x80));
-        pt_put_char(output, (char)value);
-    }
+    for (size_t i = 0; i < count; i++)
+        pt_put_uleb128(output, numbers[i]);
 }
 
 static void put_little_endian(pt_output *output, uint64_t value, size_t size) {

@@ -6,9 +6,9 @@
 #include "base/inflate.h"
 #include "base/map.h"
 #include "base/md5_batch.h"
-#include "base/parallel.h"
 #include "base/sort.h"
 #include "base/text.h"
+#include "os/parallel.h"
 #include "support/random.h"
 
 static void assert_output(pt_output *output, const char *expected) {

@@ -1,4 +1,4 @@
-#include "coverage/path.h"
+#include "base/path.h"
 #include "coverage/totals.h"
 #include "report/numbers.h"
 #include "support/fake_mapping.h"
@@ -61,7 +61,7 @@ static void add_instantiations(fake_binary *fake, uint64_t seed, uint64_t *sums)
 }
 
 static void check_totals_against_lines(pt_view *view, const pt_coverage *coverage) {
-    pt_tally listed = {0};
+    pt_ratio listed = {0};
     pt_line_walk walk = pt_walk_lines(view);
     for (uint32_t number = 1; number <= LINE_COUNT; number++) {
         pt_line line = pt_line_at(&walk, number);

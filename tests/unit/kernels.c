@@ -1,7 +1,7 @@
 /* Every set of vector loops that this processor runs, against plain arithmetic. */
 #include "support/unit.h"
 
-#include "profile/kernels.h"
+#include "profile/raw/kernels.h"
 #include "support/random.h"
 
 #include <stdio.h>

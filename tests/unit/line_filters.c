@@ -1,7 +1,7 @@
 /* Diffs and exclusion markers, against made-up inputs whose answers are known. */
-#include "report/diff.h"
+#include "coverage/select/diff.h"
+#include "coverage/select/markers.h"
 #include "report/format.h"
-#include "report/markers.h"
 #include "support/random.h"
 #include "support/unit.h"
 
@@ -99,10 +99,10 @@ UNIT_TEST(markers_exclude_lines_and_sections) {
 }
 
 UNIT_TEST(rounding_never_hides_a_miss_or_a_hit) {
-    assert_string_equal(pt_format_percent((pt_tally){100000, 99999}).text, "99.9%");
-    assert_string_equal(pt_format_percent((pt_tally){100000, 1}).text, "0.1%");
-    assert_string_equal(pt_format_percent((pt_tally){3, 2}).text, "66.7%");
-    assert_string_equal(pt_format_percent((pt_tally){0, 0}).text, "-");
+    assert_string_equal(pt_format_percent((pt_ratio){100000, 99999}).text, "99.9%");
+    assert_string_equal(pt_format_percent((pt_ratio){100000, 1}).text, "0.1%");
+    assert_string_equal(pt_format_percent((pt_ratio){3, 2}).text, "66.7%");
+    assert_string_equal(pt_format_percent((pt_ratio){0, 0}).text, "-");
 }
 
 int main(void) {

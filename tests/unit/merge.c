@@ -3,10 +3,10 @@
 
 #include "base/hash.h"
 #include "format/indexed.h"
-#include "profile/decode.h"
-#include "profile/indexed_write.h"
-#include "profile/merge.h"
-#include "profile/text_write.h"
+#include "profile/indexed/indexed.h"
+#include "profile/input/read.h"
+#include "profile/merge/merge.h"
+#include "profile/text/text.h"
 #include "support/fake_program.h"
 #include "support/random.h"
 
@@ -253,7 +253,7 @@ UNIT_TEST(huge_weights_saturate_counters_and_values) {
     PT_SCOPED(pt_merge_outcome_free) pt_merge_outcome outcome = {0};
     assert_ok(pt_merge(test->inputs, test->input_count, &(pt_merge_options){0}, &merged, &outcome));
     assert_scene(&merged, test, true);
-    assert_true(outcome.conflicts[PT_CONFLICT_OVERFLOW].count > 0);
+    assert_true(outcome.conflicts.of[PT_CONFLICT_OVERFLOW].count > 0);
     scene_free(test);
 }
 

@@ -1,4 +1,4 @@
-#include "profile/order.h"
+#include "profile/analysis/order.h"
 #include "support/random.h"
 #include "support/unit.h"
 

@@ -1,4 +1,4 @@
-#include "profile/overlap.h"
+#include "profile/analysis/overlap.h"
 #include "support/random.h"
 #include "support/unit.h"
 

@@ -4,8 +4,9 @@
 #include "base/hash.h"
 #include "library/boundary.h"
 #include "profile/combine.h"
-#include "profile/label.h"
-#include "profile/partial.h"
+#include "profile/indexed/output_version.h"
+#include "profile/input/partial.h"
+#include "profile/merge/merge.h"
 #include "profile/uniformity.h"
 #include "support/fake_program.h"
 #include "support/random.h"
@@ -206,7 +207,7 @@ UNIT_TEST(the_encoding_holds_the_whole_model) {
             assert_ok(pt_profile_absorb(&expected.model, &addend));
         }
         PT_SCOPED(pt_merge_outcome_free) pt_merge_outcome outcome = {0};
-        assert_ok(pt_profile_settle(&expected.model, &outcome));
+        assert_ok(pt_profile_settle(&expected.model, &outcome.conflicts));
         proftally_profile *actual;
         proftally_merge_options options = {sizeof options, .threads = 1};
         assert_done(proftally_merge(inputs, PT_COUNT_OF(inputs), &options, &actual));

@@ -5,7 +5,7 @@
 
 clang-22 -shared -fPIC stand_in.c -o libstand_in.so
 link=(-L. -lstand_in "-Wl,-rpath,$PWD")
-include=-I$ROOT/runtime/maps
+include=-I$ROOT/runtime/omp_profiler
 
 for version in 22 23; do
   need "clang-$version"

@@ -1,7 +1,7 @@
 /* Runs a fuzz target without libFuzzer: on each file in a folder, and on mutations of each. */
-#include "base/file.h"
-#include "base/folder.h"
-#include "cli/messages.h"
+#include "cli/frame/messages.h"
+#include "os/file.h"
+#include "os/folder.h"
 #include "support/fuzz.h"
 #include "support/random.h"
 

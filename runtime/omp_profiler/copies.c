@@ -1,0 +1,104 @@
+#include "copies.h"
+
+#include "activity.h"
+#include "real.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The fetches of a task that is still waiting for its device. */
+typedef struct {
+    pt_node by_handle;
+    size_t count;
+    pt_fetch fetches[];
+} waiting_task;
+
+static pt_node *waiting_tasks;
+
+static void count_copy(pt_call *call, pt_copy *copy, pt_activity direction, pt_interval interval) {
+    copy->call = call->id;
+    copy->ticks = pt_interval_ticks(interval);
+    pt_count_copy(call->device, copy->usage, direction, copy->size, interval);
+}
+
+void pt_copy_sent(pt_call *call, pt_copy *copy, pt_content content, pt_interval interval) {
+    if (!copy->usage)
+        return;
+    count_copy(call, copy, PT_ACTIVITY_TO_DEVICE, interval);
+    if (copy->mapping && copy->mapping->stay.row.size > PT_SCALAR_SIZE)
+        pt_waste_sent(copy, content);
+}
+
+void pt_copy_fetching(pt_call *call, pt_copy *copy, pt_interval interval) {
+    if (!copy->usage)
+        return;
+    count_copy(call, copy, PT_ACTIVITY_FROM_DEVICE, interval);
+    if (copy->mapping && copy->mapping->stay.row.size > PT_SCALAR_SIZE) {
+        pt_fetch fetch = pt_waste_fetching(copy);
+        if (copy->host && copy->size > PT_SCALAR_SIZE)
+            pt_call_add_fetch(call, &fetch);
+    }
+}
+
+static void read_fetched(const pt_fetch *fetches, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        pt_content content = pt_content_of(fetches[i].copy.host, (size_t)fetches[i].copy.size);
+        if (!pt_lock())
+            return;
+        pt_waste_fetched(&fetches[i], content);
+        pt_unlock();
+    }
+}
+
+/* Needs the lock. */
+static waiting_task *take_waiting_task(void **handle) {
+    pt_node *node = pt_tree_at_or_before(waiting_tasks, (uintptr_t)handle);
+    if (!node || node->key != (uintptr_t)handle)
+        return NULL;
+    pt_tree_remove(&waiting_tasks, node);
+    return (waiting_task *)node;
+}
+
+PT_COLD static void wait_for_task(void **handle, const pt_fetches *fetches) {
+    if (!pt_lock())
+        return;
+    free(take_waiting_task(handle));
+    size_t size = fetches->count * sizeof(pt_fetch);
+    waiting_task *task = pt_new(sizeof *task + size);
+    if (task) {
+        task->by_handle.key = (uintptr_t)handle;
+        task->count = fetches->count;
+        memcpy(task->fetches, fetches->items, size);
+        pt_tree_insert(&waiting_tasks, &task->by_handle);
+    }
+    pt_unlock();
+}
+
+void pt_copies_finish(pt_call *call, bool nowait) {
+    if (!call->fetches.count)
+        return;
+    if (nowait) {
+        /* libomptarget leaves unfinished work in the task's handle, for libomp to poll. */
+        __typeof__(&__kmpc_global_thread_num) thread = PT_REAL(__kmpc_global_thread_num);
+        __typeof__(&__kmpc_omp_get_target_async_handle_ptr) handle_of =
+            PT_REAL(__kmpc_omp_get_target_async_handle_ptr);
+        if (!thread || !handle_of)
+            return;
+        void **handle = handle_of(thread(NULL));
+        if (handle && *handle) {
+            wait_for_task(handle, &call->fetches);
+            return;
+        }
+    }
+    read_fetched(call->fetches.items, call->fetches.count);
+}
+
+void pt_copies_task_done(void **handle) {
+    if (!pt_lock())
+        return;
+    waiting_task *task = take_waiting_task(handle);
+    pt_unlock();
+    if (task)
+        read_fetched(task->fetches, task->count);
+    free(task);
+}

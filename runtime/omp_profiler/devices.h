@@ -1,0 +1,20 @@
+/* Which device numbers exist. Nothing here needs the session's lock. */
+#ifndef PT_OMP_PROFILER_DEVICES_H
+#define PT_OMP_PROFILER_DEVICES_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Whether `number` is a device that work can go to. Readies it, as using it would. */
+bool pt_ready_device(int64_t number);
+
+/* Notes that OMPT has announced a device. */
+void pt_device_started(int number);
+
+/* Whether it has; false for the host's number. */
+bool pt_is_started_device(int number);
+
+/* Call it after a library has registered its images, which may bring new devices. */
+void pt_devices_changed(void);
+
+#endif

@@ -1,0 +1,10 @@
+/* A picture of a device's activity that takes the same space however long the run is. */
+#ifndef PT_OMP_PROFILER_TIMELINE_H
+#define PT_OMP_PROFILER_TIMELINE_H
+
+#include "table.h"
+
+/* Needs the session's lock. */
+void pt_timeline_add(pt_device *device, const pt_maps_event *event);
+
+#endif

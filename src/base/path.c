@@ -1,0 +1,69 @@
+#include "base/path.h"
+
+#include "base/text.h"
+
+static bool is_absolute(pt_string path) { return path.size && path.data[0] == '/'; }
+
+/* Nothing before `*floor` can be taken back: it is the root, or leading ".." parts. */
+static void put_parts(pt_output *output, pt_string rest, size_t start, size_t *floor,
+                      bool absolute) {
+    for (bool more = rest.size != 0; more;) {
+        pt_string part;
+        more = pt_split(rest, '/', &part, &rest);
+        bool is_parent = pt_string_equal(part, pt_string_of(".."));
+        if (part.size == 0 || pt_string_equal(part, pt_string_of(".")))
+            continue;
+        if (is_parent && (output->size > *floor || absolute)) {
+            while (output->size > *floor && output->data[--output->size] != '/')
+                continue;
+            continue;
+        }
+        if (output->size > start + absolute)
+            pt_put_char(output, '/');
+        pt_put_string(output, part);
+        if (is_parent)
+            *floor = output->size;
+    }
+}
+
+void pt_put_clean_path(pt_output *output, pt_string folder, pt_string path) {
+    if (is_absolute(path))
+        folder.size = 0;
+    bool absolute = is_absolute(folder) || is_absolute(path);
+    size_t start = output->size;
+    if (absolute)
+        pt_put_char(output, '/');
+    size_t floor = output->size;
+    put_parts(output, folder, start, &floor, absolute);
+    put_parts(output, path, start, &floor, absolute);
+}
+
+void pt_put_portable_path(pt_output *output, pt_string path) {
+    PT_SCOPED(pt_output_free) pt_output slashed = {0};
+    if (path.size && memchr(path.data, '\\', path.size)) {
+        for (size_t i = 0; i < path.size; i++)
+            pt_put_char(&slashed, path.data[i] == '\\' ? (char)'/' : path.data[i]);
+        output->error_number = slashed.error_number ? slashed.error_number : output->error_number;
+        path = (pt_string){slashed.data, slashed.size};
+    }
+    pt_put_clean_path(output, (pt_string){0}, path);
+}
+
+pt_string pt_folder_of(pt_string path) {
+    while (path.size && path.data[path.size - 1] != '/')
+        path.size--;
+    return path;
+}
+
+pt_string pt_common_folder(pt_string folder, pt_string path) {
+    size_t size = 0;
+    while (size < folder.size && size < path.size && folder.data[size] == path.data[size])
+        size++;
+    return pt_folder_of((pt_string){folder.data, size});
+}
+
+pt_string pt_relative_path(const char *path, const char *root) {
+    pt_string relative = pt_string_of(path);
+    pt_consume_prefix(&relative, root);
+    return relative;
+}

@@ -1,9 +1,0 @@
-#ifndef PT_CLI_DISPATCH_H
-#define PT_CLI_DISPATCH_H
-
-#include "cli/options.h"
-
-/* Finds the subcommand that `argv` names, parses its options and runs it. Returns the status. */
-int pt_dispatch(const pt_command *program, int argc, char **argv);
-
-#endif

@@ -1,0 +1,126 @@
+/*
+ * Gathers the conditions of each MC/DC decision. The mapping does not link them: a condition
+ * belongs to the innermost unfinished decision around it, or around the use of its macro.
+ */
+#include "coverage/llvm/decode.h"
+#include "coverage/llvm/test_vectors.h"
+
+#define NO_DECISION UINT32_MAX
+
+typedef struct {
+    const pt_mcdc_item *item;
+    pt_decision_graph graph;
+    pt_condition *conditions;
+    uint32_t found;     /* conditions so far */
+    uint32_t enclosing; /* the decision that was innermost before this one began */
+} open_decision;
+
+typedef struct {
+    PT_VECTOR(open_decision) decisions;
+    PT_VECTOR(uint32_t) finished;
+    uint32_t *part_owners; /* the innermost decision around the use of each part */
+    size_t unclaimed;      /* bounds what decisions may ask for */
+    pt_arena scratch;
+    pt_arena *arena;
+} decision_builder;
+
+static void free_builder(decision_builder *builder) {
+    PT_VECTOR_FREE(&builder->decisions);
+    PT_VECTOR_FREE(&builder->finished);
+    pt_arena_free(&builder->scratch);
+}
+
+static pt_error *open_new(decision_builder *builder, const pt_mcdc_item *item,
+                          uint32_t *innermost) {
+    uint32_t count = item->values[1];
+    if (count == 0 || count > builder->unclaimed)
+        return NULL; /* its conditions were in a system header */
+    builder->unclaimed -= count;
+    open_decision decision = {.item = item,
+                              .graph = {.node_count = count, .bitmap_index = item->values[0]},
+                              .enclosing = *innermost};
+    PT_TRY_ALLOC(decision.graph.nodes = PT_ARENA_NEW(&builder->scratch, pt_condition_node, count));
+    PT_TRY_ALLOC(decision.conditions = PT_ARENA_NEW(builder->arena, pt_condition, count));
+    *innermost = (uint32_t)builder->decisions.count;
+    PT_TRY_ALLOC(PT_PUSH(&builder->decisions, decision));
+    return NULL;
+}
+
+/* Conditions are listed as they come, except that the first to be evaluated is always C1. */
+static pt_error *add_condition(decision_builder *builder, const pt_mcdc_item *item,
+                               uint32_t owner) {
+    open_decision *decision = &builder->decisions.items[owner];
+    pt_condition_node *nodes = decision->graph.nodes;
+    uint32_t id = item->values[0] - 1;
+    /* No condition leads to id 0, so zeros mark one that has not been seen. */
+    if (id >= decision->graph.node_count || nodes[id].next[0] || nodes[id].next[1] ||
+        item->values[1] == 1 || item->values[2] == 1)
+        return NULL;
+    uint32_t column = id == 0 ? 0 : decision->found + (nodes[0].next[0] == 0);
+    nodes[id] =
+        (pt_condition_node){.next = {item->values[2] - 1, item->values[1] - 1}, .column = column};
+    decision->conditions[column] =
+        (pt_condition){.start = item->start, .part = item->part, .folded = item->folded};
+    if (++decision->found == decision->graph.node_count)
+        PT_TRY_ALLOC(PT_PUSH(&builder->finished, owner));
+    return NULL;
+}
+
+static bool is_open_around(const open_decision *decision, const pt_mcdc_item *item) {
+    return decision->found < decision->graph.node_count &&
+           (decision->item->part != item->part ||
+            pt_position_key(item->start) < pt_position_key(decision->item->end));
+}
+
+static pt_error *gather(decision_builder *builder, const pt_mcdc_items *items) {
+    uint32_t innermost = NO_DECISION;
+    for (size_t i = 0; i < items->count; i++) {
+        const pt_mcdc_item *item = &items->items[i];
+        if (i == 0 || item->part != item[-1].part)
+            innermost = builder->part_owners[item->part];
+        while (innermost != NO_DECISION &&
+               !is_open_around(&builder->decisions.items[innermost], item))
+            innermost = builder->decisions.items[innermost].enclosing;
+
+        if (item->kind == PT_REGION_DECISION)
+            PT_TRY(open_new(builder, item, &innermost));
+        else if (item->kind == PT_REGION_EXPANSION)
+            builder->part_owners[item->values[0]] = innermost;
+        else if (innermost != NO_DECISION)
+            PT_TRY(add_condition(builder, item, innermost));
+    }
+    return NULL;
+}
+
+pt_error *pt_build_decisions(const pt_mcdc_items *items, pt_bytes bitmap, pt_arena *arena,
+                             pt_coverage_function *function) {
+    enum { SLACK = 1024 }; /* for decisions that have lost conditions */
+    PT_SCOPED(free_builder) decision_builder builder = {.arena = arena,
+                                                        .unclaimed = 2 * items->count + SLACK};
+    PT_TRY_ALLOC(builder.part_owners =
+                     PT_ARENA_NEW(&builder.scratch, uint32_t, function->part_count));
+    memset(builder.part_owners, 0xff, function->part_count * sizeof(uint32_t));
+    PT_TRY(gather(&builder, items));
+
+    /* Clang 18 stores where a decision's bytes start, from 0; later ones, where its bits end. */
+    bool by_truth_table = false;
+    for (size_t i = 0; i < builder.finished.count; i++) {
+        pt_decision_graph *graph = &builder.decisions.items[builder.finished.items[i]].graph;
+        PT_TRY(pt_number_paths(graph));
+        by_truth_table |= graph->bitmap_index < graph->path_count;
+    }
+
+    function->decision_count = (uint32_t)builder.finished.count;
+    PT_TRY_ALLOC(function->decisions = PT_ARENA_NEW(arena, pt_decision, function->decision_count));
+    for (size_t i = 0; i < builder.finished.count; i++) {
+        const open_decision *open = &builder.decisions.items[builder.finished.items[i]];
+        function->decisions[i] = (pt_decision){.start = open->item->start,
+                                               .end = open->item->end,
+                                               .part = open->item->part,
+                                               .condition_count = open->graph.node_count,
+                                               .conditions = open->conditions};
+        PT_TRY(pt_read_test_vectors(&open->graph, bitmap, by_truth_table, arena,
+                                    &function->decisions[i]));
+    }
+    return NULL;
+}

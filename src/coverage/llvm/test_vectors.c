@@ -1,0 +1,222 @@
+/*
+ * The conditions of a decision form a graph in which every path is one test vector, and the program
+ * sets one bit per path that it takes. Since clang 19 the bit is the sum of offsets along the path,
+ * which numbers the paths without gaps. Clang 18 used the row of the truth table.
+ *
+ * There can be 2^31 paths, so we go from the set bits to the paths and never list them all.
+ */
+#include "coverage/llvm/test_vectors.h"
+
+#include "coverage/llvm/format.h"
+
+enum { TRUTH_TABLE_LIMIT = 12, VECTOR_LIMIT = 100000, CELL_LIMIT = 1 << 28 };
+
+/* A way out of a condition. */
+typedef struct {
+    uint32_t node, side;
+    uint32_t path_count; /* how many paths take it */
+    uint32_t rank;       /* the order in which it was reached */
+} graph_edge;
+
+typedef PT_VECTOR(graph_edge) edge_list;
+
+static int compare_exits(const void *left, const void *right) {
+    const graph_edge *a = left, *b = right;
+    return a->path_count != b->path_count ? PT_COMPARE(b->path_count, a->path_count)
+                                          : PT_COMPARE(a->rank, b->rank);
+}
+
+/* Breadth first, each edge gets the numbers after those of the earlier edges to the same node. */
+static pt_error *number_inner_edges(pt_decision_graph *graph, uint32_t *queue, edge_list *exits) {
+    pt_condition_node *nodes = graph->nodes;
+    size_t queued = 0;
+    queue[queued++] = 0;
+    nodes[0].path_count = 1;
+    for (size_t done = 0; done < queued; done++) {
+        pt_condition_node *node = &nodes[queue[done]];
+        for (uint32_t side = 0; side < 2; side++) {
+            if (node->next[side] == PT_OUTCOME) {
+                PT_TRY_ALLOC(PT_PUSH(exits, (graph_edge){queue[done], side, node->path_count,
+                                                         (uint32_t)exits->count}));
+                continue;
+            }
+            pt_condition_node *next = &nodes[node->next[side]];
+            node->offset[side] = next->path_count;
+            if ((next->path_count += node->path_count) > INT32_MAX)
+                return pt_mapping_error("a decision has too many test vectors");
+            if (--next->waiting == 0 && queued < graph->node_count)
+                queue[queued++] = node->next[side];
+        }
+    }
+    return queued == graph->node_count
+               ? NULL
+               : pt_mapping_error("the conditions of a decision are cyclic");
+}
+
+pt_error *pt_number_paths(pt_decision_graph *graph) {
+    for (uint32_t id = 0; id < graph->node_count; id++)
+        for (size_t side = 0; side < 2; side++) {
+            uint32_t next = graph->nodes[id].next[side];
+            if (next == PT_OUTCOME)
+                continue;
+            if (next == 0 || next >= graph->node_count)
+                return pt_mapping_error("a condition leads out of its decision");
+            graph->nodes[next].waiting++;
+        }
+    PT_SCOPED(pt_free_pointer) uint32_t *queue =
+        calloc(graph->node_count + (size_t)1, sizeof *queue);
+    PT_SCOPED(pt_vector_release) edge_list exits = {0};
+    PT_TRY_ALLOC(queue);
+    PT_TRY(number_inner_edges(graph, queue, &exits));
+
+    /* The ways to an outcome share out the final numbers, the busiest first. */
+    PT_SORT(&exits, compare_exits);
+    for (size_t i = 0; i < exits.count; i++) {
+        graph->nodes[exits.items[i].node].offset[exits.items[i].side] = graph->path_count;
+        if ((graph->path_count += exits.items[i].path_count) > INT32_MAX)
+            return pt_mapping_error("a decision has too many test vectors");
+    }
+    return NULL;
+}
+
+/* An edge under the node that it leads to, for walking backwards. */
+typedef struct {
+    uint32_t target, offset;
+    uint32_t node, side;
+} way_in;
+
+static int compare_ways(const void *left, const void *right) {
+    const way_in *a = left, *b = right;
+    return a->target != b->target ? PT_COMPARE(a->target, b->target)
+                                  : PT_COMPARE(a->offset, b->offset);
+}
+
+typedef struct {
+    const pt_decision_graph *graph;
+    way_in *ways;               /* two per node, sorted */
+    PT_VECTOR(uint8_t) rows[2]; /* the vectors found, by result */
+    PT_VECTOR(uint8_t) current;
+} vector_finder;
+
+static void free_finder(vector_finder *finder) {
+    free(finder->ways);
+    PT_VECTOR_FREE(&finder->rows[0]);
+    PT_VECTOR_FREE(&finder->rows[1]);
+    PT_VECTOR_FREE(&finder->current);
+}
+
+/* Fills `row` with the path of a number and returns its result. */
+static int trace_number(const vector_finder *finder, uint32_t number, uint8_t *row) {
+    const pt_decision_graph *graph = finder->graph;
+    int result = -1;
+    for (way_in wanted = {.target = PT_OUTCOME, .offset = number}; wanted.target != 0;) {
+        size_t low = 0, high = 2 * (size_t)graph->node_count;
+        while (high - low > 1) {
+            size_t middle = (low + high) / 2;
+            *(compare_ways(&finder->ways[middle], &wanted) <= 0 ? &low : &high) = middle;
+        }
+        const way_in *way = &finder->ways[low];
+        row[graph->nodes[way->node].column] = (uint8_t)way->side;
+        result = result < 0 ? (int)way->side : result;
+        wanted = (way_in){.target = way->node, .offset = wanted.offset - way->offset};
+    }
+    return result;
+}
+
+static bool has_bit(pt_bytes bitmap, uint64_t bit) {
+    return bit / 8 < bitmap.size && bitmap.data[bit / 8] >> bit % 8 & 1;
+}
+
+/* Where clang 18 puts the bit of a path: each true condition adds two to the power of its id. */
+static uint64_t truth_table_bit(const pt_decision_graph *graph, const uint8_t *row) {
+    uint64_t bit = graph->bitmap_index * UINT64_C(8);
+    for (uint32_t id = 0; id < graph->node_count; id++)
+        bit += (uint64_t)(row[graph->nodes[id].column] == PT_CONDITION_TRUE) << id;
+    return bit;
+}
+
+static pt_error *find_vectors(vector_finder *finder, pt_bytes bitmap, bool by_truth_table) {
+    const pt_decision_graph *graph = finder->graph;
+    size_t width = graph->node_count;
+    if (by_truth_table && width > TRUTH_TABLE_LIMIT)
+        return pt_mapping_error("a decision lies outside its bitmap");
+    uint64_t first_bit = by_truth_table ? 0 : graph->bitmap_index - graph->path_count;
+    for (uint32_t number = 0; number < graph->path_count; number++) {
+        if (!by_truth_table && (first_bit + number) / 8 >= bitmap.size)
+            break;
+        if (!by_truth_table && !has_bit(bitmap, first_bit + number))
+            continue;
+        uint8_t *row = memset(finder->current.items, PT_CONDITION_NOT_EVALUATED, width);
+        int result = trace_number(finder, number, row);
+        if (by_truth_table && !has_bit(bitmap, truth_table_bit(graph, row)))
+            continue;
+        size_t used = finder->rows[result].count;
+        if (used > CELL_LIMIT ||
+            finder->rows[0].count + finder->rows[1].count >= VECTOR_LIMIT * width)
+            return pt_error_new(
+                PT_ERROR_LIMIT,
+                "a decision is past the limit of %d executed test vectors, or 256 MiB",
+                VECTOR_LIMIT);
+        PT_TRY_ALLOC(PT_RESERVE(&finder->rows[result], used + width));
+        memcpy(finder->rows[result].items + used, row, width);
+        finder->rows[result].count += width;
+    }
+    return NULL;
+}
+
+/* The one condition that both vectors evaluate with different results, or `width`. */
+static size_t only_difference(const uint8_t *a, const uint8_t *b, size_t width) {
+    size_t found = width;
+    for (size_t i = 0; i < width; i++) {
+        if (a[i] + b[i] != PT_CONDITION_FALSE + PT_CONDITION_TRUE)
+            continue;
+        if (found != width)
+            return width;
+        found = i;
+    }
+    return found;
+}
+
+static void find_independence_pairs(pt_decision *decision) {
+    size_t width = decision->condition_count, open = width;
+    for (uint32_t i = decision->false_vector_count; i < decision->vector_count && open; i++)
+        for (uint32_t j = 0; j < decision->false_vector_count && open; j++) {
+            size_t column = only_difference(decision->vectors + i * width,
+                                            decision->vectors + j * width, width);
+            if (column == width || decision->conditions[column].covered)
+                continue;
+            pt_condition *condition = &decision->conditions[column];
+            condition->covered = true;
+            condition->pair[0] = j + 1;
+            condition->pair[1] = i + 1;
+            open--;
+        }
+}
+
+pt_error *pt_read_test_vectors(const pt_decision_graph *graph, pt_bytes bitmap, bool by_truth_table,
+                               pt_arena *arena, pt_decision *decision) {
+    size_t width = graph->node_count;
+    if (bitmap.size == 0 || width == 0)
+        return NULL;
+    PT_SCOPED(free_finder) vector_finder finder = {.graph = graph};
+    PT_TRY_ALLOC((finder.ways = calloc(2 * width, sizeof(way_in))) &&
+                 PT_RESERVE(&finder.current, width));
+    for (uint32_t id = 0; id < width; id++)
+        for (uint32_t side = 0; side < 2; side++)
+            finder.ways[2 * id + side] =
+                (way_in){graph->nodes[id].next[side], graph->nodes[id].offset[side], id, side};
+    qsort(finder.ways, 2 * width, sizeof(way_in), compare_ways);
+    PT_TRY(find_vectors(&finder, bitmap, by_truth_table));
+
+    size_t size = finder.rows[0].count + finder.rows[1].count;
+    PT_TRY_ALLOC(decision->vectors = pt_arena_alloc(arena, size));
+    if (finder.rows[0].count)
+        memcpy(decision->vectors, finder.rows[0].items, finder.rows[0].count);
+    if (finder.rows[1].count)
+        memcpy(decision->vectors + finder.rows[0].count, finder.rows[1].items,
+               finder.rows[1].count);
+    decision->false_vector_count = (uint32_t)(finder.rows[0].count / width);
+    decision->vector_count = (uint32_t)(size / width);
+    find_independence_pairs(decision);
+    return NULL;
+}

@@ -1,0 +1,33 @@
+/* Which paths through an MC/DC decision were taken, and what they prove. Private to this folder. */
+#ifndef PT_COVERAGE_LLVM_TEST_VECTORS_H
+#define PT_COVERAGE_LLVM_TEST_VECTORS_H
+
+#include "coverage/coverage.h"
+
+#define PT_OUTCOME UINT32_MAX
+
+/* A condition, at the place of its id. Evaluation starts at id 0. */
+typedef struct {
+    uint32_t next[2]; /* the id to evaluate next when false and when true, or PT_OUTCOME */
+    uint32_t column;  /* its place in pt_decision.conditions */
+    /* Set by pt_number_paths. */
+    uint32_t offset[2];  /* what each way out adds to the number of a path */
+    uint32_t path_count; /* how many paths lead here */
+    uint32_t waiting;    /* ways in that are still to be counted */
+} pt_condition_node;
+
+typedef struct {
+    pt_condition_node *nodes;
+    uint32_t node_count;
+    uint32_t path_count;   /* set by pt_number_paths */
+    uint32_t bitmap_index; /* as the mapping has it */
+} pt_decision_graph;
+
+/* Gives each path the number that the compiler gave it. */
+pt_error *pt_number_paths(pt_decision_graph *graph);
+
+/* Sets the vectors of `decision`, and which of its conditions they cover. */
+pt_error *pt_read_test_vectors(const pt_decision_graph *graph, pt_bytes bitmap, bool by_truth_table,
+                               pt_arena *arena, pt_decision *decision);
+
+#endif

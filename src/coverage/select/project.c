@@ -1,0 +1,113 @@
+#include "coverage/select/project.h"
+
+#include "base/path.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <unistd.h>
+
+/* /usr/src is missing on purpose: containers keep their projects there. */
+static const char *const system_prefixes[] = {
+    "/usr/include/",       "/usr/lib",    "/usr/local/include/", "/usr/local/lib",
+    "/usr/share/",         "/nix/store/", "/opt/homebrew/",      "/opt/rocm",
+    "/usr/local/cuda",     "/rustc/",     "/rust/deps/",         "/Library/Developer/",
+    "/Applications/Xcode",
+};
+
+static const char *const dependency_folders[] = {
+    "/3rdparty/",    "/third_party/", "/third-party/",  "/thirdparty/",
+    "/vendor/",      "/_deps/",       "/node_modules/", "/vcpkg_installed/",
+    "/.conan/",      "/.conan2/",     "/registry/src/", "/git/checkouts/",
+    "/lib/rustlib/", "/include/c++/", "/lib/clang/",    "/sysroot/usr/",
+};
+
+static const char *as_folder(pt_project *project, const char *base, const char *path) {
+    PT_SCOPED(pt_output_free) pt_output clean = {0};
+    pt_put_clean_path(&clean, pt_string_of(base), pt_string_of(path));
+    if (!clean.size || clean.data[clean.size - 1] != '/')
+        pt_put_char(&clean, '/');
+    return clean.error_number
+               ? NULL
+               : pt_arena_string(&project->arena, (pt_string){clean.data, clean.size});
+}
+
+/* The nearest folder at or above `folder` that is under version control; empty if none is. */
+static pt_string find_checkout(pt_string folder) {
+    static const char *const marks[] = {".git", ".hg", ".jj", ".svn"};
+    for (; folder.size > 1; folder = pt_folder_of((pt_string){folder.data, folder.size - 1})) {
+        for (size_t i = 0; i < PT_COUNT_OF(marks); i++) {
+            char path[PATH_MAX];
+            snprintf(path, sizeof path, "%.*s%s", PT_STRING_ARGS(folder), marks[i]);
+            if (access(path, F_OK) == 0)
+                return folder;
+        }
+    }
+    return (pt_string){0};
+}
+
+pt_error *pt_project_locate(pt_project *project, const char *root) {
+    PT_SCOPED(pt_free_pointer) char *current = get_current_dir_name();
+    if (!current)
+        return pt_error_system(errno, "the current folder");
+    PT_TRY_ALLOC(project->current_folder = as_folder(project, "", current));
+    pt_string checkout = find_checkout(pt_string_of(project->current_folder));
+    project->root_is_known = root || checkout.size;
+    if (root)
+        project->root = as_folder(project, current, root);
+    else
+        project->root =
+            checkout.size ? pt_arena_string(&project->arena, checkout) : project->current_folder;
+    PT_TRY_ALLOC(project->root);
+
+    /* A root that the user names may exist only on the machine that built the binaries. */
+    PT_SCOPED(pt_free_pointer) char *real = realpath(project->root, NULL);
+    PT_TRY_ALLOC(project->real_root = real ? as_folder(project, "", real) : project->root);
+    return NULL;
+}
+
+void pt_project_free(pt_project *project) { pt_arena_free(&project->arena); }
+
+static bool starts_with(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool pt_project_contains(const pt_project *project, const char *path) {
+    return path[0] != '/' || starts_with(path, project->root) ||
+           starts_with(path, project->real_root);
+}
+
+bool pt_is_dependency(const pt_project *project, const char *path) {
+    /* The project itself may lie in a folder with one of those names. */
+    pt_string whole = pt_string_of(path);
+    size_t shared = PT_MAX(pt_common_folder(pt_string_of(project->root), whole).size,
+                           pt_common_folder(pt_string_of(project->real_root), whole).size);
+    const char *rest = shared ? path + shared - 1 : path;
+    for (size_t i = 0; i < PT_COUNT_OF(dependency_folders); i++)
+        if (strstr(rest, dependency_folders[i]) || starts_with(path, dependency_folders[i] + 1))
+            return true;
+    for (size_t i = 0; i < PT_COUNT_OF(system_prefixes); i++)
+        if (starts_with(path, system_prefixes[i]) && shared < strlen(system_prefixes[i]))
+            return true;
+    return false;
+}
+
+const char *pt_project_base(pt_project *project, const pt_coverage *coverage) {
+    pt_string common = {0};
+    for (size_t i = 0; i < coverage->files.count; i++) {
+        const char *path = coverage->files.items[i]->local_path;
+        if (path[0] != '/' || pt_is_dependency(project, path))
+            continue;
+        if (project->root_is_known && pt_project_contains(project, path))
+            return starts_with(path, project->root) ? project->root : project->real_root;
+        common = pt_common_folder(common.data ? common : pt_string_of(path), pt_string_of(path));
+    }
+    if (common.size <= 1)
+        return project->root;
+    /* From a build folder beside the sources, this is the folder above both. */
+    pt_string with_current = pt_common_folder(common, pt_string_of(project->current_folder));
+    pt_string parent =
+        pt_folder_of((pt_string){project->current_folder, strlen(project->current_folder) - 1});
+    bool is_near = with_current.size > 1 && with_current.size >= parent.size;
+    return pt_arena_string(&project->arena, is_near ? with_current : common);
+}

@@ -1,0 +1,51 @@
+/*
+ * Reading files. Nothing is mapped: a mapped file that another process truncates kills its reader.
+ * Every error names the file.
+ */
+#ifndef PT_OS_FILE_H
+#define PT_OS_FILE_H
+
+#include "base/arena.h"
+#include "base/error.h"
+
+/* The most that is read from a pipe or device, which has no size to check beforehand. */
+#define PT_STREAM_LIMIT (UINT64_C(4) << 30)
+
+/* The kernel copies up to four times faster when address and file offset agree modulo this. */
+enum { PT_FILE_ALIGNMENT = 4096 };
+
+/* Random access to a file, a drained pipe or memory. Reads are thread-safe. */
+typedef struct {
+    const char *path; /* borrowed; NULL when closed */
+    uint64_t size;
+    int descriptor;        /* -1 if the contents are in `memory` */
+    const uint8_t *memory; /* all contents, or NULL */
+    uint8_t *owned_memory;
+} pt_file;
+
+/* The path "-" is standard input. On failure `file` is left closed. */
+pt_error *pt_file_open(pt_file *file, const char *path);
+
+/* `bytes` must outlive the file. `name` stands for the path in errors. */
+pt_file pt_file_of_memory(pt_bytes bytes, const char *name);
+
+/* Safe on a zeroed or closed file. */
+void pt_file_close(pt_file *file);
+
+/* Reads exactly `size` bytes. A range past the end is a "truncated" error. */
+pt_error *pt_file_read_at(const pt_file *file, uint64_t offset, void *buffer, size_t size);
+
+/* The same into `arena`. The range is checked before anything is allocated. */
+pt_error *pt_file_load(const pt_file *file, uint64_t offset, uint64_t size, pt_arena *arena,
+                       pt_bytes *bytes);
+
+/* The whole file. A large one is read on `threads` threads; 0 for one per processor. */
+pt_error *pt_file_load_all(const pt_file *file, unsigned threads, pt_arena *arena, pt_bytes *bytes);
+
+/* Opens, loads and closes. */
+pt_error *pt_read_file(const char *path, pt_arena *arena, pt_bytes *contents);
+
+/* A "truncated" error about `name` unless the range lies within `limit` bytes. */
+pt_error *pt_check_range(uint64_t offset, uint64_t size, uint64_t limit, const char *name);
+
+#endif

@@ -1,0 +1,25 @@
+#ifndef PT_OS_FOLDER_H
+#define PT_OS_FOLDER_H
+
+#include "base/error.h"
+
+#include <stdbool.h>
+
+bool pt_is_folder(const char *path);
+
+/* Creates `path` and its parents. An existing folder is no error. */
+pt_error *pt_make_folders(const char *path);
+
+typedef struct {
+    /* Called for each regular file, and each symbolic link to one. `path` is temporary. */
+    pt_error *(*visit_file)(void *context, const char *path);
+    /* Optional: false leaves a subfolder out. `name` is the last part of `path`. */
+    bool (*enter_folder)(void *context, const char *path, const char *name);
+    bool skip_unreadable_folders;
+    void *context;
+} pt_walk;
+
+/* Visits the tree under `path` in name order. Symbolic links to folders are not followed. */
+pt_error *pt_walk_folder(const char *path, const pt_walk *walk);
+
+#endif

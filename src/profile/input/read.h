@@ -1,0 +1,36 @@
+/* Reads one profile of any kind and version, keeping its functions apart and in file order. */
+#ifndef PT_PROFILE_INPUT_READ_H
+#define PT_PROFILE_INPUT_READ_H
+
+#include "os/file.h"
+#include "profile/raw/raw.h"
+#include "profile/shortcut.h"
+
+typedef enum {
+    PT_FILE_EMPTY,
+    PT_FILE_RAW,
+    PT_FILE_INDEXED,
+    PT_FILE_OTHER, /* text, a console log, or no instrumentation profile at all */
+} pt_file_kind;
+
+/* Judges by the magic number. `start` is the first 8 or more bytes, or the whole file. */
+pt_file_kind pt_profile_file_kind(pt_bytes start);
+
+/*
+ * Fills an empty `profile`, which needs pt_profile_free even after a failure. `correlator` may be
+ * NULL. A file of no bytes gives an empty profile.
+ */
+pt_error *pt_profile_read(const pt_file *file, const pt_correlator *correlator,
+                          pt_profile *profile);
+pt_error *pt_profile_read_path(const char *path, const pt_correlator *correlator,
+                               pt_profile *profile);
+
+/* Loads a file into `arena`. A console log is replaced by the raw profiles that it holds. */
+pt_error *pt_load_profile_bytes(const pt_file *file, unsigned threads, pt_arena *arena,
+                                pt_bytes *bytes);
+
+/* Decodes what pt_load_profile_bytes gave, whatever its kind. */
+pt_error *pt_decode_profile(pt_bytes bytes, const pt_correlator *correlator, pt_shortcut *shortcut,
+                            pt_profile *profile);
+
+#endif

@@ -1,0 +1,292 @@
+/* Lays out the report: which pages there are, where they go and how they link to each other. */
+#include "report/html/html.h"
+
+#include "base/escape.h"
+#include "base/hash.h"
+#include "base/map.h"
+#include "base/text.h"
+#include "os/folder.h"
+#include "os/parallel.h"
+#include "report/format.h"
+#include "report/html/listing.h"
+#include "report/html/page.h"
+#include "report/html/summary.h"
+
+#include <limits.h>
+#include <stdio.h>
+
+static const uint8_t style[] = {
+#include "assets/source.css.inc"
+#include "assets/tree.css.inc"
+    0};
+static const uint8_t script[] = {
+#include "assets/source.js.inc"
+#include "assets/syntax.js.inc"
+#include "assets/tree.js.inc"
+    0};
+static const uint8_t source_controls[] = {
+#include "assets/controls.html.inc"
+};
+static const char *const styles[] = {(const char *)style, NULL};
+static const char *const scripts[] = {(const char *)script, NULL};
+
+typedef struct {
+    const pt_listing_options *options;
+    const char *folder;
+    pt_html_entry *entries;
+    pt_html_folder top;
+    pt_html_writer *writers;
+    unsigned threads;
+    pt_arena arena;
+} report;
+
+/* A page that is being written into the report's folder. */
+typedef struct {
+    pt_output output;
+    char root[PATH_MAX]; /* the way back to the top of the report */
+} page_file;
+
+static pt_error *start_report(report *self, const pt_coverage *coverage) {
+    size_t count = coverage->files.count;
+    unsigned threads = pt_thread_count(coverage->threads, count);
+    PT_TRY_ALLOC(self->entries = PT_ARENA_NEW(&self->arena, pt_html_entry, count));
+    PT_TRY_ALLOC(self->writers = PT_ARENA_NEW(&self->arena, pt_html_writer, threads));
+    self->threads = threads;
+    for (unsigned i = 0; i < threads; i++) {
+        self->writers[i].coverage = coverage;
+        self->writers[i].options = self->options;
+    }
+    for (size_t i = 0; i < count; i++) {
+        self->entries[i].file = coverage->files.items[i];
+        self->entries[i].path = pt_string_of(coverage->files.items[i]->path);
+    }
+    return NULL;
+}
+
+static void arrange_as_tree(report *self, size_t count) {
+    qsort(self->entries, count, sizeof *self->entries, pt_html_compare_entries);
+    self->top = pt_html_folder_of(self->entries, count);
+}
+
+static void free_report(report *self) {
+    for (unsigned i = 0; i < self->threads; i++)
+        pt_html_writer_free(&self->writers[i]);
+    pt_arena_free(&self->arena);
+}
+
+static pt_string title_of(const report *self) {
+    const char *title = self->options->title;
+    return pt_string_of(title && *title ? title : "Coverage");
+}
+
+static pt_string below_top(const report *self, pt_string path) {
+    return (pt_string){path.data + self->top.path.size, path.size - self->top.path.size};
+}
+
+/* Whether a file system can hold the page, and no folder's page has its name. */
+static bool is_usable_page(pt_string page) {
+    bool usable = page.size < PATH_MAX / 2 && !pt_ends_with(page, "/index.html");
+    for (pt_string name; usable && page.size;) {
+        bool is_folder = pt_split(page, '/', &name, &page);
+        usable = name.size <= NAME_MAX && !(is_folder && pt_ends_with(name, ".html"));
+        if (!is_folder)
+            break;
+    }
+    return usable;
+}
+
+/* Paths such as "../a.c" and "a.c" lead to one page, so the later gets a numbered one. */
+static pt_error *name_pages(report *self) {
+    PT_SCOPED(pt_map_free) pt_map taken = {0};
+    PT_SCOPED(pt_output_free) pt_output page = {0};
+    for (size_t i = 0; i < self->top.count; i++) {
+        page.size = 0;
+        pt_put_page_path(&page, self->entries[i].file->path, ".html");
+        PT_TRY(pt_output_finish(&page));
+        uint64_t key = pt_hash(page.data, page.size);
+        uint32_t earlier;
+        if (pt_map_get(&taken, key, &earlier) || !is_usable_page(pt_string_of(page.data))) {
+            page.size = 0;
+            pt_putf(&page, "other/%zu.html%c", i, '\0');
+            PT_TRY(pt_output_finish(&page));
+        } else {
+            PT_TRY_ALLOC(pt_map_add(&taken, key, i));
+        }
+        PT_TRY_ALLOC(self->entries[i].page = pt_arena_copy(&self->arena, page.data, page.size));
+    }
+    return NULL;
+}
+
+static pt_error *open_page(page_file *page, const report *self, const char *name) {
+    page->output = (pt_output){0};
+    size_t size = 0;
+    for (const char *at = name; *at && size + sizeof "../" < sizeof page->root; at++)
+        if (*at == '/')
+            size = (size_t)(stpcpy(page->root + size, "../") - page->root);
+    page->root[size] = '\0';
+
+    PT_SCOPED(pt_output_free) pt_output path = {0};
+    pt_putf(&path, "%s/%s%c", self->folder, name, '\0');
+    PT_TRY(pt_output_finish(&path));
+    char *slash = strrchr(path.data, '/');
+    *slash = '\0';
+    PT_TRY(pt_make_folders(path.data));
+    *slash = '/';
+    return pt_output_open(&page->output, path.data);
+}
+
+static void free_page(page_file *page) { pt_output_free(&page->output); }
+
+static void end_page(pt_output *output, const pt_listing_options *options) {
+    char note[64];
+    snprintf(note, sizeof note, "Created %s", options->created_time ? options->created_time : "");
+    pt_html_end(output, options->created_time ? note : NULL);
+}
+
+static pt_error *finish_page(page_file *page, const report *self) {
+    end_page(&page->output, self->options);
+    return pt_output_finish(&page->output);
+}
+
+/* "Coverage / src/lib/ file.c", where the first two lead back. */
+static void put_trail(page_file *page, const report *self, pt_string path) {
+    pt_output *output = &page->output;
+    pt_string folder = pt_folder_of(path);
+    pt_putf(output, "<h1><a href=\"%sindex.html\">", page->root);
+    pt_put_markup_text(output, title_of(self));
+    pt_put(output, "</a> / ");
+    if (folder.size > self->top.path.size) {
+        pt_put(output, "<a href=\"");
+        if (self->options->directory_coverage) {
+            pt_html_put_folder_url(output, page->root, folder);
+        } else {
+            pt_putf(output, "%sindex.html#folder=", page->root);
+            pt_html_put_url_path(output, below_top(self, folder));
+        }
+        pt_put(output, "\">");
+        pt_put_markup_text(output, below_top(self, folder));
+        pt_put(output, "</a>");
+    }
+    pt_put_markup_text(output, (pt_string){path.data + folder.size, path.size - folder.size});
+    pt_put(output, "</h1>");
+}
+
+static void put_index_heading(pt_output *output, const report *self) {
+    pt_put(output, "<h1>");
+    pt_put_markup_text(output, title_of(self));
+    pt_put(output, " <code class=\"muted\">");
+    pt_put_markup_text(output, self->top.path);
+    pt_put(output, "</code></h1>");
+}
+
+static pt_error *write_source_page(void *context, size_t item, unsigned worker) {
+    const report *self = context;
+    pt_html_entry *entry = &self->entries[item];
+    PT_SCOPED(free_page) page_file page;
+    PT_TRY(open_page(&page, self, entry->page));
+    pt_html_begin(&page.output,
+                  &(pt_html_page){.title = below_top(self, entry->path), .root = page.root});
+    put_trail(&page, self, entry->path);
+    pt_put_bytes(&page.output, source_controls, sizeof source_controls);
+    pt_html_begin_main(&page.output);
+
+    pt_html_writer *writer = &self->writers[worker];
+    writer->output = &page.output;
+    writer->id_prefix = pt_string_of("L");
+    PT_TRY(pt_html_put_file(writer, entry->file, &entry->totals));
+    return finish_page(&page, self);
+}
+
+static pt_error *write_index(const report *self, const pt_html_folder *folder, const char *name) {
+    PT_SCOPED(free_page) page_file page;
+    PT_TRY(open_page(&page, self, name));
+    pt_html_begin(&page.output, &(pt_html_page){.title = title_of(self), .root = page.root});
+    if (folder == &self->top)
+        put_index_heading(&page.output, self);
+    else
+        put_trail(&page, self, folder->path);
+    pt_html_begin_main(&page.output);
+    pt_html_put_tree(&page.output, self->options, folder, page.root);
+    return finish_page(&page, self);
+}
+
+static pt_error *write_folder_indexes(const report *self, const pt_html_folder *folder) {
+    PT_SCOPED(pt_output_free) pt_output name = {0};
+    pt_html_put_folder_page(&name, folder->path);
+    PT_TRY(pt_output_finish(&name));
+    PT_TRY(write_index(self, folder, name.data));
+    pt_html_folder inner;
+    for (size_t i = 0; i < folder->count && pt_html_subfolder(folder, i, &inner); i += inner.count)
+        PT_TRY(write_folder_indexes(self, &inner));
+    return NULL;
+}
+
+static pt_error *write_assets(const report *self, const char *name,
+                              void (*put)(pt_output *, pt_html_assets), pt_html_assets assets) {
+    PT_SCOPED(free_page) page_file page;
+    PT_TRY(open_page(&page, self, name));
+    put(&page.output, assets);
+    return pt_output_finish(&page.output);
+}
+
+pt_error *pt_html_write_folder(const pt_coverage *coverage, const pt_listing_options *options,
+                               const char *folder, pt_totals *sum) {
+    if (!*folder)
+        return pt_error_new(PT_ERROR_USAGE, "the output folder's name is empty");
+    PT_SCOPED(free_report) report self = {.options = options, .folder = folder};
+    PT_TRY(start_report(&self, coverage));
+    arrange_as_tree(&self, coverage->files.count);
+    PT_TRY(name_pages(&self));
+    PT_TRY(write_assets(&self, PT_HTML_STYLE_FILE, pt_html_put_styles, styles));
+    PT_TRY(write_assets(&self, PT_HTML_SCRIPT_FILE, pt_html_put_scripts, scripts));
+    PT_TRY(pt_parallel_for(self.threads, self.top.count, write_source_page, &self));
+    if (options->directory_coverage)
+        PT_TRY(write_folder_indexes(&self, &self.top));
+    if (sum)
+        *sum = pt_html_folder_totals(&self.top);
+    return write_index(&self, &self.top, "index.html");
+}
+
+static pt_error *render_section(void *context, size_t item, unsigned worker, pt_output *output) {
+    const report *self = context;
+    const pt_html_entry *entry = &self->entries[item];
+    pt_putf(output, "<section id=\"F%zu\"><h2>", item);
+    pt_put_markup_text(output, below_top(self, entry->path));
+    pt_put(output, "</h2>\n");
+
+    char id_prefix[PT_U64_DIGITS + sizeof "F-L"] = "L";
+    if (item > 0)
+        snprintf(id_prefix, sizeof id_prefix, "F%zu-L", item);
+    pt_html_writer *writer = &self->writers[worker];
+    writer->output = output;
+    writer->id_prefix = pt_string_of(id_prefix);
+    pt_totals totals;
+    pt_error *error = pt_html_put_file(writer, entry->file, &totals);
+    writer->id_prefix = (pt_string){0};
+    pt_put(output, "</section>\n");
+    return error;
+}
+
+pt_error *pt_html_write_page(const pt_coverage *coverage, const pt_listing_options *options,
+                             pt_output *output, pt_totals *sum) {
+    PT_SCOPED(free_report) report self = {.options = options};
+    PT_TRY(start_report(&self, coverage));
+    PT_SCOPED(pt_free_pointer) pt_totals *per_file = NULL;
+    pt_totals totals = {0};
+    PT_TRY(pt_coverage_totals(coverage, &per_file, &totals));
+    for (size_t i = 0; i < coverage->files.count; i++)
+        self.entries[i].totals = per_file[i];
+    arrange_as_tree(&self, coverage->files.count);
+
+    pt_html_begin(output, &(pt_html_page){title_of(&self), NULL, styles, scripts});
+    put_index_heading(output, &self);
+    pt_put_bytes(output, source_controls, sizeof source_controls);
+    pt_html_begin_main(output);
+    if (self.top.count != 1)
+        pt_html_put_tree(output, options, &self.top, NULL);
+    PT_TRY(pt_parallel_render(self.threads, self.top.count, render_section, &self, output));
+    end_page(output, options);
+    if (sum)
+        *sum = totals;
+    return NULL;
+}
