@@ -14,6 +14,8 @@
 
 extern const uint64_t __llvm_profile_raw_version PT_MAY_BE_ABSENT;
 
+pt_firmware_state pt_firmware;
+
 /* Chooses at compile time, so that only this row and its layout's constants reach the image. */
 #define RETURN_IF_OURS(fields, version, first_llvm, last_llvm, value_kinds, relative)              \
     if ((first_llvm) <= PROFTALLY_LLVM_VERSION && PROFTALLY_LLVM_VERSION <= (last_llvm)) {         \

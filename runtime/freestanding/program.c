@@ -10,8 +10,6 @@ extern uint8_t __start___llvm_prf_vnds[] PT_MAY_BE_ABSENT,
 /* Instrumented objects refer to this to draw a runtime into the link. */
 int __llvm_profile_runtime;
 
-pt_firmware_state pt_firmware;
-
 static pt_range between(uint8_t *start, const uint8_t *stop) {
     return (pt_range){start, (uintptr_t)stop - (uintptr_t)start};
 }

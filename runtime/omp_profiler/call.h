@@ -2,9 +2,9 @@
 #ifndef PT_OMP_PROFILER_CALL_H
 #define PT_OMP_PROFILER_CALL_H
 
-#include "openmp.h"
-#include "session.h"
-#include "waste.h"
+#include "model/session.h"
+#include "model/waste.h"
+#include "support/openmp.h"
 
 /* An item of a map or motion clause, or a component into which a custom mapper divided one. */
 typedef struct {

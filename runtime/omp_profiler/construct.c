@@ -1,13 +1,12 @@
 #include "construct.h"
 
-#include "activity.h"
 #include "copies.h"
 #include "devices.h"
 #include "globals.h"
 #include "inferred.h"
-#include "real.h"
+#include "model/activity.h"
 #include "references.h"
-#include "tool.h"
+#include "support/real.h"
 
 static void add_own_items(pt_call *call, const pt_construct *construct) {
     const pt_omp_items *list = construct->items;

@@ -1,7 +1,7 @@
 #include "copies.h"
 
-#include "activity.h"
-#include "real.h"
+#include "model/activity.h"
+#include "support/real.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,12 +1,13 @@
 #include "devices.h"
 
 #include "call.h"
-#include "real.h"
+#include "support/real.h"
 
 enum { READY = 1, STARTED = 2 };
 
 static atomic_uchar states[PT_DEVICE_LIMIT];
 static atomic_int known_count, known_host; /* zero until asked */
+static atomic_bool connected;
 
 static bool has_state(int64_t number, unsigned state) {
     return number >= 0 && number < PT_DEVICE_LIMIT &&
@@ -33,6 +34,10 @@ void pt_device_started(int number) {
 }
 
 bool pt_is_started_device(int number) { return has_state(number, READY | STARTED); }
+
+bool pt_tool_is_connected(void) { return atomic_load_explicit(&connected, memory_order_relaxed); }
+
+void pt_tool_has_connected(void) { connected = true; }
 
 void pt_devices_changed(void) { known_count = known_host = 0; }
 

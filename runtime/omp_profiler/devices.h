@@ -17,4 +17,8 @@ bool pt_is_started_device(int number);
 /* Call it after a library has registered its images, which may bring new devices. */
 void pt_devices_changed(void);
 
+/* Whether libomptarget has been heard from through OMPT, and noting that it has. */
+bool pt_tool_is_connected(void);
+void pt_tool_has_connected(void);
+
 #endif

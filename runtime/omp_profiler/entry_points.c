@@ -3,8 +3,8 @@
 #include "copies.h"
 #include "devices.h"
 #include "globals.h"
-#include "real.h"
 #include "routine.h"
+#include "support/real.h"
 
 #include <dlfcn.h>
 

@@ -1,8 +1,8 @@
 #include "globals.h"
 
-#include "real.h"
-#include "session.h"
-#include "waste.h"
+#include "model/session.h"
+#include "model/waste.h"
+#include "support/real.h"
 
 #include <string.h>
 

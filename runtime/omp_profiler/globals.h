@@ -2,8 +2,8 @@
 #ifndef PT_OMP_PROFILER_GLOBALS_H
 #define PT_OMP_PROFILER_GLOBALS_H
 
-#include "openmp.h"
-#include "table.h"
+#include "model/table.h"
+#include "support/openmp.h"
 
 /* These take the session's lock. */
 void pt_globals_register(const pt_omp_library *library);

@@ -1,10 +1,10 @@
 #include "inferred.h"
 
-#include "activity.h"
 #include "copies.h"
 #include "globals.h"
-#include "real.h"
+#include "model/activity.h"
 #include "references.h"
+#include "support/real.h"
 
 static pt_interval instant(uint64_t now) { return (pt_interval){now, now}; }
 

@@ -1,7 +1,7 @@
 #include "observed.h"
 
-#include "activity.h"
 #include "copies.h"
+#include "model/activity.h"
 #include "references.h"
 
 enum { MOST_PADDING = 16 };

@@ -1,6 +1,6 @@
 #include "references.h"
 
-#include "activity.h"
+#include "model/activity.h"
 
 pt_mapping *pt_mapping_of(const pt_call *call, const pt_item *item) {
     if (item->made && call->phase == PT_ENTERING)

@@ -1,12 +1,12 @@
 /* These routines are synchronous and their arguments say everything, so OMPT is not needed. */
 #include "routine.h"
 
-#include "activity.h"
 #include "copies.h"
 #include "devices.h"
 #include "globals.h"
+#include "model/activity.h"
 #include "observed.h"
-#include "real.h"
+#include "support/real.h"
 
 _Atomic bool pt_has_images;
 

@@ -1,29 +1,25 @@
-#include "tool.h"
-
+/* The OMPT tool, through which libomptarget reports what it really does. */
 #include "construct.h"
 #include "devices.h"
+#include "model/table.h"
 #include "observed.h"
-#include "real.h"
 #include "routine.h"
+#include "support/real.h"
 
 #include <stdlib.h>
 
 __attribute__((weak, visibility("default"))) void __tsan_init(void);
 
-static atomic_bool connected;
-
 /* A thread has one data operation under way at a time. */
 static _Thread_local uint64_t operation_start;
 static _Thread_local pt_mapping *being_freed;
-
-bool pt_tool_is_connected(void) { return atomic_load_explicit(&connected, memory_order_relaxed); }
 
 static void on_device_initialize(int number, const char *type, void *device, pt_ompt_lookup lookup,
                                  const char *documentation) {
     (void)device, (void)lookup, (void)documentation;
     pt_table_name_device((uint32_t)number, type);
     pt_device_started(number);
-    connected = true;
+    pt_tool_has_connected();
 }
 
 /* The call that the runtime is working for, which is none while a kernel's own code runs. */
@@ -87,7 +83,7 @@ static void on_data_operation(int endpoint, void *task, void *target, void *id, 
     pt_call *call = active_call();
     if (call && (call->inferred || call->kind > PT_SITE_UPDATE)) {
         if (!pt_tool_is_connected())
-            connected = true;
+            pt_tool_has_connected();
         return;
     }
     type &= ~PT_OMPT_ASYNCHRONOUS;

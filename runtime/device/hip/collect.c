@@ -14,6 +14,11 @@ static atomic_bool any_device_used;
 static atomic_bool exit_handler_waiting;
 static atomic_bool up_to_date; /* collected for the exit, with no launch since */
 static _Atomic pid_t owner;
+static void (*gatherers[PT_HIP_CODE_KINDS])(pt_collection *collection);
+
+void pt_collect_with(pt_hip_code_kind kind, void (*gather)(pt_collection *collection)) {
+    gatherers[kind] = gather;
+}
 
 void pt_collection_add(pt_collection *collection, const char *failure, pt_module *copy,
                        pt_saved_counts **saved) {
@@ -65,8 +70,9 @@ static void gather_everything(pt_collection *collection, __attribute__((unused))
     const pt_hip_library *hip = collection->memory.hip;
     if (hip->hipDeviceSynchronize) /* kernels may still be running */
         hip->hipDeviceSynchronize();
-    pt_gather_units(collection);
-    pt_gather_modules(collection);
+    for (size_t kind = 0; kind < PT_HIP_CODE_KINDS; kind++)
+        if (gatherers[kind])
+            gatherers[kind](collection);
 }
 
 /* Finds use that the wrappers cannot see, such as a launch from another library. */

@@ -42,9 +42,10 @@ bool pt_collect_from(int device, void (*gather)(pt_collection *collection, void 
 void pt_collection_add(pt_collection *collection, const char *failure, pt_module *copy,
                        pt_saved_counts **saved);
 
-/* These need the lock. */
-void pt_gather_units(pt_collection *collection);
-void pt_gather_modules(pt_collection *collection);
+typedef enum { PT_HIP_UNITS, PT_HIP_MODULES, PT_HIP_CODE_KINDS } pt_hip_code_kind;
+
+/* Says how to read one kind of device code, once there is some. It and `gather` need the lock. */
+void pt_collect_with(pt_hip_code_kind kind, void (*gather)(pt_collection *collection));
 
 /* Before a launch or a load: notes that the device is in use. */
 void pt_note_device(int device);

@@ -54,6 +54,8 @@ static loaded_module **find_module(hipModule_t handle) {
     return link;
 }
 
+static void gather_modules(pt_collection *collection);
+
 /* `image` may be NULL. */
 static void add_module(hipModule_t handle, int device, const void *image, size_t size) {
     loaded_module *module = calloc(1, sizeof *module);
@@ -68,6 +70,7 @@ static void add_module(hipModule_t handle, int device, const void *image, size_t
         module->table_name = PT_OFFLOAD_FIXED_TABLE;
 
     pthread_mutex_lock(&pt_hip_lock);
+    pt_collect_with(PT_HIP_MODULES, gather_modules);
     loaded_module **link = find_module(handle);
     bool wanted = module->table_name && !*link;
     if (wanted)
@@ -128,7 +131,7 @@ static void gather_module(pt_collection *collection, void *context) {
     pt_forget_variables(memory);
 }
 
-void pt_gather_modules(pt_collection *collection) {
+static void gather_modules(pt_collection *collection) {
     for (loaded_module *module = modules; module; module = module->next)
         if (module->device == collection->memory.device)
             gather_module(collection, module);

@@ -34,6 +34,8 @@ typedef struct fat_binary {
 static unit *units, **units_end = &units;
 static fat_binary *fat_binaries;
 
+static void gather_units(pt_collection *collection);
+
 /* Constructors may run on several threads, and a unit's calls all come from one. */
 static _Thread_local unit *current_unit;
 static _Thread_local bool current_unit_lost, shadows_came_first;
@@ -47,6 +49,7 @@ void __llvm_profile_offload_register_shadow_variable(void *shadow) {
         current_unit->table = shadow;
         current_unit->misplaced = shadows_came_first;
         pthread_mutex_lock(&pt_hip_lock);
+        pt_collect_with(PT_HIP_UNITS, gather_units);
         *units_end = current_unit;
         units_end = &current_unit->next;
         pthread_mutex_unlock(&pt_hip_lock);
@@ -200,7 +203,7 @@ static const char *read_unit(pt_device_memory *memory, unit *source, code_object
     return NULL;
 }
 
-void pt_gather_units(pt_collection *collection) {
+static void gather_units(pt_collection *collection) {
     collection->memory.list_variables = list_variables;
     code_objects objects = {0};
     for (unit *source = units; source; source = source->next) {

@@ -14,7 +14,8 @@ if [[ ${PROFTALLY_SANITIZE:-} ]]; then
   PATH=$PWD/tree/bin:$PATH
   # Hiding ThreadSanitizer keeps the library from giving OMPT up to libomp's race detector.
   clang-22 -g -shared -fPIC -fvisibility=hidden "-fsanitize=$PROFTALLY_SANITIZE" -D_GNU_SOURCE \
-    -D__tsan_init=absent "-I$ROOT/src" "$ROOT"/runtime/omp_profiler/*.c \
+    -D__tsan_init=absent "-I$ROOT/src" "-I$ROOT/runtime/omp_profiler" \
+    "$ROOT"/runtime/omp_profiler/{.,model,support}/*.c \
     "-Wl,--version-script=$ROOT/runtime/omp_profiler/versions.map" -o tree/lib/proftally/libproftally_maps.so
   export ASAN_OPTIONS=detect_leaks=0 TSAN_OPTIONS=ignore_noninstrumented_modules=1
 fi

@@ -1,5 +1,5 @@
 /* Calls the entry points of stand_in.c as no compiler would. */
-#include "openmp.h"
+#include "support/openmp.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Compiles only if the profiler's own declarations agree with OpenMP's headers. */
-#include "real.h"
+#include "support/real.h"
 
 #include <omp-tools.h>
 #include <omp.h>

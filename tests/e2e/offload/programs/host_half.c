@@ -1,5 +1,5 @@
 /* Registers its own offload entries, which the linker wrapper would do, for stand_in.c. */
-#include "openmp.h"
+#include "support/openmp.h"
 
 #pragma omp declare target
 int global[10];

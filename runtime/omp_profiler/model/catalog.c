@@ -2,11 +2,11 @@
  * Entries are found by the addresses of the compiler's strings, which is fast, and only failing
  * that by their text, which stays true when libraries come and go.
  */
-#include "catalog.h"
+#include "model/catalog.h"
 
-#include "content.h"
 #include "format/source_location.h"
-#include "session.h"
+#include "model/session.h"
+#include "support/content.h"
 
 #include <dlfcn.h>
 #include <errno.h>

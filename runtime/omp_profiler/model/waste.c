@@ -7,9 +7,9 @@
  * kernel can reach what has ever been passed to one, since that may have stored the address, as
  * well as globals, blocks, and whatever a pointer on the device has been set to.
  */
-#include "waste.h"
+#include "model/waste.h"
 
-#include "session.h"
+#include "support/state.h"
 
 #include <string.h>
 

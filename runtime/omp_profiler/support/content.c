@@ -1,6 +1,7 @@
-#include "content.h"
+#include "support/content.h"
 
-#include "inlining.h"
+#include "support/content_avx2.h"
+#include "support/inlining.h"
 
 #include <string.h>
 

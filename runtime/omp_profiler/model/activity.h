@@ -2,8 +2,8 @@
 #ifndef PT_OMP_PROFILER_ACTIVITY_H
 #define PT_OMP_PROFILER_ACTIVITY_H
 
-#include "session.h"
-#include "table.h"
+#include "model/table.h"
+#include "support/state.h"
 
 /* A copy in either direction. */
 void pt_count_copy(pt_device *device, const pt_variable_usage *usage, pt_activity direction,

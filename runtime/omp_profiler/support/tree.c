@@ -1,5 +1,5 @@
 /* A treap. A node's priority is a hash of its key, which keeps the depth logarithmic. */
-#include "tree.h"
+#include "support/tree.h"
 
 #include <stddef.h>
 

@@ -2,7 +2,7 @@
 #ifndef PT_OMP_PROFILER_TIMELINE_H
 #define PT_OMP_PROFILER_TIMELINE_H
 
-#include "table.h"
+#include "model/mapping.h"
 
 /* Needs the session's lock. */
 void pt_timeline_add(pt_device *device, const pt_maps_event *event);

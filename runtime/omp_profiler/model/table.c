@@ -1,8 +1,8 @@
-#include "table.h"
+#include "model/table.h"
 
-#include "content.h"
-#include "session.h"
-#include "waste.h"
+#include "model/waste.h"
+#include "support/content.h"
+#include "support/state.h"
 
 #include <stdatomic.h>
 #include <stdio.h>

@@ -2,8 +2,8 @@
 #ifndef PT_OMP_PROFILER_WASTE_H
 #define PT_OMP_PROFILER_WASTE_H
 
-#include "content.h"
-#include "table.h"
+#include "model/mapping.h"
+#include "support/content.h"
 
 typedef struct {
     pt_mapping *mapping;

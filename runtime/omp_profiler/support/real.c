@@ -1,6 +1,6 @@
-#include "real.h"
+#include "support/real.h"
 
-#include "inlining.h"
+#include "support/inlining.h"
 
 #include <dlfcn.h>
 #include <errno.h>

@@ -2,7 +2,7 @@
 #ifndef PT_OMP_PROFILER_REAL_H
 #define PT_OMP_PROFILER_REAL_H
 
-#include "openmp.h"
+#include "support/openmp.h"
 
 #include <stdatomic.h>
 

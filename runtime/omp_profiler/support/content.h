@@ -20,7 +20,4 @@ pt_content pt_content_of(uintptr_t host, size_t size);
 
 uint64_t pt_hash_bytes(const void *data, size_t size);
 
-/* For pt_hash_bytes, on x86-64. */
-uint64_t pt_hash_bytes_avx2(const void *data, size_t size);
-
 #endif

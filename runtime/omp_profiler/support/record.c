@@ -2,9 +2,9 @@
  * The file grows by chunks, each mapped separately so that entries never move. No descriptor is
  * kept open, since the program may close it or count on its number.
  */
-#include "record.h"
+#include "support/record.h"
 
-#include "inlining.h"
+#include "support/inlining.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 /* xxHash picks its instructions when it is compiled, so this file is built with -mavx2. */
-#include "content.h"
+#include "support/content_avx2.h"
 
-#include "inlining.h"
+#include "support/inlining.h"
 
 #ifdef __x86_64__
 #define XXH_INLINE_ALL

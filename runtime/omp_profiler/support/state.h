@@ -1,17 +1,19 @@
-/*
- * The profiler's life in one process. One lock guards all of its state. It is never held across a
- * call into the OpenMP runtime or the dynamic linker.
+/* What all of the profiler shares: its options, its clock, and what happens when memory runs out.
  */
-#ifndef PT_OMP_PROFILER_SESSION_H
-#define PT_OMP_PROFILER_SESSION_H
+#ifndef PT_OMP_PROFILER_STATE_H
+#define PT_OMP_PROFILER_STATE_H
 
-#include "inlining.h"
-#include "record.h"
+#include "support/inlining.h"
+#include "support/record.h"
 
 #include <time.h>
 
 /* PT_MAPS_WITH_ flags. */
 extern unsigned pt_options;
+
+/* Needs the session's lock. */
+typedef enum { PT_UNOPENED, PT_RECORDING, PT_FORKED, PT_STOPPED } pt_recording_state;
+extern pt_recording_state pt_state;
 
 typedef struct {
     uint64_t start;
@@ -31,16 +33,6 @@ static inline uint64_t pt_now(void) {
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
-
-/* Whether this process runs under `proftally offload`. */
-bool pt_session_wanted(void);
-
-/* Takes the lock, with the record open. False, and without the lock, if nothing can be recorded. */
-bool pt_lock(void);
-void pt_unlock(void);
-
-/* Sets a flag in the record's header. Takes the lock. */
-void pt_session_flag(uint32_t flag);
 
 /*
  * Returns `resource`. If that is NULL, recording ends when the lock is released and the record says

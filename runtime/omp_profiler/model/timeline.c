@@ -1,6 +1,6 @@
-#include "timeline.h"
+#include "model/timeline.h"
 
-#include "session.h"
+#include "support/state.h"
 
 enum { FIRST_SHIFT = 6 };
 

@@ -1,7 +1,7 @@
-#include "activity.h"
+#include "model/activity.h"
 
-#include "timeline.h"
-#include "waste.h"
+#include "model/timeline.h"
+#include "model/waste.h"
 
 #include <unistd.h>
 

@@ -1,6 +1,6 @@
-#include "session.h"
+#include "model/session.h"
 
-#include "table.h"
+#include "model/table.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -12,11 +12,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-unsigned pt_options;
-
 static atomic_bool locked;
 static char folder[PATH_MAX];
-static enum { UNOPENED, RECORDING, FORKED, STOPPED } state;
 
 static bool try_lock(void) {
     return !atomic_exchange_explicit(&locked, true, memory_order_acquire);
@@ -46,8 +43,8 @@ static void take_lock(void) {
 
 /* Most children only call exec, so a child gets its own record when it first needs one. */
 static void after_fork_in_child(void) {
-    if (state == RECORDING)
-        state = FORKED;
+    if (pt_state == PT_RECORDING)
+        pt_state = PT_FORKED;
     pt_unlock();
 }
 
@@ -77,7 +74,7 @@ __attribute__((constructor)) static void start(void) { pt_session_wanted(); }
 __attribute__((destructor)) static void finish(void) {
     /* A signal handler may have called exit while this very thread held the lock. */
     bool held = try_lock();
-    if (state == RECORDING) {
+    if (pt_state == PT_RECORDING) {
         __atomic_fetch_or(&pt_record->flags, PT_MAPS_EXITED, __ATOMIC_RELAXED);
         if (held)
             pt_table_exit();
@@ -87,19 +84,20 @@ __attribute__((destructor)) static void finish(void) {
 }
 
 PT_COLD static bool start_recording(void) {
-    if (state == UNOPENED) {
-        state = pt_session_wanted() && pt_record_open(folder, pt_now()) ? RECORDING : STOPPED;
-    } else if (state == FORKED) {
-        state = pt_record_separate(folder, pt_now()) ? RECORDING : STOPPED;
-        if (state == RECORDING)
+    if (pt_state == PT_UNOPENED) {
+        pt_state =
+            pt_session_wanted() && pt_record_open(folder, pt_now()) ? PT_RECORDING : PT_STOPPED;
+    } else if (pt_state == PT_FORKED) {
+        pt_state = pt_record_separate(folder, pt_now()) ? PT_RECORDING : PT_STOPPED;
+        if (pt_state == PT_RECORDING)
             pt_table_inherit();
     }
-    return state == RECORDING;
+    return pt_state == PT_RECORDING;
 }
 
 bool pt_lock(void) {
     take_lock();
-    if (state == RECORDING || start_recording())
+    if (pt_state == PT_RECORDING || start_recording())
         return true;
     pt_unlock();
     return false;
@@ -112,24 +110,4 @@ PT_COLD void pt_session_flag(uint32_t flag) {
         pt_record->flags |= flag;
         pt_unlock();
     }
-}
-
-void *pt_needed(void *resource) {
-    if (!resource) {
-        pt_record->flags |= PT_MAPS_INCOMPLETE;
-        state = STOPPED;
-    }
-    return resource;
-}
-
-void *pt_resize(void *memory, size_t size) {
-    int saved_errno = errno;
-    void *resized = realloc(memory, size);
-    errno = saved_errno;
-    return resized;
-}
-
-PT_COLD void *pt_new(size_t size) {
-    void *memory = pt_needed(pt_resize(NULL, size));
-    return memory ? memset(memory, 0, size) : NULL;
 }
