@@ -16,7 +16,8 @@ target_link_libraries(proftally_settings INTERFACE
 target_link_options(proftally_settings INTERFACE LINKER:--as-needed)
 if(PROFTALLY_SANITIZE)
   target_compile_options(proftally_settings INTERFACE
-    -fsanitize=${PROFTALLY_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1 -O1)
+    -fsanitize=${PROFTALLY_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1 -O1
+    -UNDEBUG)
   target_link_options(proftally_settings INTERFACE -fsanitize=${PROFTALLY_SANITIZE})
 endif()
 if(PROFTALLY_FUZZ)
@@ -34,7 +35,7 @@ foreach(asset ${assets})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${asset})
 endforeach()
 
-# One archive per group of layers. The objects are separate so that libproftally can reuse them.
+# One archive per group of layers. Its objects are a target too, for links that need them all.
 function(add_layers name)
   list(TRANSFORM ARGN APPEND /*.c OUTPUT_VARIABLE patterns)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
@@ -45,9 +46,12 @@ function(add_layers name)
   target_link_libraries(${name} PUBLIC proftally_settings)
 endfunction()
 
-add_layers(proftally_core base os object profile coverage library)
-add_layers(proftally_cli offload report cli)
-target_link_libraries(proftally_cli PUBLIC proftally_core ${IBERTY_LIBRARY})
+add_layers(proftally_core base os object profile coverage offload report workflow)
+target_link_libraries(proftally_core PUBLIC ${IBERTY_LIBRARY})
+add_layers(proftally_library library)
+target_link_libraries(proftally_library PUBLIC proftally_core)
+add_layers(proftally_cli cli)
+target_link_libraries(proftally_cli PUBLIC proftally_core)
 
 add_executable(proftally cli/main.c $<TARGET_OBJECTS:proftally_cli_objects>)
 target_link_libraries(proftally PRIVATE proftally_cli)

@@ -5,7 +5,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(test_support PUBLIC proftally_cli)
+target_link_libraries(test_support PUBLIC proftally_cli proftally_library)
 
 file(GLOB units CONFIGURE_DEPENDS unit/*.c)
 foreach(source ${units})

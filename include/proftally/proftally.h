@@ -1,5 +1,5 @@
 /*
- * libproftally reads, merges and writes LLVM instrumentation profiles, and computes coverage.
+ * libproftally reads, merges and writes LLVM instrumentation profiles, and reports coverage.
  *
  * Errors. A call that can fail returns `proftally_error *`, which is NULL on success; its results
  * are then NULL or zero. The library never prints, exits or handles a signal.
@@ -31,6 +31,7 @@ typedef struct proftally_profile proftally_profile;
 typedef struct proftally_function proftally_function; /* belongs to its profile */
 typedef struct proftally_correlator proftally_correlator;
 typedef struct proftally_coverage proftally_coverage;
+typedef struct proftally_report proftally_report;
 
 /* Not NUL-terminated: print it with "%.*s". */
 typedef struct {
@@ -73,7 +74,7 @@ typedef enum {
     PROFTALLY_WARNING_EMPTY_INPUTS,      /* one for all inputs of no bytes */
     PROFTALLY_WARNING_CONFLICT,          /* counts overflowed, or a function came in two shapes */
     PROFTALLY_WARNING_LEFT_OUT,          /* the format version cannot hold part of the profile */
-    PROFTALLY_WARNING_COVERAGE           /* such as a binary that does not match its profile */
+    PROFTALLY_WARNING_COVERAGE           /* anything about coverage, such as a mismatched binary */
 } proftally_warning_kind;
 
 /* Called on the caller's thread. `message` lasts until the handler returns. */
@@ -133,7 +134,7 @@ proftally_string proftally_profile_target_name(const proftally_profile *profile,
 /* ---- Merging ---- */
 
 typedef struct {
-    const char *path; /* with `data`, only an optional name for messages */
+    const char *path; /* a file, or a folder of them; with `data`, only an optional name */
     uint64_t weight;  /* multiplies the counts; 0 is taken for 1 */
     const void *data; /* if set, the contents, and no file is opened */
     size_t size;
@@ -244,6 +245,84 @@ typedef struct {
 /* The lines of a file that are code, in rising order. Release them with proftally_free. */
 proftally_error *proftally_coverage_lines(const proftally_coverage *coverage, size_t file,
                                           proftally_line **lines, size_t *line_count);
+
+/* ---- Reports: all that `proftally report` does ---- */
+
+typedef struct {
+    const char *const *items;
+    size_t count;
+} proftally_list;
+
+/* Each field after `context` is the command's option of the same name. */
+typedef struct {
+    size_t size;
+    size_t threads;
+    proftally_warning_handler *warn;
+    void *context;
+    proftally_list binaries; /* folders, files and .build-id trees; with none, the current folder */
+    proftally_list ignore_filename_regex;
+    proftally_list path_equivalence; /* each is "FROM,TO" */
+    const char *source_root;
+    const char *diff; /* the path of a unified diff */
+    bool all_sources;
+    bool skip_bad_inputs; /* --failure-mode=all */
+} proftally_report_options;
+
+/*
+ * Pairs profiles, and the profiles in folders, with their binaries, and applies the exclusion
+ * markers in the sources. With no paths it takes the profiles of the last `proftally run`.
+ */
+proftally_error *proftally_report_open(const char *const *paths, size_t path_count,
+                                       const proftally_report_options *options,
+                                       proftally_report **report);
+void proftally_report_free(proftally_report *report);
+
+/* The report's files, lines and totals. It belongs to the report. */
+const proftally_coverage *proftally_report_coverage(const proftally_report *report);
+
+/* The sum over all its files. */
+proftally_error *proftally_report_totals(const proftally_report *report, proftally_totals *totals);
+
+typedef enum {
+    PROFTALLY_FORMAT_TEXT,
+    PROFTALLY_FORMAT_HTML,
+    PROFTALLY_FORMAT_LCOV,
+    PROFTALLY_FORMAT_JSON,
+    PROFTALLY_FORMAT_COBERTURA,
+    PROFTALLY_FORMAT_MARKDOWN
+} proftally_format;
+
+typedef struct {
+    size_t size;
+    proftally_warning_handler *warn;
+    void *context;
+    const char *project_title; /* this and the next two are for HTML */
+    bool show_expansions;
+    bool show_instantiations;
+} proftally_report_write_options;
+
+/* Replaces each file atomically. HTML goes into a folder, unless `path` is "-" or ends with
+ * ".html". */
+proftally_error *proftally_report_write(const proftally_report *report, proftally_format format,
+                                        const char *path,
+                                        const proftally_report_write_options *options);
+
+/* Here HTML is one page. */
+proftally_error *proftally_report_write_memory(const proftally_report *report,
+                                               proftally_format format,
+                                               const proftally_report_write_options *options,
+                                               void **data, size_t *size);
+
+/* Each is the least percentage that must be covered, as with --fail-under-lines; 0 asks nothing. */
+typedef struct {
+    size_t size;
+    proftally_warning_handler *warn; /* hears of each one that is missed */
+    void *context;
+    double lines, regions, functions, branches, conditions;
+} proftally_thresholds;
+
+proftally_error *proftally_report_check(const proftally_report *report,
+                                        const proftally_thresholds *thresholds, bool *passed);
 
 #pragma GCC visibility pop
 

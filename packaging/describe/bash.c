@@ -72,7 +72,7 @@ static void put_value(pt_output *output, const pt_option *option) {
 static void put_topic(pt_output *output, const pt_outline *outline, size_t place) {
     const pt_topic *topic = &outline->items[place];
     pt_putf(output, "  '%s')\n    wraps=%s commands='", topic->invocation,
-            topic->command->wraps_command ? "yes" : "''");
+            topic->command->wrap ? "yes" : "''");
     for (size_t i = 0; i < outline->count; i++)
         if (pt_is_child(outline, i, place))
             pt_putf(output, " %s", outline->items[i].command->name);

@@ -65,7 +65,7 @@ void pt_put_fish_completion(pt_output *output, const pt_outline *outline) {
             start_rule(output, outline, topic);
             put_option(output, topic->options.items[j]);
         }
-        if (topic->command->wraps_command)
+        if (topic->command->wrap)
             pt_putf(output,
                     "complete -c %s -n '__fish_seen_subcommand_from %s' "
                     "-a '(__proftally_wrapped_command)'\n",

@@ -8,6 +8,7 @@
 
 #ifdef PT_WITH_MPI
 #include "mpi/command_merge.h"
+#include "os/output_file.h"
 #endif
 
 #include <stdio.h>
@@ -107,7 +108,7 @@ static pt_error *describe(const pt_command *program, const char *root) {
 
 int main(int argc, char **argv) {
     if (argc != 2)
-        return pt_fail("usage: proftally-describe FOLDER");
+        return pt_exit_status(pt_error_new(PT_ERROR_USAGE, "usage: proftally-describe FOLDER"));
 #ifdef PT_WITH_MPI
     if (pt_exit_status(describe(&pt_mpi_program, argv[1])))
         return 1;

@@ -44,7 +44,7 @@ static void put_options(pt_output *output, const pt_topic *topic) {
     if (topic->command->tables)
         pt_put(output,
                "An option takes one dash or two, and its value after = or as the next word.\n");
-    if (topic->command->tables && !topic->command->wraps_command)
+    if (topic->command->tables && !topic->command->wrap)
         pt_put(output, "@FILE stands for the words in FILE.\n");
     PT_SCOPED(pt_output_free) pt_output syntax = {0};
     for (size_t i = 0; i < topic->options.count; i++) {

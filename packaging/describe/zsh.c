@@ -71,9 +71,9 @@ static void put_topic(pt_output *output, const pt_outline *outline, size_t place
             put_option(output, option, option->alias);
     }
     pt_putf(output, " \\\n    '%s'\n}\n",
-            topic->command->subcommands     ? "1:command:{_describe command subcommands}"
-            : topic->command->wraps_command ? WRAPPED_COMMAND
-                                            : "*:file:_files");
+            topic->command->subcommands ? "1:command:{_describe command subcommands}"
+            : topic->command->wrap      ? WRAPPED_COMMAND
+                                        : "*:file:_files");
 }
 
 void pt_put_zsh_completion(pt_output *output, const pt_outline *outline) {

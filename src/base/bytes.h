@@ -103,4 +103,18 @@ static inline void pt_free_pointer(void *pointer_variable) {
     free(pointer);
 }
 
+/* How many items before its use to ask for one, in a loop that does little with each. */
+enum { PT_LOOK_AHEAD = 8 };
+
+/* Starts loading memory that will be needed soon. Any address is safe. */
+static inline void pt_prefetch(const void *address) {
+    __builtin_prefetch(address);
+    __asm__ volatile(""); /* or gcc drops calls to a function that does nothing else */
+}
+
+static inline void pt_prefetch_text(pt_string text) {
+    for (size_t i = 0; i < PT_MIN(text.size, (size_t)512); i += 64)
+        pt_prefetch(text.data + i);
+}
+
 #endif

@@ -37,13 +37,17 @@ typedef enum {
     PT_ERROR_INCOMPATIBLE, /* valid inputs that do not fit together */
     PT_ERROR_LIMIT,        /* the input is past a limit in docs/limits.md */
     PT_ERROR_NOT_FOUND,    /* the input lacks what was asked for */
+    PT_ERROR_THRESHOLD,    /* the job is done, but its result is not good enough */
+    PT_ERROR_ADVICE,       /* follows another error, and says what to do about it */
 } pt_error_code;
 
 typedef struct pt_error {
     pt_error_code code;
     const char *cause;
-    char *path;      /* NULL if no file is involved */
-    uint64_t offset; /* PT_NO_OFFSET if unknown */
+    char *path;            /* NULL if no file is involved */
+    uint64_t offset;       /* PT_NO_OFFSET if unknown */
+    int error_number;      /* the errno of a PT_ERROR_SYSTEM; 0 if unknown */
+    struct pt_error *next; /* advice, or a further error */
 } pt_error;
 
 /* None of these returns NULL: without memory they give the out-of-memory error. */
@@ -56,6 +60,12 @@ PT_NEVER_NULL pt_error *pt_error_system(int error_number, const char *path);
 
 /* Names the file, unless `error` is NULL or already names one. Returns `error`. */
 pt_error *pt_error_in_file(pt_error *error, const char *path);
+
+/* Puts `more` at the end of `error`'s list, and returns the list. Either may be NULL. */
+pt_error *pt_error_append(pt_error *error, pt_error *more);
+
+/* Appends a sentence of advice, unless `error` is NULL. Returns `error`. */
+PT_PRINTF(2) pt_error *pt_error_advise(pt_error *error, const char *format, ...);
 
 void pt_error_free(pt_error *error);
 

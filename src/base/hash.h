@@ -13,4 +13,7 @@ static inline uint64_t pt_hash_pair(uint64_t a, uint64_t b) {
     return a ^ (b ^ b >> 29) * UINT64_C(0xbf58476d1ce4e5b9);
 }
 
+/* Sets `digests[i]` to pt_md5(texts[i]). Sixteen texts at a time share the vector lanes. */
+void pt_md5_batch(const pt_string *texts, size_t count, uint64_t *digests);
+
 #endif

@@ -11,7 +11,7 @@
 #ifndef PT_BASE_MAP_H
 #define PT_BASE_MAP_H
 
-#include "base/prefetch.h"
+#include "base/bytes.h"
 
 typedef struct __attribute__((packed, aligned(4))) {
     uint64_t key;

@@ -1,5 +1,5 @@
 /* The algorithm is that of RFC 1321. The tests compare it with libmd's. */
-#include "base/md5_batch.h"
+#include "base/hash.h"
 
 enum { LANES = 16, BLOCK_SIZE = 64, BLOCK_WORDS = 16, LENGTH_SIZE = 8, STEPS = 64 };
 

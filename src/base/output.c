@@ -1,159 +1,42 @@
 #include "base/output.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
 #include <stdarg.h>
-#include <stdatomic.h>
 #include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum {
     FLUSH_SIZE = 128 << 10, /* small enough to stay in the processor's cache */
     FIRST_CAPACITY = 256,
-    LINK_DEPTH_LIMIT = 40,
+
 };
-
-/* The file that `path` finally names, even if that does not exist yet. */
-static char *follow_links(const char *path) {
-    char *current = strdup(path);
-    for (int depth = 0; current && depth < LINK_DEPTH_LIMIT; depth++) {
-        char target[PATH_MAX];
-        int size = (int)readlink(current, target, sizeof target);
-        if (size <= 0)
-            break;
-        const char *slash = strrchr(current, '/');
-        int folder_size = target[0] == '/' || !slash ? 0 : (int)(slash + 1 - current);
-        char *next;
-        if (asprintf(&next, "%.*s%.*s", folder_size, current, size, target) < 0)
-            next = NULL;
-        free(current);
-        current = next;
-    }
-    return current;
-}
-
-/* Creates the replacement beside `output->path`, since a rename cannot cross file systems. */
-static pt_error *open_replacement(pt_output *output) {
-    static atomic_uint serial;
-    const char *slash = strrchr(output->path, '/');
-    int folder_size = slash ? (int)(slash + 1 - output->path) : 0;
-    char *name;
-    PT_TRY_ALLOC(asprintf(&name, "%.*s.proftally-%d-%u.tmp", folder_size, output->path, getpid(),
-                          atomic_fetch_add(&serial, 1)) >= 0);
-
-    /* An unnamed file can be given a name only through /proc. */
-    if (access("/proc/self/fd", X_OK) == 0) {
-        name[folder_size + 1] = '\0'; /* leaves "FOLDER/." */
-        output->descriptor = open(name, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
-        name[folder_size + 1] = 'p';
-        output->unnamed = output->descriptor >= 0;
-    }
-    if (!output->unnamed)
-        output->descriptor = open(name, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
-    if (output->descriptor < 0) {
-        pt_error *error = pt_error_system(errno, output->path);
-        free(name);
-        return error;
-    }
-    output->temporary_path = name;
-    return NULL;
-}
-
-static pt_error *open_destination(pt_output *output, const char *path) {
-    bool standard = strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
-    struct stat existing;
-    bool exists = !standard && stat(path, &existing) == 0;
-    if (standard || (exists && !S_ISREG(existing.st_mode))) {
-        PT_TRY_ALLOC(output->path = strdup(standard ? "standard output" : path));
-        output->descriptor =
-            standard ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_WRONLY | O_CLOEXEC);
-        return output->descriptor < 0 ? pt_error_system(errno, output->path) : NULL;
-    }
-    PT_TRY_ALLOC(output->path = follow_links(path));
-    PT_TRY(open_replacement(output));
-    if (exists)
-        fchmod(output->descriptor, existing.st_mode & 0777);
-    return NULL;
-}
-
-pt_error *pt_output_open(pt_output *output, const char *path) {
-    *output = (pt_output){.descriptor = -1};
-    pt_error *error = open_destination(output, path);
-    if (error)
-        pt_output_free(output);
-    return error;
-}
 
 static void write_all(pt_output *output, const char *data, size_t size) {
     output->flushed += size;
-    while (size && !output->error_number) {
-        ssize_t written = write(output->descriptor, data, size);
-        if (written >= 0) {
-            data += written;
-            size -= (size_t)written;
-        } else if (errno != EINTR) {
-            output->error_number = errno;
-        }
-    }
+    if (size && !output->error_number)
+        output->error_number = output->destination->write(output->destination, data, size);
 }
 
 void pt_output_flush(pt_output *output) {
-    if (!output->path)
+    if (!output->destination)
         return;
     write_all(output, output->data, output->size);
     output->size = 0;
 }
 
-/*
- * ext4 starts writing a file to disk when it is renamed over another, which takes longer than a
- * small merge. Exchanging the names is just as atomic, and leaves the writing for later.
- */
-static int replace(const char *replacement, const char *path) {
-    if (renameat2(AT_FDCWD, replacement, AT_FDCWD, path, RENAME_EXCHANGE) != 0)
-        return rename(replacement, path);
-    unlink(replacement);
-    return 0;
-}
-
-/* Returns 0 or an error number. */
-static int move_into_place(pt_output *output) {
-    if (output->durable && fsync(output->descriptor) != 0)
-        return errno;
-    if (output->unnamed) {
-        char self[32];
-        snprintf(self, sizeof self, "/proc/self/fd/%d", output->descriptor);
-        if (linkat(AT_FDCWD, self, AT_FDCWD, output->temporary_path, AT_SYMLINK_FOLLOW) != 0)
-            return errno;
-        output->unnamed = false;
-    }
-    /* Network file systems report a full disk only when the file is closed. */
-    int closed = close(output->descriptor);
-    output->descriptor = -1;
-    if (closed != 0 || replace(output->temporary_path, output->path) != 0)
-        return errno;
-    free(output->temporary_path);
-    output->temporary_path = NULL;
-    return 0;
-}
-
 pt_error *pt_output_finish(pt_output *output) {
+    pt_destination *destination = output->destination;
     pt_output_flush(output);
-    if (!output->error_number && output->temporary_path)
-        output->error_number = move_into_place(output);
-    if (output->error_number == ENOMEM)
-        return pt_error_no_memory();
-    return output->error_number ? pt_error_system(output->error_number, output->path) : NULL;
+    if (destination && !output->error_number)
+        output->error_number = destination->commit(destination);
+
+    return output->error_number
+               ? pt_error_system(output->error_number, destination ? destination->name : NULL)
+               : NULL;
 }
 
 void pt_output_free(pt_output *output) {
-    if (output->path && output->descriptor >= 0)
-        close(output->descriptor);
-    if (output->temporary_path && !output->unnamed)
-        unlink(output->temporary_path);
-    free(output->temporary_path);
-    free(output->path);
+    if (output->destination)
+        output->destination->release(output->destination);
     free(output->data);
     *output = (pt_output){0};
 }
@@ -166,7 +49,8 @@ bool pt_output_make_room(pt_output *output, size_t size) {
     if (size < output->capacity - output->size)
         return true;
 
-    size_t capacity = PT_MAX(output->capacity * 2, output->path ? FLUSH_SIZE : FIRST_CAPACITY);
+    size_t capacity =
+        PT_MAX(output->capacity * 2, output->destination ? FLUSH_SIZE : FIRST_CAPACITY);
     capacity = PT_MAX(capacity, output->size + size + 1);
     char *data = size < SIZE_MAX / 2 ? realloc(output->data, capacity) : NULL;
     if (!data) {
@@ -179,7 +63,7 @@ bool pt_output_make_room(pt_output *output, size_t size) {
 }
 
 void pt_output_spill(pt_output *output, const void *data, size_t size) {
-    if (output->path && size >= FLUSH_SIZE / 4) {
+    if (output->destination && size >= FLUSH_SIZE / 4) {
         pt_output_flush(output);
         write_all(output, data, size);
     } else if (pt_output_make_room(output, size)) {

@@ -11,24 +11,22 @@
 #include "base/error.h"
 #include "format/uleb128.h"
 
+/* Where the bytes go: see os/output_file.h. `write` and `commit` return 0 or an error number. */
+typedef struct pt_destination {
+    const char *name; /* for errors */
+    int (*write)(struct pt_destination *self, const char *data, size_t size);
+    int (*commit)(struct pt_destination *self);
+    void (*release)(struct pt_destination *self);
+} pt_destination;
+
 typedef struct {
     char *data;
     size_t size;
     size_t capacity;
-    uint64_t flushed;     /* bytes that have left the buffer */
-    int error_number;     /* the first failure */
-    int descriptor;       /* valid if `path` is set */
-    char *path;           /* NULL for memory */
-    char *temporary_path; /* set while a file is waiting to replace `path` */
-    bool unnamed;         /* that file has no name yet, so a kill leaves nothing behind */
-    bool durable;         /* set it to have the file on disk before it replaces the old one */
+    uint64_t flushed;            /* bytes that have left the buffer */
+    int error_number;            /* the first failure */
+    pt_destination *destination; /* NULL for memory */
 } pt_output;
-
-/*
- * Starts a file that replaces `path` atomically in pt_output_finish. "-" is standard output;
- * devices and pipes are written in place.
- */
-pt_error *pt_output_open(pt_output *output, const char *path);
 
 /* Flushes, and moves a file into place. Memory stays readable. Call pt_output_free afterwards. */
 PT_MUST_USE pt_error *pt_output_finish(pt_output *output);

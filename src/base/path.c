@@ -67,3 +67,7 @@ pt_string pt_relative_path(const char *path, const char *root) {
     pt_consume_prefix(&relative, root);
     return relative;
 }
+
+const char *pt_file_name_of(const char *path) {
+    return path + pt_folder_of(pt_string_of(path)).size;
+}

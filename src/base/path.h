@@ -22,4 +22,7 @@ pt_string pt_common_folder(pt_string folder, pt_string path);
 /* `path` without `root`, a folder with its slash. A path outside it stays whole. */
 pt_string pt_relative_path(const char *path, const char *root);
 
+/* What follows the last slash. */
+const char *pt_file_name_of(const char *path);
+
 #endif

@@ -35,3 +35,23 @@ void pt_pattern_free(pt_pattern *pattern) {
         regfree(&pattern->regex);
     *pattern = (pt_pattern){0};
 }
+
+pt_error *pt_patterns_add(pt_patterns *patterns, const char *expression) {
+    PT_TRY_ALLOC(PT_RESERVE(patterns, patterns->count + 1));
+    PT_TRY(pt_pattern_compile(&patterns->items[patterns->count], expression));
+    patterns->count++;
+    return NULL;
+}
+
+bool pt_patterns_match(const pt_patterns *patterns, pt_string text) {
+    for (size_t i = 0; i < patterns->count; i++)
+        if (pt_pattern_matches(&patterns->items[i], text))
+            return true;
+    return false;
+}
+
+void pt_patterns_free(pt_patterns *patterns) {
+    for (size_t i = 0; i < patterns->count; i++)
+        pt_pattern_free(&patterns->items[i]);
+    PT_VECTOR_FREE(patterns);
+}

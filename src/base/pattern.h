@@ -4,6 +4,7 @@
 
 #include "base/bytes.h"
 #include "base/error.h"
+#include "base/vector.h"
 
 #include <regex.h>
 
@@ -24,5 +25,12 @@ bool pt_pattern_matches(const pt_pattern *pattern, pt_string text);
 
 /* Safe on a zeroed pattern. */
 void pt_pattern_free(pt_pattern *pattern);
+
+typedef PT_VECTOR(pt_pattern) pt_patterns;
+
+/* Appends one pattern. Free the list after a failure too. */
+pt_error *pt_patterns_add(pt_patterns *patterns, const char *expression);
+bool pt_patterns_match(const pt_patterns *patterns, pt_string text);
+void pt_patterns_free(pt_patterns *patterns);
 
 #endif

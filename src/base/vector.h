@@ -40,6 +40,8 @@
                                  sizeof(__typeof__(*(vector)->items)), compare)                    \
                          : (void)0)
 
+typedef PT_VECTOR(const char *) pt_words;
+
 /* For `PT_SCOPED(pt_vector_release) PT_VECTOR(T) variable`: the items are the first member. */
 static inline void pt_vector_release(void *vector) { pt_free_pointer(vector); }
 

@@ -1,14 +1,15 @@
 /* llvm-cov's report, show and export, with its options. */
 #include "base/text.h"
 #include "cli/commands.h"
-#include "cli/cov_load.h"
 #include "cli/frame/messages.h"
-#include "object/finder.h"
+#include "os/file.h"
+#include "os/output_file.h"
 #include "report/demangle.h"
 #include "report/export/export.h"
 #include "report/html/html.h"
 #include "report/text/summary_table.h"
 #include "report/text/text.h"
+#include "workflow/cov.h"
 
 #include <stdatomic.h>
 #include <time.h>
@@ -17,7 +18,7 @@
 enum { FORMAT_TEXT, FORMAT_HTML, FORMAT_LCOV };
 
 static struct {
-    load_settings load;
+    pt_cov_settings load;
     pt_listing_options show;
     pt_export_options export;
     int format, branch_style;
@@ -165,11 +166,8 @@ static atomic_bool ran_out_of_memory;
 
 static void print_warning(void *unused, pt_error *problem) {
     (void)unused;
-    if (problem->code == PT_ERROR_NO_MEMORY)
+    if (pt_demote_to_warning(&pt_console, problem))
         ran_out_of_memory = true;
-    else
-        pt_warn_of(problem);
-    pt_error_free(problem);
 }
 
 static bool terminal_has_colors(void) {
@@ -178,30 +176,37 @@ static bool terminal_has_colors(void) {
            !getenv("NO_COLOR");
 }
 
-static pt_error *load_and_write(const pt_words *arguments, load_needs needs, bool prints_names,
+static pt_error *dump_inputs(const pt_words *arguments) {
+    PT_SCOPED(pt_output_free) pt_output output;
+    PT_TRY(pt_output_open(&output, "-"));
+    PT_TRY(pt_cov_dump_inputs(&settings.load, arguments, &pt_console, &output));
+    return pt_output_finish(&output);
+}
+
+static pt_error *load_and_write(const pt_words *arguments, pt_cov_needs needs, bool prints_names,
                                 report_writer *write_report) {
-    PT_SCOPED(pt_coverage_free) pt_coverage coverage = {0};
-    PT_TRY(cov_load(&settings.load, arguments, needs, &coverage));
     if (settings.load.dump_objects || settings.load.dump_paths)
-        return NULL;
+        return dump_inputs(arguments);
+    PT_SCOPED(pt_coverage_free) pt_coverage coverage = {0};
+    PT_TRY(pt_cov_load(&settings.load, arguments, needs, &pt_console, &coverage));
 
     pt_listing_options *show = &settings.show;
     show->colors = settings.colors_given ? show->colors : terminal_has_colors() && !settings.folder;
     show->binary_counts |= coverage.binary_counts;
     show->warn = print_warning;
-    static demangler_results results;
+    static pt_demangled_names results;
     pt_error *error = NULL;
     if (prints_names && settings.demangler.count) {
         show->context = &results;
-        show->put_name = put_demangler_result;
-        error = run_demangler(&settings.demangler, &coverage, &results);
+        show->put_name = pt_put_demangler_result;
+        error = pt_run_demangler(&settings.demangler, &coverage, &results);
     } else if (settings.demangle || settings.format == FORMAT_HTML) {
-        show->put_name = put_demangled_name;
+        show->put_name = pt_put_demangled_name;
     }
     PT_SCOPED(pt_output_free) pt_output output = {0};
     error = error ? error : pt_output_open(&output, "-");
     error = error ? error : write_report(&coverage, &output);
-    demangler_results_free(&results);
+    pt_demangled_names_free(&results);
     if (!error && ran_out_of_memory)
         error = pt_error_no_memory();
     return error ? error : pt_output_finish(&output);
@@ -212,11 +217,12 @@ static pt_error *write_tables(const pt_coverage *coverage, pt_output *output) {
                                     : pt_put_file_summaries(output, coverage, &settings.show);
 }
 
-static int run_report(const pt_words *arguments) {
+static pt_error *run_report(const pt_words *arguments) {
     if (settings.format != FORMAT_TEXT)
-        return pt_fail("'report' writes only text; use 'show' for html and 'export' for lcov");
-    load_needs needs = {.names = settings.function_tables, .sources = settings.function_tables};
-    return pt_exit_status(load_and_write(arguments, needs, settings.function_tables, write_tables));
+        return pt_error_new(PT_ERROR_USAGE,
+                            "'report' writes only text; use 'show' for html and 'export' for lcov");
+    pt_cov_needs needs = {.names = settings.function_tables, .sources = settings.function_tables};
+    return load_and_write(arguments, needs, settings.function_tables, write_tables);
 }
 
 static pt_error *write_listing(const pt_coverage *coverage, pt_output *output) {
@@ -247,13 +253,15 @@ static const char *time_of_profile(void) {
                : NULL;
 }
 
-static int run_show(const pt_words *arguments) {
+static pt_error *run_show(const pt_words *arguments) {
     pt_listing_options *show = &settings.show;
     if (settings.format == FORMAT_LCOV)
-        return pt_fail("the lcov format is for 'export'");
+        return pt_error_new(PT_ERROR_USAGE, "the lcov format is for 'export'");
     if (!parse_watermarks(settings.watermarks ? settings.watermarks : "100,80", show))
-        return pt_fail("-coverage-watermark takes HIGH,LOW with 0 <= LOW < HIGH <= 100, not '%s'",
-                       settings.watermarks);
+        return pt_error_new(
+            PT_ERROR_USAGE,
+            "-coverage-watermark takes HIGH,LOW with 0 <= LOW < HIGH <= 100, not '%s'",
+            settings.watermarks);
     settings.folder = settings.folder && *settings.folder ? settings.folder : NULL;
     show->title = show->title && *show->title ? show->title : NULL;
     show->line_counts =
@@ -261,11 +269,11 @@ static int run_show(const pt_words *arguments) {
     show->region_counts |= settings.counts_or_regions;
     show->branches = (pt_branch_style)(PT_BRANCHES_AS_COUNTS + settings.branch_style);
     show->tab_size = (unsigned)PT_MIN(settings.tab_size, 64);
-    show->only_functions = filters_functions(&settings.load.filters);
+    show->only_functions = pt_filters_functions(&settings.load.filters);
     if (settings.created_time && settings.load.profile)
         show->created_time = time_of_profile();
-    return pt_exit_status(load_and_write(arguments, (load_needs){.names = true, .is_listing = true},
-                                         true, write_listing));
+    return load_and_write(arguments, (pt_cov_needs){.names = true, .is_listing = true}, true,
+                          write_listing);
 }
 
 static pt_error *write_export(const pt_coverage *coverage, pt_output *output) {
@@ -275,14 +283,15 @@ static pt_error *write_export(const pt_coverage *coverage, pt_output *output) {
                : pt_export_json(coverage, &settings.export, output, &sum);
 }
 
-static int run_export(const pt_words *arguments) {
+static pt_error *run_export(const pt_words *arguments) {
     if (settings.format == FORMAT_HTML)
-        return pt_fail("'export' writes JSON (-format=text) or lcov; use 'show' for html");
+        return pt_error_new(PT_ERROR_USAGE,
+                            "'export' writes JSON (-format=text) or lcov; use 'show' for html");
     settings.export.separate_instantiations = !settings.unify_instantiations;
     bool lists_functions = !settings.export.summary_only && !settings.export.skip_functions;
-    load_needs needs = {.names = lists_functions,
-                        .all_functions = lists_functions && settings.format == FORMAT_TEXT};
-    return pt_exit_status(load_and_write(arguments, needs, false, write_export));
+    pt_cov_needs needs = {.names = lists_functions,
+                          .all_functions = lists_functions && settings.format == FORMAT_TEXT};
+    return load_and_write(arguments, needs, false, write_export);
 }
 
 #define USAGE "-instr-profile=FILE BINARY [-object BINARY]... [SOURCE]..."

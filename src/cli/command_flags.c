@@ -1,12 +1,12 @@
 /* proftally flags: what a build adds to use the runtime. */
 #include "base/escape.h"
-#include "base/output.h"
 #include "cli/commands.h"
 #include "cli/flags.h"
 #include "cli/flags_device.h"
 #include "cli/frame/messages.h"
 #include "format/raw.h"
 #include "os/installation.h"
+#include "os/output_file.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -154,12 +154,12 @@ static pt_error *print_flags(const pt_words *arguments, pt_flags *flags) {
     return print_words(&flags->words);
 }
 
-static int run_flags(const pt_words *arguments) {
+static pt_error *run_flags(const pt_words *arguments) {
     pt_flags flags = {.compiler = settings.compiler};
     pt_error *error = print_flags(arguments, &flags);
     PT_VECTOR_FREE(&flags.words);
     pt_arena_free(&flags.arena);
-    return pt_exit_status(error);
+    return error;
 }
 
 static const pt_option options[] = {

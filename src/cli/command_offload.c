@@ -1,32 +1,8 @@
-#include "cli/child.h"
 #include "cli/commands.h"
 #include "cli/frame/messages.h"
-#include "os/installation.h"
-#include "report/offload/offload.h"
+#include "workflow/offload.h"
 
-#include <dirent.h>
-#include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
-#include <time.h>
-#include <unistd.h>
-
-enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_HTML, FORMAT_TRACE };
-
-static const struct {
-    pt_error *(*write)(pt_output *output, const pt_offload_run *run);
-    unsigned needs;
-} formats[] = {
-    [FORMAT_TEXT] = {pt_offload_write_text, 0},
-    [FORMAT_JSON] = {pt_offload_write_json, 0},
-    [FORMAT_HTML] = {pt_offload_write_html, PT_MAPS_WITH_TIMELINE},
-    [FORMAT_TRACE] = {pt_offload_write_trace, PT_MAPS_WITH_EVENTS},
-};
-
-static struct {
-    int format;
-    const char *output;
-} settings;
+static pt_offload_settings settings;
 
 static const pt_option options[] = {
     {"format", .help = "The form of the report; text by default", .choice = &settings.format,
@@ -37,156 +13,11 @@ static const pt_option options[] = {
     {0},
 };
 
-/* Reading the counter costs half of what clock_gettime does. The kernel knows if it is steady. */
-static bool can_count_cycles(void) {
-#ifdef __x86_64__
-    char name[8] = "";
-    FILE *file = fopen("/sys/devices/system/clocksource/clocksource0/current_clocksource", "re");
-    bool steady = file && fgets(name, sizeof name, file) && strcmp(name, "tsc\n") == 0;
-    if (file)
-        fclose(file);
-    return steady;
-#else
-    return false;
-#endif
-}
-
-typedef struct {
-    double nanoseconds;
-    uint64_t cycles;
-} moment;
-
-static moment now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    moment result = {((double)time.tv_sec * 1e9) + (double)time.tv_nsec, 0};
-#ifdef __x86_64__
-    result.cycles = __builtin_ia32_rdtsc();
-#endif
-    return result;
-}
-
-/* The folder that holds the records while the command runs. */
-typedef struct {
-    char *path;
-} scratch_folder;
-
-static pt_error *make_folder(scratch_folder *folder) {
-    const char *parent = getenv("TMPDIR");
-    parent = parent && *parent ? parent : "/tmp";
-    /* Absolute, because the command may change its working folder. */
-    PT_SCOPED(pt_free_pointer) char *absolute = realpath(parent, NULL);
-    if (!absolute)
-        return pt_error_system(errno, parent);
-    char *path;
-    PT_TRY_ALLOC(asprintf(&path, "%s/proftally-offload.XXXXXX", absolute) >= 0);
-    if (!mkdtemp(path)) {
-        pt_error *error = pt_error_system(errno, parent);
-        free(path);
-        return error;
-    }
-    folder->path = path;
-    return NULL;
-}
-
-static void remove_folder(scratch_folder *folder) {
-    DIR *listing = folder->path ? opendir(folder->path) : NULL;
-    if (listing) {
-        for (const struct dirent *entry; (entry = readdir(listing));)
-            unlinkat(dirfd(listing), entry->d_name, 0);
-        closedir(listing);
-        rmdir(folder->path);
-    }
-    free(folder->path);
-}
-
-/* Appends NAME=VALUE with its NUL. What `name` holds already stays, before or after the value. */
-static void extend_variable(pt_output *texts, const char *name, const char *value, bool first) {
-    const char *old = getenv(name);
-    if (old && *old)
-        pt_putf(texts, "%s=%s:%s", name, first ? value : old, first ? old : value);
-    else
-        pt_putf(texts, "%s=%s", name, value);
-    pt_put_char(texts, '\0');
-}
-
-static pt_error *put_variables(pt_output *texts, const char *folder, unsigned record_options) {
-    PT_SCOPED(pt_arena_free) pt_arena arena = {0};
-    const char *library;
-    PT_TRY(pt_installed_path("lib/proftally/libproftally_maps.so", &arena, &library));
-    /* LD_PRELOAD cannot hold a space, but the search path can. */
-    const char *name = strrchr(library, '/') + 1;
-    if (strchr(library, ':'))
-        return pt_error_in_file(
-            pt_error_new(PT_ERROR_UNSUPPORTED, "a path with a colon cannot be preloaded"), library);
-    if (strchr(library, ' ')) {
-        const char *home = pt_arena_string(&arena, (pt_string){library, (size_t)(name - library)});
-        PT_TRY_ALLOC(home);
-        extend_variable(texts, "LD_LIBRARY_PATH", home, false);
-        library = name;
-    }
-    extend_variable(texts, "LD_PRELOAD", library, false);
-    /* AddressSanitizer's shared runtime otherwise refuses to start behind another library. */
-    extend_variable(texts, "ASAN_OPTIONS", "verify_asan_link_order=0", true);
-    pt_putf(texts, "%s=%s%c", PT_MAPS_FOLDER_VARIABLE, folder, '\0');
-    pt_putf(texts, "%s=%u%c", PT_MAPS_OPTIONS_VARIABLE, record_options, '\0');
-    return pt_output_finish(texts);
-}
-
-static pt_error *run_command(pt_offload_run *run, pt_offload_profile *profile,
-                             child_result *result) {
-    PT_SCOPED(remove_folder) scratch_folder folder = {0};
-    PT_TRY(make_folder(&folder));
-    bool cycles = can_count_cycles();
-    PT_SCOPED(pt_output_free) pt_output texts = {0};
-    PT_TRY(put_variables(&texts, folder.path,
-                         formats[settings.format].needs | (cycles ? PT_MAPS_WITH_CYCLES : 0)));
-    PT_SCOPED(pt_vector_release) pt_words variables = {0};
-    for (size_t at = 0; at < texts.size; at += strlen(texts.data + at) + 1)
-        PT_TRY_ALLOC(PT_PUSH(&variables, texts.data + at));
-    PT_TRY_ALLOC(PT_PUSH(&variables, NULL));
-
-    moment start = now();
-    PT_TRY(child_run(run->command, variables.items, result));
-    moment end = now();
-    double nanoseconds = end.nanoseconds - start.nanoseconds;
-    run->exit_code = result->exit_code;
-    run->signal = result->signal;
-    run->seconds = nanoseconds / 1e9;
-    profile->nanoseconds_per_tick = cycles ? nanoseconds / (double)(end.cycles - start.cycles) : 1;
-    PT_TRY(pt_offload_add_folder(profile, folder.path));
-    return pt_offload_finish(profile);
-}
-
-/* Standard output belongs to the command. */
-static pt_error *open_report(pt_output *output) {
-    if (settings.output && strcmp(settings.output, "/dev/stderr") != 0)
-        return pt_output_open(output, settings.output);
-    output->descriptor = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
-    PT_TRY_ALLOC(output->path = strdup("standard error"));
-    return NULL;
-}
-
-static pt_error *profile_command(const char *const *command, child_result *result) {
-    /* Opened first, so that a bad path does not cost a long run. */
-    PT_SCOPED(pt_output_free) pt_output output = {0};
-    PT_TRY(open_report(&output));
-    PT_SCOPED(pt_offload_free) pt_offload_profile profile = {0};
-    pt_offload_run run = {.profile = &profile, .command = command};
-    PT_TRY(run_command(&run, &profile, result));
-    PT_TRY(formats[settings.format].write(&output, &run));
-    if (settings.format == FORMAT_TRACE) /* which has no place for them */
-        for (size_t i = 0; settings.output && i < profile.notes.count; i++)
-            pt_note("%s", profile.notes.items[i]);
-    return pt_output_finish(&output);
-}
-
-static int run(const pt_words *arguments) {
-    if (!arguments->count)
-        return pt_fail("no command to profile: use 'proftally offload -- COMMAND'");
-    child_result result = {0};
-    int status = pt_exit_status(profile_command(arguments->items, &result));
-    return result.exit_code ? child_exit_alike(&result) : status;
+static pt_error *run(const pt_words *command, pt_child_ending *ending) {
+    if (!command->count)
+        return pt_error_new(PT_ERROR_USAGE,
+                            "no command to profile: use 'proftally offload -- COMMAND'");
+    return pt_profile_offloading(command->items, &settings, &pt_console, ending);
 }
 
 const pt_command pt_command_offload = {
@@ -199,6 +30,5 @@ const pt_command pt_command_offload = {
         "mapping table. Build the program with -g for names and lines. Its output and\n"
         "exit status are unchanged, and it is reported on even if it crashes.",
     .tables = (const pt_option *const[]){options, NULL},
-    .wraps_command = true,
-    .run = run,
+    .wrap = run,
 };

@@ -1,10 +1,9 @@
 #include "base/text.h"
 #include "cli/commands.h"
-#include "cli/correlation_options.h"
 #include "cli/frame/messages.h"
-#include "cli/inspect.h"
+#include "cli/merge_options.h"
 #include "profile/summary.h"
-#include "report/profile/show.h"
+#include "workflow/inspect.h"
 
 static pt_show_settings settings = {
     .function = "", .hot_cutoff = 990000, .max_warnings = PT_DEFAULT_CORRELATION_WARNINGS};
@@ -103,26 +102,18 @@ static const char *find_misuse(const pt_words *arguments) {
     return NULL;
 }
 
-static pt_error *show(const pt_words *arguments) {
-    PT_TRY(parse_cutoffs(&settings.cutoffs));
-    const char *inputs[] = {given.debug_info ? given.debug_info : arguments->items[0],
-                            arguments->items[0]};
-    PT_SCOPED(pt_output_free) pt_output output = {0};
-    PT_TRY(pt_open_inspection_output(&output, given.output, inputs, 1 + arguments->count));
-    PT_TRY(given.debug_info ? pt_show_debug_info(inputs[0], &settings, &output)
-                            : pt_show_profile(inputs[0], &settings, &output));
-    return pt_output_finish(&output);
-}
-
-static int run(const pt_words *arguments) {
+static pt_error *run(const pt_words *arguments) {
     const char *misuse = find_misuse(arguments);
     if (misuse)
-        return pt_fail("%s", misuse);
+        return pt_error_new(PT_ERROR_USAGE, "%s", misuse);
     if (settings.all_functions && *settings.function)
         pt_warn("-function argument ignored: showing all functions");
-    int status = pt_exit_status(show(arguments));
+    pt_error *error = parse_cutoffs(&settings.cutoffs);
+    if (!error)
+        error = pt_run_show(arguments->items[0], given.debug_info, &settings, given.output,
+                            &pt_console);
     PT_VECTOR_FREE(&settings.cutoffs);
-    return status;
+    return error;
 }
 
 const pt_command pt_command_show = {

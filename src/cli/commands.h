@@ -18,4 +18,7 @@ extern const pt_command pt_command_show;
 /* The whole program, with the commands above as its subcommands. */
 extern const pt_command pt_program;
 
+/* Why the options for other kinds of profile are refused. */
+#define PT_ONLY_INSTRUMENTATION "proftally reads instrumentation profiles only"
+
 #endif

@@ -2,12 +2,8 @@
 #include "cli/flags.h"
 
 #include "base/text.h"
+#include "os/process.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <spawn.h>
-#include <stdio.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 /* "ccache clang" is two words, as in $CC; the path of an existing program is one, spaces or not. */
@@ -26,41 +22,12 @@ static pt_error *split_command(char *text, pt_words *command) {
     return NULL;
 }
 
-/* Returns 0 or an errno value. */
-static int spawn_into_pipe(const pt_words *command, pid_t *child, int *output) {
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
-        return errno;
-    posix_spawn_file_actions_t actions;
-    int error = posix_spawn_file_actions_init(&actions);
-    if (!error) {
-        error = posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-        if (!error)
-            error = posix_spawnp(child, command->items[0], &actions, NULL,
-                                 (char *const *)command->items, environ);
-        posix_spawn_file_actions_destroy(&actions);
-    }
-    close(ends[1]);
-    if (error)
-        close(ends[0]);
-    *output = ends[0];
-    return error;
-}
-
-static unsigned read_release(int descriptor) {
-    FILE *macros = fdopen(descriptor, "r");
-    if (!macros) {
-        close(descriptor);
-        return 0;
-    }
+static unsigned read_release(pt_bytes macros) {
     uint64_t release = 0;
-    char line[256];
-    while (fgets(line, sizeof line, macros)) {
-        pt_string text = {line, strlen(line)};
-        if (pt_consume_prefix(&text, "#define __clang_major__ "))
-            pt_parse_u64(pt_trim(text), 10, &release);
-    }
-    fclose(macros);
+    pt_string line;
+    for (pt_lines lines = pt_lines_of(macros); pt_next_line(&lines, &line);)
+        if (pt_consume_prefix(&line, "#define __clang_major__ "))
+            pt_parse_u64(pt_trim(line), 10, &release);
     return (unsigned)release;
 }
 
@@ -69,14 +36,13 @@ pt_error *pt_clang_release_of(const char *compiler, unsigned *release) {
     PT_TRY_ALLOC(text);
     PT_SCOPED(pt_vector_release) pt_words command = {0};
     PT_TRY(split_command(text, &command));
-    pid_t child = 0;
-    int output = -1;
-    int error = spawn_into_pipe(&command, &child, &output);
-    if (error)
-        return pt_error_system(error, compiler);
-    *release = read_release(output);
-    int status = 0;
-    if (waitpid(child, &status, 0) == child && status != 0)
+    PT_SCOPED(pt_arena_free) pt_arena arena = {0};
+    pt_bytes macros = {0};
+    bool succeeded = false;
+    PT_TRY(pt_error_in_file(
+        pt_run_filter(command.items, (pt_bytes){0}, &arena, &macros, &succeeded), compiler));
+    *release = read_release(macros);
+    if (!succeeded)
         return pt_error_in_file(
             pt_error_new(PT_ERROR_USAGE, "does not work as a C compiler; --cc names one"),
             compiler);

@@ -1,7 +1,7 @@
 /*
- * The coverage model: the functions of some binaries, with their counts, indexed by source file.
- * Once loaded it is read-only, and threads may share it. view.h turns it into lines, and totals.h
- * into sums.
+ * The coverage model: functions with their counts, indexed by source file. It knows nothing of
+ * where they came from or of how they will be shown. builder.h makes one, which is then read-only,
+ * so that threads may share it. view.h turns it into lines, and totals.h into sums.
  */
 #ifndef PT_COVERAGE_COVERAGE_H
 #define PT_COVERAGE_COVERAGE_H
@@ -9,8 +9,6 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/vector.h"
-
-struct pt_profile;
 
 /* Both count from 1, columns in bytes. A column may lie past the end of its line. */
 typedef struct {
@@ -100,8 +98,8 @@ typedef struct {
 
 /* One instantiation of a template, or one build variant of a function. */
 typedef struct pt_coverage_function {
-    pt_string name; /* mangled; a local one starts with "file.c:". Empty with `skip_names` */
-    uint64_t name_md5, hash;
+    pt_string name; /* mangled; a local one starts with "file.c:". May be empty */
+
     uint64_t count;
     pt_position start;  /* of its first region in the main part */
     uint64_t shape_key; /* equal in functions with the same files and regions */
@@ -145,10 +143,10 @@ enum {
 };
 
 struct pt_source_file {
-    const char *path;       /* as the binary has it */
+    const char *path;       /* as it was compiled */
     const char *local_path; /* where to read it, after path equivalences */
     size_t path_size;
-    pt_string quoted_path; /* as a JSON string, which an export repeats for each macro use */
+    uint32_t index;                         /* in pt_coverage.all_files */
     const pt_coverage_function **functions; /* those defined here, in the order of the binaries */
     size_t function_count;
     pt_function_group *groups; /* the same, in the order of the file */
@@ -163,7 +161,7 @@ struct pt_source_file {
     bool kept;
     bool is_used; /* by some function */
     uint64_t path_hash;
-    pt_totals llvm_totals;
+    pt_totals stated_totals; /* see pt_coverage.has_stated_totals */
     struct pt_source_text *_Atomic cached_source;
 };
 
@@ -188,77 +186,19 @@ static inline bool pt_site_is_excluded(const pt_coverage_function *function, uin
            pt_line_is_excluded(file, pt_site_of(function, part, start).line, flags);
 }
 
-/* One binary. The loader fills in the second half. */
-typedef struct {
-    const char *path;
-    const char *architecture;         /* optional, except for a universal binary */
-    const struct pt_profile *profile; /* NULL if it never ran; inputs may share one */
-    pt_bytes memory; /* if `data` is set, the contents; `path` is then only a name */
-
-    bool has_mapping;
-    size_t function_count;
-    size_t matched_count;    /* functions that the profile has */
-    size_t mismatched_count; /* functions that it has only with another hash */
-} pt_coverage_input;
-
-typedef struct {
-    const char *from, *to;
-} pt_path_equivalence;
-
-/* Zero is the default for everything. */
-typedef struct {
-    unsigned threads;
-    const char *compilation_dir; /* replaces the one recorded in the binaries */
-    const pt_path_equivalence *equivalences;
-    size_t equivalence_count;
-    bool llvm_totals;        /* totals by llvm-cov's arithmetic, which knows no excluded lines */
-    bool skip_names;         /* for callers that print none */
-    bool load_all_functions; /* even those that touch no kept file */
-    bool borrow_names;       /* from the profiles, which must then outlive the model */
-    bool all_warnings;       /* rather than the first few of each kind */
-
-    void *context;
-    /* Called once per file, on one thread, when only its paths are set. False leaves it out. */
-    bool (*keep_file)(void *context, const pt_source_file *file);
-    /* Called per kept file, on many threads, to set PT_EXCLUDE_* in flags[1 .. file->last_line]. */
-    pt_error *(*mark_lines)(void *context, const pt_source_file *file, uint8_t *flags);
-    /* Called per function, on many threads. One that is refused is in no file. */
-    bool (*keep_function)(void *context, const pt_coverage_function *function,
-                          const pt_totals *totals);
-} pt_coverage_options;
-
 typedef struct {
     PT_VECTOR(pt_source_file *) files; /* the kept ones, by path; callers may reorder them */
     PT_VECTOR(pt_coverage_function *) functions;
-    PT_VECTOR(const char *) warnings;    /* whole sentences for the user, such as mismatches */
-    bool binary_counts;                  /* the counters only say whether code ran */
-    bool llvm_totals, has_all_functions; /* as in the options */
+    PT_VECTOR(const char *) warnings; /* whole sentences for the user, such as mismatches */
+    bool binary_counts;               /* the counters only say whether code ran */
+    bool has_stated_totals; /* the files came with totals, which stand in for computed ones */
+    bool has_all_functions; /* even those that touch no kept file */
     unsigned threads;
     PT_VECTOR(pt_source_file *) all_files;
     pt_arena arena;
 } pt_coverage;
 
-/*
- * Loads binaries side by side. A function that several of them contain becomes one, with the sum
- * of its counts in their distinct profiles. An input without a mapping is no error: see
- * `has_mapping`. Unless names are borrowed, the profiles can go afterwards. Free `coverage` after a
- * failure too.
- */
-pt_error *pt_coverage_load(pt_coverage *coverage, pt_coverage_input *inputs, size_t input_count,
-                           const pt_coverage_options *options);
-
 void pt_coverage_free(pt_coverage *coverage);
-
-/* Only calls `keep_file` for each source file that a binary lists. */
-pt_error *pt_coverage_list_files(const pt_coverage_input *input,
-                                 const pt_coverage_options *options);
-
-typedef struct {
-    uint64_t name_md5, hash;
-} pt_function_key;
-
-/* The compiled functions in a binary's mapping, without decoding them. Free `*keys` with free. */
-pt_error *pt_coverage_list_functions(const char *path, pt_function_key **keys, size_t *count);
 
 typedef struct {
     uint32_t first, last;

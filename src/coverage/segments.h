@@ -1,4 +1,4 @@
-/* Flattens nested regions into segments, and combines lists of them. Private to this folder. */
+/* Flattens nested regions into segments, and combines lists of them. */
 #ifndef PT_COVERAGE_SEGMENTS_H
 #define PT_COVERAGE_SEGMENTS_H
 

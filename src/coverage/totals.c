@@ -248,8 +248,8 @@ static void count_functions(pt_totals *totals, const pt_function_group *group) {
 }
 
 pt_error *pt_view_totals(pt_view *view, const pt_coverage *coverage, pt_totals *totals) {
-    if (coverage->llvm_totals) {
-        *totals = view->file->llvm_totals;
+    if (coverage->has_stated_totals) {
+        *totals = view->file->stated_totals;
         return NULL;
     }
     *totals = (pt_totals){.lines = count_lines(view)};
@@ -306,7 +306,7 @@ static pt_error *total_one_file(void *context, size_t item, unsigned worker) {
     size_t index = (size_t)job->order[item].value;
     pt_view view = job->views[worker]; /* neighbours would fight over a cache line */
     pt_error *error = pt_view_file(&view, coverage, coverage->files.items[index],
-                                   coverage->llvm_totals ? 0 : PT_VIEW_SEGMENTS);
+                                   coverage->has_stated_totals ? 0 : PT_VIEW_SEGMENTS);
     pt_totals totals = {0};
     error = error ? error : pt_view_totals(&view, coverage, &totals);
     job->per_file[index] = totals;

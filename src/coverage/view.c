@@ -1,5 +1,4 @@
 #include "base/hash.h"
-#include "base/prefetch.h"
 #include "coverage/segments.h"
 
 pt_error *pt_view_prepare(pt_view *view) {

@@ -1,18 +1,20 @@
-# libproftally: the core layers behind the public header. The program links the same objects.
-set(objects $<TARGET_OBJECTS:proftally_core_objects>)
+# libproftally: the public functions, and as much of the core layers as they need.
+set(objects $<TARGET_OBJECTS:proftally_library_objects>)
 set(version_script ${CMAKE_CURRENT_SOURCE_DIR}/proftally.map)
 
 add_library(proftally_shared SHARED ${objects})
-target_link_libraries(proftally_shared PRIVATE proftally_settings)
+target_link_libraries(proftally_shared PRIVATE proftally_core)
 target_link_options(proftally_shared PRIVATE LINKER:--version-script=${version_script})
 set_target_properties(proftally_shared PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS ${version_script})
 
 # Joined into one member so that the inner names become local: Intel's libipt uses pt_ too.
+# The demangler goes in as well, so that a client needs no libiberty.
 add_custom_command(OUTPUT proftally.o
   COMMAND ${CMAKE_C_COMPILER} ${CMAKE_C_COMPILER_ARG1} -r -nostdlib -o joined.o ${objects}
+    $<TARGET_FILE:proftally_core> ${IBERTY_LIBRARY}
   COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=proftally_* joined.o proftally.o
-  DEPENDS proftally_core_objects ${objects}
+  DEPENDS proftally_library_objects proftally_core ${objects}
   COMMAND_EXPAND_LISTS VERBATIM)
 add_library(proftally_static STATIC ${CMAKE_CURRENT_BINARY_DIR}/proftally.o)
 

@@ -1,6 +1,6 @@
 #include "library/boundary.h"
 
-#include "base/error_text.h"
+#include "base/messenger.h"
 
 struct proftally_error {
     proftally_error_kind kind;
@@ -76,4 +76,57 @@ pt_error *pt_publish_bytes(pt_output *output, void **data, size_t *size) {
     *size = output->size;
     *output = (pt_output){0};
     return NULL;
+}
+
+static proftally_tally publish_ratio(pt_ratio ratio) {
+    return (proftally_tally){ratio.count, ratio.covered};
+}
+
+proftally_totals pt_publish_totals(const pt_totals *totals) {
+    return (proftally_totals){publish_ratio(totals->lines), publish_ratio(totals->regions),
+                              publish_ratio(totals->functions), publish_ratio(totals->branches),
+                              publish_ratio(totals->conditions)};
+}
+
+_Static_assert((int)PROFTALLY_WARNING_SKIPPED_INPUT == (int)PT_MESSAGE_SKIPPED_INPUT &&
+                   (int)PROFTALLY_WARNING_COVERAGE == (int)PT_MESSAGE_WARNING,
+               "the two lists of warnings are in step");
+
+static void relay_message(void *context, pt_message_kind kind, const char *text) {
+    pt_relay *relay = context;
+    kind = kind == PT_MESSAGE_NOTE ? PT_MESSAGE_WARNING : kind;
+    if (pthread_equal(pthread_self(), relay->caller)) {
+        relay->warn(relay->context, (proftally_warning_kind)kind, text);
+        return;
+    }
+    pthread_mutex_lock(&relay->lock);
+    pt_put_char(&relay->waiting, (char)kind);
+    pt_put_bytes(&relay->waiting, text, strlen(text) + 1);
+    pthread_mutex_unlock(&relay->lock);
+}
+
+static void relay_progress(void *context, size_t done, size_t total) {
+    const pt_relay *relay = context;
+    if (relay->progress && done)
+        relay->progress(relay->context, done, total);
+}
+
+const pt_messenger *pt_relay_start(pt_relay *relay, proftally_warning_handler *warn,
+                                   void *context) {
+    *relay = (pt_relay){.messenger = {warn ? relay_message : NULL, relay_progress, relay},
+                        .warn = warn,
+                        .context = context,
+                        .caller = pthread_self(),
+                        .lock = PTHREAD_MUTEX_INITIALIZER};
+    return &relay->messenger;
+}
+
+pt_error *pt_relay_finish(pt_relay *relay, pt_error *error) {
+    const pt_output *waiting = &relay->waiting;
+    bool is_whole = !waiting->error_number;
+    for (size_t at = 0; is_whole && at < waiting->size; at += strlen(waiting->data + at) + 1)
+        relay->warn(relay->context, (proftally_warning_kind)waiting->data[at],
+                    waiting->data + at + 1);
+    pt_output_free(&relay->waiting);
+    return error || is_whole ? error : pt_error_no_memory();
 }

@@ -1,11 +1,8 @@
 /* Coverage by file and line. */
 #include "library/boundary.h"
 
+#include "coverage/llvm/mapping.h"
 #include "coverage/totals.h"
-
-struct proftally_coverage {
-    pt_coverage model;
-};
 
 static pt_error *load(const proftally_binary *binaries, size_t count,
                       const proftally_coverage_options *given_options, pt_coverage *model) {
@@ -13,8 +10,9 @@ static pt_error *load(const proftally_binary *binaries, size_t count,
     PT_TRY(pt_import_options(given_options, &given, sizeof given));
     if (count == 0)
         return pt_error_new(PT_ERROR_USAGE, "coverage needs at least one binary");
-    PT_SCOPED(pt_free_pointer) pt_coverage_input *inputs = calloc(count, sizeof *inputs);
-    PT_TRY_ALLOC(inputs);
+    PT_SCOPED(pt_free_pointer) pt_mapping_input *inputs = calloc(count, sizeof *inputs);
+    PT_SCOPED(pt_free_pointer) pt_profiled_binary *profiled = calloc(count, sizeof *profiled);
+    PT_TRY_ALLOC(inputs && profiled);
     for (size_t i = 0; i < count; i++) {
         const pt_profile *profile = binaries[i].profile ? &binaries[i].profile->model : NULL;
         if (profile && (profile->variant & PT_VARIANT_IR))
@@ -24,17 +22,18 @@ static pt_error *load(const proftally_binary *binaries, size_t count,
                              "coverage mapping"),
                 binaries[i].path);
         inputs[i] =
-            (pt_coverage_input){binaries[i].path, binaries[i].architecture, .profile = profile};
+            (pt_mapping_input){.path = binaries[i].path, .architecture = binaries[i].architecture};
+        profiled[i] = (pt_profiled_binary){.binary = i, .profile = profile};
     }
-    pt_coverage_options options = {.threads = pt_import_threads(given.threads), .skip_names = true};
-    PT_TRY(pt_coverage_load(model, inputs, count, &options));
 
-    bool any_mapping = false;
-    for (size_t i = 0; i < count; i++)
-        any_mapping |= inputs[i].has_mapping;
-    if (!any_mapping)
-        return pt_error_in_file(pt_error_new(PT_ERROR_NOT_FOUND, "no coverage data found"),
-                                binaries[0].path);
+    unsigned threads = pt_requested_threads(given.threads);
+    PT_SCOPED(pt_mapping_free) pt_coverage_mapping *mapping =
+        pt_mapping_new(&(pt_mapping_options){.threads = threads, .skip_names = true});
+    PT_TRY_ALLOC(mapping);
+    PT_TRY(pt_mapping_add(mapping, inputs, count));
+    PT_TRY(pt_mapping_require_data(mapping));
+    PT_TRY(pt_mapping_evaluate(mapping, profiled, count,
+                               &(pt_evaluation_options){.model.threads = threads}, model));
     for (size_t i = 0; given.warn && i < model->warnings.count; i++)
         given.warn(given.context, PROFTALLY_WARNING_COVERAGE, model->warnings.items[i]);
     return NULL;
@@ -74,10 +73,6 @@ static pt_error *view_file(const pt_coverage *model, size_t file, pt_view *view)
     return pt_view_file(view, model, model->files.items[file], PT_VIEW_SEGMENTS);
 }
 
-static proftally_tally publish_ratio(pt_ratio ratio) {
-    return (proftally_tally){ratio.count, ratio.covered};
-}
-
 proftally_error *proftally_coverage_totals(const proftally_coverage *coverage, size_t file,
                                            proftally_totals *totals) {
     *totals = (proftally_totals){0};
@@ -85,9 +80,7 @@ proftally_error *proftally_coverage_totals(const proftally_coverage *coverage, s
     pt_totals sums;
     pt_error *error = view_file(&coverage->model, file, &view);
     if (!error && !(error = pt_view_totals(&view, &coverage->model, &sums)))
-        *totals = (proftally_totals){publish_ratio(sums.lines), publish_ratio(sums.regions),
-                                     publish_ratio(sums.functions), publish_ratio(sums.branches),
-                                     publish_ratio(sums.conditions)};
+        *totals = pt_publish_totals(&sums);
     return pt_publish_error(error);
 }
 

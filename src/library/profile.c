@@ -35,7 +35,10 @@ proftally_error *proftally_profile_open(const char *path, proftally_profile **pr
 
 proftally_error *proftally_profile_open_memory(const void *data, size_t size,
                                                proftally_profile **profile) {
-    return open_one((pt_merge_input){PT_NAME_OF_MEMORY, 1, {size ? data : "", size}}, profile);
+    return open_one((pt_merge_input){.path = PT_NAME_OF_MEMORY,
+                                     .weight = 1,
+                                     .memory = {size ? data : "", size}},
+                    profile);
 }
 
 void proftally_profile_free(proftally_profile *profile) {

@@ -1,48 +1,15 @@
-#include "library/write.h"
-
 #include "format/indexed.h"
-#include "profile/combine.h"
-#include "profile/edit.h"
-#include "profile/indexed/indexed.h"
-#include "profile/indexed/output_version.h"
-#include "profile/text/text.h"
+#include "library/boundary.h"
+#include "os/output_file.h"
+#include "workflow/merge.h"
 
-#include <stdio.h>
-
-static pt_error *choose_label(pt_profile *profile, const proftally_write_options *options,
-                              pt_output_version *chosen) {
+static pt_error *check_options(const proftally_write_options *options) {
     if (options->text + (options->llvm != 0) + (options->version != 0) > 1)
         return pt_error_new(PT_ERROR_USAGE, "set only one of `text`, `llvm` and `version`");
     if (options->llvm && (options->llvm < PT_OLDEST_LLVM || options->llvm > PT_NEWEST_LLVM))
         return pt_error_new(PT_ERROR_USAGE, "cannot write for LLVM %u; choose %d to %d",
                             options->llvm, PT_OLDEST_LLVM, PT_NEWEST_LLVM);
-    if (options->text)
-        return NULL;
-    PT_TRY(pt_choose_output_version(profile, (pt_version_request){options->version, options->llvm},
-                                    chosen));
-    for (size_t i = 0; options->warn && i < chosen->loss_count; i++) {
-        char sentence[256];
-        snprintf(sentence, sizeof sentence, "format version %u %s", chosen->version,
-                 chosen->losses[i]);
-        options->warn(options->context, PROFTALLY_WARNING_LEFT_OUT, sentence);
-    }
     return NULL;
-}
-
-pt_error *pt_write_and_spend(pt_profile *profile, const proftally_write_options *options,
-                             pt_output *output) {
-    /* Functions that never ran still tell which compiler made them, so the label comes first. */
-    pt_output_version chosen = {0};
-    PT_TRY(choose_label(profile, options, &chosen));
-    if (options->sparse)
-        PT_TRY(pt_profile_drop_unrun(profile));
-    if (!options->keep_vtable_names)
-        pt_profile_drop_vtable_names(profile);
-    unsigned threads = pt_import_threads(options->threads);
-    if (options->text)
-        return pt_write_text_profile(profile, threads, output);
-    pt_indexed_options indexed = {chosen.version, threads};
-    return pt_write_indexed_profile(profile, &indexed, output);
 }
 
 static void *copy_array(const void *items, size_t count, size_t item_size) {
@@ -61,8 +28,8 @@ static bool copy_map(pt_map *copy, const pt_map *original) {
 }
 
 /*
- * A copy that may be spent. It borrows names and counts from the original, except the counts of
- * functions that share a name, which labelling may add together.
+ * A copy that writing may change. It borrows names and counts from the original, except the counts
+ * of functions that share a name, which the choice of a version may add together.
  */
 static pt_error *borrow(const pt_profile *original, pt_profile *copy) {
     *copy = (pt_profile){.variant = original->variant,
@@ -89,9 +56,17 @@ static pt_error *write_copy(const proftally_profile *profile, const proftally_wr
                             pt_output *output) {
     proftally_write_options options = {0};
     PT_TRY(pt_import_options(given, &options, sizeof options));
+    PT_TRY(check_options(&options));
     PT_SCOPED(pt_profile_free) pt_profile copy = {0};
     PT_TRY(borrow(&profile->model, &copy));
-    return pt_write_and_spend(&copy, &options, output);
+    pt_write_options how = {.threads = pt_requested_threads(options.threads),
+                            .request = {options.version, options.llvm},
+                            .text = options.text,
+                            .sparse = options.sparse,
+                            .keep_vtable_names = options.keep_vtable_names};
+    pt_relay relay;
+    const pt_messenger *messenger = pt_relay_start(&relay, options.warn, options.context);
+    return pt_relay_finish(&relay, pt_write_merged_profile(&copy, &how, messenger, output));
 }
 
 proftally_error *proftally_profile_write(const proftally_profile *profile, const char *path,

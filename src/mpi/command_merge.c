@@ -3,11 +3,13 @@
 
 #include "cli/frame/dispatch.h"
 #include "cli/frame/messages.h"
+#include "cli/merge_options.h"
 #include "mpi/reduce.h"
 #include "mpi/shares.h"
 #include "os/parallel.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <unistd.h>
 
 static bool node_local;
@@ -41,7 +43,7 @@ static pt_error *list_inputs(cluster_job *job, const pt_words *paths) {
     for (size_t i = 0; i < job->list.files.count; i++)
         if (is_standard_input(job->list.files.items[i].path))
             return pt_error_new(PT_ERROR_USAGE, "ranks cannot share a profile on standard input");
-    return job->settings->dump_input_list ? pt_print_input_list(&job->list) : NULL;
+    return job->settings->dump_input_list ? pt_write_input_list(&job->list, "-") : NULL;
 }
 
 static void find_neighbours(cluster_job *job) {
@@ -79,45 +81,58 @@ static uint64_t sum_over_ranks(uint64_t count) {
 }
 
 /* Ranks that the launcher has not bound to processors of their own divide the node's. */
-static size_t default_threads(const cluster_job *job) {
+static unsigned default_threads(const cluster_job *job) {
     long each = sysconf(_SC_NPROCESSORS_ONLN) / PT_MAX(job->node.size, 1);
     return pt_thread_count(0, each > 0 ? (size_t)each : 1);
 }
 
-static int merge_shares(cluster_job *job, uint64_t total) {
-    PT_SCOPED(pt_merge_run_end) pt_merge_run run = {.place = node_local ? job->host : NULL};
+/* With --node-local, a path means nothing without its machine. */
+static void print_with_host(void *host, pt_message_kind kind, const char *text) {
+    (void)kind;
+    pt_warn("%s: %s", (const char *)host, text);
+}
+
+static pt_error *merge_shares(cluster_job *job, uint64_t total) {
+    const pt_messenger about_sums = {.say = pt_console.say};
+    const pt_messenger about_files =
+        node_local ? (pt_messenger){.say = print_with_host, .context = job->host} : about_sums;
+    PT_SCOPED(pt_merge_setup_finish) pt_merge_setup setup = {0};
+    PT_TRY(pt_merge_setup_start(&setup, job->settings, &about_sums));
+    if (setup.options.threads == 0)
+        setup.options.threads = default_threads(job);
+
+    const pt_merge_input *inputs = job->list.files.items;
     size_t count = job->list.files.count;
-    if (pt_exit_status(pt_merge_run_start(&run, job->settings, job->list.files.items, count)))
-        return 1;
-    if (run.options.threads == 0)
-        run.options.threads = default_threads(job);
-    proftally_profile *merged = NULL;
-    if (pt_reduce(&job->world, &run, count, total, &merged))
-        return 1;
-    uint64_t skipped = sum_over_ranks(run.skipped);
-    return merged ? pt_conclude_merge(job->settings, merged, skipped, total) : 0;
+    PT_SCOPED(pt_partial_sum_free) pt_partial_sum own = {0};
+    if (count)
+        snprintf(own.name, sizeof own.name, "the share of rank %d (from %s on)", job->world.rank,
+                 inputs[0].path);
+    pt_merge_counts counts = {0};
+    PT_TRY(pt_advise_skipping(
+        pt_add_up_partial(inputs, count, setup.options, &about_files, &own.bytes, &counts), total));
+
+    PT_SCOPED(pt_profile_free) pt_profile merged = {0};
+    PT_TRY(pt_reduce(&job->world, setup.options, &about_sums, &own, &merged));
+    counts.inputs = sum_over_ranks(counts.inputs);
+    counts.skipped = sum_over_ranks(counts.skipped);
+    return job->world.rank == 0 ? pt_conclude_merge(job->settings, &merged, counts, &about_sums)
+                                : NULL;
 }
 
-static int work_together(cluster_job *job, const pt_words *paths) {
-    if (pt_exit_status(take_share(job, paths)))
-        return 1;
-    uint64_t total = sum_over_ranks(job->list.files.count);
-    if (total == 0)
-        return job->world.rank == 0 ? pt_fail(PT_NO_INPUTS) : 0;
-    return job->settings->dump_input_list ? 0 : merge_shares(job, total);
-}
-
-static int run_merge(const pt_words *paths) {
+static pt_error *run_merge(const pt_words *paths) {
     PT_SCOPED(cluster_job_free) cluster_job job = {.world = pt_tree_of(MPI_COMM_WORLD),
                                                    .settings = &pt_merge_flags};
     if (job.world.rank == 0) {
-        if (pt_exit_status(list_inputs(&job, paths)) ||
-            (!job.settings->dump_input_list &&
-             pt_exit_status(pt_check_merge_settings(job.settings))))
-            return 1;
+        PT_TRY(list_inputs(&job, paths));
+        if (!job.settings->dump_input_list)
+            PT_TRY(pt_check_merge_settings(job.settings));
         announce(true);
     }
-    return work_together(&job, paths);
+    PT_TRY(take_share(&job, paths));
+    uint64_t total = sum_over_ranks(job.list.files.count);
+    if (total == 0)
+        return job.world.rank == 0 ? pt_no_inputs_error() : NULL;
+    return job.settings->dump_input_list ? NULL : merge_shares(&job, total);
 }
 
 int pt_mpi_dispatch(int argc, char **argv) {

@@ -4,12 +4,12 @@
 enum { PIECE_SIZE = 1 << 20, TAG = 1 };
 
 pt_tree pt_tree_of(MPI_Comm communicator) {
-    pt_tree tree = {.communicator = communicator, .span = 1};
+    pt_tree tree = {.communicator = communicator, .subtree_size = 1};
     MPI_Comm_rank(communicator, &tree.rank);
     MPI_Comm_size(communicator, &tree.size);
-    while (tree.span < tree.size && tree.rank % (tree.span * PT_FAN_IN) == 0)
-        tree.span *= PT_FAN_IN;
-    tree.parent = tree.rank - tree.rank % (tree.span * PT_FAN_IN);
+    while (tree.subtree_size < tree.size && tree.rank % (tree.subtree_size * PT_FAN_IN) == 0)
+        tree.subtree_size *= PT_FAN_IN;
+    tree.parent = tree.rank - tree.rank % (tree.subtree_size * PT_FAN_IN);
     return tree;
 }
 

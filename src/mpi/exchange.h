@@ -11,8 +11,9 @@
 #include <mpi.h>
 
 /*
- * Each rank heads a run of consecutive ranks, which starts with itself. A run of `span` ranks is
- * made of PT_FAN_IN shorter ones: of 16 ranks, 0 heads 4, 8 and 12, and below that 1, 2 and 3.
+ * Each rank heads a run of consecutive ranks, which starts with itself. A run of `subtree_size`
+ * ranks is made of PT_FAN_IN shorter ones: of 16 ranks, 0 heads 4, 8 and 12, and below that 1, 2
+ * and 3.
  */
 enum { PT_FAN_IN = 4 };
 
@@ -20,8 +21,8 @@ typedef struct {
     MPI_Comm communicator;
     int rank;
     int size;
-    int parent; /* of no use for rank 0 */
-    int span;   /* a power of PT_FAN_IN; the run may end early, at `size` */
+    int parent;       /* of no use for rank 0 */
+    int subtree_size; /* a power of PT_FAN_IN; the run may end early, at `size` */
 } pt_tree;
 
 pt_tree pt_tree_of(MPI_Comm communicator);

@@ -13,6 +13,7 @@ static pt_error *send_inputs(const pt_tree *tree, int rank, const pt_input_list 
     for (size_t i = first; i < end; i++) {
         const pt_merge_input *input = &list->files.items[i];
         pt_put_word(&message, input->weight);
+        pt_put_char(&message, (char)input->may_vanish);
         pt_put_bytes(&message, input->path, strlen(input->path) + 1);
     }
     PT_TRY(pt_output_finish(&message));
@@ -25,6 +26,7 @@ static pt_error *receive_inputs(const pt_tree *tree, pt_input_list *list) {
     PT_TRY(pt_receive(tree, tree->parent, &list->arena, &message));
     for (pt_cursor cursor = pt_cursor_on(message, false); pt_cursor_left(&cursor);) {
         pt_merge_input input = {.weight = pt_cursor_u64(&cursor)};
+        input.may_vanish = pt_cursor_u8(&cursor);
         input.path = (const char *)cursor.data + cursor.position;
         pt_cursor_skip(&cursor, strlen(input.path) + 1);
         PT_TRY_ALLOC(PT_PUSH(&list->files, input));
@@ -44,11 +46,12 @@ pt_error *pt_deal_inputs(const pt_tree *tree, pt_input_list *list) {
     MPI_Bcast(&total, 1, MPI_UINT64_T, 0, tree->communicator);
     if (tree->rank != 0)
         PT_TRY(receive_inputs(tree, list));
-    for (int span = tree->span / PT_FAN_IN; span > 0; span /= PT_FAN_IN) {
-        int end = PT_MIN(tree->rank + span * PT_FAN_IN, tree->size);
-        for (int child = tree->rank + span; child < end; child += span)
+    for (int subtree_size = tree->subtree_size / PT_FAN_IN; subtree_size > 0;
+         subtree_size /= PT_FAN_IN) {
+        int end = PT_MIN(tree->rank + subtree_size * PT_FAN_IN, tree->size);
+        for (int child = tree->rank + subtree_size; child < end; child += subtree_size)
             PT_TRY(send_inputs(tree, child, list, share_start(tree, total, child),
-                               share_start(tree, total, child + span)));
+                               share_start(tree, total, child + subtree_size)));
     }
     list->files.count = share_start(tree, total, tree->rank + 1);
     return NULL;

@@ -2,8 +2,8 @@
 #ifndef PT_MPI_SHARES_H
 #define PT_MPI_SHARES_H
 
-#include "cli/merge_inputs.h"
 #include "mpi/exchange.h"
+#include "profile/merge/inputs.h"
 
 /*
  * Deals rank 0's list out, and leaves each rank's `list` with its share. Shares are consecutive,

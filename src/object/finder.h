@@ -62,7 +62,4 @@ const pt_binary *pt_finder_listed(const pt_finder *finder, pt_bytes build_id,
 /* For pt_binary.section_kinds. */
 uint32_t pt_image_readable_kinds(const pt_image *image);
 
-/* In nanoseconds since 1970; 0 if the file does not exist. */
-int64_t pt_modification_time(const char *path);
-
 #endif

@@ -5,11 +5,7 @@
 #include "os/folder.h"
 #include "os/parallel.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-enum { MAGIC_SIZE = 16, SMALLEST_PAGE = 4096 };
+enum { SMALLEST_PAGE = 4096 };
 
 #define KIND(kind) (UINT32_C(1) << (kind))
 
@@ -66,25 +62,6 @@ static pt_error *visit_file(void *context, const char *path) {
     return may_be_binary(path) ? add_candidate(context, path, false) : NULL;
 }
 
-static bool starts_like_object(const char *path) {
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (descriptor < 0)
-        return false;
-    uint8_t start[MAGIC_SIZE];
-    ssize_t size = read(descriptor, start, sizeof start);
-    close(descriptor);
-    return size > 0 && pt_looks_like_object((pt_bytes){start, (size_t)size});
-}
-
-int64_t pt_modification_time(const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return 0;
-    const int64_t second = 1000000000;
-    int64_t seconds = PT_MIN(PT_MAX(status.st_mtim.tv_sec, 0), INT64_MAX / second - 1);
-    return PT_MAX(seconds * second + status.st_mtim.tv_nsec, 1);
-}
-
 uint32_t pt_image_readable_kinds(const pt_image *image) {
     uint32_t kinds = 0;
     for (size_t i = 0; i < image->section_count; i++)
@@ -139,7 +116,8 @@ static pt_error *describe(candidate *file, const pt_image *images, size_t count,
 static pt_error *probe(void *context, size_t item, unsigned worker) {
     search *self = context;
     candidate *file = &self->candidates.items[item];
-    if (!file->named && !starts_like_object(file->path))
+    if (!file->named && !pt_looks_like_object(pt_peek_file(
+                            file->path, (uint8_t[PT_OBJECT_MAGIC_SIZE]){0}, PT_OBJECT_MAGIC_SIZE)))
         return NULL;
     PT_SCOPED(pt_object_close) pt_object object = {0};
     pt_error *error = pt_object_open(&object, file->path);

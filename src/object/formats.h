@@ -1,4 +1,4 @@
-/* What the readers of the single formats share. Private to this folder. */
+/* What the readers of the single formats share. */
 #ifndef PT_OBJECT_FORMATS_H
 #define PT_OBJECT_FORMATS_H
 

@@ -1,7 +1,7 @@
 /* Recognises formats, and walks down through containers to the images. */
 #include "object/formats.h"
 
-enum { MAGIC_SIZE = 16, NESTING_LIMIT = 5, IMAGE_LIMIT = 1 << 20 };
+enum { NESTING_LIMIT = 5, IMAGE_LIMIT = 1 << 20 };
 
 typedef struct {
     pt_string magic;
@@ -72,7 +72,7 @@ static pt_error *add_image(pt_object *object, pt_image image, unsigned depth) {
     PT_SCOPED(free_reader) pt_image_reader reader = {
         .object = object, .image = image, .depth = depth, .add_image = add_image};
     pt_cursor start;
-    PT_TRY(pt_reader_peek(&reader, 0, MAGIC_SIZE, &start));
+    PT_TRY(pt_reader_peek(&reader, 0, PT_OBJECT_MAGIC_SIZE, &start));
     const known_format *format = recognise((pt_bytes){start.data, start.size});
     if (!format)
         return depth ? NULL
@@ -116,4 +116,14 @@ void pt_object_close(pt_object *object) {
     PT_VECTOR_FREE(&object->images);
     pt_arena_free(&object->arena);
     *object = (pt_object){0};
+}
+
+bool pt_is_object_file(const char *path) {
+    if (!pt_is_regular_file(path))
+        return false;
+    PT_SCOPED(pt_object_close) pt_object object;
+    pt_error *error = pt_object_open(&object, path);
+    bool opened = !error;
+    pt_error_free(error);
+    return opened;
 }

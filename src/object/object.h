@@ -62,7 +62,9 @@ typedef struct {
     pt_arena arena;
 } pt_object;
 
-/* Whether a file that starts with `start` (16 bytes are enough) is of a format that we read. */
+enum { PT_OBJECT_MAGIC_SIZE = 16 };
+
+/* Whether a file that starts with `start`, of that size or more, is of a format that we read. */
 bool pt_looks_like_object(pt_bytes start);
 
 /*
@@ -76,6 +78,9 @@ pt_error *pt_object_open_memory(pt_object *object, pt_bytes bytes, const char *n
 
 /* Safe on a zeroed or closed object. */
 void pt_object_close(pt_object *object);
+
+/* Whether `path` is a regular file that pt_object_open accepts. A pipe is left unread. */
+bool pt_is_object_file(const char *path);
 
 /* The first section of a kind, or NULL. */
 const pt_section *pt_image_find(const pt_image *image, pt_section_kind kind);

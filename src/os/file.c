@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { STREAM_CHUNK = 64 << 10, WORTH_ALIGNING = 32 << 10, PIECE_SIZE = 2 << 20 };
@@ -31,7 +32,20 @@ static pt_error *drain_stream(pt_file *file, int descriptor, const char *path) {
     return NULL;
 }
 
-pt_error *pt_file_open(pt_file *file, const char *path) {
+/* Polls, because a blocking request would wait for ever for a program that is stopped. */
+static void lock_first_byte(int descriptor) {
+    enum { PATIENCE = 3000000, FIRST_PAUSE = 100, LONGEST_PAUSE = 20000 }; /* microseconds */
+    struct flock lock = {.l_type = F_RDLCK, .l_whence = SEEK_SET, .l_start = 0, .l_len = 1};
+    for (long waited = 0, pause = FIRST_PAUSE; waited < PATIENCE; waited += pause) {
+        if (fcntl(descriptor, F_OFD_SETLK, &lock) == 0 ||
+            (errno != EAGAIN && errno != EACCES && errno != EINTR))
+            return;
+        pause = PT_MIN(2 * pause, (long)LONGEST_PAUSE);
+        nanosleep(&(struct timespec){.tv_nsec = pause * 1000}, NULL);
+    }
+}
+
+static pt_error *open_file(pt_file *file, const char *path, bool with_lock) {
     *file = (pt_file){0};
     if (strcmp(path, "-") == 0)
         return pt_error_in_file(drain_stream(file, STDIN_FILENO, path), path);
@@ -39,6 +53,8 @@ pt_error *pt_file_open(pt_file *file, const char *path) {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return pt_error_system(errno, path);
+    if (with_lock)
+        lock_first_byte(descriptor);
     struct stat status;
     if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode)) {
         *file = (pt_file){.path = path, .size = (uint64_t)status.st_size, .descriptor = descriptor};
@@ -47,6 +63,12 @@ pt_error *pt_file_open(pt_file *file, const char *path) {
     pt_error *error = drain_stream(file, descriptor, path);
     close(descriptor);
     return pt_error_in_file(error, path);
+}
+
+pt_error *pt_file_open(pt_file *file, const char *path) { return open_file(file, path, false); }
+
+pt_error *pt_file_open_locked(pt_file *file, const char *path) {
+    return open_file(file, path, true);
 }
 
 pt_file pt_file_of_memory(pt_bytes bytes, const char *name) {
@@ -133,4 +155,37 @@ pt_error *pt_read_file(const char *path, pt_arena *arena, pt_bytes *contents) {
     PT_SCOPED(pt_file_close) pt_file file;
     PT_TRY(pt_file_open(&file, path));
     return pt_file_load(&file, 0, file.size, arena, contents);
+}
+
+int64_t pt_modification_time(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return 0;
+    const int64_t second = 1000000000;
+    int64_t seconds = PT_MIN(PT_MAX(status.st_mtim.tv_sec, 0), INT64_MAX / second - 1);
+    return PT_MAX(seconds * second + status.st_mtim.tv_nsec, 1);
+}
+
+static bool find_regular_file(const char *path, struct stat *status) {
+    return strcmp(path, "-") != 0 && stat(path, status) == 0 && S_ISREG(status->st_mode);
+}
+
+bool pt_is_regular_file(const char *path) { return find_regular_file(path, &(struct stat){0}); }
+
+bool pt_same_file(const char *a, const char *b) {
+    struct stat of_a;
+    struct stat of_b;
+    return find_regular_file(a, &of_a) && find_regular_file(b, &of_b) &&
+           of_a.st_dev == of_b.st_dev && of_a.st_ino == of_b.st_ino;
+}
+
+pt_bytes pt_peek_file(const char *path, uint8_t *start, size_t size) {
+    memset(start, 0, size);
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor >= 0) {
+        while (read(descriptor, start, size) < 0 && errno == EINTR)
+            continue;
+        close(descriptor);
+    }
+    return (pt_bytes){start, size};
 }

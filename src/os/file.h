@@ -26,6 +26,14 @@ typedef struct {
 /* The path "-" is standard input. On failure `file` is left closed. */
 pt_error *pt_file_open(pt_file *file, const char *path);
 
+/*
+ * The same for a file that a running program may be changing. Our runtime locks byte 0 while it
+ * changes a profile's structure, so this takes a shared lock on that byte before it takes the size.
+ * It goes on without the lock if there are no locks, or after waiting 3 seconds. Close the file as
+ * soon as it is read, since the program may be waiting.
+ */
+pt_error *pt_file_open_locked(pt_file *file, const char *path);
+
 /* `bytes` must outlive the file. `name` stands for the path in errors. */
 pt_file pt_file_of_memory(pt_bytes bytes, const char *name);
 
@@ -47,5 +55,18 @@ pt_error *pt_read_file(const char *path, pt_arena *arena, pt_bytes *contents);
 
 /* A "truncated" error about `name` unless the range lies within `limit` bytes. */
 pt_error *pt_check_range(uint64_t offset, uint64_t size, uint64_t limit, const char *name);
+
+/* In nanoseconds since 1970; 0 if the file does not exist. */
+int64_t pt_modification_time(const char *path);
+
+/* Whether `path` leads to a regular file, which unlike a pipe can be read twice. False for "-". */
+bool pt_is_regular_file(const char *path);
+
+/* Whether both paths lead to one regular file. */
+bool pt_same_file(const char *a, const char *b);
+
+/* Copies the start of a file. Leaves `start` zeroed past its end, or throughout if it is
+ * unreadable. */
+pt_bytes pt_peek_file(const char *path, uint8_t *start, size_t size);
 
 #endif

@@ -70,12 +70,15 @@ static int compare_entries(const void *a, const void *b) {
     return strcmp(((const folder_entry *)a)->name, ((const folder_entry *)b)->name);
 }
 
-pt_error *pt_walk_folder(const char *path, const pt_walk *walk) {
+static pt_error *walk_folder(const char *path, const pt_walk *walk, bool is_top) {
     PT_SCOPED(pt_arena_free) pt_arena arena = {0};
     PT_SCOPED(pt_vector_release) folder_entries entries = {0};
     DIR *folder = opendir(path);
-    if (!folder)
-        return walk->skip_unreadable_folders ? NULL : pt_error_system(errno, path);
+    if (!folder) {
+        bool is_skipped =
+            walk->skip_unreadable_folders ? errno != ENOMEM : errno == ENOENT && !is_top;
+        return is_skipped ? NULL : pt_error_system(errno, path);
+    }
     pt_error *error = read_entries(folder, path, &arena, &entries);
     closedir(folder);
     PT_TRY(error);
@@ -92,7 +95,11 @@ pt_error *pt_walk_folder(const char *path, const pt_walk *walk) {
         if (!entry->is_folder)
             PT_TRY(walk->visit_file(walk->context, child));
         else if (!walk->enter_folder || walk->enter_folder(walk->context, child, entry->name))
-            PT_TRY(pt_walk_folder(child, walk));
+            PT_TRY(walk_folder(child, walk, false));
     }
     return NULL;
+}
+
+pt_error *pt_walk_folder(const char *path, const pt_walk *walk) {
+    return walk_folder(path, walk, true);
 }

@@ -4,6 +4,11 @@
 
 #include "base/output.h"
 
+/* A user's count of threads, in the type that the functions here take. */
+static inline unsigned pt_requested_threads(uint64_t threads) {
+    return (unsigned)PT_MIN(threads, (uint64_t)UINT16_MAX);
+}
+
 /* How many threads a loop uses: `requested`, or one per usable processor for 0; at least 1. */
 unsigned pt_thread_count(unsigned requested, size_t item_count);
 
@@ -24,5 +29,14 @@ typedef pt_error *pt_render_task(void *context, size_t item, unsigned worker, pt
  */
 pt_error *pt_parallel_render(unsigned threads, size_t item_count, pt_render_task *render,
                              void *context, pt_output *output);
+
+/*
+ * Zeroed state for `count` threads; release it with free. Start the struct with _Alignas(64), so
+ * that no two threads write to one cache line. NULL if out of memory.
+ */
+static inline void *pt_new_workers(unsigned count, size_t size) {
+    void *workers = aligned_alloc(64, count * size);
+    return workers ? memset(workers, 0, count * size) : NULL;
+}
 
 #endif

@@ -2,8 +2,8 @@
 #include "profile/names.h"
 
 #include "base/cursor.h"
+#include "base/hash.h"
 #include "base/inflate.h"
-#include "base/md5_batch.h"
 #include "base/text.h"
 #include "format/raw.h"
 #include "os/parallel.h"

@@ -54,8 +54,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         fake_end_function(&fake, counters, mapping.size % 5 ? PT_COUNT_OF(counters) : 0,
                           (pt_bytes){data, PT_MIN(size, (size_t)32)});
     }
-    pt_coverage_options options = {
-        .threads = 1, .llvm_totals = size % 2, .mark_lines = exclude_some};
+    pt_evaluation_options options = {.model = {.threads = 1, .mark_lines = exclude_some},
+                                     .llvm_totals = size % 2};
     PT_SCOPED(pt_coverage_free) pt_coverage coverage = {0};
     pt_error *error = fake_load(&fake, &options, &coverage);
     pt_error_free(error ? error : write_reports(&coverage));

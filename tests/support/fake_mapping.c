@@ -46,7 +46,7 @@ static void begin_section(pt_output *binary, const char *name, size_t size) {
     pt_put(binary, name);
 }
 
-pt_error *fake_load(fake_binary *fake, const pt_coverage_options *options, pt_coverage *coverage) {
+pt_error *fake_load_mapping(fake_binary *fake, pt_coverage_mapping **mapping) {
     pt_output *binary = &fake->binary;
     binary->size = 0;
     pt_put_bytes(binary, "\0asm\1\0\0\0", 8);
@@ -57,10 +57,17 @@ pt_error *fake_load(fake_binary *fake, const pt_coverage_options *options, pt_co
     begin_section(binary, "__llvm_covfun", fake->functions.size);
     pt_put_bytes(binary, fake->functions.data, fake->functions.size);
 
-    pt_coverage_input input = {.path = "fake",
-                               .profile = &fake->profile,
-                               .memory = {(const uint8_t *)binary->data, binary->size}};
-    return pt_coverage_load(coverage, &input, 1, options);
+    PT_TRY_ALLOC(*mapping = pt_mapping_new(&(pt_mapping_options){.threads = 1}));
+    pt_mapping_input input = {.path = "fake", .memory = pt_bytes_of_string(pt_output_text(binary))};
+    return pt_mapping_add(*mapping, &input, 1);
+}
+
+pt_error *fake_load(fake_binary *fake, const pt_evaluation_options *options,
+                    pt_coverage *coverage) {
+    PT_SCOPED(pt_mapping_free) pt_coverage_mapping *mapping = NULL;
+    PT_TRY(fake_load_mapping(fake, &mapping));
+    return pt_mapping_evaluate(mapping, &(pt_profiled_binary){.profile = &fake->profile}, 1,
+                               options, coverage);
 }
 
 void fake_binary_free(fake_binary *fake) {

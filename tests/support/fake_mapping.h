@@ -4,8 +4,7 @@
 #define PT_TESTS_FAKE_MAPPING_H
 
 #include "base/output.h"
-#include "coverage/coverage.h"
-#include "profile/profile.h"
+#include "coverage/llvm/mapping.h"
 
 #define FAKE_COUNTER(id) ((uint64_t)(id) << 2 | 1)
 #define FAKE_DIFFERENCE(id) ((uint64_t)(id) << 2 | 2)
@@ -32,7 +31,10 @@ void fake_put_numbers(pt_output *output, const uint64_t *numbers, size_t count);
 void fake_end_function(fake_binary *fake, const uint64_t *counters, size_t counter_count,
                        pt_bytes bitmap);
 
-pt_error *fake_load(fake_binary *fake, const pt_coverage_options *options, pt_coverage *coverage);
+/* Loads the binary alone. Free `*mapping` after a failure too. */
+pt_error *fake_load_mapping(fake_binary *fake, pt_coverage_mapping **mapping);
+
+pt_error *fake_load(fake_binary *fake, const pt_evaluation_options *options, pt_coverage *coverage);
 
 void fake_binary_free(fake_binary *fake);
 

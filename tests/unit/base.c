@@ -5,7 +5,6 @@
 #include "base/hash.h"
 #include "base/inflate.h"
 #include "base/map.h"
-#include "base/md5_batch.h"
 #include "base/sort.h"
 #include "base/text.h"
 #include "os/parallel.h"

@@ -13,7 +13,7 @@ enum { LINE_COUNT = 40, MOST_REGIONS = 64 };
 #define FAKE PT_SCOPED(fake_binary_free) fake_binary
 #define COVERAGE PT_SCOPED(pt_coverage_free) pt_coverage
 
-static const pt_coverage_options defaults = {0};
+static const pt_evaluation_options defaults = {0};
 
 /* One instantiation. Its regions start and end at column 2, so column 5 tells of a whole line. */
 typedef struct {
@@ -107,7 +107,9 @@ UNIT_TEST(excluding_lines_changes_no_others) {
         add_instantiations(&fake, seed, sums);
         assert_ok(fake_load(&fake, &defaults, &whole));
         assert_ok(fake_load(
-            &fake, &(pt_coverage_options){.context = &bits, .mark_lines = exclude_by_bits}, &cut));
+            &fake,
+            &(pt_evaluation_options){.model = {.context = &bits, .mark_lines = exclude_by_bits}},
+            &cut));
         assert_ok(pt_view_file(&whole_view, &whole, whole.files.items[0], PT_VIEW_SEGMENTS));
         assert_ok(pt_view_file(&cut_view, &cut, cut.files.items[0], PT_VIEW_SEGMENTS));
         pt_line_walk whole_walk = pt_walk_lines(&whole_view), cut_walk = pt_walk_lines(&cut_view);

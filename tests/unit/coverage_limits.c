@@ -8,7 +8,7 @@
 static void assert_refused(fake_binary *fake, pt_bytes bitmap, const char *words) {
     PT_SCOPED(pt_coverage_free) pt_coverage coverage = {0};
     fake_end_function(fake, (const uint64_t[]){1}, 1, bitmap);
-    assert_error(fake_load(fake, &(pt_coverage_options){0}, &coverage), words);
+    assert_error(fake_load(fake, &(pt_evaluation_options){0}, &coverage), words);
 }
 
 UNIT_TEST(a_huge_line_number) {

@@ -36,7 +36,8 @@ static void add_input(scene *test, size_t first, size_t part_count, uint64_t wei
         pt_put_repeated(file, 0, part ? 8 * random_below(&test->seed, 3) : 0);
         fake_program_run(&test->programs[i], &test->seed, weight, &test->sums[i], file);
     }
-    test->inputs[test->input_count++] = (pt_merge_input){"fake.profraw", weight, bytes_of(file)};
+    test->inputs[test->input_count++] =
+        (pt_merge_input){.path = "fake.profraw", .weight = weight, .memory = bytes_of(file)};
 }
 
 static scene *scene_new(uint64_t seed, size_t program_count, size_t input_count) {
@@ -143,7 +144,8 @@ UNIT_TEST(order_threads_and_sharding_do_not_change_the_bytes) {
         assert_true(pt_bytes_equal(bytes_of(&shuffled), bytes_of(&expected)));
 
         PT_SCOPED(pt_output_free) pt_output shard = merged_bytes(inputs, 10, 2);
-        inputs[9] = (pt_merge_input){"shard.profdata", 1, bytes_of(&shard)};
+        inputs[9] =
+            (pt_merge_input){.path = "shard.profdata", .weight = 1, .memory = bytes_of(&shard)};
         PT_SCOPED(pt_output_free) pt_output sharded =
             merged_bytes(inputs + 9, test->input_count - 9, 2);
         assert_true(pt_bytes_equal(bytes_of(&sharded), bytes_of(&expected)));
@@ -155,7 +157,8 @@ UNIT_TEST(many_indexed_and_text_inputs_add_up_like_the_raw_ones) {
     for (uint64_t seed = 0; seed < 6; seed++) {
         scene *test = scene_new(seed, 3, 24);
         for (size_t i = 0; i < test->input_count; i++) {
-            pt_merge_input unweighted = {"raw", 1, test->inputs[i].memory};
+            pt_merge_input unweighted = {
+                .path = "raw", .weight = 1, .memory = test->inputs[i].memory};
             PT_SCOPED(pt_profile_free) pt_profile single = merge(&unweighted, 1, 1);
             pt_output_free(&test->files[i]);
             test->files[i] =
@@ -207,7 +210,8 @@ UNIT_TEST(a_file_cut_anywhere_is_called_truncated_and_adds_nothing) {
     const pt_bytes files[] = {test->inputs[0].memory, bytes_of(&indexed)};
     for (size_t kind = 0; kind < PT_COUNT_OF(files); kind++) {
         for (size_t size = 1; size < files[kind].size; size += 3) {
-            pt_merge_input inputs[] = {test->inputs[0], {"cut", 1, {files[kind].data, size}}};
+            pt_merge_input inputs[] = {
+                test->inputs[0], {.path = "cut", .weight = 1, .memory = {files[kind].data, size}}};
             pt_merge_options options = {.threads = 1, .skip_bad_inputs = true};
             PT_SCOPED(pt_profile_free) pt_profile merged = {0};
             PT_SCOPED(pt_merge_outcome_free) pt_merge_outcome outcome = {0};

@@ -2,8 +2,11 @@
 
 #include "cli/frame/help.h"
 #include "cli/frame/messages.h"
+#include "os/output_file.h"
 
+#include <signal.h>
 #include <stdio.h>
+#include <sys/resource.h>
 
 static pt_error *print_help(const pt_command *command, const char *invocation) {
     PT_SCOPED(pt_output_free) pt_output output;
@@ -13,8 +16,11 @@ static pt_error *print_help(const pt_command *command, const char *invocation) {
 }
 
 /* Build systems look for the words "LLVM version" to choose their flags. */
-static int print_version(void) {
-    return puts("proftally " PT_VERSION "\n  with the commands of LLVM version 22.1.8") < 0;
+static pt_error *print_version(void) {
+    PT_SCOPED(pt_output_free) pt_output output;
+    PT_TRY(pt_output_open(&output, "-"));
+    pt_put(&output, "proftally " PT_VERSION "\n  with the commands of LLVM version 22.1.8\n");
+    return pt_output_finish(&output);
 }
 
 static const pt_command *find_subcommand(const pt_command *command, const char *name) {
@@ -24,18 +30,32 @@ static const pt_command *find_subcommand(const pt_command *command, const char *
     return NULL;
 }
 
-static int run_parsed(const pt_command *command, const char *invocation,
-                      const pt_parsed_arguments *parsed) {
+/* Dies of the command's signal, if there was one. Otherwise returns its exit code. */
+static int end_as_child(const pt_child_ending *ending) {
+    if (ending->signal) {
+        /* A core file of this process would overwrite the command's. */
+        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+        fflush(NULL);
+        signal(ending->signal, SIG_DFL);
+        raise(ending->signal);
+    }
+    return ending->exit_code;
+}
+
+static pt_error *run_parsed(const pt_command *command, const char *invocation,
+                            const pt_parsed_arguments *parsed, pt_child_ending *ending) {
     if (parsed->wants_help)
-        return pt_exit_status(print_help(command, invocation));
+        return print_help(command, invocation);
     if (parsed->wants_version)
         return print_version();
     if (command->run)
         return command->run(&parsed->positionals);
+    if (command->wrap)
+        return command->wrap(&parsed->positionals, ending);
     if (parsed->positionals.count == 0)
-        return pt_fail("no command given; '%s --help' lists them", invocation);
-    return pt_fail("unknown command '%s'; '%s --help' lists the commands",
-                   parsed->positionals.items[0], invocation);
+        return pt_error_new(PT_ERROR_USAGE, "no command given; '%s --help' lists them", invocation);
+    return pt_error_new(PT_ERROR_USAGE, "unknown command '%s'; '%s --help' lists the commands",
+                        parsed->positionals.items[0], invocation);
 }
 
 int pt_dispatch(const pt_command *program, int argc, char **argv) {
@@ -50,16 +70,16 @@ int pt_dispatch(const pt_command *program, int argc, char **argv) {
     }
 
     if (command->unsupported)
-        return pt_fail("'%s' is not supported: %s", invocation, command->unsupported);
+        return pt_exit_status(pt_error_new(PT_ERROR_UNSUPPORTED, "'%s' is not supported: %s",
+                                           invocation, command->unsupported));
 
     /* After a mistyped command, complaints about its options would only confuse. */
-    int word_count = command->run ? argc - used : PT_MIN(argc - used, 1);
+    int word_count = command->run || command->wrap ? argc - used : PT_MIN(argc - used, 1);
     pt_parsed_arguments parsed = {0};
-    int status = pt_exit_status(pt_parse_arguments(command, word_count, argv + used, &parsed));
-    if (status == 0)
-        status = run_parsed(command, invocation, &parsed);
-    else
-        pt_note("'%s --help' lists the options", invocation);
+    pt_child_ending ending = {0};
+    pt_error *error = pt_error_advise(pt_parse_arguments(command, word_count, argv + used, &parsed),
+                                      "'%s --help' lists the options", invocation);
+    int status = pt_exit_status(error ? error : run_parsed(command, invocation, &parsed, &ending));
     pt_parsed_arguments_free(command, &parsed);
-    return status;
+    return ending.exit_code ? end_as_child(&ending) : status;
 }

@@ -123,7 +123,7 @@ pt_error *pt_parse_arguments(const pt_command *command, int word_count, char **w
                              pt_parsed_arguments *parsed) {
     PT_SCOPED(pt_vector_release) pt_words expanded = {0};
     for (int i = 0; i < word_count; i++) {
-        if (command->wraps_command)
+        if (command->wrap)
             PT_TRY_ALLOC(PT_PUSH(&expanded, words[i]));
         else
             PT_TRY(pt_expand_argument(words[i], &parsed->arena, &expanded));
@@ -134,7 +134,7 @@ pt_error *pt_parse_arguments(const pt_command *command, int word_count, char **w
         const char *word = expanded.items[i];
         if (options_ended || word[0] != '-' || word[1] == '\0') {
             PT_TRY_ALLOC(PT_PUSH(&parsed->positionals, word));
-            options_ended |= command->wraps_command;
+            options_ended |= command->wrap != NULL;
         } else if (strcmp(word, "--") == 0) {
             options_ended = true;
         } else {

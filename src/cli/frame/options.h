@@ -10,8 +10,7 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/vector.h"
-
-typedef PT_VECTOR(const char *) pt_words;
+#include "os/foreground.h"
 
 /* Exactly one of the targets is set, and it decides what value the option takes. */
 typedef struct {
@@ -41,10 +40,14 @@ typedef struct pt_command {
     const char *description; /* paragraphs for --help and the manual, wrapped at 80 columns */
 
     const pt_option *const *tables; /* ends with NULL; commands may share tables */
-    bool wraps_command; /* the first positional argument ends the options, and @ is not special */
 
-    /* Returns the exit status. `arguments->items` ends with NULL, as exec needs. */
-    int (*run)(const pt_words *arguments);
+    /* `arguments->items` ends with NULL, as exec needs. */
+    pt_error *(*run)(const pt_words *arguments);
+    /*
+     * Instead of `run`, for a command that runs the user's, and ends as that did if it failed. The
+     * first positional argument then ends the options, and @ is not special.
+     */
+    pt_error *(*wrap)(const pt_words *command, pt_child_ending *ending);
     const struct pt_command *const *subcommands; /* instead of `run`; ends with NULL */
     const char *unsupported; /* instead of both: why the command is refused; help leaves it out */
 } pt_command;

@@ -4,164 +4,140 @@
  * been copied: memory follows the amount of code, not the number of binaries.
  */
 #include "base/hash.h"
-#include "base/prefetch.h"
-#include "coverage/llvm/scan.h"
+#include "coverage/llvm/records.h"
 #include "os/parallel.h"
 
-/* The adding of one image's functions, under the loader's lock. */
+#include <assert.h>
+
+/* The adding of one image's functions, under the mapping's lock. */
 typedef struct {
-    pt_loader *loader;
+    pt_coverage_mapping *mapping;
     pt_image_scan *scan;
-    const char *image_name; /* outlives the image */
-    uint64_t first_order;
-    size_t new_size; /* of the mappings of new records */
+    PT_VECTOR(pt_record_run) runs;
+    size_t new_size; /* of the new records' bytes */
 } image_merge;
+
+static void free_merge(image_merge *merge) { PT_VECTOR_FREE(&merge->runs); }
 
 static uint64_t namesake_key(uint64_t name_md5, uint64_t hash, uint64_t shape_key) {
     return pt_hash_pair(pt_hash_pair(name_md5, hash), shape_key);
 }
 
-/* Adds the record to those that share their name with another. */
-static bool add_namesake(pt_loader *loader, pt_record *record) {
+/* Adds a record to those that share their name with another. */
+static bool add_namesake(pt_coverage_mapping *mapping, uint32_t index) {
+    pt_function_record *record = &mapping->records.items[index];
     if (record->has_namesake)
         return true;
     record->has_namesake = true;
-    return PT_PUSH(&loader->namesakes, record) &&
-           pt_map_add(&loader->namesake_index,
-                      namesake_key(record->name_md5, record->hash, record->shape_key),
-                      loader->namesakes.count - 1);
+    return pt_map_add(&mapping->namesake_index,
+                      namesake_key(record->name_md5, record->hash, record->shape_key), index);
 }
 
-static pt_error *find_or_add_record(image_merge *merge, pt_sighting *seen, pt_record **found) {
-    pt_loader *loader = merge->loader;
-    pt_encoded_function encoded = pt_encoded_of(merge->scan, seen);
-    uint32_t index;
-    pt_record *first = *found = pt_map_get(&loader->name_index, seen->name_md5, &index)
-                                    ? loader->records.items[index]
-                                    : NULL;
-    if (first && first->shape_key == seen->shape_key && first->hash == encoded.hash)
-        return NULL;
-    if (first && pt_map_get(&loader->namesake_index,
-                            namesake_key(seen->name_md5, encoded.hash, seen->shape_key), &index)) {
-        *found = loader->namesakes.items[index];
-        return NULL;
+static pt_error *find_or_add_record(image_merge *merge, const pt_image_function *function,
+                                    uint32_t *index) {
+    pt_coverage_mapping *mapping = merge->mapping;
+    pt_encoded_function encoded = pt_encoded_of(merge->scan, function);
+    uint32_t first = 0;
+    bool is_name_known = pt_map_get(&mapping->name_index, function->name_md5, &first);
+    if (is_name_known) {
+        const pt_function_record *known = &mapping->records.items[ *index = first];
+        if ((known->shape_key == function->shape_key && known->hash == encoded.hash) ||
+            pt_map_get(&mapping->namesake_index,
+                       namesake_key(function->name_md5, encoded.hash, function->shape_key), index))
+            return NULL;
     }
 
-    pt_record *record = *found = seen->new_record = pt_arena_alloc(&loader->arena, sizeof *record);
-    PT_TRY_ALLOC(record);
-    const pt_file_table *table = merge->scan->tables.items[seen->table];
-    *record = (pt_record){.name_md5 = seen->name_md5,
-                          .hash = encoded.hash,
-                          .mapping = encoded.mapping,
-                          .table = table,
-                          .file = table->files[seen->first_file],
-                          .files_key = seen->files_key,
-                          .shape_key = seen->shape_key,
-                          .order = UINT64_MAX,
-                          .is_placeholder = seen->is_placeholder,
-                          .touches_kept_file = seen->touches_kept_file};
-    merge->new_size += encoded.mapping.size;
+    const pt_file_table *table = merge->scan->tables.items[function->table];
+    *index = (uint32_t)mapping->records.count;
+    merge->new_size += encoded.bytes.size;
     /* Other threads go on after a failure here, so an index never points past its list. */
-    PT_TRY_ALLOC(PT_PUSH(&loader->records, record));
-    PT_TRY_ALLOC(first
-                     ? add_namesake(loader, first) && add_namesake(loader, record)
-                     : pt_map_add(&loader->name_index, seen->name_md5, loader->records.count - 1));
-    return NULL;
-}
-
-static pt_error *add_claim(const image_merge *merge, const pt_sighting *seen, pt_record *record) {
-    pt_loader *loader = merge->loader;
-    const pt_profile *profile = merge->scan->input->profile;
-    pt_claim *claim = record->claims;
-    uint64_t key = pt_hash_pair((uintptr_t)profile, (uintptr_t)record);
-    uint32_t index;
-    if (claim && claim->profile != profile)
-        claim = pt_map_get(&loader->claim_index, key, &index) ? loader->later_claims.items[index]
-                                                              : NULL;
-    if (claim) {
-        claim->evidence = PT_MAX(claim->evidence, merge->scan->evidence);
-        if (record->image_name == merge->image_name) /* the earliest, whichever thread is first */
-            claim->image_name = merge->image_name;
-        return NULL;
-    }
-
-    PT_TRY_ALLOC(claim = pt_arena_alloc(&loader->arena, sizeof *claim));
-    *claim = (pt_claim){.profile = profile,
-                        .counts = seen->counts,
-                        .image_name = merge->image_name,
-                        .record = record,
-                        .evidence = merge->scan->evidence};
-    if (!record->claims) {
-        record->claims = claim;
-        return NULL;
-    }
-    claim->next = record->claims->next;
-    record->claims->next = claim;
-    PT_TRY_ALLOC(PT_PUSH(&loader->later_claims, claim) &&
-                 pt_map_add(&loader->claim_index, key, loader->later_claims.count - 1));
+    PT_TRY_ALLOC(PT_PUSH(&mapping->records,
+                         (pt_function_record){.name_md5 = function->name_md5,
+                                              .hash = encoded.hash,
+                                              .encoded = encoded.bytes,
+                                              .table = table,
+                                              .files_key = function->files_key,
+                                              .shape_key = function->shape_key,
+                                              .file = table->files[function->first_file],
+                                              .is_placeholder = function->is_placeholder}));
+    PT_TRY_ALLOC(is_name_known ? add_namesake(mapping, first) && add_namesake(mapping, *index)
+                               : pt_map_add(&mapping->name_index, function->name_md5, *index));
     return NULL;
 }
 
 /* Either takes over the image's sections, or copies the little that is new out of them. */
-static pt_error *keep_new_mappings(const image_merge *merge) {
-    pt_image_scan *scan = merge->scan;
-    pt_arena *arena = &merge->loader->arena;
-    if (merge->new_size > scan->arena.total / 4) {
-        pt_arena_adopt(arena, &scan->arena);
+static pt_error *keep_new_bytes(const image_merge *merge, size_t first_new) {
+    pt_coverage_mapping *mapping = merge->mapping;
+    if (merge->new_size > merge->scan->arena.total / 4) {
+        pt_arena_adopt(&mapping->arena, &merge->scan->arena);
         return NULL;
     }
-    for (size_t i = 0; i < scan->sightings.count; i++) {
-        pt_record *record = scan->sightings.items[i].new_record;
-        if (record)
-            PT_TRY_ALLOC(record->mapping.data =
-                             pt_arena_copy(arena, record->mapping.data, record->mapping.size));
+    for (size_t i = first_new; i < mapping->records.count; i++) {
+        pt_bytes *bytes = &mapping->records.items[i].encoded;
+        PT_TRY_ALLOC(bytes->data = pt_arena_copy(&mapping->arena, bytes->data, bytes->size));
     }
     return NULL;
 }
 
 static pt_error *add_records(image_merge *merge) {
-    pt_loader *loader = merge->loader;
-    pt_image_scan *scan = merge->scan;
-    PT_TRY_ALLOC(merge->image_name =
-                     pt_arena_string(&loader->arena, pt_string_of(scan->image->name)));
-    PT_TRY_ALLOC(pt_map_reserve(&loader->name_index, scan->sightings.count));
-    for (size_t i = 0; i < scan->sightings.count; i++) {
-        pt_sighting *seen = &scan->sightings.items[i];
-        if (i + PT_LOOK_AHEAD < scan->sightings.count)
-            pt_map_prefetch(&loader->name_index, seen[PT_LOOK_AHEAD].name_md5);
-        pt_record *record;
-        PT_TRY(find_or_add_record(merge, seen, &record));
-        if (merge->first_order + i < record->order) {
-            record->order = merge->first_order + i;
-            record->image_name = merge->image_name;
-        }
-        record->fits |= !seen->is_mismatched;
-        if (seen->counts || seen->is_mismatched)
-            PT_TRY(add_claim(merge, seen, record));
+    pt_coverage_mapping *mapping = merge->mapping;
+    const pt_image_function *functions = merge->scan->functions.items;
+    size_t count = merge->scan->functions.count, first_new = mapping->records.count;
+    PT_TRY_ALLOC(pt_map_reserve(&mapping->name_index, count) &&
+                 PT_RESERVE(&mapping->records, count));
+    for (size_t i = 0; i < count; i++) {
+        if (i + PT_LOOK_AHEAD < count)
+            pt_map_prefetch(&mapping->name_index, functions[i + PT_LOOK_AHEAD].name_md5);
+        uint32_t index;
+        PT_TRY(find_or_add_record(merge, &functions[i], &index));
+        pt_record_run *last = i ? &merge->runs.items[merge->runs.count - 1] : NULL;
+        if (last && last->first + last->count == index)
+            last->count++;
+        else
+            PT_TRY_ALLOC(PT_PUSH(&merge->runs, (pt_record_run){index, 1}));
     }
-    return keep_new_mappings(merge);
+    return keep_new_bytes(merge, first_new);
 }
 
-static pt_error *collect_image(pt_loader *loader, size_t input_index, const pt_image *image) {
-    pt_coverage_input *input = &loader->inputs[input_index];
-    /* The threads are shared out among the inputs first. */
-    size_t threads = pt_thread_count(loader->options->threads, SIZE_MAX) / loader->input_count;
-    PT_SCOPED(pt_image_scan_free) pt_image_scan scan = {
-        .loader = loader, .input = input, .image = image, .threads = (unsigned)PT_MAX(threads, 1)};
-    PT_TRY(pt_scan_image(&scan));
-    image_merge merge = {loader, &scan,
-                         .first_order = ((uint64_t)input_index << 32) + input->function_count};
-    input->has_mapping = true;
-    input->function_count += scan.sightings.count;
+static pt_error *add_image(image_merge *merge, pt_mapped_image **added) {
+    PT_TRY(add_records(merge));
+    const pt_image *image = merge->scan->image;
+    pt_arena *arena = &merge->mapping->arena;
+    pt_mapped_image kept = {
+        .name = pt_arena_string(arena, pt_string_of(image->name)),
+        .build_id = {pt_arena_copy(arena, image->build_id.data, image->build_id.size),
+                     image->build_id.size},
+        .always_states_id = image->format == PT_IMAGE_ELF && !image->is_device,
+        .runs = pt_arena_copy(arena, merge->runs.items, merge->runs.count * sizeof(pt_record_run)),
+        .run_count = merge->runs.count,
+    };
+    PT_TRY_ALLOC(kept.name && kept.build_id.data && kept.runs &&
+                 (*added = pt_arena_copy(arena, &kept, sizeof kept)));
+    return NULL;
+}
 
-    pthread_mutex_lock(&loader->lock);
-    pt_error *error = add_records(&merge);
-    pthread_mutex_unlock(&loader->lock);
-    return error || loader->options->skip_names ? error : pt_collect_names(loader, image);
+typedef struct {
+    pt_coverage_mapping *mapping;
+    const pt_mapping_input *inputs;
+    pt_mapped_binary *binaries; /* one for each input */
+    unsigned threads_each;      /* the threads are shared out among the inputs first */
+} collection;
+
+static pt_error *collect_image(const collection *job, const pt_image *image,
+                               pt_mapped_image **added) {
+    pt_coverage_mapping *mapping = job->mapping;
+    PT_SCOPED(pt_image_scan_free) pt_image_scan scan = {
+        .mapping = mapping, .image = image, .threads = job->threads_each};
+    PT_TRY(pt_scan_image(&scan));
+    PT_SCOPED(free_merge) image_merge merge = {.mapping = mapping, .scan = &scan};
+    pthread_mutex_lock(&mapping->lock);
+    pt_error *error = add_image(&merge, added);
+    pthread_mutex_unlock(&mapping->lock);
+    return error || mapping->options.skip_names ? error : pt_collect_names(mapping, image);
 }
 
 /* A universal binary needs an architecture, unless it has only one. */
-static pt_error *check_architecture(const pt_object *object, const pt_coverage_input *input) {
+static pt_error *check_architecture(const pt_object *object, const pt_mapping_input *input) {
     PT_SCOPED(pt_output_free) pt_output present = {0};
     const char *previous = NULL;
     size_t count = 0;
@@ -184,21 +160,17 @@ static pt_error *check_architecture(const pt_object *object, const pt_coverage_i
                                     (int)present.size, present.data);
 }
 
-static pt_error *collect_input(void *context, size_t item, unsigned worker) {
+static pt_error *collect_binary(void *context, size_t item, unsigned worker) {
     (void)worker;
-    pt_loader *loader = context;
-    pt_coverage_input *input = &loader->inputs[item];
+    const collection *job = context;
+    const pt_mapping_input *input = &job->inputs[item];
     PT_SCOPED(pt_object_close) pt_object object;
     PT_TRY(input->memory.data ? pt_object_open_memory(&object, input->memory, input->path)
                               : pt_object_open(&object, input->path));
     PT_TRY(pt_error_in_file(check_architecture(&object, input), input->path));
-    if (object.unread_reason) {
-        pthread_mutex_lock(&loader->lock);
-        pt_error *error = pt_loader_warn(loader, "%s: %s", input->path, object.unread_reason);
-        pthread_mutex_unlock(&loader->lock);
-        PT_TRY(error);
-    }
+    job->binaries[item].unread_reason = object.unread_reason;
 
+    pt_mapped_image **end = &job->binaries[item].images;
     bool host_is_wanted = true;
     for (size_t i = 0; i < object.images.count; i++) {
         const pt_image *image = &object.images.items[i];
@@ -207,11 +179,24 @@ static pt_error *collect_input(void *context, size_t item, unsigned worker) {
         const pt_section *tables = pt_image_find(image, PT_SECTION_COVERAGE_FILES);
         if (!(is_named || host_is_wanted) || !tables || !tables->has_contents)
             continue;
-        PT_TRY(pt_error_in_file(collect_image(loader, item, image), image->name));
+        PT_TRY(pt_error_in_file(collect_image(job, image, end), image->name));
+        end = &(*end)->next;
     }
     return NULL;
 }
 
-pt_error *pt_collect_records(pt_loader *loader) {
-    return pt_parallel_for(loader->options->threads, loader->input_count, collect_input, loader);
+pt_error *pt_mapping_add(pt_coverage_mapping *mapping, const pt_mapping_input *inputs,
+                         size_t input_count) {
+    assert(!mapping->decoded);
+    if (input_count == 0)
+        return NULL;
+    size_t first = mapping->binaries.count;
+    for (size_t i = 0; i < input_count; i++) {
+        const char *path = pt_arena_string(&mapping->arena, pt_string_of(inputs[i].path));
+        PT_TRY_ALLOC(path && PT_PUSH(&mapping->binaries, (pt_mapped_binary){.path = path}));
+    }
+    size_t threads_each = pt_thread_count(mapping->options.threads, SIZE_MAX) / input_count;
+    collection job = {mapping, inputs, mapping->binaries.items + first,
+                      (unsigned)PT_MAX(threads_each, 1)};
+    return pt_parallel_for(mapping->options.threads, input_count, collect_binary, &job);
 }

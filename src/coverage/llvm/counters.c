@@ -1,74 +1,60 @@
 /*
- * Counter expressions. Each is evaluated once, on an explicit stack, since a chain of them is as
- * deep as a switch is long.
+ * A compiler gives counters to only some edges of the control flow, and describes every other count
+ * as a sum or difference of those. The expressions of a function form a directed acyclic graph. It
+ * is evaluated depth first with each value remembered, on an explicit stack, since a chain of
+ * expressions is as deep as a switch is long. Meeting an expression that is in progress is a cycle.
  *
  * A difference can be negative: counts are lost to threads, and fork or longjmp enter a function
  * in its middle. The compiler reorders terms freely, so only the final value is cut off at zero.
  */
-#include "coverage/llvm/decode.h"
+#include "coverage/llvm/counters.h"
+
+#include "coverage/builder.h"
+
+#include <assert.h>
 
 enum { UNVISITED, IN_PROGRESS, DONE };
 
-static bool are_all_zero(const pt_function_counts *counts) {
+bool pt_has_run(const pt_function_counts *counts) {
     for (size_t i = 0; i < counts->counter_count; i++)
         if (counts->counters[i])
-            return false;
-    return true;
+            return true;
+    return false;
 }
 
-/* A number ends with its first byte below 0x80, and those can be counted eight at a time. */
-static const uint8_t *skip_numbers(const uint8_t *at, const uint8_t *end, uint64_t count) {
-    const uint64_t low_bits = UINT64_C(0x0101010101010101);
-    for (; count >= 8 && at < end; at += 8)
-        count -= (~pt_load64(at, false) >> 7 & low_bits) * low_bits >> 56;
-    for (; count && at < end; at++)
-        count -= *at < 0x80;
-    return at;
+static inline bool is_expression(pt_counter counter) {
+    return (counter & PT_TAG_MASK) >= PT_TAG_SUBTRACT;
 }
 
-pt_error *pt_evaluator_start(pt_evaluator *evaluator, const uint8_t **at, const uint8_t *end) {
-    evaluator->problem = NULL;
-    evaluator->lacks_counter = evaluator->saw_negative = false;
-    evaluator->is_all_zero = are_all_zero(&evaluator->counts);
-    const uint8_t *next = *at;
-    uint64_t count = pt_read_number(&next);
-    if (next > end || count > (size_t)(end - next) / 2)
-        return pt_mapping_error("a function has fewer expressions than it says");
-    if (evaluator->is_all_zero) {
-        *at = skip_numbers(next, end, 2 * count);
-        return NULL;
-    }
-    PT_TRY_ALLOC(PT_RESERVE(&evaluator->expressions, (size_t)count) &&
-                 PT_RESERVE(&evaluator->states, (size_t)count + 1) &&
-                 PT_RESERVE(&evaluator->stack, (size_t)count));
-    memset(evaluator->states.items, UNVISITED, (size_t)count);
-    evaluator->expressions.count = (size_t)count;
-    for (size_t i = 0; i < count; i++) {
-        uint64_t left = pt_read_number(&next);
-        uint64_t right = pt_read_number(&next);
-        if ((left | right) > UINT32_MAX || next > end)
-            return pt_mapping_error("an expression is invalid");
-        evaluator->expressions.items[i] =
-            (pt_expression){.operands = {(uint32_t)left, (uint32_t)right}};
-    }
-    *at = next;
-    return NULL;
+static inline bool is_zero(pt_counter counter) { return (counter & PT_TAG_MASK) == PT_TAG_ZERO; }
+
+/* The value of a counter that is no expression. */
+static inline uint64_t read_counter(pt_evaluator *evaluator, pt_counter counter) {
+    if (is_zero(counter))
+        return 0;
+    if (counter >> PT_TAG_BITS < evaluator->counts.counter_count)
+        return evaluator->counts.counters[counter >> PT_TAG_BITS];
+    evaluator->lacks_counter = true;
+    return 0;
 }
 
 /* Gives the value of a counter, or false if it is an expression that has just been stacked. */
-static inline bool value_or_push(pt_evaluator *evaluator, uint64_t counter, int64_t *value) {
+static inline bool value_or_push(pt_evaluator *evaluator, pt_counter counter, int64_t *value) {
     *value = 0;
-    if ((counter & PT_TAG_MASK) < PT_TAG_SUBTRACT) {
-        uint64_t count = pt_evaluate(evaluator, counter);
+    if (!is_expression(counter)) {
+        uint64_t count = read_counter(evaluator, counter);
         *value = (int64_t)PT_MIN(count, (uint64_t)INT64_MAX);
         return true;
     }
-    if (counter >> PT_TAG_BITS >= evaluator->expressions.count) {
+    uint64_t id = counter >> PT_TAG_BITS;
+    if (id >= evaluator->mapping->expression_count) {
         evaluator->problem = "a counter refers to an expression that does not exist";
         return true;
     }
-    uint8_t *state = &evaluator->states.items[counter >> PT_TAG_BITS];
+    uint8_t *state = &evaluator->states.items[id];
     if (*state == UNVISITED) {
+        /* Each expression is stacked once, so the stack has room. */
+        assert(evaluator->stack.count < evaluator->mapping->expression_count);
         *state = IN_PROGRESS;
         evaluator->stack.items[evaluator->stack.count++] = (uint32_t)counter;
         return false;
@@ -76,7 +62,7 @@ static inline bool value_or_push(pt_evaluator *evaluator, uint64_t counter, int6
     if (*state == IN_PROGRESS)
         evaluator->problem = "a counter expression is cyclic";
     else
-        *value = evaluator->expressions.items[counter >> PT_TAG_BITS].value;
+        *value = evaluator->values.items[id];
     return true;
 }
 
@@ -88,21 +74,148 @@ static int64_t combine(int64_t left, int64_t right, bool add) {
     return result;
 }
 
-uint64_t pt_evaluate_expression(pt_evaluator *evaluator, uint64_t counter) {
+static uint64_t evaluate_expression(pt_evaluator *evaluator, pt_counter counter) {
     int64_t value;
-    evaluator->stack.count = 0;
+    assert(evaluator->stack.count == 0);
     value_or_push(evaluator, counter, &value);
     while (evaluator->stack.count) {
-        uint32_t top = evaluator->stack.items[evaluator->stack.count - 1];
-        pt_expression *expression = &evaluator->expressions.items[top >> PT_TAG_BITS];
+        uint32_t top = evaluator->stack.items[evaluator->stack.count - 1], id = top >> PT_TAG_BITS;
+        const uint32_t *operands = evaluator->mapping->expressions[id].operands;
         int64_t left, right;
-        if (!value_or_push(evaluator, expression->operands[0], &left) ||
-            !value_or_push(evaluator, expression->operands[1], &right))
+        if (!value_or_push(evaluator, operands[0], &left) ||
+            !value_or_push(evaluator, operands[1], &right))
             continue;
-        value = expression->value = combine(left, right, (top & PT_TAG_MASK) == PT_TAG_ADD);
-        evaluator->states.items[top >> PT_TAG_BITS] = DONE;
+        value = evaluator->values.items[id] =
+            combine(left, right, (top & PT_TAG_MASK) == PT_TAG_ADD);
+        evaluator->states.items[id] = DONE;
         evaluator->stack.count--;
     }
     evaluator->saw_negative |= value < 0;
     return value < 0 && !evaluator->counts.keep_negative ? 0 : (uint64_t)value;
+}
+
+/* Faults are noted in the evaluator, and give zero. */
+static inline uint64_t evaluate(pt_evaluator *evaluator, pt_counter counter) {
+    return is_expression(counter) ? evaluate_expression(evaluator, counter)
+                                  : read_counter(evaluator, counter);
+}
+
+/* Gives `function` the shape of its mapping, with every count zero. */
+static pt_error *copy_shape(const pt_evaluator *evaluator, pt_coverage_function *function) {
+    const pt_function_mapping *mapping = evaluator->mapping;
+    size_t part_count = function->part_count = mapping->part_count;
+    size_t region_count = function->region_count = mapping->region_count;
+    size_t branch_count = function->branch_count = mapping->branch_count;
+    pt_part *parts = function->parts =
+        pt_arena_alloc(evaluator->part_arena, (part_count + 1) * sizeof *parts);
+    pt_region *regions = function->regions = pt_arena_alloc(
+        evaluator->arena, region_count * sizeof *regions + branch_count * sizeof(pt_branch));
+    PT_TRY_ALLOC(parts && regions);
+    pt_branch *branches = function->branches = (pt_branch *)(regions + region_count);
+
+    for (size_t i = 0; i <= part_count; i++) {
+        const pt_part_mapping *part = &mapping->parts[i];
+        parts[i] = (pt_part){i < part_count ? evaluator->files[part->file] : NULL,
+                             part->first_region, part->first_branch, part->site, part->depth};
+    }
+    for (size_t i = 0; i < region_count; i++) {
+        const pt_region_mapping *region = &mapping->regions[i];
+        regions[i] = (pt_region){region->start, region->end, .expanded_part = region->expanded_part,
+                                 .kind = (uint8_t)region->kind};
+    }
+    for (size_t i = 0; i < branch_count; i++) {
+        const pt_branch_mapping *branch = &mapping->branches[i];
+        branches[i] = (pt_branch){branch->start,
+                                  branch->end,
+                                  .part = branch->part,
+                                  .kind = (uint8_t)branch->kind,
+                                  .true_folded = is_zero(branch->if_true),
+                                  .false_folded = is_zero(branch->if_false)};
+    }
+    return NULL;
+}
+
+/*
+ * An expansion has the count of the first region in it, which may be an expansion again. A part
+ * comes after the one that expands it, so going backwards meets each before it is needed.
+ */
+static void count_regions(pt_evaluator *evaluator, pt_coverage_function *function) {
+    const pt_function_mapping *mapping = evaluator->mapping;
+    uint64_t *first_counts = evaluator->first_counts.items;
+    for (uint32_t part = function->part_count; part--;) {
+        uint32_t first = mapping->parts[part].first_region;
+        first_counts[part] = evaluate(evaluator, mapping->parts[part].first_counter);
+        for (uint32_t i = first; i < mapping->parts[part + 1].first_region; i++) {
+            pt_region *region = &function->regions[i];
+            if (region->kind != PT_REGION_EXPANSION) {
+                region->count = evaluate(evaluator, mapping->regions[i].counter);
+                continue;
+            }
+            assert(region->expanded_part > part);
+            region->count = first_counts[region->expanded_part];
+            if (i == first && first_counts[part] == 0)
+                first_counts[part] = region->count;
+        }
+    }
+}
+
+static pt_error *count_regions_and_branches(pt_evaluator *evaluator,
+                                            pt_coverage_function *function) {
+    const pt_function_mapping *mapping = evaluator->mapping;
+    size_t count = mapping->expression_count;
+    PT_TRY_ALLOC(PT_RESERVE(&evaluator->values, count) &&
+                 PT_RESERVE(&evaluator->states, count + 1) &&
+                 PT_RESERVE(&evaluator->stack, count) &&
+                 PT_RESERVE(&evaluator->first_counts, mapping->part_count));
+    memset(evaluator->states.items, UNVISITED, count);
+    count_regions(evaluator, function);
+    for (uint32_t i = 0; i < mapping->branch_count; i++) {
+        function->branches[i].true_count = evaluate(evaluator, mapping->branches[i].if_true);
+        function->branches[i].false_count = evaluate(evaluator, mapping->branches[i].if_false);
+    }
+    return evaluator->problem ? pt_mapping_error(evaluator->problem) : NULL;
+}
+
+static pt_error *evaluate_decisions(const pt_evaluator *evaluator, pt_coverage_function *function) {
+    const pt_function_mapping *mapping = evaluator->mapping;
+    function->decision_count = mapping->decision_count;
+    PT_TRY_ALLOC(function->decisions =
+                     PT_ARENA_NEW(evaluator->arena, pt_decision, mapping->decision_count));
+    for (uint32_t i = 0; i < mapping->decision_count; i++) {
+        const pt_decision_mapping *decision = &mapping->decisions[i];
+        uint32_t count = decision->graph.node_count;
+        pt_condition *conditions =
+            pt_arena_copy(evaluator->arena, decision->conditions, count * sizeof *conditions);
+        PT_TRY_ALLOC(conditions);
+        function->decisions[i] = (pt_decision){.start = decision->start,
+                                               .end = decision->end,
+                                               .part = decision->part,
+                                               .condition_count = count,
+                                               .conditions = conditions};
+        PT_TRY(pt_read_test_vectors(&decision->graph, evaluator->counts.bitmap,
+                                    mapping->has_truth_tables, evaluator->arena,
+                                    &function->decisions[i]));
+    }
+    return NULL;
+}
+
+pt_error *pt_evaluate_function(pt_evaluator *evaluator, const pt_function_mapping *mapping,
+                               const pt_function_counts *counts, pt_coverage_function *function) {
+    evaluator->mapping = mapping;
+    evaluator->counts = *counts;
+    evaluator->problem = NULL;
+    evaluator->lacks_counter = evaluator->saw_negative = false;
+    PT_TRY(copy_shape(evaluator, function));
+    function->never_ran = !pt_has_run(counts);
+    if (!function->never_ran)
+        PT_TRY(count_regions_and_branches(evaluator, function));
+    pt_describe_function(function);
+    return mapping->decision_count ? evaluate_decisions(evaluator, function) : NULL;
+}
+
+void pt_evaluator_free(pt_evaluator *evaluator) {
+    PT_VECTOR_FREE(&evaluator->values);
+    PT_VECTOR_FREE(&evaluator->states);
+    PT_VECTOR_FREE(&evaluator->stack);
+    PT_VECTOR_FREE(&evaluator->first_counts);
 }

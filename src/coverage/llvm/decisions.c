@@ -2,8 +2,7 @@
  * Gathers the conditions of each MC/DC decision. The mapping does not link them: a condition
  * belongs to the innermost unfinished decision around it, or around the use of its macro.
  */
-#include "coverage/llvm/decode.h"
-#include "coverage/llvm/test_vectors.h"
+#include "coverage/llvm/decisions.h"
 
 #define NO_DECISION UINT32_MAX
 
@@ -18,8 +17,8 @@ typedef struct {
 typedef struct {
     PT_VECTOR(open_decision) decisions;
     PT_VECTOR(uint32_t) finished;
-    uint32_t *part_owners; /* the innermost decision around the use of each part */
-    size_t unclaimed;      /* bounds what decisions may ask for */
+    uint32_t *part_owners;  /* the innermost decision around the use of each part */
+    size_t conditions_left; /* bounds the memory that a damaged mapping can ask for */
     pt_arena scratch;
     pt_arena *arena;
 } decision_builder;
@@ -33,13 +32,13 @@ static void free_builder(decision_builder *builder) {
 static pt_error *open_new(decision_builder *builder, const pt_mcdc_item *item,
                           uint32_t *innermost) {
     uint32_t count = item->values[1];
-    if (count == 0 || count > builder->unclaimed)
+    if (count == 0 || count > builder->conditions_left)
         return NULL; /* its conditions were in a system header */
-    builder->unclaimed -= count;
+    builder->conditions_left -= count;
     open_decision decision = {.item = item,
                               .graph = {.node_count = count, .bitmap_index = item->values[0]},
                               .enclosing = *innermost};
-    PT_TRY_ALLOC(decision.graph.nodes = PT_ARENA_NEW(&builder->scratch, pt_condition_node, count));
+    PT_TRY_ALLOC(decision.graph.nodes = PT_ARENA_NEW(builder->arena, pt_condition_node, count));
     PT_TRY_ALLOC(decision.conditions = PT_ARENA_NEW(builder->arena, pt_condition, count));
     *innermost = (uint32_t)builder->decisions.count;
     PT_TRY_ALLOC(PT_PUSH(&builder->decisions, decision));
@@ -92,35 +91,34 @@ static pt_error *gather(decision_builder *builder, const pt_mcdc_items *items) {
     return NULL;
 }
 
-pt_error *pt_build_decisions(const pt_mcdc_items *items, pt_bytes bitmap, pt_arena *arena,
-                             pt_coverage_function *function) {
+pt_error *pt_build_decisions(const pt_mcdc_items *items, pt_arena *arena,
+                             pt_function_mapping *function) {
     enum { SLACK = 1024 }; /* for decisions that have lost conditions */
-    PT_SCOPED(free_builder) decision_builder builder = {.arena = arena,
-                                                        .unclaimed = 2 * items->count + SLACK};
+    PT_SCOPED(free_builder) decision_builder builder = {
+        .arena = arena, .conditions_left = 2 * items->count + SLACK};
     PT_TRY_ALLOC(builder.part_owners =
                      PT_ARENA_NEW(&builder.scratch, uint32_t, function->part_count));
     memset(builder.part_owners, 0xff, function->part_count * sizeof(uint32_t));
     PT_TRY(gather(&builder, items));
 
     /* Clang 18 stores where a decision's bytes start, from 0; later ones, where its bits end. */
-    bool by_truth_table = false;
+
     for (size_t i = 0; i < builder.finished.count; i++) {
         pt_decision_graph *graph = &builder.decisions.items[builder.finished.items[i]].graph;
         PT_TRY(pt_number_paths(graph));
-        by_truth_table |= graph->bitmap_index < graph->path_count;
+        function->has_truth_tables |= graph->bitmap_index < graph->path_count;
     }
 
     function->decision_count = (uint32_t)builder.finished.count;
-    PT_TRY_ALLOC(function->decisions = PT_ARENA_NEW(arena, pt_decision, function->decision_count));
+    PT_TRY_ALLOC(function->decisions =
+                     PT_ARENA_NEW(arena, pt_decision_mapping, function->decision_count));
     for (size_t i = 0; i < builder.finished.count; i++) {
         const open_decision *open = &builder.decisions.items[builder.finished.items[i]];
-        function->decisions[i] = (pt_decision){.start = open->item->start,
-                                               .end = open->item->end,
-                                               .part = open->item->part,
-                                               .condition_count = open->graph.node_count,
-                                               .conditions = open->conditions};
-        PT_TRY(pt_read_test_vectors(&open->graph, bitmap, by_truth_table, arena,
-                                    &function->decisions[i]));
+        function->decisions[i] = (pt_decision_mapping){.start = open->item->start,
+                                                       .end = open->item->end,
+                                                       .part = open->item->part,
+                                                       .graph = open->graph,
+                                                       .conditions = open->conditions};
     }
     return NULL;
 }

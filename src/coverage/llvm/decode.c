@@ -4,8 +4,6 @@
  */
 #include "coverage/llvm/decode.h"
 
-#include "base/hash.h"
-
 enum {
     EXPANSION_FLAG = 1 << PT_TAG_BITS,
     KIND_SHIFT = PT_TAG_BITS + 1,
@@ -16,9 +14,50 @@ enum {
 
 #define GAP_FLAG (UINT32_C(1) << 31)
 
+/*
+ * A function is decoded from a copy that ends with this many zeros. That is more than any one
+ * region can take, so the bounds are checked per region and not per byte. The three readers below
+ * depend on it: they are pt_cursor_uleb128 without its checks, which would double the time.
+ */
+enum { PADDING = 128 };
+
+/* A number that does not fit in 32 bits gives one that does not either. */
+static inline uint64_t read_long_number(const uint8_t **at) {
+    uint64_t word = pt_load64(*at, false);
+    unsigned bits = (unsigned)__builtin_ctzll((~word & 0x80808080808080) | UINT64_C(1) << 63) + 1;
+    *at += bits / 8;
+    word &= UINT64_MAX >> (64 - bits);
+    return (word & 0x7f) | (word >> 1 & 0x3f80) | (word >> 2 & 0x1fc000) | (word >> 3 & 0xfe00000) |
+           (word >> 4 & 0xffffffff0000000);
+}
+
+/* For numbers that nearly always take one byte. */
+static inline uint64_t read_byte_number(const uint8_t **at) {
+    return **at < 0x80 ? *(*at)++ : read_long_number(at);
+}
+
+/* For those that take one or two, in no pattern that the processor could guess. */
+static inline uint64_t read_number(const uint8_t **at) {
+    unsigned low = (*at)[0], has_more = low >> 7, high = (*at)[1] & (0U - has_more);
+    if (__builtin_expect(high >= 0x80, false))
+        return read_long_number(at);
+    *at += 1 + has_more;
+    return (low & 0x7f) | high << 7;
+}
+
+/* A number ends with its first byte below 0x80, and those can be counted eight at a time. */
+static const uint8_t *skip_numbers(const uint8_t *at, const uint8_t *end, uint64_t count) {
+    const uint64_t low_bits = UINT64_C(0x0101010101010101);
+    for (; count >= 8 && at < end; at += 8)
+        count -= (~pt_load64(at, false) >> 7 & low_bits) * low_bits >> 56;
+    for (; count && at < end; at++)
+        count -= *at < 0x80;
+    return at;
+}
+
 typedef struct {
     pt_decoder *decoder;
-    pt_coverage_function *function;
+    pt_function_mapping *function;
     const uint8_t *at, *end;
     uint32_t part;
     bool has_decision;
@@ -32,10 +71,10 @@ typedef struct {
 /* Lines are stored as steps from `*line`, where the previous region starts. False if it is bad. */
 static inline __attribute__((always_inline)) bool read_range(const uint8_t **at, uint32_t *line,
                                                              stored_range *range) {
-    uint64_t start_line = *line + pt_read_byte_number(at);
-    uint64_t start_column = pt_read_byte_number(at);
-    uint64_t end_line = start_line + pt_read_number(at);
-    uint64_t end_column = pt_read_long_number(at);
+    uint64_t start_line = *line + read_byte_number(at);
+    uint64_t start_column = read_byte_number(at);
+    uint64_t end_line = start_line + read_number(at);
+    uint64_t end_column = read_long_number(at);
     range->is_gap = end_column & GAP_FLAG;
     end_column &= ~(uint64_t)GAP_FLAG;
     if ((start_column | end_column) == 0) { /* whole lines */
@@ -54,8 +93,9 @@ static pt_error *bad_region(void) {
 }
 
 /* Parts must form a tree. An expansion that would break it stays, as plain code. */
-static pt_error *link_expansion(function_reader *reader, pt_region *region, uint64_t target) {
-    pt_part *parts = reader->function->parts;
+static pt_error *link_expansion(function_reader *reader, pt_region_mapping *region,
+                                uint64_t target) {
+    pt_part_mapping *parts = reader->function->parts;
     if (target >= reader->function->part_count)
         return pt_mapping_error("a macro expands to a file that is not listed");
     if (target <= reader->part || parts[target].depth) {
@@ -82,17 +122,17 @@ static pt_error *note_for_mcdc(function_reader *reader, pt_mcdc_item item,
     return NULL;
 }
 
-/* Reads a branch, a condition or a decision. `*count` is that of its true outcome. */
+/* Reads a branch, a condition or a decision. `*counter` is that of its true outcome. */
 static pt_error *read_choice(function_reader *reader, pt_region_kind kind, uint32_t *line,
-                             uint64_t *count) {
+                             pt_counter *counter) {
     pt_decoder *decoder = reader->decoder;
     const uint8_t *at = reader->at;
-    uint64_t if_true = kind == PT_REGION_DECISION ? PT_TAG_ZERO : pt_read_number(&at);
-    uint64_t if_false = kind == PT_REGION_DECISION ? PT_TAG_ZERO : pt_read_number(&at);
+    uint64_t if_true = kind == PT_REGION_DECISION ? PT_TAG_ZERO : read_number(&at);
+    uint64_t if_false = kind == PT_REGION_DECISION ? PT_TAG_ZERO : read_number(&at);
     uint32_t values[3] = {0};
     size_t value_count = kind == PT_REGION_CONDITION ? 3 : kind == PT_REGION_DECISION ? 2 : 0;
     for (size_t i = 0; i < value_count; i++)
-        values[i] = (uint32_t)pt_read_long_number(&at);
+        values[i] = (uint32_t)read_long_number(&at);
     stored_range range;
     if (!read_range(&at, line, &range))
         return bad_region();
@@ -100,20 +140,12 @@ static pt_error *read_choice(function_reader *reader, pt_region_kind kind, uint3
 
     bool true_folded = (if_true & PT_TAG_MASK) == PT_TAG_ZERO;
     bool false_folded = (if_false & PT_TAG_MASK) == PT_TAG_ZERO;
-    *count = pt_evaluate(&decoder->evaluator, if_true);
+    *counter = if_true;
     if (kind == PT_REGION_DECISION)
         reader->has_decision = true;
     else
-        decoder->branches.items[decoder->branches.count++] = (pt_branch){
-            .start = range.start,
-            .end = range.end,
-            .true_count = *count,
-            .false_count = pt_evaluate(&decoder->evaluator, if_false),
-            .part = reader->part,
-            .kind = (uint8_t)kind,
-            .true_folded = true_folded,
-            .false_folded = false_folded,
-        };
+        decoder->branches.items[decoder->branches.count++] =
+            (pt_branch_mapping){range.start, range.end, if_true, if_false, reader->part, kind};
     if (kind == PT_REGION_BRANCH)
         return NULL;
     return note_for_mcdc(reader,
@@ -123,7 +155,8 @@ static pt_error *read_choice(function_reader *reader, pt_region_kind kind, uint3
                          &range);
 }
 
-static pt_error *add_expansion(function_reader *reader, pt_region *region, uint64_t target) {
+static pt_error *add_expansion(function_reader *reader, pt_region_mapping *region,
+                               uint64_t target) {
     PT_TRY(link_expansion(reader, region, target));
     if (!reader->has_decision || !region->expanded_part)
         return NULL;
@@ -147,23 +180,24 @@ static pt_region_kind kind_of(uint64_t header) {
 static pt_error *read_regions(function_reader *reader, uint64_t region_count) {
     pt_decoder *decoder = reader->decoder;
     const uint8_t *at = reader->at, *end = reader->end;
-    pt_region *next = decoder->regions.items + decoder->regions.count;
+    pt_region_mapping *next = decoder->regions.items + decoder->regions.count;
     uint32_t line = 0;
     for (uint64_t i = 0; i < region_count; i++) {
-        uint64_t header = pt_read_number(&at), count = 0;
+        uint64_t header = read_number(&at);
+        pt_counter counter = header;
         pt_region_kind kind = kind_of(header);
         if (kind <= PT_REGION_SKIPPED) {
             stored_range range;
             if (!read_range(&at, &line, &range))
                 return bad_region();
-            count = pt_evaluate(&decoder->evaluator, header);
+
             kind = range.is_gap ? PT_REGION_GAP : kind;
-            *next++ = (pt_region){range.start, range.end, count, .kind = (uint8_t)kind};
+            *next++ = (pt_region_mapping){range.start, range.end, counter, .kind = kind};
             if (kind == PT_REGION_EXPANSION)
                 PT_TRY(add_expansion(reader, next - 1, header >> KIND_SHIFT));
         } else if (kind >= PT_REGION_BRANCH && kind <= PT_REGION_CONDITION) {
             reader->at = at;
-            PT_TRY(read_choice(reader, kind, &line, &count));
+            PT_TRY(read_choice(reader, kind, &line, &counter));
             at = reader->at;
         } else {
             return bad_region();
@@ -171,7 +205,7 @@ static pt_error *read_regions(function_reader *reader, uint64_t region_count) {
         if (at > end)
             return pt_mapping_error("a function has fewer regions than it says");
         if (i == 0)
-            decoder->first_counts.items[reader->part] = count;
+            decoder->parts.items[reader->part].first_counter = counter;
     }
     reader->at = at;
     decoder->regions.count = (size_t)(next - decoder->regions.items);
@@ -180,108 +214,112 @@ static pt_error *read_regions(function_reader *reader, uint64_t region_count) {
 
 static pt_error *read_part(function_reader *reader) {
     pt_decoder *decoder = reader->decoder;
-    uint64_t count = pt_read_number(&reader->at);
+    uint64_t count = read_number(&reader->at);
     if (reader->at > reader->end || count > (size_t)(reader->end - reader->at) / SMALLEST_REGION)
         return pt_mapping_error("a function has fewer regions than it says");
     PT_TRY_ALLOC(PT_RESERVE(&decoder->regions, decoder->regions.count + (size_t)count + 1) &&
                  PT_RESERVE(&decoder->branches, decoder->branches.count + (size_t)count));
-    decoder->first_counts.items[reader->part] = 0;
+
     return read_regions(reader, count);
 }
 
-/* An expansion has the count of the first region in it, which may be an expansion again. */
-static void count_expansions(const pt_decoder *decoder, const pt_coverage_function *function) {
-    uint64_t *first_counts = decoder->first_counts.items;
-    for (uint32_t part = function->part_count; part--;) {
-        uint32_t first = function->parts[part].first_region;
-        for (uint32_t i = first; i < function->parts[part + 1].first_region; i++) {
-            pt_region *region = &decoder->regions.items[i];
-            if (region->kind != PT_REGION_EXPANSION)
-                continue;
-            region->count = first_counts[region->expanded_part];
-            if (i == first && first_counts[part] == 0)
-                first_counts[part] = region->count;
-        }
-    }
-}
-
-static pt_error *read_parts(function_reader *reader, const pt_file_table *table, pt_arena *arena) {
-    pt_decoder *decoder = reader->decoder;
-    pt_coverage_function *function = reader->function;
-    size_t count = function->part_count = (uint32_t)pt_read_byte_number(&reader->at);
+static pt_error *read_files(function_reader *reader, const pt_file_table *table) {
+    pt_function_mapping *function = reader->function;
+    size_t count = function->part_count = (uint32_t)read_byte_number(&reader->at);
     if (count == 0 || count > (size_t)(reader->end - reader->at))
         return pt_mapping_error("a function has fewer files than it says");
-    PT_TRY_ALLOC(function->parts = pt_arena_alloc(arena, (count + 1) * sizeof(pt_part)));
-    PT_TRY_ALLOC(PT_RESERVE(&decoder->first_counts, count));
+    PT_TRY_ALLOC(PT_RESERVE(&reader->decoder->parts, count + 1));
+    function->parts = reader->decoder->parts.items;
     for (size_t i = 0; i < count; i++) {
-        uint64_t index = pt_read_byte_number(&reader->at);
+        uint64_t index = read_byte_number(&reader->at);
         if (index >= table->count || reader->at > reader->end)
             return pt_mapping_error("a function refers to a file that is not listed");
-        function->parts[i] = (pt_part){.file = table->files[index], .site = PT_NO_SITE};
+        function->parts[i] = (pt_part_mapping){.file = table->files[index], .site = PT_NO_SITE};
     }
-    function->parts[count] = (pt_part){0};
-    PT_TRY(pt_evaluator_start(&decoder->evaluator, &reader->at, reader->end));
+    function->parts[count] = (pt_part_mapping){0};
+    return NULL;
+}
 
-    for (reader->part = 0; reader->part < count; reader->part++) {
+static pt_error *read_expressions(function_reader *reader, bool are_wanted) {
+    const uint8_t *at = reader->at, *end = reader->end;
+    uint64_t count = read_number(&at);
+    if (at > end || count > (size_t)(end - at) / 2)
+        return pt_mapping_error("a function has fewer expressions than it says");
+    if (!are_wanted) {
+        reader->at = skip_numbers(at, end, 2 * count);
+        return NULL;
+    }
+    PT_TRY_ALLOC(PT_RESERVE(&reader->decoder->expressions, (size_t)count));
+    pt_expression *expressions = reader->decoder->expressions.items;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t left = read_number(&at);
+        uint64_t right = read_number(&at);
+        if ((left | right) > UINT32_MAX || at > end)
+            return pt_mapping_error("an expression is invalid");
+        expressions[i] = (pt_expression){{(uint32_t)left, (uint32_t)right}};
+    }
+    reader->function->expressions = expressions;
+    reader->function->expression_count = (size_t)count;
+    reader->at = at;
+    return NULL;
+}
+
+static pt_error *read_parts(function_reader *reader) {
+    pt_decoder *decoder = reader->decoder;
+    pt_function_mapping *function = reader->function;
+    for (reader->part = 0; reader->part < function->part_count; reader->part++) {
         PT_TRY(read_part(reader));
         function->parts[reader->part + 1].first_region = (uint32_t)decoder->regions.count;
         function->parts[reader->part + 1].first_branch = (uint32_t)decoder->branches.count;
     }
-    if (decoder->evaluator.problem)
-        return pt_mapping_error(decoder->evaluator.problem);
+    function->regions = decoder->regions.items;
+    function->region_count = (uint32_t)decoder->regions.count;
+    function->branches = decoder->branches.items;
+    function->branch_count = (uint32_t)decoder->branches.count;
     return function->parts[1].first_region ? NULL : pt_mapping_error("a function has no regions");
 }
 
-static void describe_main_part(pt_coverage_function *function, const pt_region *regions) {
-    function->count = regions[0].count;
-    function->start = regions[0].start;
-    const pt_region *body = regions;
-    for (const pt_region *region = regions; region < regions + function->parts[1].first_region;
-         region++) {
-        function->end_line = PT_MAX(function->end_line, region->end.line);
-        if (pt_position_key(region->end) > pt_position_key(body->end) &&
-            region->kind == PT_REGION_CODE)
-            body = region;
-    }
-    function->body_key = pt_hash_pair(pt_position_key(body->start), pt_position_key(body->end));
-}
-
-pt_error *pt_decode_function(pt_decoder *decoder, pt_bytes mapping, const pt_file_table *table,
-                             const pt_function_counts *counts, pt_function_arenas arenas,
-                             pt_coverage_function *function) {
-    PT_TRY_ALLOC(PT_RESERVE(&decoder->padded, mapping.size + PT_MAPPING_PADDING));
-    uint8_t *end = mempcpy(decoder->padded.items, mapping.data, mapping.size);
-    memset(end, 0, PT_MAPPING_PADDING);
-    pt_arena *arena = arenas.rest;
-    decoder->evaluator.counts = *counts;
+pt_error *pt_decode_function(pt_decoder *decoder, pt_bytes encoded, const pt_file_table *table,
+                             bool with_expressions, pt_function_mapping *function) {
+    PT_TRY_ALLOC(PT_RESERVE(&decoder->padded, encoded.size + PADDING));
+    uint8_t *end = mempcpy(decoder->padded.items, encoded.data, encoded.size);
+    memset(end, 0, PADDING);
     decoder->regions.count = decoder->branches.count = decoder->mcdc_items.count = 0;
+    *function = (pt_function_mapping){0};
     function_reader reader = {
         .decoder = decoder, .function = function, .at = decoder->padded.items, .end = end};
-    PT_TRY(read_parts(&reader, table, arenas.parts));
-    function->never_ran = decoder->evaluator.is_all_zero;
-    if (!function->never_ran && function->part_count > 1)
-        count_expansions(decoder, function);
+    PT_TRY(read_files(&reader, table));
+    PT_TRY(read_expressions(&reader, with_expressions));
+    PT_TRY(read_parts(&reader));
+    if (!reader.has_decision)
+        return NULL;
+    pt_arena_reset(&decoder->decisions);
+    return pt_build_decisions(&decoder->mcdc_items, &decoder->decisions, function);
+}
 
-    const pt_region *regions = decoder->regions.items;
-    describe_main_part(function, regions);
-    function->region_count = (uint32_t)decoder->regions.count;
-    function->branch_count = (uint32_t)decoder->branches.count;
-    PT_TRY_ALLOC(function->regions =
-                     pt_arena_copy(arena, regions, function->region_count * sizeof(pt_region)));
-    PT_TRY_ALLOC(function->branches = pt_arena_copy(arena, decoder->branches.items,
-                                                    function->branch_count * sizeof(pt_branch)));
-    return reader.has_decision
-               ? pt_build_decisions(&decoder->mcdc_items, counts->bitmap, arena, function)
-               : NULL;
+#define MOVE_TO(arena, items, count)                                                               \
+    ((items) = pt_arena_copy(arena, items, (count) * sizeof *(items)))
+
+pt_error *pt_keep_function_mapping(pt_function_mapping *function, pt_arena *arena) {
+    PT_TRY_ALLOC(MOVE_TO(arena, function->parts, function->part_count + (size_t)1) &&
+                 MOVE_TO(arena, function->regions, function->region_count) &&
+                 MOVE_TO(arena, function->branches, function->branch_count) &&
+                 MOVE_TO(arena, function->expressions, function->expression_count) &&
+                 MOVE_TO(arena, function->decisions, function->decision_count));
+    for (uint32_t i = 0; i < function->decision_count; i++) {
+        pt_decision_mapping *decision = &function->decisions[i];
+        PT_TRY_ALLOC(MOVE_TO(arena, decision->graph.nodes, decision->graph.node_count) &&
+                     MOVE_TO(arena, decision->conditions, decision->graph.node_count));
+    }
+    return NULL;
 }
 
 void pt_decoder_free(pt_decoder *decoder) {
-    PT_VECTOR_FREE(&decoder->evaluator.expressions);
-    PT_VECTOR_FREE(&decoder->evaluator.states);
-    PT_VECTOR_FREE(&decoder->evaluator.stack);
     PT_VECTOR_FREE(&decoder->padded);
+    PT_VECTOR_FREE(&decoder->parts);
     PT_VECTOR_FREE(&decoder->regions);
     PT_VECTOR_FREE(&decoder->branches);
-    PT_VECTOR_FREE(&decoder->first_counts);
+    PT_VECTOR_FREE(&decoder->expressions);
     PT_VECTOR_FREE(&decoder->mcdc_items);
+    pt_arena_free(&decoder->decisions);
 }

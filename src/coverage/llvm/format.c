@@ -36,7 +36,7 @@ pt_error *pt_next_encoded_function(pt_cursor *section, pt_encoded_function *func
 bool pt_is_placeholder(const pt_encoded_function *function) {
     if (function->hash != 0)
         return false;
-    pt_cursor cursor = pt_cursor_on(function->mapping, false);
+    pt_cursor cursor = pt_cursor_on(function->bytes, false);
     for (uint64_t files = pt_cursor_uleb128(&cursor); files && !cursor.overrun; files--)
         pt_cursor_uleb128(&cursor);
     uint64_t expression_count = pt_cursor_uleb128(&cursor);

@@ -1,7 +1,7 @@
 /*
  * LLVM's coverage mapping format, versions 4 to 7 (stored as 3 to 6). One section holds a table of
  * file names per translation unit; the other holds function records, which refer to a table by its
- * MD5. Private to this folder.
+ * MD5.
  */
 #ifndef PT_COVERAGE_LLVM_FORMAT_H
 #define PT_COVERAGE_LLVM_FORMAT_H
@@ -21,14 +21,15 @@ typedef struct {
 } pt_encoded_table;
 
 typedef struct {
-    pt_source_file **files;
+    uint32_t *files;       /* places in the mapping's list of files */
+    uint64_t *path_hashes; /* of the same files; that list moves as it grows */
     size_t count;
 } pt_file_table;
 
 typedef struct {
     uint64_t name_md5, hash;
     uint64_t table_reference;
-    pt_bytes mapping;
+    pt_bytes bytes;
 } pt_encoded_function;
 
 static inline pt_encoded_function pt_read_encoded_function(pt_cursor *section) {
@@ -36,7 +37,7 @@ static inline pt_encoded_function pt_read_encoded_function(pt_cursor *section) {
     uint32_t size = pt_cursor_u32(section);
     function.hash = pt_cursor_u64(section);
     function.table_reference = pt_cursor_u64(section);
-    function.mapping = pt_cursor_bytes(section, size);
+    function.bytes = pt_cursor_bytes(section, size);
     return function;
 }
 

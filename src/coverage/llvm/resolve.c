@@ -1,27 +1,27 @@
 /*
- * Settles which records are shown, and whose counts they get.
+ * Settles which candidates are shown, and whose counts they get.
  *
- * A profile knows a function only by name and hash, which is all it takes until several records
+ * A profile knows a function only by name and hash, which is all it takes until several candidates
  * share a name. They may be a compiled function and the placeholder of a binary that never used
  * it, variants of one function from different builds, or unrelated, like two programs' `main`.
  */
 #include "base/sort.h"
-#include "coverage/llvm/loader.h"
+#include "coverage/llvm/evaluation.h"
 
-typedef PT_VECTOR(pt_claim *) claim_list;
+typedef PT_VECTOR(pt_match *) match_list;
 
 static int compare_name_and_file(const void *left, const void *right) {
-    const pt_record *a = *(pt_record *const *)left, *b = *(pt_record *const *)right;
-    if (a->name_md5 != b->name_md5)
-        return PT_COMPARE(a->name_md5, b->name_md5);
+    const pt_candidate *a = *(pt_candidate *const *)left, *b = *(pt_candidate *const *)right;
+    if (a->record->name_md5 != b->record->name_md5)
+        return PT_COMPARE(a->record->name_md5, b->record->name_md5);
     if (a->file != b->file)
         return strcmp(a->file->path, b->file->path);
     return PT_COMPARE(a->order, b->order);
 }
 
 /* By profile and counters, the likeliest owner first. Mismatches, without counters, come last. */
-static int compare_claims(const void *left, const void *right) {
-    const pt_claim *a = *(pt_claim *const *)left, *b = *(pt_claim *const *)right;
+static int compare_matches(const void *left, const void *right) {
+    const pt_match *a = *(pt_match *const *)left, *b = *(pt_match *const *)right;
     if (a->profile != b->profile)
         return PT_COMPARE((uintptr_t)a->profile, (uintptr_t)b->profile);
     if (a->counts != b->counts)
@@ -30,154 +30,174 @@ static int compare_claims(const void *left, const void *right) {
 }
 
 /* Whether a placeholder has met counts, which belong to a function compiled elsewhere. */
-static bool stands_for_code_that_ran(const pt_record *record) {
-    const pt_claim *claim = record->claims;
-    return record->is_placeholder && claim && claim->counts && claim->counts->counter_count &&
-           claim->counts->counters[0];
+static bool stands_for_code_that_ran(const pt_candidate *candidate) {
+    const pt_match *match = candidate->matches;
+    return candidate->record->is_placeholder && match && match->counts &&
+           match->counts->counter_count && match->counts->counters[0];
 }
 
-/* `claims` are those of one name on one profile, sorted. */
-static void settle_claims(pt_claim **claims, size_t count) {
+/* `matches` are those of one name on one profile, sorted. */
+static void settle_matches(pt_match **matches, size_t count) {
     size_t unexplained = 0;
-    const pt_profile *profile = claims[0]->profile;
-    uint64_t name_md5 = claims[0]->record->name_md5;
+    const pt_profile *profile = matches[0]->profile;
+    uint64_t name_md5 = matches[0]->candidate->record->name_md5;
     for (const pt_function *function = pt_profile_first_named(profile, name_md5); function;
          function = pt_profile_next_named(profile, function))
         unexplained++;
 
-    const pt_claim *owner = NULL;
+    const pt_match *owner = NULL;
     for (size_t i = 0; i < count; i++) {
-        pt_claim *claim = claims[i];
-        pt_record *record = claim->record;
-        if (!claim->counts) {
-            /* If other records own all that the profile has, this one is not stale but unrun. */
-            claim->withdrawn |= unexplained == 0;
-            record->fits |= unexplained == 0;
-        } else if (!owner || owner->counts != claim->counts) {
-            owner = claim;
+        pt_match *match = matches[i];
+        pt_candidate *candidate = match->candidate;
+        if (!match->counts) {
+            /* If other candidates own all that the profile has, this one is not stale but unrun. */
+            match->withdrawn |= unexplained == 0;
+            candidate->fits |= unexplained == 0;
+        } else if (!owner || owner->counts != match->counts) {
+            owner = match;
             unexplained--;
-        } else if (claim->evidence == PT_NEVER_RAN && owner->evidence != PT_NEVER_RAN) {
-            claim->withdrawn = true;
+        } else if (match->evidence == PT_NEVER_RAN && owner->evidence != PT_NEVER_RAN) {
+            match->withdrawn = true;
         } else {
-            if (!owner->record->counter_set)
-                owner->record->counter_set = owner->record;
-            record->counter_set = owner->record->counter_set;
+            if (!owner->candidate->counter_set)
+                owner->candidate->counter_set = owner->candidate;
+            candidate->counter_set = owner->candidate->counter_set;
         }
     }
 }
 
-/* `records` have one name and file, and are in order. llvm-cov keeps the first per list of files.
+/* `candidates` have one name and file, and are in order. llvm-cov keeps the first per list of
+ * files.
  */
-static pt_error *mark_llvm_choices(pt_record **records, size_t count) {
+static pt_error *mark_llvm_choices(pt_candidate **candidates, size_t count) {
     PT_SCOPED(pt_map_free) pt_map seen = {0};
     for (size_t i = 0; i < count; i++) {
         uint32_t earlier;
-        if (!records[i]->is_in_llvm_totals)
+        if (!candidates[i]->is_in_llvm_totals)
             continue;
-        if (pt_map_get(&seen, records[i]->files_key, &earlier))
-            records[i]->is_in_llvm_totals = false;
+        if (pt_map_get(&seen, candidates[i]->record->files_key, &earlier))
+            candidates[i]->is_in_llvm_totals = false;
         else
-            PT_TRY_ALLOC(pt_map_add(&seen, records[i]->files_key, i));
+            PT_TRY_ALLOC(pt_map_add(&seen, candidates[i]->record->files_key, i));
     }
     return NULL;
 }
 
-/* Of the same records, a placeholder is shown only if there is nothing else, and only once. */
-static void drop_placeholders(pt_record **records, size_t count) {
-    pt_record *best = NULL;
+/* Of the same candidates, a placeholder is shown only if there is nothing else, and only once. */
+static void drop_placeholders(pt_candidate **candidates, size_t count) {
+    pt_candidate *best = NULL;
     for (size_t i = 0; i < count; i++)
-        if (records[i]->is_listed &&
-            (!best || (best->is_placeholder && !records[i]->is_placeholder)))
-            best = records[i];
+        if (candidates[i]->is_listed &&
+            (!best || (best->record->is_placeholder && !candidates[i]->record->is_placeholder)))
+            best = candidates[i];
     for (size_t i = 0; best && i < count; i++) {
-        if (!records[i]->is_placeholder || records[i] == best)
+        if (!candidates[i]->record->is_placeholder || candidates[i] == best)
             continue;
-        records[i]->is_listed = false;
-        if (records[i]->is_in_llvm_totals)
-            best->order = PT_MIN(best->order, records[i]->order);
+        candidates[i]->is_listed = false;
+        if (candidates[i]->is_in_llvm_totals)
+            best->order = PT_MIN(best->order, candidates[i]->order);
     }
 }
 
-static pt_error *resolve_namesakes(pt_record **records, size_t count, claim_list *claims) {
-    claims->count = 0;
+static pt_error *resolve_namesakes(pt_candidate **candidates, size_t count, match_list *matches) {
+    matches->count = 0;
     for (size_t i = 0; i < count; i++)
-        for (pt_claim *claim = records[i]->claims; claim; claim = claim->next)
-            if (!records[i]->is_placeholder || !claim->counts)
-                PT_TRY_ALLOC(PT_PUSH(claims, claim));
-    PT_SORT(claims, compare_claims);
-    for (size_t first = 0, end = 0; first < claims->count; first = end) {
-        while (end < claims->count && claims->items[end]->profile == claims->items[first]->profile)
+        for (pt_match *match = candidates[i]->matches; match; match = match->next)
+            if (!candidates[i]->record->is_placeholder || !match->counts)
+                PT_TRY_ALLOC(PT_PUSH(matches, match));
+    PT_SORT(matches, compare_matches);
+    for (size_t first = 0, end = 0; first < matches->count; first = end) {
+        while (end < matches->count &&
+               matches->items[end]->profile == matches->items[first]->profile)
             end++;
-        settle_claims(claims->items + first, end - first);
+        settle_matches(matches->items + first, end - first);
     }
 
     for (size_t first = 0, end = 0; first < count; first = end) {
-        for (; end < count && records[end]->file == records[first]->file; end++)
-            records[end]->is_listed = records[end]->fits && !stands_for_code_that_ran(records[end]);
-        PT_TRY(mark_llvm_choices(records + first, end - first));
-        drop_placeholders(records + first, end - first);
+        for (; end < count && candidates[end]->file == candidates[first]->file; end++)
+            candidates[end]->is_listed =
+                candidates[end]->fits && !stands_for_code_that_ran(candidates[end]);
+        PT_TRY(mark_llvm_choices(candidates + first, end - first));
+        drop_placeholders(candidates + first, end - first);
     }
     return NULL;
 }
 
-static void resolve_alone(pt_record *record) {
-    record->is_in_llvm_totals = record->fits && !stands_for_code_that_ran(record);
-    record->is_listed = record->is_in_llvm_totals;
+static void resolve_alone(pt_candidate *candidate) {
+    candidate->is_in_llvm_totals = candidate->fits && !stands_for_code_that_ran(candidate);
+    candidate->is_listed = candidate->is_in_llvm_totals;
     /* A binary that did run is not stale: a sparse profile has left out its unrun function. */
-    for (pt_claim *claim = record->claims; claim && !record->is_placeholder; claim = claim->next)
-        if (!claim->counts && claim->evidence == PT_RAN)
-            claim->withdrawn = record->fits = record->is_listed = true;
+    for (pt_match *match = candidate->matches; match && !candidate->record->is_placeholder;
+         match = match->next)
+        if (!match->counts && match->evidence == PT_RAN)
+            match->withdrawn = candidate->fits = candidate->is_listed = true;
 }
 
-static pt_error *warn_of_mismatches(pt_loader *loader, const pt_record *record, size_t *count) {
-    for (const pt_claim *claim = record->claims; claim; claim = claim->next)
-        if (!claim->counts && !claim->withdrawn && (*count)++ < pt_warning_limit(loader))
-            PT_TRY(pt_loader_warn(loader,
-                                  "%s: function %.*s has mismatched data and is left out: the "
-                                  "profile is from another build",
-                                  claim->image_name, PT_STRING_ARGS(pt_record_name(record))));
+static pt_error *warn_of_mismatches(pt_evaluation *evaluation, const pt_candidate *candidate,
+                                    size_t *count) {
+    for (const pt_match *match = candidate->matches; match; match = match->next)
+        if (!match->counts && !match->withdrawn && (*count)++ < pt_warning_limit(evaluation))
+            PT_TRY(pt_builder_warn(&evaluation->builder,
+                                   "%s: function %.*s has mismatched data and is left out: the "
+                                   "profile is from another build",
+                                   match->image_name,
+                                   PT_STRING_ARGS(pt_candidate_name(candidate))));
     return NULL;
 }
 
-static pt_error *put_in_order(pt_loader *loader) {
-    const pt_coverage_options *options = loader->options;
-    size_t count = loader->records.count, mismatch_count = 0;
+static bool touches_kept_file(const pt_evaluation *evaluation, const pt_candidate *candidate) {
+    if (candidate->file->kept)
+        return true;
+    /* The scan has checked this list of files. */
+    const pt_function_record *record = candidate->record;
+    pt_cursor cursor = pt_cursor_on(record->encoded, false);
+    for (uint64_t left = pt_cursor_uleb128(&cursor); left; left--)
+        if (evaluation->files[record->table->files[pt_cursor_uleb128(&cursor)]]->kept)
+            return true;
+    return false;
+}
+
+static pt_error *put_in_order(pt_evaluation *evaluation) {
+    const pt_evaluation_options *options = evaluation->options;
+    size_t count = evaluation->candidate_count, mismatch_count = 0;
     PT_SCOPED(pt_free_pointer) pt_keyed *order = malloc((count + 1) * sizeof *order);
-    PT_TRY_ALLOC(order && PT_RESERVE(&loader->ordered, count));
+    PT_TRY_ALLOC(order && PT_RESERVE(&evaluation->ordered, count));
+    /* A candidate moves only by taking the place of a placeholder, which then comes before it. */
     bool is_sorted = true;
     for (size_t i = 0; i < count; i++) {
-        order[i] = (pt_keyed){loader->records.items[i]->order, i};
-        is_sorted &= i == 0 || order[i - 1].key <= order[i].key;
+        order[i] = (pt_keyed){evaluation->candidates[i].order, i};
+        is_sorted &= order[i].key == i;
     }
     PT_TRY_ALLOC(is_sorted || pt_sort_keyed(order, count));
 
     for (size_t i = 0; i < count; i++) {
-        pt_record *record = loader->records.items[order[i].value];
-        if (record->touches_kept_file && !record->is_placeholder)
-            PT_TRY(warn_of_mismatches(loader, record, &mismatch_count));
-        record->is_in_llvm_totals &= options->llvm_totals;
-        if ((record->is_listed || record->is_in_llvm_totals) &&
-            (record->touches_kept_file || options->load_all_functions))
-            loader->ordered.items[loader->ordered.count++] = record;
+        pt_candidate *candidate = &evaluation->candidates[order[i].value];
+        bool is_wanted = touches_kept_file(evaluation, candidate);
+        if (is_wanted && !candidate->record->is_placeholder)
+            PT_TRY(warn_of_mismatches(evaluation, candidate, &mismatch_count));
+        candidate->is_in_llvm_totals &= options->llvm_totals;
+        if ((candidate->is_listed || candidate->is_in_llvm_totals) &&
+            (is_wanted || options->load_all_functions))
+            evaluation->ordered.items[evaluation->ordered.count++] = candidate;
     }
-    return mismatch_count <= pt_warning_limit(loader)
+    return mismatch_count <= pt_warning_limit(evaluation)
                ? NULL
-               : pt_loader_warn(loader, "%zu functions have mismatched data in all",
-                                mismatch_count);
+               : pt_builder_warn(&evaluation->builder, "%zu functions have mismatched data in all",
+                                 mismatch_count);
 }
 
-pt_error *pt_resolve_records(pt_loader *loader) {
-    for (size_t i = 0; i < loader->records.count; i++)
-        resolve_alone(loader->records.items[i]);
+pt_error *pt_resolve_candidates(pt_evaluation *evaluation) {
+    for (size_t i = 0; i < evaluation->candidate_count; i++)
+        resolve_alone(&evaluation->candidates[i]);
 
-    pt_records *namesakes = &loader->namesakes;
+    pt_candidates *namesakes = &evaluation->namesakes;
     PT_SORT(namesakes, compare_name_and_file);
-    PT_SCOPED(pt_vector_release) claim_list claims = {0};
+    PT_SCOPED(pt_vector_release) match_list matches = {0};
     for (size_t first = 0, end = 0; first < namesakes->count; first = end) {
         while (end < namesakes->count &&
-               namesakes->items[end]->name_md5 == namesakes->items[first]->name_md5)
+               namesakes->items[end]->record->name_md5 == namesakes->items[first]->record->name_md5)
             end++;
-        PT_TRY(resolve_namesakes(namesakes->items + first, end - first, &claims));
+        PT_TRY(resolve_namesakes(namesakes->items + first, end - first, &matches));
     }
-    return put_in_order(loader);
+    return put_in_order(evaluation);
 }

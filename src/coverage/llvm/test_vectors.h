@@ -1,4 +1,4 @@
-/* Which paths through an MC/DC decision were taken, and what they prove. Private to this folder. */
+/* Which paths through an MC/DC decision were taken, and what they prove. */
 #ifndef PT_COVERAGE_LLVM_TEST_VECTORS_H
 #define PT_COVERAGE_LLVM_TEST_VECTORS_H
 

@@ -4,41 +4,41 @@
  * the binaries cannot show in a report.
  */
 #include "base/hash.h"
-#include "coverage/llvm/loader.h"
+#include "coverage/llvm/evaluation.h"
 
-static int compare_places(const pt_record *a, const pt_record *b) {
-    if (a->name_md5 != b->name_md5)
-        return PT_COMPARE(a->name_md5, b->name_md5);
+static int compare_places(const pt_candidate *a, const pt_candidate *b) {
+    if (a->record->name_md5 != b->record->name_md5)
+        return PT_COMPARE(a->record->name_md5, b->record->name_md5);
     if (a->file != b->file)
         return strcmp(a->file->path, b->file->path);
     return PT_COMPARE(pt_position_key(a->function->start), pt_position_key(b->function->start));
 }
 
 static int compare_variants(const void *left, const void *right) {
-    const pt_record *a = *(pt_record *const *)left, *b = *(pt_record *const *)right;
+    const pt_candidate *a = *(pt_candidate *const *)left, *b = *(pt_candidate *const *)right;
     int order = compare_places(a, b);
     if (order)
         return order;
-    if (a->hash != b->hash)
-        return PT_COMPARE(a->hash, b->hash);
-    return PT_COMPARE(a->shape_key, b->shape_key);
+    if (a->record->hash != b->record->hash)
+        return PT_COMPARE(a->record->hash, b->record->hash);
+    return PT_COMPARE(a->record->shape_key, b->record->shape_key);
 }
 
 static int compare_order(const void *left, const void *right) {
-    const pt_record *a = *(pt_record *const *)left, *b = *(pt_record *const *)right;
+    const pt_candidate *a = *(pt_candidate *const *)left, *b = *(pt_candidate *const *)right;
     if (a->order != b->order)
         return PT_COMPARE(a->order, b->order);
     return a->is_listed != b->is_listed ? PT_COMPARE(a->is_listed, b->is_listed)
                                         : compare_variants(left, right);
 }
 
-static uint64_t set_number(const pt_record *record) {
-    return record->counter_set ? record->counter_set->hash + 1 : 0;
+static uint64_t set_number(const pt_candidate *candidate) {
+    return candidate->counter_set ? candidate->counter_set->record->hash + 1 : 0;
 }
 
 static int compare_counter_sets(const void *left, const void *right) {
-    const pt_record *a = *(pt_record *const *)left, *b = *(pt_record *const *)right;
-    if (a->name_md5 == b->name_md5 && a->counter_set != b->counter_set)
+    const pt_candidate *a = *(pt_candidate *const *)left, *b = *(pt_candidate *const *)right;
+    if (a->record->name_md5 == b->record->name_md5 && a->counter_set != b->counter_set)
         return PT_COMPARE(set_number(a), set_number(b));
     return compare_variants(left, right);
 }
@@ -84,68 +84,72 @@ static pt_error *mark_repeats(repeat_finder *finder, const pt_coverage_function 
     return NULL;
 }
 
-/* `records` are variants that all have the same counters. */
-static pt_error *share_counters(pt_record **records, size_t count) {
+/* `candidates` are variants that all have the same counters. */
+static pt_error *share_counters(pt_candidate **candidates, size_t count) {
     repeat_finder finder = {0};
     pt_error *error = NULL;
     for (size_t i = 0; i < count && count > 1 && !error; i++) {
-        records[i]->function->counter_owner = records[0]->function;
-        error = mark_repeats(&finder, records[i]->function);
+        candidates[i]->function->counter_owner = candidates[0]->function;
+        error = mark_repeats(&finder, candidates[i]->function);
     }
     pt_map_free(&finder.places);
     return error;
 }
 
 /* A `main` without branches is covered in every program that ran, whoever's counts it shows. */
-static bool is_surely_covered(const pt_record *record) {
-    const pt_claim *claim = record->claims;
-    return claim->evidence == PT_RAN && claim->counts && claim->counts->counter_count == 1 &&
-           record->name_md5 == pt_md5(pt_string_of("main"));
+static bool is_surely_covered(const pt_candidate *candidate) {
+    const pt_match *match = candidate->matches;
+    return match->evidence == PT_RAN && match->counts && match->counts->counter_count == 1 &&
+           candidate->record->name_md5 == pt_md5(pt_string_of("main"));
 }
 
-static pt_error *warn_of_twins(pt_loader *loader, const pt_record *a, const pt_record *b) {
-    return pt_loader_warn(loader,
-                          "function %.*s at %s:%u (%s) and at %s:%u (%s) has one name and hash, so "
-                          "the profile cannot tell the two apart and each shows the counts of both",
-                          PT_STRING_ARGS(pt_record_name(a)), a->file->path, a->function->start.line,
-                          a->image_name, b->file->path, b->function->start.line, b->image_name);
+static pt_error *warn_of_twins(pt_evaluation *evaluation, const pt_candidate *a,
+                               const pt_candidate *b) {
+    return pt_builder_warn(
+        &evaluation->builder,
+        "function %.*s at %s:%u (%s) and at %s:%u (%s) has one name and hash, so "
+        "the profile cannot tell the two apart and each shows the counts of both",
+        PT_STRING_ARGS(pt_candidate_name(a)), a->file->path, a->function->start.line, a->image_name,
+        b->file->path, b->function->start.line, b->image_name);
 }
 
-static pt_error *relate_counter_sets(pt_loader *loader, pt_records *records) {
-    PT_SORT(records, compare_counter_sets);
+static pt_error *relate_counter_sets(pt_evaluation *evaluation, pt_candidates *candidates) {
+    PT_SORT(candidates, compare_counter_sets);
     size_t twin_count = 0;
-    for (size_t first = 0, end = 0; first < records->count; first = end) {
-        pt_record **run = records->items + first;
-        while (end < records->count && records->items[end]->counter_set == run[0]->counter_set &&
-               compare_places(records->items[end], run[0]) == 0)
+    for (size_t first = 0, end = 0; first < candidates->count; first = end) {
+        pt_candidate **run = candidates->items + first;
+        while (end < candidates->count &&
+               candidates->items[end]->counter_set == run[0]->counter_set &&
+               compare_places(candidates->items[end], run[0]) == 0)
             end++;
         if (run[0]->counter_set == NULL)
             continue;
         PT_TRY(share_counters(run, end - first));
         if (first && run[-1]->counter_set == run[0]->counter_set && run[0]->function->count &&
             !(is_surely_covered(run[-1]) && is_surely_covered(run[0])) &&
-            twin_count++ < pt_warning_limit(loader))
-            PT_TRY(warn_of_twins(loader, run[-1], run[0]));
+            twin_count++ < pt_warning_limit(evaluation))
+            PT_TRY(warn_of_twins(evaluation, run[-1], run[0]));
     }
-    return twin_count <= pt_warning_limit(loader)
+    return twin_count <= pt_warning_limit(evaluation)
                ? NULL
-               : pt_loader_warn(loader, "%zu functions share their counts with another in all",
-                                twin_count);
+               : pt_builder_warn(&evaluation->builder,
+                                 "%zu functions share their counts with another in all",
+                                 twin_count);
 }
 
-pt_error *pt_relate_variants(pt_loader *loader) {
-    PT_SCOPED(pt_vector_release) pt_records namesakes = {0};
-    for (size_t i = 0; i < loader->namesakes.count; i++) {
-        pt_record *record = loader->namesakes.items[i];
-        if (record->function && record->is_listed && !record->is_refused)
-            PT_TRY_ALLOC(PT_PUSH(&namesakes, record));
+pt_error *pt_relate_variants(pt_evaluation *evaluation) {
+    PT_SCOPED(pt_vector_release) pt_candidates namesakes = {0};
+    for (size_t i = 0; i < evaluation->namesakes.count; i++) {
+        pt_candidate *candidate = evaluation->namesakes.items[i];
+        if (candidate->function && candidate->is_listed && !candidate->is_refused)
+            PT_TRY_ALLOC(PT_PUSH(&namesakes, candidate));
     }
-    PT_TRY(relate_counter_sets(loader, &namesakes));
+    PT_TRY(relate_counter_sets(evaluation, &namesakes));
 
     PT_SORT(&namesakes, compare_variants);
     bool has_variants = false;
     for (size_t first = 0, end = 0; first < namesakes.count; first = end) {
-        uint64_t earliest = UINT64_MAX;
+        uint32_t earliest = UINT32_MAX;
         for (; end < namesakes.count &&
                compare_places(namesakes.items[end], namesakes.items[first]) == 0;
              end++)
@@ -156,6 +160,6 @@ pt_error *pt_relate_variants(pt_loader *loader) {
         }
     }
     if (has_variants)
-        PT_SORT(&loader->ordered, compare_order);
+        PT_SORT(&evaluation->ordered, compare_order);
     return NULL;
 }

@@ -6,7 +6,7 @@
  * broken. A merged profile may come from many, so it goes to every binary that agrees with it, and
  * to any other that explains a function which those do not have.
  */
-#include "coverage/pairing/pairing.h"
+#include "coverage/pairing/by_hashes.h"
 
 #include "os/parallel.h"
 #include "profile/names.h"
@@ -36,7 +36,7 @@ typedef struct {
 } matcher;
 
 static pt_error *list_functions(const pt_paired_binary *paired, function_keys *keys) {
-    return pt_coverage_list_functions(paired->binary.path, &keys->items, &keys->count);
+    return pt_list_mapped_functions(paired->binary.path, &keys->items, &keys->count);
 }
 
 static comparison compare(const function_keys *keys, const pt_profile *profile) {

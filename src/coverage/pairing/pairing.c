@@ -1,6 +1,7 @@
 #include "coverage/pairing/pairing.h"
 
 #include "base/hash.h"
+#include "coverage/pairing/by_hashes.h"
 
 #include <fnmatch.h>
 
@@ -95,23 +96,24 @@ static bool is_idle_build_script(const pt_paired_binary *paired) {
            fnmatch("*build/*/build[-_]script[-_]*", paired->binary.path, 0) == 0;
 }
 
-pt_error *pt_pairing_inputs(const pt_pairing *pairing, pt_coverage_input **inputs, size_t *count) {
-    PT_SCOPED(pt_vector_release) PT_VECTOR(pt_coverage_input) list = {0};
+pt_error *pt_load_paired_binaries(const pt_pairing *pairing, pt_coverage_mapping *mapping,
+                                  pt_profiled_binaries *profiled) {
+    PT_SCOPED(pt_vector_release) PT_VECTOR(pt_mapping_input) inputs = {0};
     for (size_t i = 0; i < pairing->binaries.count; i++) {
         const pt_paired_binary *paired = &pairing->binaries.items[i];
         if (paired->is_stale || is_idle_build_script(paired))
             continue;
         for (size_t j = 0; j < PT_MAX(paired->groups.count, 1); j++) {
-            pt_coverage_input input = {.path = paired->binary.path,
-                                       .architecture = paired->binary.architecture};
-            input.profile = paired->groups.count ? &paired->groups.items[j]->profile : NULL;
-            PT_TRY_ALLOC(PT_PUSH(&list, input));
+            const pt_profile *profile =
+                paired->groups.count ? &paired->groups.items[j]->profile : NULL;
+            PT_TRY_ALLOC(PT_PUSH(profiled,
+                                 (pt_profiled_binary){.binary = inputs.count, .profile = profile}));
         }
+        PT_TRY_ALLOC(
+            PT_PUSH(&inputs, (pt_mapping_input){.path = paired->binary.path,
+                                                .architecture = paired->binary.architecture}));
     }
-    *inputs = list.items;
-    *count = list.count;
-    list.items = NULL;
-    return NULL;
+    return pt_mapping_add(mapping, inputs.items, inputs.count);
 }
 
 void pt_pairing_free(pt_pairing *pairing) {

@@ -2,7 +2,7 @@
 #ifndef PT_COVERAGE_PAIRING_PAIRING_H
 #define PT_COVERAGE_PAIRING_PAIRING_H
 
-#include "coverage/coverage.h"
+#include "coverage/llvm/mapping.h"
 #include "object/finder.h"
 #include "profile/merge/merge.h"
 
@@ -40,13 +40,13 @@ pt_error *pt_pair_profiles(pt_pairing *pairing, const pt_profile_groups *groups,
  */
 pt_error *pt_find_stale_binaries(pt_pairing *pairing, const pt_coverage_options *options);
 
-/* One input per profile of each binary that is not stale. Free `*inputs` with free. */
-pt_error *pt_pairing_inputs(const pt_pairing *pairing, pt_coverage_input **inputs, size_t *count);
+typedef PT_VECTOR(pt_profiled_binary) pt_profiled_binaries;
+
+/* Adds the binaries that are not stale to an empty `mapping`, and lists each with each of its
+ * profiles. */
+pt_error *pt_load_paired_binaries(const pt_pairing *pairing, pt_coverage_mapping *mapping,
+                                  pt_profiled_binaries *profiled);
 
 void pt_pairing_free(pt_pairing *pairing);
-
-/* The two halves of pt_pair_profiles that read the binaries' functions. */
-pt_error *pt_pair_by_hashes(pt_pairing *pairing, const pt_profile_groups *groups, unsigned threads);
-pt_error *pt_find_lookalikes(pt_pairing *pairing);
 
 #endif

@@ -48,8 +48,13 @@ static pt_error *list_sources(void *context, size_t item, unsigned worker) {
     pt_coverage_options options = *self->options;
     options.context = list;
     options.keep_file = note_source;
-    pt_coverage_input input = {.path = binary->path, .architecture = binary->architecture};
-    PT_TRY(pt_coverage_list_files(&input, &options));
+    PT_SCOPED(pt_mapping_free) pt_coverage_mapping *mapping =
+        pt_mapping_new(&(pt_mapping_options){.threads = 1, .skip_names = true, .only_files = true});
+    PT_TRY_ALLOC(mapping);
+    PT_TRY(pt_mapping_add(
+        mapping, &(pt_mapping_input){.path = binary->path, .architecture = binary->architecture},
+        1));
+    PT_TRY(pt_mapping_list_files(mapping, &options));
     return list->out_of_memory ? pt_error_no_memory() : NULL;
 }
 

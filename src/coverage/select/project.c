@@ -62,6 +62,7 @@ pt_error *pt_project_locate(pt_project *project, const char *root) {
 
     /* A root that the user names may exist only on the machine that built the binaries. */
     PT_SCOPED(pt_free_pointer) char *real = realpath(project->root, NULL);
+    PT_TRY_ALLOC(real || errno != ENOMEM);
     PT_TRY_ALLOC(project->real_root = real ? as_folder(project, "", real) : project->root);
     return NULL;
 }

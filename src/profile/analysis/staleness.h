@@ -40,4 +40,8 @@ pt_error *pt_measure_staleness(const pt_profile *profile, const pt_profile *buil
 
 void pt_staleness_free(pt_staleness *result);
 
+static inline double pt_stale_counts(const pt_staleness *found) {
+    return found->counts[PT_FUNCTION_CHANGED] + found->counts[PT_FUNCTION_MISSING];
+}
+
 #endif

@@ -31,6 +31,11 @@ pt_error *pt_open_linked_object(pt_object *object, const char *path) {
     return pt_error_in_file(error, path);
 }
 
+pt_error *pt_check_linked_object(const char *path) {
+    PT_SCOPED(pt_object_close) pt_object object = {0};
+    return pt_open_linked_object(&object, path);
+}
+
 static pt_error *error_about_id(pt_error_code code, const char *before, pt_bytes build_id,
                                 const char *after) {
     PT_SCOPED(pt_output_free) pt_output hex = {0};

@@ -36,4 +36,7 @@ pt_error *pt_open_linked_object(pt_object *object, const char *path);
  */
 pt_error *pt_choose_image(const pt_object *object, pt_bytes build_id, const pt_image **image);
 
+/* Tries to open it, so that a mistyped name is not taken for the fault of each profile in turn. */
+pt_error *pt_check_linked_object(const char *path);
+
 #endif

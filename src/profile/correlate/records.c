@@ -6,13 +6,12 @@
 
 #include <inttypes.h>
 
-pt_address_range pt_profiled_range(const pt_image *image, pt_section_kind kind) {
-    const pt_section *section = pt_image_find(image, kind);
-    if (!section || section->size == 0)
-        return (pt_address_range){0};
-    /* On Windows the runtime marks a section's start with a byte that it does not write out. */
-    uint64_t marker = image->format == PT_IMAGE_COFF;
-    return (pt_address_range){section->address + marker, section->size - marker};
+void pt_record_warnings_finish(pt_record_warnings *warnings) {
+    uint64_t hidden = warnings->count - warnings->limit;
+    if (warnings->limit && warnings->count > warnings->limit)
+        pt_error_free(PT_SAY_WARNING(warnings->messenger,
+                                     "%" PRIu64 " more damaged record%s passed over", hidden,
+                                     pt_plural(hidden)));
 }
 
 typedef struct {
@@ -71,7 +70,7 @@ static pt_error *encode_names(const pt_output *joined, pt_arena *arena, pt_bytes
     return NULL;
 }
 
-pt_error *pt_records_from_debug_info(const pt_image *image, const pt_record_warnings *warnings,
+pt_error *pt_records_from_debug_info(const pt_image *image, pt_record_warnings *warnings,
                                      pt_arena *arena, pt_correlation *found) {
     PT_SCOPED(collection_free) collection all = {0};
     PT_TRY(pt_visit_probes(image, &(pt_probe_visitor){collect_probe, &all, .warnings = warnings}));
@@ -102,7 +101,7 @@ static pt_error *load_records(const pt_image *image, pt_section_kind kind, pt_ar
 }
 
 static pt_error *collect_sections(const pt_image *image, const pt_raw_format *format,
-                                  const pt_record_warnings *warnings, collection *all) {
+                                  pt_record_warnings *warnings, collection *all) {
     PT_SCOPED(pt_arena_free) pt_arena scratch = {0};
     pt_bytes records;
     PT_TRY(load_records(image, PT_SECTION_CORRELATION_RECORDS, &scratch, &records));
@@ -137,7 +136,7 @@ static pt_error *collect_sections(const pt_image *image, const pt_raw_format *fo
 }
 
 pt_error *pt_records_from_sections(const pt_image *image, const pt_raw_format *format,
-                                   const pt_record_warnings *warnings, pt_arena *arena,
+                                   pt_record_warnings *warnings, pt_arena *arena,
                                    pt_correlation *found) {
     PT_SCOPED(collection_free) collection all = {0};
     PT_TRY(pt_error_in_file(collect_sections(image, format, warnings, &all), image->name));

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "format/indexed.h"
 #include "format/raw.h"
+#include "os/file.h"
 #include "profile/indexed/indexed.h"
 #include "profile/input/partial.h"
 #include "profile/input/serial_log.h"
@@ -29,12 +30,24 @@ pt_file_kind pt_profile_file_kind(pt_bytes start) {
     return PT_FILE_OTHER;
 }
 
-pt_error *pt_load_profile_bytes(const pt_file *file, unsigned threads, pt_arena *arena,
-                                pt_bytes *bytes) {
-    if (file->size > PROFILE_SIZE_LIMIT)
+/* The file is open, and so locked, only while its bytes are read. */
+static pt_error *load_file(const char *path, pt_bytes memory, unsigned threads, pt_arena *arena,
+                           pt_bytes *bytes) {
+    PT_SCOPED(pt_file_close) pt_file file = pt_file_of_memory(memory, path);
+    if (!memory.data)
+        PT_TRY(pt_file_open_locked(&file, path));
+    if (file.size > PROFILE_SIZE_LIMIT)
         return pt_error_new(PT_ERROR_LIMIT, "has %" PRIu64 " bytes, past the limit of 4 GiB",
-                            file->size);
-    PT_TRY(pt_file_load_all(file, threads, arena, bytes));
+                            file.size);
+    return pt_file_load_all(&file, threads, arena, bytes);
+}
+
+pt_error *pt_load_profile_bytes(const char *path, pt_bytes memory, unsigned threads,
+                                pt_arena *arena, pt_bytes *bytes) {
+    if (memory.data && pt_profile_file_kind(memory) == PT_FILE_RAW)
+        *bytes = memory; /* nothing that is decoded from a raw profile points into it */
+    else
+        PT_TRY(load_file(path, memory, threads, arena, bytes));
     if (pt_profile_file_kind(*bytes) != PT_FILE_OTHER || pt_is_partial(*bytes) ||
         !pt_serial_log_detect(*bytes))
         return NULL;
@@ -105,21 +118,17 @@ pt_error *pt_decode_profile(pt_bytes bytes, const pt_correlator *correlator, pt_
     return NULL;
 }
 
-pt_error *pt_profile_read(const pt_file *file, const pt_correlator *correlator,
-                          pt_profile *profile) {
+pt_error *pt_profile_read(const char *path, const pt_correlator *correlator, pt_profile *profile) {
     PT_SCOPED(pt_arena_free) pt_arena contents = {0};
     pt_bytes bytes = {0};
-    pt_error *error = pt_load_profile_bytes(file, 0, &contents, &bytes);
+    pt_error *error = pt_load_profile_bytes(path, (pt_bytes){0}, 0, &contents, &bytes);
+    if (!error && bytes.size == 0)
+        error =
+            pt_error_new(PT_ERROR_TRUNCATED, "empty raw profile file; its program may have been "
+                                             "killed before it could write one");
     if (!error)
         error = pt_decode_profile(bytes, correlator, NULL, profile);
     if (profile->form != PT_FORM_RAW)
         pt_arena_adopt(&profile->arena, &contents);
-    return pt_error_in_file(error, file->path);
-}
-
-pt_error *pt_profile_read_path(const char *path, const pt_correlator *correlator,
-                               pt_profile *profile) {
-    PT_SCOPED(pt_file_close) pt_file file;
-    PT_TRY(pt_file_open(&file, path));
-    return pt_profile_read(&file, correlator, profile);
+    return pt_error_in_file(error, path);
 }

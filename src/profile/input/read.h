@@ -2,7 +2,6 @@
 #ifndef PT_PROFILE_INPUT_READ_H
 #define PT_PROFILE_INPUT_READ_H
 
-#include "os/file.h"
 #include "profile/raw/raw.h"
 #include "profile/shortcut.h"
 
@@ -18,16 +17,16 @@ pt_file_kind pt_profile_file_kind(pt_bytes start);
 
 /*
  * Fills an empty `profile`, which needs pt_profile_free even after a failure. `correlator` may be
- * NULL. A file of no bytes gives an empty profile.
+ * NULL. A file of no bytes is an error.
  */
-pt_error *pt_profile_read(const pt_file *file, const pt_correlator *correlator,
-                          pt_profile *profile);
-pt_error *pt_profile_read_path(const char *path, const pt_correlator *correlator,
-                               pt_profile *profile);
+pt_error *pt_profile_read(const char *path, const pt_correlator *correlator, pt_profile *profile);
 
-/* Loads a file into `arena`. A console log is replaced by the raw profiles that it holds. */
-pt_error *pt_load_profile_bytes(const pt_file *file, unsigned threads, pt_arena *arena,
-                                pt_bytes *bytes);
+/*
+ * Loads the file at `path` into `arena`, or takes `memory` for it if that has data. A console log
+ * is replaced by the raw profiles that it holds.
+ */
+pt_error *pt_load_profile_bytes(const char *path, pt_bytes memory, unsigned threads,
+                                pt_arena *arena, pt_bytes *bytes);
 
 /* Decodes what pt_load_profile_bytes gave, whatever its kind. */
 pt_error *pt_decode_profile(pt_bytes bytes, const pt_correlator *correlator, pt_shortcut *shortcut,

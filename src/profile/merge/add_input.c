@@ -4,6 +4,8 @@
 #include "profile/input/read.h"
 #include "profile/raw/accumulator.h"
 
+#include <errno.h>
+
 /* One part of a raw file, decoded and waiting for the rest of the file to prove sound. */
 typedef struct {
     pt_cached_accumulator *entry;
@@ -159,12 +161,10 @@ static void note_empty(pt_merge_job *job, size_t input) {
     pthread_mutex_unlock(&job->lock);
 }
 
-static pt_error *load_input(const pt_merge_input *input, unsigned threads, pt_arena *arena,
-                            pt_bytes *bytes) {
-    PT_SCOPED(pt_file_close) pt_file file = pt_file_of_memory(input->memory, input->path);
-    if (!input->memory.data)
-        PT_TRY(pt_file_open(&file, input->path));
-    return pt_load_profile_bytes(&file, threads, arena, bytes);
+static void note_vanished(pt_merge_job *job) {
+    pthread_mutex_lock(&job->lock);
+    job->outcome->vanished_count++;
+    pthread_mutex_unlock(&job->lock);
 }
 
 pt_error *pt_merge_one_input(pt_merge_job *job, pt_merge_worker *worker, size_t input) {
@@ -172,7 +172,15 @@ pt_error *pt_merge_one_input(pt_merge_job *job, pt_merge_worker *worker, size_t 
     pt_arena_reset(&worker->contents);
     pt_bytes bytes = {0};
     unsigned threads = job->input_count == 1 ? job->options->threads : 1;
-    PT_TRY(load_input(&job->inputs[input], threads, &worker->contents, &bytes));
+    const pt_merge_input *file = &job->inputs[input];
+    pt_error *error =
+        pt_load_profile_bytes(file->path, file->memory, threads, &worker->contents, &bytes);
+    if (error && error->error_number == ENOENT && file->may_vanish) {
+        pt_error_free(error);
+        note_vanished(job);
+        return NULL;
+    }
+    PT_TRY(error);
     switch (pt_profile_file_kind(bytes)) {
     case PT_FILE_EMPTY:
         note_empty(job, input);

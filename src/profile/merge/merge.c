@@ -35,6 +35,12 @@ static pt_error *note_skipped(pt_merge_outcome *outcome, size_t input, pt_error 
     return pt_error_no_memory();
 }
 
+static void tell_progress(const pt_merge_job *job) {
+    const pt_messenger *messenger = job->options->messenger;
+    if (messenger && messenger->progress)
+        messenger->progress(messenger->context, job->done, job->input_count);
+}
+
 static pt_error *merge_task(void *context, size_t input, unsigned worker) {
     pt_merge_job *job = context;
     const pt_merge_options *options = job->options;
@@ -47,13 +53,14 @@ static pt_error *merge_task(void *context, size_t input, unsigned worker) {
         job->first_failure = PT_MIN(job->first_failure, input);
     else if (job->kinds.count > 1) /* stops the loop; run_workers names the files */
         error = pt_error_new(PT_ERROR_INCOMPATIBLE, "kinds of instrumentation differ");
-    if (options->progress)
-        options->progress(options->progress_context, ++job->done, job->input_count);
+    job->done++;
+    tell_progress(job);
     pthread_mutex_unlock(&job->lock);
     return error;
 }
 
 static pt_error *run_workers(pt_merge_job *job, unsigned threads) {
+    tell_progress(job);
     pt_error *error = pt_parallel_for(threads, job->input_count, merge_task, job);
     size_t culprit = SIZE_MAX;
     pt_error *kind_error = check_kinds(job, &culprit);

@@ -2,6 +2,7 @@
 #ifndef PT_PROFILE_MERGE_MERGE_H
 #define PT_PROFILE_MERGE_MERGE_H
 
+#include "base/messenger.h"
 #include "profile/combine.h"
 #include "profile/raw/raw.h"
 
@@ -9,6 +10,7 @@ typedef struct {
     const char *path; /* with `memory`, only a name for messages */
     uint64_t weight;  /* at least 1 */
     pt_bytes memory;  /* if `data` is set, the contents; no file is opened */
+    bool may_vanish;  /* it was found in a folder, where a running program may remove it */
 } pt_merge_input;
 
 /* Temporal traces are cut to a length, and a fair sample of them is kept. */
@@ -27,9 +29,7 @@ typedef struct {
     bool leave_unsettled;      /* for a partial sum, whose functions keep their conflicts */
     const pt_trace_limits *trace_limits;
     const pt_correlator *correlator;
-    /* Called by one thread at a time, after each input. */
-    void (*progress)(void *context, size_t done, size_t total);
-    void *progress_context;
+    const pt_messenger *messenger; /* optional; hears only of progress */
 } pt_merge_options;
 
 typedef struct {
@@ -42,6 +42,7 @@ typedef struct {
     PT_VECTOR(pt_skipped_input) skipped; /* in input order; these added nothing */
     size_t empty_count;                  /* files of no bytes, which are always passed over */
     size_t first_empty;
+    size_t vanished_count; /* also passed over, and not worth a word */
     pt_conflicts conflicts;
 } pt_merge_outcome;
 

@@ -1,7 +1,6 @@
 #include "profile/text/text.h"
 
 #include "base/hash.h"
-#include "base/md5_batch.h"
 #include "base/text.h"
 #include "profile/text/directives.h"
 

@@ -4,8 +4,6 @@
  * once per function and copied, and a file is written in pieces of bounded size.
  */
 #include "base/escape.h"
-#include "base/prefetch.h"
-#include "base/workers.h"
 #include "coverage/totals.h"
 #include "os/parallel.h"
 #include "report/export/export.h"
@@ -38,6 +36,8 @@ typedef struct {
     PT_VECTOR(json_piece) pieces;
     json_worker *workers;
     unsigned worker_count;
+    pt_string *quoted_paths; /* by the index of the file; each is repeated for every macro use */
+    pt_arena arena;
 } json_job;
 
 static void free_job(json_job *job) {
@@ -51,6 +51,7 @@ static void free_job(json_job *job) {
     PT_VECTOR_FREE(&job->expansions);
     PT_VECTOR_FREE(&job->functions);
     PT_VECTOR_FREE(&job->pieces);
+    pt_arena_free(&job->arena);
 }
 
 /* Only a file's own list has the branches that can go neither way. */
@@ -72,11 +73,12 @@ static void put_macro_branches(pt_output *output, const pt_coverage_function *fu
         put_live_branch(output, function, &function->branches[i], is_first);
 }
 
-static pt_error *put_expansion(json_worker *worker, pt_expansion expansion, pt_output *output) {
+static pt_error *put_expansion(const json_job *job, json_worker *worker, pt_expansion expansion,
+                               pt_output *output) {
     if (worker->formatted != expansion.function) {
         worker->formatted = expansion.function;
         worker->paths.size = worker->regions.size = 0;
-        pt_json_paths(&worker->paths, expansion.function);
+        pt_json_paths(&worker->paths, expansion.function, job->quoted_paths);
         pt_json_regions(&worker->regions, expansion.function);
         PT_TRY(pt_output_finish(&worker->paths));
         PT_TRY(pt_output_finish(&worker->regions));
@@ -112,7 +114,7 @@ static pt_error *put_file_tail(const json_job *job, json_worker *worker, const p
     PT_TRY(pt_view_file(view, job->coverage, file,
                         PT_VIEW_SEGMENTS | (in_full ? PT_VIEW_DECISIONS : 0)));
     pt_put(output, in_full ? "],\"filename\":" : "\"filename\":");
-    pt_put_string(output, file->quoted_path);
+    pt_put_string(output, job->quoted_paths[file->index]);
     if (in_full) {
         bool is_first = true;
         pt_put(output, ",\"mcdc_records\":[");
@@ -130,7 +132,8 @@ static pt_error *put_file_tail(const json_job *job, json_worker *worker, const p
     return NULL;
 }
 
-static void put_function(pt_output *output, const pt_coverage_function *function) {
+static void put_function(const json_job *job, pt_output *output,
+                         const pt_coverage_function *function) {
     bool is_first = true;
     pt_put(output, "{\"branches\":[");
     for (const pt_branch *branch = function->branches;
@@ -139,7 +142,7 @@ static void put_function(pt_output *output, const pt_coverage_function *function
     pt_put(output, "],\"count\":");
     pt_put_u64(output, pt_json_count(function->count));
     pt_put(output, ",\"filenames\":");
-    pt_json_paths(output, function);
+    pt_json_paths(output, function, job->quoted_paths);
     pt_put(output, ",\"mcdc_records\":[");
     is_first = true;
     for (uint32_t i = 0; i < function->decision_count; i++) {
@@ -164,7 +167,7 @@ static pt_error *put_piece(void *context, size_t item, unsigned worker_index, pt
             pt_put(output, i ? "," : "");
             if (i + 1 < piece->end)
                 pt_prefetch_text(job->functions.items[i + 1]->name);
-            put_function(output, job->functions.items[i]);
+            put_function(job, output, job->functions.items[i]);
         }
         return NULL;
     }
@@ -175,7 +178,7 @@ static pt_error *put_piece(void *context, size_t item, unsigned worker_index, pt
         PT_TRY(put_file_head(job, &worker->view, file, output));
     for (size_t i = piece->first; i < piece->end; i++) {
         pt_put(output, piece->is_head && i == piece->first ? "" : ",");
-        PT_TRY(put_expansion(worker, job->expansions.items[i], output));
+        PT_TRY(put_expansion(job, worker, job->expansions.items[i], output));
     }
     return piece->is_tail ? put_file_tail(job, worker, file, output) : NULL;
 }
@@ -230,7 +233,24 @@ static int compare_paths(const void *left, const void *right) {
                   (*(const pt_source_file *const *)right)->path);
 }
 
+static pt_error *quote_paths(json_job *job) {
+    size_t count = job->coverage->all_files.count;
+    PT_TRY_ALLOC(job->quoted_paths = PT_ARENA_NEW(&job->arena, pt_string, count));
+    PT_SCOPED(pt_output_free) pt_output quoted = {0};
+    for (size_t i = 0; i < count; i++) {
+        const pt_source_file *file = job->coverage->all_files.items[i];
+        quoted.size = 0;
+        pt_put_json_string(&quoted, (pt_string){file->path, file->path_size});
+        PT_TRY(pt_output_finish(&quoted));
+        job->quoted_paths[i] =
+            (pt_string){pt_arena_copy(&job->arena, quoted.data, quoted.size), quoted.size};
+        PT_TRY_ALLOC(job->quoted_paths[i].data);
+    }
+    return NULL;
+}
+
 static pt_error *plan(json_job *job) {
+    PT_TRY(quote_paths(job));
     for (size_t i = 0; i < job->coverage->files.count; i++)
         PT_TRY_ALLOC(PT_PUSH(&job->files, job->coverage->files.items[i]));
     PT_SORT(&job->files, compare_paths);

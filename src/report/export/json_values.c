@@ -79,11 +79,12 @@ void pt_json_regions(pt_output *output, const pt_coverage_function *function) {
     pt_put_char(output, ']');
 }
 
-void pt_json_paths(pt_output *output, const pt_coverage_function *function) {
+void pt_json_paths(pt_output *output, const pt_coverage_function *function,
+                   const pt_string *quoted_paths) {
     for (uint32_t part = 0; part < function->part_count; part++) {
         const pt_source_file *file = function->parts[part].file;
         pt_put_char(output, part ? ',' : '[');
-        pt_put_string(output, file->quoted_path);
+        pt_put_string(output, quoted_paths[file->index]);
     }
     pt_put_char(output, ']');
 }

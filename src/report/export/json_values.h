@@ -16,7 +16,9 @@ void pt_json_branch(pt_output *output, const pt_branch *branch, bool *is_first);
 
 /* Whole values. */
 void pt_json_regions(pt_output *output, const pt_coverage_function *function);
-void pt_json_paths(pt_output *output, const pt_coverage_function *function);
+/* `quoted_paths` has the JSON string of each file, by its index. */
+void pt_json_paths(pt_output *output, const pt_coverage_function *function,
+                   const pt_string *quoted_paths);
 void pt_json_segments(pt_output *output, const pt_segments *segments);
 void pt_json_totals(pt_output *output, const pt_totals *totals);
 

@@ -1,6 +1,4 @@
 /* lcov tracefiles, as llvm-cov writes them. */
-#include "base/prefetch.h"
-#include "base/workers.h"
 #include "coverage/spans.h"
 #include "coverage/totals.h"
 #include "os/parallel.h"

@@ -5,7 +5,7 @@
 #include "base/hash.h"
 #include "base/map.h"
 #include "base/text.h"
-#include "os/folder.h"
+#include "os/output_file.h"
 #include "os/parallel.h"
 #include "report/format.h"
 #include "report/html/listing.h"
@@ -118,21 +118,14 @@ static pt_error *name_pages(report *self) {
 }
 
 static pt_error *open_page(page_file *page, const report *self, const char *name) {
-    page->output = (pt_output){0};
+
     size_t size = 0;
     for (const char *at = name; *at && size + sizeof "../" < sizeof page->root; at++)
         if (*at == '/')
             size = (size_t)(stpcpy(page->root + size, "../") - page->root);
     page->root[size] = '\0';
 
-    PT_SCOPED(pt_output_free) pt_output path = {0};
-    pt_putf(&path, "%s/%s%c", self->folder, name, '\0');
-    PT_TRY(pt_output_finish(&path));
-    char *slash = strrchr(path.data, '/');
-    *slash = '\0';
-    PT_TRY(pt_make_folders(path.data));
-    *slash = '/';
-    return pt_output_open(&page->output, path.data);
+    return pt_output_open_in(&page->output, self->folder, name);
 }
 
 static void free_page(page_file *page) { pt_output_free(&page->output); }

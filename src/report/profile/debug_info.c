@@ -1,7 +1,7 @@
 #include "base/escape.h"
-#include "cli/correlation_options.h"
+#include "profile/correlate/correlate.h"
 #include "profile/names.h"
-#include "report/profile/show.h"
+#include "report/profile/profile.h"
 
 #include <inttypes.h>
 
@@ -86,14 +86,13 @@ static pt_error *put_sorted_names(pt_output *output, pt_bytes section) {
 }
 
 pt_error *pt_show_debug_info(const char *path, const pt_show_settings *settings,
-                             pt_output *output) {
+                             const pt_messenger *messenger, pt_output *output) {
     PT_SCOPED(pt_object_close) pt_object object = {0};
     const pt_image *image;
     PT_TRY(pt_open_linked_object(&object, path));
     PT_TRY(pt_choose_image(&object, (pt_bytes){0}, &image));
-    PT_SCOPED(pt_warning_limiter_finish) pt_warning_limiter limiter = {.limit =
-                                                                           settings->max_warnings};
-    pt_record_warnings warnings = pt_warnings_through(&limiter);
+    PT_SCOPED(pt_record_warnings_finish) pt_record_warnings warnings = {
+        .messenger = messenger, .limit = settings->max_warnings};
 
     if (settings->format == PT_SHOW_YAML) {
         yaml_document document = {.output = output};

@@ -1,8 +1,7 @@
-#include "report/profile/show.h"
 #include "base/text.h"
-#include "cli/inspect.h"
 #include "profile/summary.h"
 #include "report/profile/functions.h"
+#include "report/profile/profile.h"
 
 #include <inttypes.h>
 
@@ -201,18 +200,18 @@ static pt_error *put_whole(pt_output *output, survey *found, const pt_show_setti
     return NULL;
 }
 
-pt_error *pt_show_profile(const char *path, const pt_show_settings *settings, pt_output *output) {
-    PT_SCOPED(pt_profile_free) pt_profile profile = {0};
-    PT_TRY(pt_read_for_inspection(path, &profile));
-    bool is_ir = profile.variant & PT_VARIANT_IR;
+pt_error *pt_show_profile(const pt_profile *profile, const pt_show_settings *settings,
+                          pt_output *output) {
+
+    bool is_ir = profile->variant & PT_VARIANT_IR;
 
     PT_SCOPED(survey_free) survey found = {
-        .listing = {.profile = &profile, .with_counts = settings->counts}};
+        .listing = {.profile = profile, .with_counts = settings->counts}};
     memcpy(found.listing.with_values, settings->values, sizeof settings->values);
-    for (size_t i = 0; i < profile.functions.count; i++) {
-        const pt_function *function = &profile.functions.items[i];
+    for (size_t i = 0; i < profile->functions.count; i++) {
+        const pt_function *function = &profile->functions.items[i];
         if (!is_ir ||
-            pt_function_is_context_sensitive(&profile, function) == settings->context_sensitive)
+            pt_function_is_context_sensitive(profile, function) == settings->context_sensitive)
             PT_TRY_ALLOC(survey_function(&found, settings, function));
     }
 

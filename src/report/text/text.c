@@ -1,9 +1,8 @@
 /* Sends the listings of files to one stream, or to a folder with indexes. */
 #include "report/text/text.h"
 
-#include "base/workers.h"
 #include "coverage/totals.h"
-#include "os/folder.h"
+#include "os/output_file.h"
 #include "os/parallel.h"
 #include "report/text/colors.h"
 #include "report/text/summary_table.h"
@@ -29,18 +28,12 @@ static pt_error *list_to_stream(void *context, size_t item, unsigned worker, pt_
 
 /* Opens the page of `source_path`, or the top index for NULL. */
 static pt_error *open_page(const text_job *job, const char *source_path, pt_output *page) {
-    PT_SCOPED(pt_output_free) pt_output path = {0};
-    pt_putf(&path, "%s/", job->folder);
-    if (source_path)
-        pt_put_page_path(&path, source_path, "txt");
-    else
-        pt_put_bytes(&path, "index.txt", sizeof "index.txt");
-    PT_TRY(pt_output_finish(&path));
-    char *slash = strrchr(path.data, '/');
-    *slash = '\0';
-    PT_TRY(pt_make_folders(path.data));
-    *slash = '/';
-    return pt_output_open(page, path.data);
+    if (!source_path)
+        return pt_output_open_in(page, job->folder, "index.txt");
+    PT_SCOPED(pt_output_free) pt_output name = {0};
+    pt_put_page_path(&name, source_path, "txt");
+    PT_TRY(pt_output_finish(&name));
+    return pt_output_open_in(page, job->folder, name.data);
 }
 
 static void put_title_line(pt_output *page, const pt_listing_options *options, const char *label,

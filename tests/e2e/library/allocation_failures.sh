@@ -34,4 +34,6 @@ mkdir out
 ./exhaust 1 correlate lean lean.profraw
 ./exhaust 1 coverage covered covered.profraw
 ./exhaust "$threads" coverage covered covered.profdata
+mkdir profiles && cp covered.profraw profiles/
+./exhaust 1 report . profiles
 assert_equal "$(ls -A out)" merged "what failed writes left behind"

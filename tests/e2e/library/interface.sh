@@ -19,7 +19,7 @@ assert_same declared static
 nm -D -u "$BUILD/lib/libproftally.so" >needed
 assert_contains needed malloc
 if grep -E ' (std(out|err)|_*v?f?printf|f?puts|perror|_?exit|abort|signal|sigaction)\b|demangle' needed; then
-  fail "the library may print, exit or need libiberty"
+  fail "the library may print, exit or need libiberty at run time"
 fi
 
 printf '#include <proftally/proftally.h>\n#include <stdio.h>\n%s\n' \

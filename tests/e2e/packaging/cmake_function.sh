@@ -6,7 +6,7 @@ need cmake gcc
 provide_compilers
 use_prefix "$BUILD"
 write_sign_sources
-cp "$TESTS"/e2e/library/support/{subject.cpp,lcov.c} .
+cp "$TESTS"/e2e/library/support/{subject.cpp,coverage.c} .
 cat >CMakeLists.txt <<'END'
 cmake_minimum_required(VERSION 3.18)
 project(kinds C CXX)
@@ -26,8 +26,8 @@ proftally_instrument(decisions MCDC)
 add_executable(training subject.cpp)
 proftally_instrument(training PGO)
 
-add_executable(lcov lcov.c)
-target_link_libraries(lcov proftally::static)
+add_executable(client coverage.c)
+target_link_libraries(client proftally::static)
 END
 CC=clang CXX=clang++ cmake -S . -B build >/dev/null
 cmake --build build >/dev/null
@@ -36,8 +36,8 @@ for program in with_shared with_archive; do
   LLVM_PROFILE_FILE=$program.profraw "build/$program"
   assert_equal "$(entry_count sign "$program.profraw") $(entry_count main "$program.profraw")" "1 1"
 done
-LD_LIBRARY_PATH='' build/lcov build/with_archive with_archive.profraw >lines
-assert_contains lines DA:3,0
+LD_LIBRARY_PATH='' build/client build/with_archive with_archive.profraw >lines
+assert_equal "$(grep ^3, lines)" 3,0
 
 LLVM_PROFILE_FILE=decisions.profraw build/decisions
 proftally cov show -show-mcdc build/decisions -instr-profile=decisions.profraw >listing

@@ -31,7 +31,7 @@ static pt_error *replay(void *input_count, const char *path) {
 
 int main(int argc, char **argv) {
     if (argc != 2)
-        return pt_fail("usage: %s FOLDER", argv[0]);
+        return pt_exit_status(pt_error_new(PT_ERROR_USAGE, "usage: %s FOLDER", argv[0]));
     size_t input_count = 0;
     pt_walk walk = {.visit_file = replay, .context = &input_count};
     if (pt_exit_status(pt_walk_folder(argv[1], &walk)))

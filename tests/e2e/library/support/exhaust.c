@@ -1,5 +1,5 @@
 /*
- * Usage: exhaust THREADS merge|partial|correlate|coverage BINARY PROFILE...
+ * Usage: exhaust THREADS merge|partial|correlate|coverage|report BINARY PROFILE...
  *
  * Runs a job once for each allocation that it makes, with that one failing; then again with all
  * from that one on failing. Each run must give the full result or an out-of-memory error, and leak
@@ -104,14 +104,40 @@ static proftally_error *cover(const proftally_profile *profile) {
     return error;
 }
 
+static proftally_error *report_on_inputs(void) {
+    proftally_report_options options = {.size = sizeof options,
+                                        .threads = threads,
+                                        .warn = absorb_warning,
+                                        .binaries = {&binary, 1},
+                                        .all_sources = true};
+    proftally_report *report;
+    proftally_error *error = proftally_report_open(&inputs[0].path, 1, &options, &report);
+    for (int format = PROFTALLY_FORMAT_TEXT; !error && format <= PROFTALLY_FORMAT_MARKDOWN;
+         format++) {
+        void *data;
+        size_t size;
+        error = proftally_report_write_memory(report, (proftally_format)format, NULL, &data, &size);
+        absorb(data, format == PROFTALLY_FORMAT_COBERTURA ? 0 : size); /* it has the time */
+        proftally_free(data);
+    }
+    bool passed = false;
+    proftally_thresholds thresholds = {
+        .size = sizeof thresholds, .warn = absorb_warning, .lines = 100, .branches = 100};
+    if (!error)
+        error = proftally_report_check(report, &thresholds, &passed);
+    absorb(&passed, sizeof passed);
+    proftally_report_free(report);
+    return error;
+}
+
 static proftally_error *run_job(long first_failing, long last_failing) {
     digest = 0;
     heap.calls = 0;
     heap.first_failing = first_failing;
     heap.last_failing = last_failing;
     proftally_profile *profile = NULL;
-    proftally_error *error = merge(&profile);
-    if (!error)
+    proftally_error *error = is_job("report") ? report_on_inputs() : merge(&profile);
+    if (profile)
         error = is_job("coverage") ? cover(profile) : write_and_reopen(profile);
     proftally_profile_free(profile);
     heap.last_failing = 0;

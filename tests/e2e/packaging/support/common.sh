@@ -35,8 +35,8 @@ check_installation() {
   assert_contains report.info DA:4,2
   assert_contains report.info DA:3,0
 
-  eval "cc $(printf %q "$TESTS/e2e/library/support/lcov.c") -pthread -o lcov \
+  eval "cc $(printf %q "$TESTS/e2e/library/support/coverage.c") -o client \
     $(pkg-config --cflags --libs proftally)"
-  assert_same <(./lcov sign sign.profdata | grep ^DA) <(grep ^DA report.info)
+  assert_same <(./client sign sign.profdata | grep ,) <(sed -n "s/^DA://p" report.info)
   assert_equal "$(man -w proftally-cov-show)" "$1/share/man/man1/proftally-cov-show.1"
 }

@@ -1,0 +1,23 @@
+/* Runs a user's command as if the user had run it directly. */
+#ifndef PT_OS_FOREGROUND_H
+#define PT_OS_FOREGROUND_H
+
+#include "base/error.h"
+
+#include <stdbool.h>
+
+typedef struct {
+    int exit_code;    /* as a shell gives it: 128 + `signal`, or 126 or 127 if it did not start */
+    int signal;       /* that ended the command, or 0 */
+    bool interrupted; /* this process too was asked to stop, so finish quickly */
+} pt_child_ending;
+
+/*
+ * Searches PATH for `command[0]`, and waits for it while passing signals on. Both lists end with
+ * NULL; `variables` holds NAME=VALUE texts that add to or replace the environment's. `ending` is
+ * set on failure too. Call it while no other thread runs.
+ */
+pt_error *pt_run_in_foreground(const char *const *command, const char *const *variables,
+                               pt_child_ending *ending);
+
+#endif

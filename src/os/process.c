@@ -1,0 +1,106 @@
+#include "os/process.h"
+
+#include "base/output.h"
+#include "base/text.h"
+#include "base/vector.h"
+#include "os/file.h"
+
+#include <errno.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static bool is_replaced(const char *variable, const char *const *replacements) {
+    size_t name_size = strcspn(variable, "=") + 1;
+    for (; *replacements; replacements++)
+        if (strncmp(variable, *replacements, name_size) == 0)
+            return true;
+    return false;
+}
+
+static pt_error *make_environment(const char *const *variables, pt_words *all) {
+    for (char **variable = environ; *variable; variable++)
+        if (!is_replaced(*variable, variables))
+            PT_TRY_ALLOC(PT_PUSH(all, *variable));
+    for (; *variables; variables++)
+        PT_TRY_ALLOC(PT_PUSH(all, *variables));
+    PT_TRY_ALLOC(PT_PUSH(all, NULL));
+    return NULL;
+}
+
+/* Returns 0 or an error number, as all of posix_spawn's calls do. */
+static int spawn_with(posix_spawnattr_t *attributes, posix_spawn_file_actions_t *actions,
+                      const char *const *command, const pt_spawn_options *options,
+                      const pt_words *variables, pid_t *child) {
+    if (options->signal_mask) {
+        posix_spawnattr_setsigmask(attributes, options->signal_mask);
+        posix_spawnattr_setflags(attributes, POSIX_SPAWN_SETSIGMASK);
+    }
+    int failure = 0;
+    if (options->input)
+        failure = posix_spawn_file_actions_adddup2(actions, *options->input, STDIN_FILENO);
+    if (options->output && !failure)
+        failure = posix_spawn_file_actions_adddup2(actions, *options->output, STDOUT_FILENO);
+    return failure ? failure
+                   : posix_spawnp(child, command[0], actions, attributes, (char *const *)command,
+                                  (char *const *)variables->items);
+}
+
+pt_error *pt_spawn(const char *const *command, const pt_spawn_options *options, pid_t *child) {
+    PT_SCOPED(pt_vector_release) pt_words variables = {0};
+    PT_TRY(make_environment(options->variables ? options->variables : (const char *[]){NULL},
+                            &variables));
+    PT_SCOPED(posix_spawnattr_destroy) posix_spawnattr_t attributes = {0};
+    PT_SCOPED(posix_spawn_file_actions_destroy) posix_spawn_file_actions_t actions = {0};
+    PT_TRY_ALLOC(posix_spawnattr_init(&attributes) == 0 &&
+                 posix_spawn_file_actions_init(&actions) == 0);
+    int failure = spawn_with(&attributes, &actions, command, options, &variables, child);
+    return failure ? pt_error_system(failure, NULL) : NULL;
+}
+
+static void close_descriptor(const int *descriptor) {
+    if (*descriptor >= 0)
+        close(*descriptor);
+}
+
+pt_error *pt_run_filter(const char *const *command, pt_bytes input, pt_arena *arena,
+                        pt_bytes *output, bool *succeeded) {
+    /* Files in memory rather than pipes, so that neither side can wait for the other. */
+    PT_SCOPED(close_descriptor) int given = memfd_create("input", MFD_CLOEXEC);
+    PT_SCOPED(close_descriptor) int printed = memfd_create("output", MFD_CLOEXEC);
+    if (given < 0 || printed < 0)
+        return pt_error_system(errno, NULL);
+    for (size_t done = 0; done < input.size;) {
+        ssize_t written = pwrite(given, input.data + done, input.size - done, (off_t)done);
+        if (written < 0)
+            return pt_error_system(errno, NULL);
+        done += (size_t)written;
+    }
+
+    pid_t child = 0;
+    PT_TRY(pt_spawn(command, &(pt_spawn_options){.input = &given, .output = &printed}, &child));
+    int status = 0;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
+        continue;
+    *succeeded = status == 0;
+
+    pt_file file = {
+        .path = command[0], .size = (uint64_t)lseek(printed, 0, SEEK_END), .descriptor = printed};
+    return pt_file_load(&file, 0, file.size, arena, output);
+}
+
+char *pt_find_in_path(const char *name, pt_arena *arena) {
+    const char *variable = getenv("PATH");
+    pt_string folders = pt_string_of(strchr(name, '/') || !variable ? "" : variable);
+    PT_SCOPED(pt_output_free) pt_output path = {0};
+    do {
+        pt_string folder;
+        pt_split(folders, ':', &folder, &folders);
+        path.size = 0;
+        pt_putf(&path, "%.*s%s%s%c", PT_STRING_ARGS(folder), folder.size ? "/" : "", name, '\0');
+        if (!path.error_number && access(path.data, X_OK) == 0)
+            return pt_arena_string(arena, pt_string_of(path.data));
+    } while (folders.size);
+    return NULL;
+}

@@ -1,0 +1,22 @@
+/* Runs a user's command, collects its profiles, and writes a report or a profile for PGO. */
+#ifndef PT_WORKFLOW_RUN_H
+#define PT_WORKFLOW_RUN_H
+
+#include "os/foreground.h"
+#include "workflow/report.h"
+
+#define PT_DEFAULT_PGO_PROFILE "proftally.profdata"
+
+typedef struct {
+    enum { PT_RUN_INTERRUPTED, PT_RUN_REPORTED, PT_RUN_MERGED } kind;
+    pt_totals sum;            /* of a report, whose thresholds are the caller's to apply */
+    const char *profile_path; /* of a merge */
+    bool is_ir;
+} pt_run_result;
+
+/* `profile_folder` may be NULL. `ending` is set after a failure too, once the command was tried. */
+pt_error *pt_run_command(const char *const *command, const char *profile_folder,
+                         const pt_report_settings *settings, const pt_messenger *messenger,
+                         pt_child_ending *ending, pt_run_result *result);
+
+#endif

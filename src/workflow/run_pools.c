@@ -1,0 +1,46 @@
+#include "workflow/run_pools.h"
+
+#include "base/output.h"
+#include "base/text.h"
+
+bool pt_can_pool_by_build_id(pt_report_job *job) {
+    pt_finder *finder = pt_report_new_finder(job);
+    pt_error_free(pt_finder_search(finder)); /* the command may be about to build them */
+    bool all_have_ids = finder->binaries.count > 1;
+    for (size_t i = 0; i < finder->binaries.count; i++)
+        all_have_ids &= finder->binaries.items[i].build_ids[0].size > 0;
+    return all_have_ids;
+}
+
+/* Whether the binary ran, and its profiles do not have its build id in their names. */
+static bool ran_in_open_pool(const pt_report_job *job, const pt_paired_binary *paired) {
+    if (!paired->groups.count)
+        return false;
+    const pt_profile_group *group = paired->groups.items[0];
+    PT_SCOPED(pt_output_free) pt_output id = {0};
+    pt_put_hex(&id, paired->binary.build_ids[0]);
+    return !pt_contains(pt_string_of(job->profiles.files.items[group->first_input].path),
+                        (pt_string){id.data, id.size});
+}
+
+pt_error *pt_warn_of_shared_pools(const pt_report_job *job) {
+    PT_SCOPED(pt_map_free) pt_map by_shape = {0};
+    const pt_paired_binary *binaries = job->pairing.binaries.items;
+    for (size_t i = 0; i < job->pairing.binaries.count; i++) {
+        const pt_binary *binary = &binaries[i].binary;
+        if (binaries[i].is_stale || !binary->shape || !binary->build_ids[0].size)
+            continue;
+        uint32_t twin;
+        if (!pt_map_get(&by_shape, binary->shape, &twin)) {
+            PT_TRY_ALLOC(pt_map_add(&by_shape, binary->shape, i));
+        } else if (ran_in_open_pool(job, &binaries[i]) || ran_in_open_pool(job, &binaries[twin])) {
+            return PT_SAY_WARNING(
+                job->messenger,
+                "%s and %s are so alike that LLVM's runtime may have mixed their counts; link "
+                "them with $(proftally flags --link), or build them beforehand with LLVM 21 "
+                "or later",
+                binaries[twin].binary.path, binary->path);
+        }
+    }
+    return NULL;
+}
