@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import os
+import shutil
 import statistics
 import subprocess
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Callable, Mapping, Optional, Sequence, Union
+
+import floor
 
 ROOT = Path(__file__).resolve().parent.parent
 Command = Sequence[Union[str, Path]]
@@ -35,6 +38,7 @@ class Row:
     ours: Timing
     peer: Optional[Timing]
     remark: str = ""
+    floor: Optional[Timing] = None
 
 
 @dataclass
@@ -43,6 +47,7 @@ class Bench:
     work: Path  # holds the workloads, which are kept between runs
     scratch: Path  # empty; the current folder of every command
     only: str = ""  # compare() passes over jobs whose name lacks this
+    standard_output: str = "standard-output"  # a file, overwritten by each command
     rows: list[Row] = field(default_factory=list)
 
     @property
@@ -74,10 +79,12 @@ class Bench:
     def run_once(self, command: Command, env: Optional[Mapping[str, str]] = None) -> Timing:
         report = self.scratch / "peak-kilobytes"
         start = time.perf_counter()
-        result = subprocess.run(
-            command if env is None else ["env", *(f"{k}={v}" for k, v in env.items()), *command],
-            cwd=self.scratch, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE,
-        )
+        if env is not None:
+            command = ["env", *(f"{k}={v}" for k, v in env.items()), *command]
+        with open(self.scratch / self.standard_output, "wb") as output:
+            result = subprocess.run(
+                command, cwd=self.scratch, stdout=output, stderr=subprocess.PIPE
+            )
         seconds = time.perf_counter() - start
         if result.returncode != 0:
             raise RuntimeError(f"{command[:4]} failed: {result.stderr.decode(errors='replace')}")
@@ -117,6 +124,18 @@ class Bench:
             for timings in runs
         ]
 
+    def measure_floor(self, command: Command, before: Callable[[], object]) -> Timing:
+        traces, outputs = self.scratch / "floor-traces", self.scratch / "floor-outputs"
+        for folder in traces, outputs:
+            shutil.rmtree(folder, ignore_errors=True)
+            folder.mkdir()
+        program = self.scratch / "floor"
+        if not program.exists():
+            self.call(["cc", "-O2", "-pthread", ROOT / "bench/programs/floor.c", "-o", program])
+        self.run_once([*floor.TRACE, traces / "trace", *command])
+        (self.scratch / "floor-plan").write_text(floor.plan_of(traces, outputs))
+        return self.measure([program, "floor-plan"], before=before)
+
     def wants(self, job: str) -> bool:
         return self.only in job
 
@@ -132,15 +151,19 @@ class Bench:
         env: Optional[Mapping[str, str]] = None,
         before: Callable[[], object] = lambda: None,
         remark: str = "",
+        with_floor: bool = False,
     ) -> None:
+        """Every run overwrites the output of the one before it, as in daily use."""
         if self.wants(job):
             peer_timing = self.measure(peer, env, before) if peer else None
-            self.record(Row(job, self.measure(ours, env, before), peer_timing, remark))
+            row = Row(job, self.measure(ours, env, before), peer_timing, remark)
+            row.floor = self.measure_floor(ours, before) if with_floor else None
+            self.record(row)
 
 
 HEADER = (
-    "| Job | LLVM 22 | proftally | Speed-up | LLVM MB | proftally MB | Remark |\n"
-    "|---|--:|--:|--:|--:|--:|---|"
+    "| Job | LLVM 22 | proftally | Speed-up | Floor | LLVM MB | proftally MB | Remark |\n"
+    "|---|--:|--:|--:|--:|--:|--:|---|"
 )
 
 
@@ -155,6 +178,7 @@ def format_row(row: Row) -> str:
         format_seconds(peer.seconds) if peer else "",
         format_seconds(ours.seconds),
         f"{peer.seconds / ours.seconds:.3g}x" if peer else "",
+        format_seconds(row.floor.seconds) if row.floor else "",
         f"{peer.megabytes:.0f}" if peer else "",
         f"{ours.megabytes:.0f}",
         row.remark,

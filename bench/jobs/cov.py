@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import dataclasses
 import os
-import shutil
 from pathlib import Path
 
 from harness import ROOT, Bench
@@ -14,12 +14,14 @@ HUGE_JSON = "binutils", "gdb"
 
 
 def compare_cov(bench: Bench, job: str, arguments: list[str], with_peer: bool = True) -> None:
+    if not with_peer:
+        bench = dataclasses.replace(bench, standard_output=os.devnull)  # it is gigabytes
     bench.compare(
         f"cov {job}",
         [bench.proftally, "cov", *arguments],
         [PEER, *arguments] if with_peer else None,
-        before=lambda: shutil.rmtree(bench.scratch / "pages", ignore_errors=True),
-        remark="" if with_peer else "llvm-cov runs out of memory",
+        remark="" if with_peer else "llvm-cov runs out of memory; the output is discarded",
+        with_floor=True,
     )
 
 
@@ -73,7 +75,7 @@ def compare_object_count(bench: Bench, count: int) -> None:
 
 
 def run(bench: Bench) -> None:
-    for workload in "binutils", "googletest", "rust", "gdb":
+    for workload in "binutils", "googletest", "samples", "rust", "gdb":
         compare_workload(bench, workload)
     for count in 1000, 10000:
         compare_macro_uses(bench, count)

@@ -14,7 +14,8 @@ PAGE_BYTES = 4096
 
 
 def compare(bench: Bench, job: str, arguments: Command, remark: str = "") -> None:
-    bench.compare(job, [bench.proftally, *arguments], [PEER, *arguments], remark=remark)
+    ours: Command = [bench.proftally, *arguments]
+    bench.compare(job, ours, [PEER, *arguments], remark=remark, with_floor=True)
 
 
 def compare_exactly(bench: Bench, job: str, arguments: Command) -> None:
@@ -35,7 +36,7 @@ def inspect(bench: Bench, workload: str) -> None:
     compare_exactly(bench, f"overlap, {workload}, indexed", ["overlap", *halves])
     compare_exactly(bench, f"overlap, {workload}, raw", ["overlap", raw[0], raw[1]])
     check: Command = [bench.proftally, "check", halves[0], *bench.binaries(workload)]
-    bench.compare(f"check, {workload}", check, None)
+    bench.compare(f"check, {workload}", check, None, with_floor=True)
 
 
 def read_traces(bench: Bench, profile: str) -> list[list[str]]:

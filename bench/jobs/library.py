@@ -25,7 +25,8 @@ def compare(bench: Bench, job: str, client: Command, command: Sequence[str]) -> 
         return
     peer = ["llvm-cov-22", *command[1:]] if command[0] == "cov" else ["llvm-profdata-22", *command]
     command_line = format_seconds(bench.measure([bench.proftally, *command]).seconds)
-    bench.compare(job, ["./client", *client], peer, remark=f"command line: {command_line}")
+    remark = f"command line: {command_line}"
+    bench.compare(job, ["./client", *client], peer, remark=remark, with_floor=True)
 
 
 def compare_merge(bench: Bench, name: str, inputs: Sequence[Path], form: str = "merge") -> None:

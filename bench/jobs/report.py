@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import shlex
-import shutil
 from pathlib import Path
 
 from harness import ROOT, Bench, Command
@@ -23,10 +22,6 @@ def merge_then_cov(profiles: Path, binaries: list[Path], step: str) -> Command:
 
 
 def compare_formats(bench: Bench, workload: str, formats: list[str]) -> None:
-    def remove_pages() -> None:
-        for name in ("ours-html", "llvm-html"):
-            shutil.rmtree(bench.scratch / name, ignore_errors=True)
-
     for kind in formats:
         job = f"report, {workload}, raw to {kind}"
         if not bench.wants(job):
@@ -38,7 +33,7 @@ def compare_formats(bench: Bench, workload: str, formats: list[str]) -> None:
             "-o", "ours-html" if kind == "html" else f"ours.{kind}",
         ]
         peer = merge_then_cov(folder / "raw", bench.binaries(workload), LLVM_STEPS[kind])
-        bench.compare(job, ours, peer, before=remove_pages)
+        bench.compare(job, ours, peer, with_floor=True)
 
 
 def compare_small_program(bench: Bench) -> None:
@@ -54,6 +49,7 @@ def compare_small_program(bench: Bench) -> None:
         "report, one small program",
         [bench.proftally, "report", "one.profraw", "--binaries=small", "--all-sources"],
         merge_then_cov(bench.scratch / "one.profraw", [program], "report"),
+        with_floor=True,
     )
     by_hand = merge_then_cov(bench.scratch / "each", [program], "report")
     one_file_each = "rm -rf each; export LLVM_PROFILE_FILE=each/%p.profraw"
@@ -68,5 +64,6 @@ def compare_small_program(bench: Bench) -> None:
 def run(bench: Bench) -> None:
     compare_formats(bench, "binutils", ["lcov", "html"])
     compare_formats(bench, "googletest", ["lcov", "text", "html"])
+    compare_formats(bench, "samples", ["lcov", "text"])
     compare_formats(bench, "rust", ["lcov"])
     compare_small_program(bench)

@@ -13,30 +13,30 @@ enum {
 static void write_all(pt_output *output, const char *data, size_t size) {
     output->flushed += size;
     if (size && !output->error_number)
-        output->error_number = output->destination->write(output->destination, data, size);
+        output->error_number = output->target->write(output->target, data, size);
 }
 
 void pt_output_flush(pt_output *output) {
-    if (!output->destination)
+    if (!output->target)
         return;
     write_all(output, output->data, output->size);
     output->size = 0;
 }
 
 pt_error *pt_output_finish(pt_output *output) {
-    pt_destination *destination = output->destination;
+    pt_output_target *target = output->target;
     pt_output_flush(output);
-    if (destination && !output->error_number)
-        output->error_number = destination->commit(destination);
+    if (target && !output->error_number)
+        output->error_number = target->commit(target);
 
     return output->error_number
-               ? pt_error_system(output->error_number, destination ? destination->name : NULL)
+               ? pt_error_system(output->error_number, target ? target->name : NULL)
                : NULL;
 }
 
 void pt_output_free(pt_output *output) {
-    if (output->destination)
-        output->destination->release(output->destination);
+    if (output->target)
+        output->target->release(output->target);
     free(output->data);
     *output = (pt_output){0};
 }
@@ -49,8 +49,7 @@ bool pt_output_make_room(pt_output *output, size_t size) {
     if (size < output->capacity - output->size)
         return true;
 
-    size_t capacity =
-        PT_MAX(output->capacity * 2, output->destination ? FLUSH_SIZE : FIRST_CAPACITY);
+    size_t capacity = PT_MAX(output->capacity * 2, output->target ? FLUSH_SIZE : FIRST_CAPACITY);
     capacity = PT_MAX(capacity, output->size + size + 1);
     char *data = size < SIZE_MAX / 2 ? realloc(output->data, capacity) : NULL;
     if (!data) {
@@ -63,7 +62,7 @@ bool pt_output_make_room(pt_output *output, size_t size) {
 }
 
 void pt_output_spill(pt_output *output, const void *data, size_t size) {
-    if (output->destination && size >= FLUSH_SIZE / 4) {
+    if (output->target && size >= FLUSH_SIZE / 4) {
         pt_output_flush(output);
         write_all(output, data, size);
     } else if (pt_output_make_room(output, size)) {

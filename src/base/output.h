@@ -12,20 +12,20 @@
 #include "format/uleb128.h"
 
 /* Where the bytes go: see os/output_file.h. `write` and `commit` return 0 or an error number. */
-typedef struct pt_destination {
+typedef struct pt_output_target {
     const char *name; /* for errors */
-    int (*write)(struct pt_destination *self, const char *data, size_t size);
-    int (*commit)(struct pt_destination *self);
-    void (*release)(struct pt_destination *self);
-} pt_destination;
+    int (*write)(struct pt_output_target *self, const char *data, size_t size);
+    int (*commit)(struct pt_output_target *self);
+    void (*release)(struct pt_output_target *self);
+} pt_output_target;
 
 typedef struct {
     char *data;
     size_t size;
     size_t capacity;
-    uint64_t flushed;            /* bytes that have left the buffer */
-    int error_number;            /* the first failure */
-    pt_destination *destination; /* NULL for memory */
+    uint64_t flushed;         /* bytes that have left the buffer */
+    int error_number;         /* the first failure */
+    pt_output_target *target; /* NULL for memory */
 } pt_output;
 
 /* Flushes, and moves a file into place. Memory stays readable. Call pt_output_free afterwards. */

@@ -4,8 +4,8 @@
 
 static bool is_absolute(pt_string path) { return path.size && path.data[0] == '/'; }
 
-/* Nothing before `*floor` can be taken back: it is the root, or leading ".." parts. */
-static void put_parts(pt_output *output, pt_string rest, size_t start, size_t *floor,
+/* Nothing before `*fixed_size` can be taken back: it is the root, or leading ".." parts. */
+static void put_parts(pt_output *output, pt_string rest, size_t start, size_t *fixed_size,
                       bool absolute) {
     for (bool more = rest.size != 0; more;) {
         pt_string part;
@@ -13,8 +13,8 @@ static void put_parts(pt_output *output, pt_string rest, size_t start, size_t *f
         bool is_parent = pt_string_equal(part, pt_string_of(".."));
         if (part.size == 0 || pt_string_equal(part, pt_string_of(".")))
             continue;
-        if (is_parent && (output->size > *floor || absolute)) {
-            while (output->size > *floor && output->data[--output->size] != '/')
+        if (is_parent && (output->size > *fixed_size || absolute)) {
+            while (output->size > *fixed_size && output->data[--output->size] != '/')
                 continue;
             continue;
         }
@@ -22,7 +22,7 @@ static void put_parts(pt_output *output, pt_string rest, size_t start, size_t *f
             pt_put_char(output, '/');
         pt_put_string(output, part);
         if (is_parent)
-            *floor = output->size;
+            *fixed_size = output->size;
     }
 }
 
@@ -33,9 +33,9 @@ void pt_put_clean_path(pt_output *output, pt_string folder, pt_string path) {
     size_t start = output->size;
     if (absolute)
         pt_put_char(output, '/');
-    size_t floor = output->size;
-    put_parts(output, folder, start, &floor, absolute);
-    put_parts(output, path, start, &floor, absolute);
+    size_t fixed_size = output->size;
+    put_parts(output, folder, start, &fixed_size, absolute);
+    put_parts(output, path, start, &fixed_size, absolute);
 }
 
 void pt_put_portable_path(pt_output *output, pt_string path) {

@@ -1,3 +1,9 @@
+/*
+ * Most-significant-digit radix sorts, which are stable. Numbers are dealt into 256 piles by their
+ * highest differing byte, and short piles are finished by insertion. Texts are sorted seven bytes
+ * at a time: those bytes become a number, and each run of equal numbers is then sorted by its next
+ * seven.
+ */
 #include "base/sort.h"
 
 #include "base/arena.h"

@@ -1,9 +1,18 @@
 /*
- * A sweep over sorted regions with a stack of the open ones: at each place the region that began
- * last gives the count. The JSON export prints the segments, so which ones are left out as
- * redundant, and what stands at an empty region, is fixed by llvm-cov's output.
+ * Flattens nested regions into segments, by a sweep from the start of the file to its end.
+ *
+ * The spans are sorted by start, the outermost first. A stack holds those that are open, and the
+ * count at any place is that of the top one. When a span starts it is pushed, and gives a segment.
+ * Before that, every span that has ended is popped, and each of their ends gives a segment with the
+ * count of the span that resumes there. Regions nearly always nest, so that the ended spans are on
+ * top. Those that cross are found through `soonest_end`, and the work spent on them is limited.
+ *
+ * The JSON export prints the segments, so which ones are left out as redundant, and what stands at
+ * an empty region, is fixed by llvm-cov's output.
  */
 #include "coverage/segments.h"
+
+#include <assert.h>
 
 #define END_OF_FILE UINT64_MAX
 
@@ -37,6 +46,7 @@ static inline void put_span(sweep_state *sweep, uint64_t at, const pt_span *span
 }
 
 static inline void push_open(sweep_state *sweep, const pt_span *span) {
+    assert(!sweep->depth || sweep->open[sweep->depth - 1].span->start <= span->start);
     uint64_t below = sweep->depth ? sweep->open[sweep->depth - 1].soonest_end : END_OF_FILE;
     sweep->open[sweep->depth++] = (pt_open_span){span, PT_MIN(below, span->end)};
 }
@@ -141,6 +151,7 @@ pt_error *pt_build_segments(pt_view_scratch *scratch, pt_segments *segments) {
     }
     close_spans(&sweep, END_OF_FILE);
     segments->count = (size_t)(sweep.next - sweep.first);
+    assert(sweep.depth == 0 && segments->count <= 2 * count);
     return NULL;
 }
 

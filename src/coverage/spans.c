@@ -1,3 +1,8 @@
+/*
+ * A merge sort for input that is nearly in order. Two halves that are in order already cost one
+ * comparison. Otherwise a binary search skips the start of the left half that stays where it is,
+ * and only the rest is merged.
+ */
 #include "coverage/spans.h"
 
 enum { SHORT_RUN = 16 };

@@ -1,3 +1,10 @@
+/*
+ * A template has one set of regions and branches for each instantiation, but each counts once in
+ * the totals, and is covered if any instantiation covered it. So the instantiations of one body are
+ * gone through in turn, with a hash table of what has been counted. A region is known there by its
+ * range and by the chain of macro uses that leads to it. An entry has a bit for each outcome that
+ * is possible and for each that is covered, and an instantiation adds only the bits that are new.
+ */
 #include "coverage/totals.h"
 
 #include "base/hash.h"
@@ -56,7 +63,8 @@ static pt_countable *find_countable(pt_view_scratch *scratch, uint64_t key) {
     }
 }
 
-/* A thing is known by the macro uses that lead to it, its range, and which copy of that it is. */
+/* Finds or adds an entry. Equal ranges within one function are different entries, by their number.
+ */
 static pt_countable *remember(const group_counter *counter, uint32_t part, pt_position start,
                               pt_position end, uint64_t kind) {
     uint64_t key = pt_hash_pair(counter->scratch->part_keys.items[part] + kind,

@@ -17,12 +17,12 @@
 typedef struct {
     const char *data;
     size_t size;
-} pt_source_text;
+} pt_location_text;
 
 /* What is unknown is empty or zero. */
 typedef struct {
-    pt_source_text name; /* the function or the expression */
-    pt_source_text file;
+    pt_location_text name; /* the function or the expression */
+    pt_location_text file;
     uint32_t line;
     uint32_t column;
 } pt_source_location;
@@ -30,26 +30,26 @@ typedef struct {
 typedef enum { PT_SOURCE_CONSTRUCT, PT_SOURCE_ITEM } pt_source_kind;
 
 /* Removes the last field, and the semicolon before it, from `text`. */
-static inline pt_source_text pt_source_take_last(pt_source_text *text) {
+static inline pt_location_text pt_source_take_last(pt_location_text *text) {
     size_t start = text->size;
     while (start && text->data[start - 1] != ';')
         start--;
-    pt_source_text field = {text->data + start, text->size - start};
+    pt_location_text field = {text->data + start, text->size - start};
     text->size = start ? start - 1 : 0;
     return field;
 }
 
 /* Removes the first field, and the semicolon after it, from `text`. */
-static inline pt_source_text pt_source_take_first(pt_source_text *text) {
-    pt_source_text field = {text->data, 0};
+static inline pt_location_text pt_source_take_first(pt_location_text *text) {
+    pt_location_text field = {text->data, 0};
     while (field.size < text->size && text->data[field.size] != ';')
         field.size++;
     size_t used = field.size + (field.size < text->size);
-    *text = (pt_source_text){text->data + used, text->size - used};
+    *text = (pt_location_text){text->data + used, text->size - used};
     return field;
 }
 
-static inline uint32_t pt_source_number(pt_source_text field) {
+static inline uint32_t pt_source_number(pt_location_text field) {
     uint64_t value = 0;
     for (size_t i = 0; i < field.size; i++) {
         unsigned digit = (unsigned)(field.data[i] - '0');
@@ -61,7 +61,7 @@ static inline uint32_t pt_source_number(pt_source_text field) {
 }
 
 /* Without -g, compilers write the word "unknown". */
-static inline pt_source_text pt_source_unless_unknown(pt_source_text field) {
+static inline pt_location_text pt_source_unless_unknown(pt_location_text field) {
     static const char word[] = "unknown";
     if (field.size == sizeof word - 1 && __builtin_memcmp(field.data, word, field.size) == 0)
         field.size = 0;
@@ -69,7 +69,7 @@ static inline pt_source_text pt_source_unless_unknown(pt_source_text field) {
 }
 
 /* Accepts any text. `text.data` may be NULL. The result points into the text. */
-static inline pt_source_location pt_parse_source_location(pt_source_text text,
+static inline pt_source_location pt_parse_source_location(pt_location_text text,
                                                           pt_source_kind kind) {
     pt_source_location location = {{"", 0}, {"", 0}, 0, 0};
     if (!text.data || !text.size)

@@ -26,8 +26,8 @@ static Dwarf *debug_info_of(pt_call_sites *sites, const char *path) {
     return sites->debug_info;
 }
 
-static pt_source_text text_of(const char *text) {
-    return (pt_source_text){text ? text : "", text ? strlen(text) : 0};
+static pt_location_text text_of(const char *text) {
+    return (pt_location_text){text ? text : "", text ? strlen(text) : 0};
 }
 
 /* The path as the compiler was given it, which is how constructs spell it. */

@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 
-static const char *keep(pt_offload_profile *profile, pt_source_text text) {
+static const char *keep(pt_offload_profile *profile, pt_location_text text) {
     return text.size ? pt_arena_string(&profile->arena, (pt_string){text.data, text.size})
                      : "unknown";
 }
@@ -35,7 +35,8 @@ pt_error *pt_offload_name_site(pt_offload_profile *profile, pt_call_sites *call_
     pt_source_location location =
         site->kind >= PT_SITE_ALLOC
             ? pt_locate_call(call_sites, text.data, site->code_address)
-            : pt_parse_source_location((pt_source_text){text.data, text.size}, PT_SOURCE_CONSTRUCT);
+            : pt_parse_source_location((pt_location_text){text.data, text.size},
+                                       PT_SOURCE_CONSTRUCT);
     pt_offload_place place;
     PT_TRY(keep_place(profile, location, &place));
     profile->lacks_debug_info |= !place.line && site->kind != PT_SITE_OTHER_CALL;
@@ -76,14 +77,14 @@ static const char *stem_of(pt_arena *arena, const char *expression) {
 }
 
 /* "grid" for "grid.u[0:n]" and for "grid->u". */
-static pt_source_text struct_of(pt_source_text member) {
+static pt_location_text struct_of(pt_location_text member) {
     size_t depth = 0;
     for (size_t i = 0; i < member.size; i++) {
         char c = member.data[i];
         depth += c == '[' || c == '(';
         depth -= depth && (c == ']' || c == ')');
         if (!depth && (c == '.' || (c == '-' && i + 1 < member.size && member.data[i + 1] == '>')))
-            return (pt_source_text){member.data, i};
+            return (pt_location_text){member.data, i};
     }
     return member;
 }
@@ -103,7 +104,7 @@ static pt_error *place_of_item(pt_offload_profile *profile, pt_variable_kind kin
         return NULL;
     }
     pt_source_location location =
-        pt_parse_source_location((pt_source_text){text.data, text.size}, PT_SOURCE_ITEM);
+        pt_parse_source_location((pt_location_text){text.data, text.size}, PT_SOURCE_ITEM);
     if (kind == PT_VARIABLE_STRUCT)
         location.name = struct_of(location.name);
     profile->lacks_debug_info |= !text.size;

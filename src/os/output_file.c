@@ -14,7 +14,7 @@
 enum { LINK_DEPTH_LIMIT = 40 };
 
 typedef struct {
-    pt_destination destination; /* first, so that a pointer to it is one to the whole */
+    pt_output_target target; /* first, so that a pointer to it is one to the whole */
     int descriptor;
     char *path;
     char *temporary_path; /* set while the file is waiting to replace `path` */
@@ -22,8 +22,8 @@ typedef struct {
     bool is_durable;
 } output_file;
 
-static int write_all(pt_destination *destination, const char *data, size_t size) {
-    const output_file *file = (output_file *)destination;
+static int write_all(pt_output_target *target, const char *data, size_t size) {
+    const output_file *file = (output_file *)target;
     while (size) {
         ssize_t written = write(file->descriptor, data, size);
         if (written >= 0) {
@@ -47,8 +47,8 @@ static int replace(const char *replacement, const char *path) {
     return 0;
 }
 
-static int move_into_place(pt_destination *destination) {
-    output_file *file = (output_file *)destination;
+static int move_into_place(pt_output_target *target) {
+    output_file *file = (output_file *)target;
     if (!file->temporary_path)
         return 0;
     if (file->is_durable && fsync(file->descriptor) != 0)
@@ -70,8 +70,8 @@ static int move_into_place(pt_destination *destination) {
     return 0;
 }
 
-static void release(pt_destination *destination) {
-    output_file *file = (output_file *)destination;
+static void release(pt_output_target *target) {
+    output_file *file = (output_file *)target;
     if (file->descriptor >= 0)
         close(file->descriptor);
     if (file->temporary_path && !file->is_unnamed)
@@ -90,7 +90,7 @@ static output_file *attach_file(pt_output *output, char *path) {
     }
     *file =
         (output_file){{path, write_all, move_into_place, release}, .descriptor = -1, .path = path};
-    output->destination = &file->destination;
+    output->target = &file->target;
     return file;
 }
 

@@ -1,5 +1,6 @@
 #include "os/parallel.h"
 
+#include <assert.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
@@ -102,7 +103,13 @@ pt_error *pt_parallel_for(unsigned threads, size_t item_count, pt_task *task, vo
     return first->error;
 }
 
-/* Finished items wait here for their turn, so that one large item holds up no other thread. */
+/*
+ * Ordered output. A thread renders an item into a buffer of its own. If all earlier items have been
+ * written, it is that item's turn and the thread writes it. Otherwise the thread parks a copy in a
+ * reorder buffer and takes the next item, so that one large item holds up no one. Whoever writes an
+ * item also writes the parked ones that follow it. A thread waits only when the reorder buffer is
+ * full, and since items are started in order, the one whose turn it is never waits.
+ */
 enum { PARKED_ITEM_LIMIT = 128, PARKED_BYTE_LIMIT = 4 << 20 };
 
 typedef struct {
@@ -119,6 +126,7 @@ typedef struct {
 
 /* Called with the lock. False if there is no room. */
 static bool park(ordered_render *job, size_t item, const pt_output *buffer) {
+    assert(item > job->turn);
     if (item - job->turn >= PARKED_ITEM_LIMIT ||
         job->parked_size + buffer->size > PARKED_BYTE_LIMIT)
         return false;

@@ -19,7 +19,7 @@ static bool is_listed(const void *names, const pt_function *function) {
     return pt_map_get(names, function->name_md5, &index);
 }
 
-/* A namesake that never ran stays, or its binary would be taken for a changed one. */
+/* Functions of one name stay or go together: a name with other hashes only would look stale. */
 pt_error *pt_profile_drop_unrun(pt_profile *profile) {
     PT_SCOPED(pt_map_free) pt_map names_that_ran = {0};
     for (size_t i = 0; i < profile->functions.count; i++) {

@@ -3,6 +3,8 @@
 #include "base/sort.h"
 #include "profile/profile.h"
 
+#include <assert.h>
+
 enum { BLOCK_HEADER_SIZE = 8, KIND_HEADER_SIZE = 8, SHORT_SITE = 16 };
 
 static bool read_kinds(pt_cursor *body, uint32_t kind_count, pt_value_block *block) {
@@ -181,6 +183,7 @@ static bool insert_values(pt_value_site *sum, const pt_value *values, uint32_t c
         *sum = (pt_value_site){grown, sum->count, (uint32_t)total * 2};
     }
     /* Merging from the back moves each old value once. */
+    assert(total <= sum->capacity);
     for (uint32_t old = sum->count; count > 0;) {
         pt_value *place = &sum->values[old + count - 1];
         if (old > 0 && sum->values[old - 1].value > values[count - 1].value) {

@@ -7,7 +7,7 @@
 /* `expected` is NAME|FILE|LINE|COLUMN. */
 static void check(pt_source_kind kind, const char *text, const char *expected) {
     pt_source_location location =
-        pt_parse_source_location((pt_source_text){text, text ? strlen(text) : 0}, kind);
+        pt_parse_source_location((pt_location_text){text, text ? strlen(text) : 0}, kind);
     char found[200];
     snprintf(found, sizeof found, "%.*s|%.*s|%u|%u", (int)location.name.size, location.name.data,
              (int)location.file.size, location.file.data, location.line, location.column);

@@ -75,7 +75,7 @@ void pt_catalog_forget_addresses(void) {
 }
 
 PT_COLD static pt_source_location parse(const char *text, pt_source_kind kind) {
-    return pt_parse_source_location((pt_source_text){text, strlen(text)}, kind);
+    return pt_parse_source_location((pt_location_text){text, strlen(text)}, kind);
 }
 
 /* `detail` tells apart sites with the same text. */

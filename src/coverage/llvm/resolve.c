@@ -1,12 +1,21 @@
 /*
  * Settles which candidates are shown, and whose counts they get.
  *
- * A profile knows a function only by name and hash, which is all it takes until several candidates
- * share a name. They may be a compiled function and the placeholder of a binary that never used
- * it, variants of one function from different builds, or unrelated, like two programs' `main`.
+ * A profile knows a function only by name and hash, which is enough until several candidates share
+ * a name. They may be a compiled function and the placeholder of a binary that never used it,
+ * variants of one function from different builds, or unrelated, like two programs' `main`. For each
+ * such name:
+ *
+ * 1. Counts go to the candidates whose hash they have. If several do, those in binaries that are
+ * known not to have run give way to the others, and the rest share the counts.
+ * 2. A candidate whose hash the profile lacks is stale, unless every function of that name in the
+ *    profile has found an owner in step 1. Then it merely never ran.
+ * 3. Within one file, placeholders give way to a compiled function, or else to the first of them.
  */
 #include "base/sort.h"
 #include "coverage/llvm/evaluation.h"
+
+#include <assert.h>
 
 typedef PT_VECTOR(pt_match *) match_list;
 
@@ -54,6 +63,7 @@ static void settle_matches(pt_match **matches, size_t count) {
             match->withdrawn |= unexplained == 0;
             candidate->fits |= unexplained == 0;
         } else if (!owner || owner->counts != match->counts) {
+            assert(unexplained > 0);
             owner = match;
             unexplained--;
         } else if (match->evidence == PT_NEVER_RAN && owner->evidence != PT_NEVER_RAN) {
@@ -83,7 +93,8 @@ static pt_error *mark_llvm_choices(pt_candidate **candidates, size_t count) {
     return NULL;
 }
 
-/* Of the same candidates, a placeholder is shown only if there is nothing else, and only once. */
+/* Of candidates with one name and file, a placeholder is shown only if there is nothing else, and
+ * only once. */
 static void drop_placeholders(pt_candidate **candidates, size_t count) {
     pt_candidate *best = NULL;
     for (size_t i = 0; i < count; i++)
@@ -126,7 +137,8 @@ static pt_error *resolve_namesakes(pt_candidate **candidates, size_t count, matc
 static void resolve_alone(pt_candidate *candidate) {
     candidate->is_in_llvm_totals = candidate->fits && !stands_for_code_that_ran(candidate);
     candidate->is_listed = candidate->is_in_llvm_totals;
-    /* A binary that did run is not stale: a sparse profile has left out its unrun function. */
+    /* A binary whose id is in the profile is not stale, so a sparse merge has dropped its function.
+     */
     for (pt_match *match = candidate->matches; match && !candidate->record->is_placeholder;
          match = match->next)
         if (!match->counts && match->evidence == PT_RAN)

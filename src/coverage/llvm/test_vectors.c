@@ -1,13 +1,21 @@
 /*
- * The conditions of a decision form a graph in which every path is one test vector, and the program
- * sets one bit per path that it takes. Since clang 19 the bit is the sum of offsets along the path,
- * which numbers the paths without gaps. Clang 18 used the row of the truth table.
+ * The conditions of a decision form a directed acyclic graph, in which every path is one test
+ * vector. The program sets one bit for each path that it takes.
  *
- * There can be 2^31 paths, so we go from the set bits to the paths and never list them all.
+ * Since clang 19 the bit is the path's Ball-Larus number. Each edge has an offset, which is the
+ * number of paths that reach its target through earlier edges, and a path's number is the sum of
+ * its offsets. That numbers the paths from 0 without gaps. pt_number_paths gives the edges the
+ * offsets that the compiler gave them. Clang 18 used the row of the truth table instead.
+ *
+ * There can be 2^31 paths, so they are never listed. A set bit is traced backwards from the
+ * outcome: at each node the path came in by the edge with the largest offset that does not exceed
+ * its number.
  */
 #include "coverage/llvm/test_vectors.h"
 
 #include "coverage/llvm/format.h"
+
+#include <assert.h>
 
 enum { TRUTH_TABLE_LIMIT = 12, VECTOR_LIMIT = 100000, CELL_LIMIT = 1 << 28 };
 
@@ -116,6 +124,7 @@ static int trace_number(const vector_finder *finder, uint32_t number, uint8_t *r
             *(compare_ways(&finder->ways[middle], &wanted) <= 0 ? &low : &high) = middle;
         }
         const way_in *way = &finder->ways[low];
+        assert(way->target == wanted.target && way->offset <= wanted.offset);
         row[graph->nodes[way->node].column] = (uint8_t)way->side;
         result = result < 0 ? (int)way->side : result;
         wanted = (way_in){.target = way->node, .offset = wanted.offset - way->offset};

@@ -96,15 +96,15 @@ static pt_error *share_counters(pt_candidate **candidates, size_t count) {
     return error;
 }
 
-/* A `main` without branches is covered in every program that ran, whoever's counts it shows. */
+/* A `main` without branches ran if its program did, so sharing its counts misleads no one. */
 static bool is_surely_covered(const pt_candidate *candidate) {
     const pt_match *match = candidate->matches;
     return match->evidence == PT_RAN && match->counts && match->counts->counter_count == 1 &&
            candidate->record->name_md5 == pt_md5(pt_string_of("main"));
 }
 
-static pt_error *warn_of_twins(pt_evaluation *evaluation, const pt_candidate *a,
-                               const pt_candidate *b) {
+static pt_error *warn_of_shared_counts(pt_evaluation *evaluation, const pt_candidate *a,
+                                       const pt_candidate *b) {
     return pt_builder_warn(
         &evaluation->builder,
         "function %.*s at %s:%u (%s) and at %s:%u (%s) has one name and hash, so "
@@ -115,7 +115,7 @@ static pt_error *warn_of_twins(pt_evaluation *evaluation, const pt_candidate *a,
 
 static pt_error *relate_counter_sets(pt_evaluation *evaluation, pt_candidates *candidates) {
     PT_SORT(candidates, compare_counter_sets);
-    size_t twin_count = 0;
+    size_t shared_count = 0;
     for (size_t first = 0, end = 0; first < candidates->count; first = end) {
         pt_candidate **run = candidates->items + first;
         while (end < candidates->count &&
@@ -127,14 +127,14 @@ static pt_error *relate_counter_sets(pt_evaluation *evaluation, pt_candidates *c
         PT_TRY(share_counters(run, end - first));
         if (first && run[-1]->counter_set == run[0]->counter_set && run[0]->function->count &&
             !(is_surely_covered(run[-1]) && is_surely_covered(run[0])) &&
-            twin_count++ < pt_warning_limit(evaluation))
-            PT_TRY(warn_of_twins(evaluation, run[-1], run[0]));
+            shared_count++ < pt_warning_limit(evaluation))
+            PT_TRY(warn_of_shared_counts(evaluation, run[-1], run[0]));
     }
-    return twin_count <= pt_warning_limit(evaluation)
+    return shared_count <= pt_warning_limit(evaluation)
                ? NULL
                : pt_builder_warn(&evaluation->builder,
                                  "%zu functions share their counts with another in all",
-                                 twin_count);
+                                 shared_count);
 }
 
 pt_error *pt_relate_variants(pt_evaluation *evaluation) {

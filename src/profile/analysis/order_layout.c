@@ -13,6 +13,8 @@
 
 #include "profile/analysis/order.h"
 
+#include <assert.h>
+
 enum {
     SMALLEST_SPLIT = 5,
     CENTRING_ROUNDS = 4,
@@ -193,6 +195,7 @@ static void arrange(const pt_page_costs *costs, function_run whole, unsigned dep
     size_t cut = split(costs, whole, lopsided_splits >= MAX_LOPSIDED_SPLITS, scratch);
     if (cut == 0)
         return;
+    assert(cut < whole.count);
     function_run parts[2] = {slice(whole, 0, cut), slice(whole, cut, SIZE_MAX)};
     for (size_t i = 0; i < 2; i++) {
         bool barely_shrank = parts[!i].count < whole.count / LOPSIDED_RATIO;

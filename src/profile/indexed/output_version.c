@@ -120,7 +120,8 @@ static pt_error *choose_version(const pt_profile *profile, contents found,
     if (!request.version && !request.llvm) {
         *version =
             PT_MAX(newest_readable(profile, found), oldest_holding_everything(profile, found));
-        /* An older compiler among the inputs keeps the label low; aliases then serve the newer. */
+        /* An older compiler among the inputs keeps the version low; aliases then serve the newer.
+         */
         *version = PT_MAX(*version, PT_MIN(range.oldest, (unsigned)PT_INDEXED_THIRD_HASH));
         *version = PT_MIN(*version, range.newest);
         return NULL;
@@ -182,21 +183,21 @@ static bool has_counters(const void *unused, const pt_function *function) {
     return function->counters != NULL;
 }
 
-/* Adds each short-hashed function to its long-hashed twin, which takes its hash as an alias. */
-static pt_error *fold_twins(pt_profile *profile) {
+/* Adds a function with a short hash to the same with the long one, which gets an alias. */
+static pt_error *fold_hash_forms(pt_profile *profile) {
     bool folded = false;
     for (size_t i = 0; profile->function_index.count && i < profile->functions.count; i++) {
         pt_function *function = &profile->functions.items[i];
-        pt_function *twin =
+        pt_function *shorter =
             function->hash > PT_SHORT_HASH_MASK
                 ? pt_profile_find(profile, function->name_md5, function->hash & PT_SHORT_HASH_MASK)
                 : NULL;
-        if (!twin || !twin->counters || twin->counter_count != function->counter_count)
+        if (!shorter || !shorter->counters || shorter->counter_count != function->counter_count)
             continue;
-        PT_TRY_ALLOC(pt_function_add(profile, function, twin, 1) &&
+        PT_TRY_ALLOC(pt_function_add(profile, function, shorter, 1) &&
                      pt_sort_sites_by_count(function));
         function->hash_aliases = 1;
-        twin->counters = NULL;
+        shorter->counters = NULL;
         folded = true;
     }
     PT_TRY_ALLOC(!folded || pt_profile_keep(profile, has_counters, NULL));
@@ -206,7 +207,7 @@ static pt_error *fold_twins(pt_profile *profile) {
 static pt_error *add_aliases(pt_profile *profile, contents found) {
     if (!found.short_hashes || all_inputs_among(profile, producers_up_to(9, 0)))
         return NULL;
-    PT_TRY(fold_twins(profile));
+    PT_TRY(fold_hash_forms(profile));
     /* A sixteenth of long hashes look short; far more than that means that some really are. */
     if (found.short_hashes * 4 <= found.long_hashes)
         return NULL;

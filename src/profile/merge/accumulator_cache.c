@@ -2,7 +2,9 @@
 
 #include "profile/raw/part.h"
 
-/* Whatever their size a few accumulators stay, and however small they are the list stays short. */
+#include <assert.h>
+
+/* A few always stay, however large. Many small ones would make the linear search slow. */
 enum { ALWAYS_KEPT = 6, MOST_KEPT = 256, FIRST_BUDGET = 4 << 20 };
 
 void pt_cached_accumulator_free(pt_cached_accumulator *entry) {
@@ -90,6 +92,7 @@ pt_error *pt_accumulator_cache_acquire(pt_accumulator_cache *cache, const pt_raw
 
 void pt_accumulator_cache_release(pt_accumulator_cache *cache, pt_cached_accumulator *entry) {
     pthread_mutex_lock(&cache->lock);
+    assert(entry->users > 0);
     entry->users--;
     pthread_mutex_unlock(&cache->lock);
 }

@@ -1,5 +1,7 @@
 #include "profile/merge/trace_sample.h"
 
+#include <assert.h>
+
 /* Unlike pt_hash, this is fixed for all time and all machines, since it shapes the output. */
 static uint64_t mix(uint64_t state, uint64_t word) {
     state = (state ^ word) * UINT64_C(0x9e3779b97f4a7c15);
@@ -7,42 +9,46 @@ static uint64_t mix(uint64_t state, uint64_t word) {
     return state ^ state >> 29;
 }
 
-static pt_error *draw_lot(pt_trace_sample *sample, pt_drawn_trace *drawn) {
-    const pt_trace *trace = &drawn->trace;
+static pt_error *set_priority(pt_trace_sample *sample, pt_sampled_trace *sampled) {
+    assert(sampled->stands_for > 0);
+    const pt_trace *trace = &sampled->trace;
     uint64_t hash = mix(trace->length, trace->weight);
     for (size_t i = 0; i < trace->length; i++)
         hash = mix(hash, trace->name_md5s[i]);
-    /* Copies that stand for different numbers of runs must not take each other's lots. */
-    if (drawn->stands_for > 1)
-        hash = mix(hash, drawn->stands_for);
+    /* Equal traces that stand for different numbers of runs are counted apart. */
+    if (sampled->stands_for > 1)
+        hash = mix(hash, sampled->stands_for);
     uint32_t index = (uint32_t)sample->copies.count;
     if (!pt_map_get(&sample->copies_index, hash, &index))
         PT_TRY_ALLOC(PT_PUSH(&sample->copies, 0) && pt_map_add(&sample->copies_index, hash, index));
-    drawn->lot = mix(hash, ++sample->copies.items[index]) / drawn->stands_for;
+    sampled->priority = mix(hash, ++sample->copies.items[index]) / sampled->stands_for;
     return NULL;
 }
 
-static int compare_lots(const void *a, const void *b) {
-    return PT_COMPARE(((const pt_drawn_trace *)a)->lot, ((const pt_drawn_trace *)b)->lot);
+static int compare_priorities(const void *a, const void *b) {
+    return PT_COMPARE(((const pt_sampled_trace *)a)->priority,
+                      ((const pt_sampled_trace *)b)->priority);
 }
 
 static int compare_arrivals(const void *a, const void *b) {
-    return PT_COMPARE(((const pt_drawn_trace *)a)->arrival, ((const pt_drawn_trace *)b)->arrival);
+    return PT_COMPARE(((const pt_sampled_trace *)a)->arrival,
+                      ((const pt_sampled_trace *)b)->arrival);
 }
 
 static void keep_lowest(pt_trace_sample *sample, uint64_t count) {
-    PT_SORT(&sample->kept, compare_lots);
+    PT_SORT(&sample->kept, compare_priorities);
     while (sample->kept.count > count)
         free(sample->kept.items[--sample->kept.count].trace.name_md5s);
 }
 
 static pt_error *add_trace(pt_trace_sample *sample, pt_trace trace, uint64_t stands_for) {
-    pt_drawn_trace drawn = {trace, PT_MAX(stands_for, UINT64_C(1)), .arrival = sample->arrivals++};
-    PT_TRY(draw_lot(sample, &drawn));
+    pt_sampled_trace sampled = {trace, PT_MAX(stands_for, UINT64_C(1)),
+                                .arrival = sample->arrivals++};
+    PT_TRY(set_priority(sample, &sampled));
     PT_TRY_ALLOC(PT_RESERVE(&sample->kept, sample->kept.count + 1));
-    PT_TRY_ALLOC(drawn.trace.name_md5s = malloc(trace.length * sizeof(uint64_t)));
-    memcpy(drawn.trace.name_md5s, trace.name_md5s, trace.length * sizeof(uint64_t));
-    sample->kept.items[sample->kept.count++] = drawn;
+    PT_TRY_ALLOC(sampled.trace.name_md5s = malloc(trace.length * sizeof(uint64_t)));
+    memcpy(sampled.trace.name_md5s, trace.name_md5s, trace.length * sizeof(uint64_t));
+    sample->kept.items[sample->kept.count++] = sampled;
     if (sample->kept.count / 2 > sample->limits.max_count)
         keep_lowest(sample, sample->limits.max_count);
     return NULL;

@@ -1,6 +1,12 @@
 /*
- * A sample of temporal traces that does not depend on the order in which they arrive. Each trace
- * draws its lot from a hash of its contents, and the lowest lots are kept.
+ * A sample of temporal traces that does not depend on the order in which they arrive.
+ *
+ * Reservoir sampling would depend on that order, so this is bottom-k sampling: each trace gets a
+ * pseudo-random priority, and the k traces with the lowest are kept. The priority is a hash of the
+ * trace's contents. Equal traces would then be all kept or all dropped, so the hash also takes in
+ * how many equal ones have come before: the first of them, the second, and so on. That gives the
+ * same set of priorities in any order. A trace that stands for n runs, because its file held only a
+ * sample, has its priority divided by n, which makes it about n times as likely to stay.
  */
 #ifndef PT_PROFILE_MERGE_TRACE_SAMPLE_H
 #define PT_PROFILE_MERGE_TRACE_SAMPLE_H
@@ -10,20 +16,19 @@
 typedef struct {
     pt_trace trace;      /* owns its array */
     uint64_t stands_for; /* how many runs, if its file held only a sample; else 1 */
-    uint64_t lot;
+    uint64_t priority;
     size_t arrival;
-} pt_drawn_trace;
+} pt_sampled_trace;
 
 /* Set `limits` and zero the rest. */
 typedef struct {
     pt_trace_limits limits;
-    PT_VECTOR(pt_drawn_trace) kept;
+    PT_VECTOR(pt_sampled_trace) kept;
     uint64_t seen;
     size_t arrivals;
     size_t source_count;
-    pt_map
-        copies_index; /* from a trace's hash to how often it has come, so that copies draw apart */
-    PT_VECTOR(uint64_t) copies;
+    pt_map copies_index;        /* from a trace's hash to its place in `copies` */
+    PT_VECTOR(uint64_t) copies; /* how many equal traces have come */
 } pt_trace_sample;
 
 /* Takes the traces out of `source`. */

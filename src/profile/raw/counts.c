@@ -5,6 +5,8 @@
 #include "profile/raw/kernels.h"
 #include "profile/values.h"
 
+#include <assert.h>
+
 static uint64_t counter_at(const pt_raw_counts *counts, size_t index) {
     return pt_load64(counts->counters + index * 8, PT_HOST_IS_BIG_ENDIAN);
 }
@@ -132,7 +134,10 @@ static void add_carefully(pt_raw_accumulator *accumulator, const pt_raw_counts *
 
 static void add_counters(pt_raw_accumulator *accumulator, const pt_raw_counts *counts,
                          uint64_t weight) {
-    /* While the ceiling holds, no sum can overflow, and the vector loop need not check. */
+    /*
+     * ORing a profile's counters gives a bound on each, and `ceiling` is the sum of those bounds.
+     * While that does not overflow no counter can, and the vector loop need not check.
+     */
     bool may_overflow =
         pt_add_weighted(&accumulator->ceiling, counts->counter_bits, weight, PT_COUNT_MAX);
     if (weight == 1 && !may_overflow) {
@@ -169,6 +174,7 @@ static pt_error *add_values(pt_raw_accumulator *accumulator, const pt_raw_counts
 
 pt_error *pt_accumulator_add(pt_raw_accumulator *accumulator, const pt_raw_counts *counts,
                              uint64_t weight) {
+    assert(counts->used_block_count <= accumulator->counter_count / PT_BLOCK_COUNTERS);
     add_counters(accumulator, counts, weight);
     for (size_t i = 0; i < counts->bitmaps.size; i++)
         accumulator->bitmaps[i] |= counts->bitmaps.data[i];

@@ -55,7 +55,7 @@ static pt_error *read_header(pt_cursor *file, uint64_t *fields, pt_record_reader
 
 static uint64_t padding_after(uint64_t size) { return -size % 8; }
 
-/* On Windows a one-byte marker starts the counter section, so every counter is out of step. */
+/* On Windows a one-byte marker starts the counter section, so the counters are not aligned. */
 static void skip_section_marker(pt_raw_part *part) {
     if (part->record_count == 0 || part->counter_count == 0 || pt_counter_size(part) == 1)
         return;

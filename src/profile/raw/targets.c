@@ -35,7 +35,11 @@ static bool find_function(const pt_raw_part *part, const pt_function_index *inde
            function_address(part, *record) == address;
 }
 
-/* The usual index misses a function that another module has taken over, as that moves apart. */
+/*
+ * The index of the binary's first run serves all others, except for a function that the dynamic
+ * linker has resolved to another module: its distance changes from run to run. Then this run gets
+ * its own.
+ */
 static pt_error *resolve_function(pt_raw_targets *targets, uint64_t *value) {
     uint32_t record;
     bool found = find_function(targets->part, targets->usual, *value, &record);
