@@ -93,7 +93,17 @@ static size_t shared_length(const pt_keyed *items, size_t count, size_t depth, p
     return end - depth;
 }
 
-bool pt_sort_by_text(pt_keyed *items, size_t count, pt_text_of *text_of, const void *context) {
+/* Whether one of `cuts` lies inside the range, rather than at an end of it. */
+static bool is_cut(tied_range range, const size_t *cuts, size_t cut_count) {
+    for (size_t i = 0; i < cut_count; i++)
+        if (range.start < cuts[i] && cuts[i] < range.start + range.count)
+            return true;
+    return false;
+}
+
+/* With NULL `cuts`, sorts in full. */
+static bool sort_by_text(pt_keyed *items, size_t count, const size_t *cuts, size_t cut_count,
+                         pt_text_of *text_of, const void *context) {
     PT_SCOPED(pt_free_pointer) pt_keyed *spare = pt_alloc_large(count * sizeof *spare);
     PT_SCOPED(pt_vector_release) PT_VECTOR(tied_range) pending = {0};
     if (!spare || !PT_PUSH(&pending, (tied_range){0, count, 0}))
@@ -112,9 +122,19 @@ bool pt_sort_by_text(pt_keyed *items, size_t count, pt_text_of *text_of, const v
                 end++;
             tied_range inner = {range.start + start, end - start, range.depth + TEXT_BYTES_PER_KEY};
             bool more_text = (tied[start].key & 255) > TEXT_BYTES_PER_KEY;
-            if (inner.count > 1 && more_text && !PT_PUSH(&pending, inner))
+            if (inner.count > 1 && more_text && (!cuts || is_cut(inner, cuts, cut_count)) &&
+                !PT_PUSH(&pending, inner))
                 return false;
         }
     }
     return true;
+}
+
+bool pt_sort_by_text(pt_keyed *items, size_t count, pt_text_of *text_of, const void *context) {
+    return sort_by_text(items, count, NULL, 0, text_of, context);
+}
+
+bool pt_partition_by_text(pt_keyed *items, size_t count, const size_t *cuts, size_t cut_count,
+                          pt_text_of *text_of, const void *context) {
+    return sort_by_text(items, count, cuts, cut_count, text_of, context);
 }

@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "cli/frame/dispatch.h"
 #include "os/heap.h"
+#include "os/threads.h"
 
 static const pt_command llvm_profdata = {
     .name = "llvm-profdata",
@@ -14,6 +15,7 @@ int main(int argc, char **argv) {
     if (argc < 1)
         return 1;
     pt_tune_heap();
+    pt_let_threads_linger();
     const char *slash = strrchr(argv[0], '/');
     const char *name = slash ? slash + 1 : argv[0];
     if (strstr(name, "llvm-profdata"))

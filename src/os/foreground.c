@@ -1,6 +1,7 @@
 #include "os/foreground.h"
 
 #include "os/process.h"
+#include "os/threads.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -30,6 +31,7 @@ pt_error *pt_run_in_foreground(const char *const *command, const char *const *va
                                pt_child_ending *ending) {
     *ending = (pt_child_ending){.exit_code = EXIT_CANNOT_RUN};
 
+    pt_wait_for_lingering_threads(); /* one of them could take a signal */
     static const int awaited[] = {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
     sigset_t signals;
     sigset_t original_mask;

@@ -1,5 +1,7 @@
 #include "os/parallel.h"
 
+#include "os/threads.h"
+
 #include <assert.h>
 #include <pthread.h>
 #include <sched.h>
@@ -13,13 +15,13 @@ typedef struct {
     size_t item_count;
     atomic_size_t next_item;
     atomic_bool failed;
-    cpu_set_t processors; /* where its threads may run */
+
 } shared_loop;
 
 typedef struct {
     shared_loop *loop;
     unsigned index;
-    pthread_t thread;
+    pt_thread_call call;
     pt_error *error;
     size_t failed_item;
 } loop_worker;
@@ -32,7 +34,7 @@ unsigned pt_thread_count(unsigned requested, size_t item_count) {
     return count ? (unsigned)count : 1;
 }
 
-static void *run_worker(void *argument) {
+static void run_worker(void *argument) {
     loop_worker *worker = argument;
     shared_loop *loop = worker->loop;
     while (!atomic_load(&loop->failed)) {
@@ -45,33 +47,6 @@ static void *run_worker(void *argument) {
             atomic_store(&loop->failed, true);
         }
     }
-    return NULL;
-}
-
-static void *run_new_thread(void *argument) {
-    const shared_loop *loop = ((const loop_worker *)argument)->loop;
-    sched_setaffinity(0, sizeof loop->processors, &loop->processors);
-    return run_worker(argument);
-}
-
-/*
- * In a virtual machine, Linux often queues a new thread behind its busy creator for milliseconds,
- * which is all that a short loop takes. So the thread starts elsewhere, and is then free to move.
- */
-static bool start_thread(loop_worker *worker) {
-    cpu_set_t elsewhere = worker->loop->processors;
-    int here = sched_getcpu();
-    pthread_attr_t attributes;
-    if (here >= 0 && CPU_COUNT(&elsewhere) > 1 && pthread_attr_init(&attributes) == 0) {
-        CPU_CLR((size_t)here, &elsewhere);
-        bool started =
-            pthread_attr_setaffinity_np(&attributes, sizeof elsewhere, &elsewhere) == 0 &&
-            pthread_create(&worker->thread, &attributes, run_new_thread, worker) == 0;
-        pthread_attr_destroy(&attributes);
-        if (started)
-            return true;
-    }
-    return pthread_create(&worker->thread, NULL, run_worker, worker) == 0;
 }
 
 pt_error *pt_parallel_for(unsigned threads, size_t item_count, pt_task *task, void *context) {
@@ -80,11 +55,13 @@ pt_error *pt_parallel_for(unsigned threads, size_t item_count, pt_task *task, vo
     workers[0] = (loop_worker){.loop = &loop};
     unsigned started = 1;
     unsigned wanted = pt_thread_count(threads, item_count);
-    if (wanted > 1)
-        sched_getaffinity(0, sizeof loop.processors, &loop.processors);
+
     for (; started < wanted; started++) {
-        workers[started] = (loop_worker){.loop = &loop, .index = started};
-        if (!start_thread(&workers[started]))
+        workers[started] =
+            (loop_worker){.loop = &loop,
+                          .index = started,
+                          .call = {.run = run_worker, .argument = &workers[started]}};
+        if (!pt_thread_start(&workers[started].call))
             break;
     }
     run_worker(&workers[0]);
@@ -92,7 +69,7 @@ pt_error *pt_parallel_for(unsigned threads, size_t item_count, pt_task *task, vo
     loop_worker *first = &workers[0];
     for (unsigned i = 1; i < started; i++) {
         loop_worker *worker = &workers[i];
-        pthread_join(worker->thread, NULL);
+        pt_thread_join(&worker->call);
         if (worker->error && (!first->error || worker->failed_item < first->failed_item)) {
             pt_error_free(first->error);
             first = worker;

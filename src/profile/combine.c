@@ -247,17 +247,40 @@ static bool has_repeated_function(const pt_profile *profile) {
     return false;
 }
 
-pt_error *pt_profile_absorb(pt_profile *sum, pt_profile *addend) {
+/* Takes over the memory of `addend`, and with it the functions that `sum` lacks. */
+static pt_error *move_functions(pt_profile *sum, pt_profile *addend) {
+    PT_TRY(pt_profile_add_metadata(sum, addend));
+    pt_arena_adopt(&sum->arena, &addend->arena);
+    for (size_t i = 0; i < addend->functions.count; i++) {
+        const pt_function *function = &addend->functions.items[i];
+        if (i + PT_LOOK_AHEAD < addend->functions.count)
+            pt_profile_prefetch(sum, function[PT_LOOK_AHEAD].name_md5);
+        pt_function *known = pt_profile_find(sum, function->name_md5, function->hash);
+        PT_TRY_ALLOC(known ? pt_function_add(sum, known, function, 1)
+                           : pt_profile_append(sum, function));
+    }
+    return NULL;
+}
+
+static pt_error *absorb(pt_profile *sum, pt_profile *addend, bool may_waste_memory) {
     pt_error *error = NULL;
     if (is_blank(sum) && !has_repeated_function(addend)) {
         pt_profile blank = *sum;
         *sum = *addend;
         *addend = blank;
     } else {
-        error = pt_profile_add(sum, addend, 1);
+        error = may_waste_memory ? move_functions(sum, addend) : pt_profile_add(sum, addend, 1);
     }
     pt_profile_free(addend);
     return error;
+}
+
+pt_error *pt_profile_absorb(pt_profile *sum, pt_profile *addend) {
+    return absorb(sum, addend, false);
+}
+
+pt_error *pt_profile_adopt(pt_profile *sum, pt_profile *addend) {
+    return absorb(sum, addend, true);
 }
 
 void pt_conflicts_free(pt_conflicts *conflicts) {

@@ -34,6 +34,10 @@ pt_error *pt_profile_add(pt_profile *sum, const pt_profile *addend, uint64_t wei
 /* The same with weight 1, but frees `addend`, and takes over its memory if that saves work. */
 pt_error *pt_profile_absorb(pt_profile *sum, pt_profile *addend);
 
+/* The same without copying. `sum` keeps all of the memory, even of functions that it had already.
+ */
+pt_error *pt_profile_adopt(pt_profile *sum, pt_profile *addend);
+
 /* Adds one function to the one of `sum` that is called `name` and has the same hash. */
 pt_error *pt_profile_add_as(pt_profile *sum, pt_string name, uint64_t name_md5,
                             const pt_function *addend, uint64_t weight);

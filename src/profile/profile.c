@@ -41,7 +41,7 @@ static pt_function *linked_function(const pt_profile *profile, uint32_t link) {
 
 pt_function *pt_profile_first_named(const pt_profile *profile, uint64_t name_md5) {
     const pt_symbol *symbol = pt_profile_symbol(profile, name_md5);
-    return symbol ? linked_function(profile, symbol->first_function) : NULL;
+    return symbol ? pt_symbol_function(profile, symbol) : NULL;
 }
 
 pt_function *pt_profile_next_named(const pt_profile *profile, const pt_function *function) {

@@ -108,6 +108,11 @@ const pt_function *pt_profile_match(const pt_profile *profile, uint64_t name_md5
 pt_function *pt_profile_first_named(const pt_profile *profile, uint64_t name_md5);
 pt_function *pt_profile_next_named(const pt_profile *profile, const pt_function *function);
 
+/* The same from the name's symbol. */
+static inline pt_function *pt_symbol_function(const pt_profile *profile, const pt_symbol *symbol) {
+    return symbol->first_function ? &profile->functions.items[symbol->first_function - 1] : NULL;
+}
+
 /* NULL if no function or vtable has this MD5. */
 const pt_symbol *pt_profile_symbol(const pt_profile *profile, uint64_t md5);
 

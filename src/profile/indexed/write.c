@@ -7,15 +7,12 @@
 #include "profile/uniformity.h"
 #include "profile/values.h"
 
-enum { ENTRY_HEADER_SIZE = 24, CHAIN_HEADER_SIZE = 2, FUNCTIONS_PER_THREAD = 2048 };
-
-typedef struct {
-    const pt_profile *profile;
-    const pt_indexed_options *options;
-    pt_indexed_table table;
-    pt_indexed_parts parts;
-    uint64_t *chain_offsets; /* per bucket */
-} writer;
+enum {
+    ENTRY_HEADER_SIZE = 24,
+    CHAIN_HEADER_SIZE = 2,
+    FUNCTIONS_PER_THREAD = 2048,
+    CHAINS_PER_PIECE = 512
+};
 
 /* A bucket's entries. One with aliases is written twice: for listing, and again for look-ups. */
 typedef struct {
@@ -23,6 +20,16 @@ typedef struct {
     size_t end;
     bool with_aliases;
 } chain;
+
+typedef struct {
+    const pt_profile *profile;
+    const pt_indexed_options *options;
+    pt_indexed_table table;
+    pt_indexed_parts parts;
+    uint64_t *chain_offsets; /* per bucket */
+    bool any_aliases;
+    PT_VECTOR(chain) piece_starts; /* the chain before each piece, which one task formats */
+} writer;
 
 static const pt_function *function_of(const writer *state, const pt_table_entry *entry, size_t i) {
     return state->table.functions.items[entry->first + i];
@@ -113,11 +120,11 @@ static bool has_aliases(const writer *state, chain current) {
 }
 
 /* Steps through every chain, and then through those that have aliases. Start with a zeroed one. */
-static bool next_chain(const writer *state, bool any_aliases, chain *current) {
+static bool next_chain(const writer *state, chain *current) {
     const pt_indexed_table *table = &state->table;
     do {
         if (current->end == table->entries.count) {
-            if (current->with_aliases || !any_aliases)
+            if (current->with_aliases || !state->any_aliases)
                 return false;
             *current = (chain){.with_aliases = true};
         }
@@ -129,9 +136,13 @@ static bool next_chain(const writer *state, bool any_aliases, chain *current) {
     return true;
 }
 
-/* Fills `chain_offsets`, starting at `*offset`, and moves that past the last chain. */
-static pt_error *place_chains(writer *state, bool any_aliases, uint64_t *offset) {
-    for (chain current = {0}; next_chain(state, any_aliases, &current);) {
+/* Fills `chain_offsets` and `piece_starts`, starting at `*offset`, and moves that past the last
+ * chain. */
+static pt_error *place_chains(writer *state, uint64_t *offset) {
+    size_t count = 0;
+    for (chain current = {0}, previous = {0}; next_chain(state, &current); previous = current) {
+        if (count++ % CHAINS_PER_PIECE == 0)
+            PT_TRY_ALLOC(PT_PUSH(&state->piece_starts, previous));
         if (current.end - current.start > UINT16_MAX)
             return pt_error_new(PT_ERROR_LIMIT, "more than 65,535 names share a hash bucket");
         state->chain_offsets[pt_bucket_of(&state->table, current.start)] = *offset;
@@ -146,14 +157,18 @@ static pt_error *place_chains(writer *state, bool any_aliases, uint64_t *offset)
     return NULL;
 }
 
-static void put_chains(const writer *state, bool any_aliases, pt_output *output) {
-    for (chain current = {0}; next_chain(state, any_aliases, &current);) {
+static pt_error *put_piece(void *context, size_t piece, unsigned worker, pt_output *output) {
+    (void)worker;
+    const writer *state = context;
+    chain current = state->piece_starts.items[piece];
+    for (size_t done = 0; done < CHAINS_PER_PIECE && next_chain(state, &current); done++) {
         uint8_t length[CHAIN_HEADER_SIZE];
         pt_store16_le(length, (uint16_t)(current.end - current.start));
         pt_put_bytes(output, length, sizeof length);
         for (size_t i = current.start; i < current.end; i++)
             put_entry(state, &state->table.entries.items[i], current.with_aliases, output);
     }
+    return NULL;
 }
 
 static size_t header_word_count(unsigned version) {
@@ -183,18 +198,18 @@ static void put_header(const writer *state, uint64_t buckets_offset, pt_output *
     pt_put_words(output, words, header_word_count(version));
 }
 
-static pt_error *put_file(writer *state, pt_output *output) {
-    bool any_aliases = false;
+static pt_error *put_file(writer *state, unsigned threads, pt_output *output) {
+
     for (size_t i = 0; i < state->profile->functions.count; i++)
-        any_aliases |= state->profile->functions.items[i].hash_aliases != 0;
+        state->any_aliases |= state->profile->functions.items[i].hash_aliases != 0;
     const pt_indexed_parts *parts = &state->parts;
     uint64_t chains_end = 8 * header_word_count(state->options->version) + parts->summaries.size;
     PT_TRY_ALLOC(state->chain_offsets = calloc(state->table.bucket_count, sizeof(uint64_t)));
-    PT_TRY(place_chains(state, any_aliases, &chains_end));
+    PT_TRY(place_chains(state, &chains_end));
 
     put_header(state, pt_align_up(chains_end, 8), output);
     pt_put_bytes(output, parts->summaries.data, parts->summaries.size);
-    put_chains(state, any_aliases, output);
+    PT_TRY(pt_parallel_render(threads, state->piece_starts.count, put_piece, state, output));
     pt_put_repeated(output, 0, (size_t)(-chains_end % 8));
     pt_put_word(output, state->table.bucket_count);
     pt_put_word(output, state->table.entries.count);
@@ -219,9 +234,10 @@ pt_error *pt_write_indexed_profile(const pt_profile *profile, const pt_indexed_o
         pt_thread_count(options->threads, profile->functions.count / FUNCTIONS_PER_THREAD);
     pt_error *error = pt_parallel_for(threads, 2, prepare, &state);
     if (!error)
-        error = put_file(&state, output);
+        error = put_file(&state, threads, output);
     pt_indexed_table_free(&state.table);
     pt_indexed_parts_free(&state.parts);
     free(state.chain_offsets);
+    PT_VECTOR_FREE(&state.piece_starts);
     return error;
 }

@@ -21,12 +21,13 @@ static pt_profile *sum_for(const pt_merge_job *job, pt_merge_worker *worker,
 }
 
 pt_error *pt_drain_accumulator(const pt_merge_job *job, pt_merge_worker *worker,
-                               pt_cached_accumulator *entry) {
+                               pt_cached_accumulator *entry, bool is_last_round) {
     pt_error *error = NULL;
     if (entry->accumulator.additions && !(error = pt_accumulator_finish(&entry->accumulator))) {
         pt_profile *sum =
             sum_for(job, worker, &entry->profile, entry->first_input, entry->input_count);
-        error = sum ? pt_profile_absorb(sum, &entry->profile) : pt_error_no_memory();
+        error = sum ? (is_last_round ? pt_profile_adopt : pt_profile_absorb)(sum, &entry->profile)
+                    : pt_error_no_memory();
     }
     pt_cached_accumulator_free(entry);
     return error;
@@ -38,7 +39,7 @@ static pt_error *drain_old_accumulators(pt_merge_job *job, pt_merge_worker *work
     size_t spare_bytes = groups->count ? pt_profile_memory(&groups->items[0].profile) : 0;
     for (pt_cached_accumulator *entry;
          (entry = pt_accumulator_cache_evict(&job->accumulators, spare_bytes));)
-        PT_TRY(pt_drain_accumulator(job, worker, entry));
+        PT_TRY(pt_drain_accumulator(job, worker, entry, false));
     return NULL;
 }
 

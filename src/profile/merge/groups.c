@@ -36,7 +36,7 @@ pt_error *pt_group_set_absorb(pt_group_set *set, pt_group_set *donor) {
         pt_profile *sum =
             pt_group_sum(set, donor->keys.items[i], group->first_input, group->input_count);
         PT_TRY_ALLOC(sum);
-        PT_TRY(pt_profile_absorb(sum, &group->profile));
+        PT_TRY(pt_profile_adopt(sum, &group->profile));
     }
     return NULL;
 }

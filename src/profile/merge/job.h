@@ -26,6 +26,9 @@ typedef struct {
     const pt_merge_options *options;
     bool by_binary;
     pt_merge_worker *workers;
+    unsigned worker_count;
+    size_t stretch_length; /* see input_of */
+    _Atomic size_t end;    /* inputs from here on are left unread */
     pt_accumulator_cache accumulators;
     pthread_mutex_t correlator_lock;
 
@@ -33,15 +36,17 @@ typedef struct {
     pt_merge_outcome *outcome;
     pt_trace_sample traces;
     PT_VECTOR(pt_first_of_kind) kinds;
-    size_t first_failure;
+    size_t first_failure; /* an input, or SIZE_MAX */
+    pt_error *failure;
     size_t done;
 } pt_merge_job;
 
 /* Adds all of one input or none of it, unless memory runs out. */
 pt_error *pt_merge_one_input(pt_merge_job *job, pt_merge_worker *worker, size_t input);
 
-/* Moves an accumulator's counts into the worker's sums, and frees it. */
+/* Moves an accumulator's counts into the worker's sums, and frees it. In the last round the sums
+ * keep its memory, since nothing else will need that. */
 pt_error *pt_drain_accumulator(const pt_merge_job *job, pt_merge_worker *worker,
-                               pt_cached_accumulator *entry);
+                               pt_cached_accumulator *entry, bool is_last_round);
 
 #endif

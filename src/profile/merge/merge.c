@@ -16,12 +16,10 @@ static int compare_first_inputs(const void *a, const void *b) {
 }
 
 /* Skipping one kind would let the order of inputs decide the result, so this always fails. */
-static pt_error *check_kinds(pt_merge_job *job, size_t *culprit) {
-    if (job->kinds.count < 2)
-        return NULL;
+static pt_error *mixed_kinds_error(pt_merge_job *job) {
     PT_SORT(&job->kinds, compare_first_inputs);
     const pt_first_of_kind *kinds = job->kinds.items;
-    *culprit = kinds[1].input;
+
     return pt_error_in_file(
         pt_check_kinds_mix(kinds[1].variant, kinds[0].variant, job->inputs[kinds[0].input].path),
         job->inputs[kinds[1].input].path);
@@ -41,32 +39,64 @@ static void tell_progress(const pt_merge_job *job) {
         messenger->progress(messenger->context, job->done, job->input_count);
 }
 
-static pt_error *merge_task(void *context, size_t input, unsigned worker) {
+/*
+ * Neighbours in the list tend to come from one binary. Threads that took them in order would wait
+ * for each other at every new binary, so the list is cut into one stretch for each thread, and the
+ * loop's items go round the stretches. The result may be past the last input.
+ */
+static size_t input_of(const pt_merge_job *job, size_t item) {
+    return item % job->worker_count * job->stretch_length + item / job->worker_count;
+}
+
+/* The first input that is known to fail the merge. Those after it need not be read. */
+static size_t first_culprit(const pt_merge_job *job) {
+    size_t lowest = SIZE_MAX, second = SIZE_MAX;
+    for (size_t i = 0; i < job->kinds.count; i++) {
+        size_t input = job->kinds.items[i].input;
+        second = PT_MIN(second, PT_MAX(lowest, input));
+        lowest = PT_MIN(lowest, input);
+    }
+    return PT_MIN(second, job->first_failure);
+}
+
+/* Keeps its failure in the job, so that the inputs before it are still read, and may fail first. */
+static pt_error *merge_task(void *context, size_t item, unsigned worker) {
     pt_merge_job *job = context;
-    const pt_merge_options *options = job->options;
+    size_t input = input_of(job, item);
+    if (input >= job->end)
+        return NULL;
     pt_error *error = pt_error_in_file(pt_merge_one_input(job, &job->workers[worker], input),
                                        job->inputs[input].path);
+
     pthread_mutex_lock(&job->lock);
-    if (error && error->code != PT_ERROR_NO_MEMORY && options->skip_bad_inputs)
+    if (error && error->code != PT_ERROR_NO_MEMORY && job->options->skip_bad_inputs)
         error = note_skipped(job->outcome, input, error);
-    if (error)
-        job->first_failure = PT_MIN(job->first_failure, input);
-    else if (job->kinds.count > 1) /* stops the loop; run_workers names the files */
-        error = pt_error_new(PT_ERROR_INCOMPATIBLE, "kinds of instrumentation differ");
+    bool is_out_of_memory = error && error->code == PT_ERROR_NO_MEMORY;
+    if (error && !is_out_of_memory && input < job->first_failure) {
+        pt_error *later = job->failure;
+        job->failure = error;
+        job->first_failure = input;
+        error = later;
+    }
+    job->end = PT_MIN(job->input_count, first_culprit(job));
     job->done++;
     tell_progress(job);
     pthread_mutex_unlock(&job->lock);
-    return error;
+    if (is_out_of_memory)
+        return error;
+    pt_error_free(error);
+    return NULL;
 }
 
-static pt_error *run_workers(pt_merge_job *job, unsigned threads) {
+static pt_error *run_workers(pt_merge_job *job) {
     tell_progress(job);
-    pt_error *error = pt_parallel_for(threads, job->input_count, merge_task, job);
-    size_t culprit = SIZE_MAX;
-    pt_error *kind_error = check_kinds(job, &culprit);
-    bool kind_error_is_first = kind_error && culprit < job->first_failure;
-    pt_error_free(kind_error_is_first ? error : kind_error);
-    return kind_error_is_first ? kind_error : error;
+    size_t item_count = job->stretch_length * job->worker_count;
+    PT_TRY(pt_parallel_for(job->worker_count, item_count, merge_task, job));
+    if (first_culprit(job) < job->first_failure)
+        return mixed_kinds_error(job);
+    pt_error *failure = job->failure;
+    job->failure = NULL;
+    return failure;
 }
 
 static void free_buffers(pt_merge_worker *worker) {
@@ -97,7 +127,7 @@ static pt_error *gather(pt_merge_job *job, unsigned threads) {
         PT_TRY(pt_group_set_absorb(&first->sums, &job->workers[i].sums));
     while (job->accumulators.entries.count)
         PT_TRY(pt_drain_accumulator(
-            job, first, job->accumulators.entries.items[--job->accumulators.entries.count]));
+            job, first, job->accumulators.entries.items[--job->accumulators.entries.count], true));
 
     pt_profile_groups *groups = &first->sums.groups;
     for (size_t i = 0; i < groups->count && !job->options->leave_unsettled; i++)
@@ -127,6 +157,9 @@ static pt_error *run_merge(const pt_merge_input *inputs, size_t input_count,
         .input_count = input_count,
         .options = options,
         .by_binary = by_binary,
+        .worker_count = threads,
+        .stretch_length = (input_count + threads - 1) / threads,
+        .end = input_count,
         .workers = calloc(threads, sizeof(pt_merge_worker)),
         .accumulators = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
                          .threads = options->threads},
@@ -140,7 +173,7 @@ static pt_error *run_merge(const pt_merge_input *inputs, size_t input_count,
     pt_correlator correlator = {correlate_in_turn, &job};
     job.accumulators.correlator = options->correlator ? &correlator : NULL;
 
-    pt_error *error = run_workers(&job, threads);
+    pt_error *error = run_workers(&job);
     PT_SORT(&outcome->skipped, compare_skipped);
     if (!error && !(error = gather(&job, threads))) {
         *groups = job.workers[0].sums.groups;
@@ -152,6 +185,7 @@ static pt_error *run_merge(const pt_merge_input *inputs, size_t input_count,
         pt_group_set_free(&job.workers[i].sums);
     }
     free(job.workers);
+    pt_error_free(job.failure);
     pt_accumulator_cache_free(&job.accumulators);
     pt_trace_sample_free(&job.traces);
     PT_VECTOR_FREE(&job.kinds);
