@@ -5,21 +5,32 @@ from __future__ import annotations
 import dataclasses
 import os
 from pathlib import Path
+from typing import Callable
 
 from harness import ROOT, Bench
 
 PEER = "llvm-cov-22"
-JOBS = "report", "lcov", "JSON", "JSON without expansions,", "text", "HTML", "differences"
+JOBS = (
+    "report", "lcov", "JSON", "JSON without expansions,", "text", "HTML",
+    "HTML over pages on disk,", "differences",
+)
 HUGE_JSON = "binutils", "gdb"
 
 
-def compare_cov(bench: Bench, job: str, arguments: list[str], with_peer: bool = True) -> None:
+def compare_cov(
+    bench: Bench,
+    job: str,
+    arguments: list[str],
+    with_peer: bool = True,
+    before: Callable[[], object] = lambda: None,
+) -> None:
     if not with_peer:
         bench = dataclasses.replace(bench, standard_output=os.devnull)  # it is gigabytes
     bench.compare(
         f"cov {job}",
         [bench.proftally, "cov", *arguments],
         [PEER, *arguments] if with_peer else None,
+        before=before,
         remark="" if with_peer else "llvm-cov runs out of memory; the output is discarded",
         with_floor=True,
     )
@@ -43,7 +54,9 @@ def compare_workload(bench: Bench, workload: str) -> None:
         job = f"JSON without expansions, {workload}"
         compare_cov(bench, job, ["export", "-skip-expansions", *inputs])
     compare_cov(bench, f"text {workload}", ["show", *inputs])
-    compare_cov(bench, f"HTML {workload}", ["show", "-format=html", "-o", "pages", *inputs])
+    html = ["show", "-format=html", "-o", f"{workload}-pages", *inputs]
+    compare_cov(bench, f"HTML {workload}", html)
+    compare_cov(bench, f"HTML over pages on disk, {workload}", html, before=os.sync)
     if bench.wants(f"cov differences {workload}"):
         trace = ROOT / "scripts/trace_coverage.py"
         print(f"{workload}: {bench.call([trace, bench.proftally, PEER, *inputs])}", flush=True)

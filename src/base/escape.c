@@ -24,19 +24,18 @@ size_t pt_utf8_length(pt_string text) {
 
 typedef int8_t chunk __attribute__((vector_size(16)));
 
-/* Copies 16 bytes if no format escapes any of them. */
-static bool copy_plain_chunk(char *to, const char *from, int8_t plain_tab) {
+/* Copies 16 bytes, and returns how many come before the first that some format escapes. */
+static size_t copy_chunk(char *to, const char *from, int8_t plain_tab) {
     chunk bytes;
     memcpy(&bytes, from, sizeof bytes);
+    memcpy(to, &bytes, sizeof bytes);
     /* Bytes beyond ASCII are negative. */
     chunk special = ((bytes < ' ') & (bytes != plain_tab)) | (bytes == '\\') | (bytes == '&') |
                     (bytes == '<') | (bytes == '>') | (bytes == '"') | (bytes == '\'');
-    uint64_t halves[2];
-    memcpy(halves, &special, sizeof halves);
-    if (halves[0] | halves[1])
-        return false;
-    memcpy(to, &bytes, sizeof bytes);
-    return true;
+    uint64_t low = pt_load64(&special, false), high = pt_load64((const char *)&special + 8, false);
+    if (!(low | high))
+        return sizeof bytes;
+    return (size_t)(low ? __builtin_ctzll(low) : 64 + __builtin_ctzll(high)) / 8;
 }
 
 /*
@@ -48,9 +47,10 @@ static size_t copy_plain_run(char *to, pt_string text, const char *const spellin
     size_t done = 0;
     while (text.size >= sizeof(chunk) && done < text.size) {
         size_t offset = PT_MIN(done, text.size - sizeof(chunk)); /* the last one overlaps */
-        if (!copy_plain_chunk(to + offset, text.data + offset, plain_tab))
+        size_t plain = copy_chunk(to + offset, text.data + offset, plain_tab);
+        done = offset + plain;
+        if (plain < sizeof(chunk))
             break;
-        done = offset + sizeof(chunk);
     }
     for (; done < text.size; done++) {
         uint8_t byte = (uint8_t)text.data[done];

@@ -67,10 +67,15 @@ static inline __attribute__((always_inline)) void run_steps(lane_set *set) {
 
 #ifdef __x86_64__
 __attribute__((target("avx2"))) static void run_steps_avx2(lane_set *set) { run_steps(set); }
+__attribute__((target("avx512f"))) static void run_steps_avx512(lane_set *set) { run_steps(set); }
 #endif
 
 static void compress(lane_set *set) {
 #ifdef __x86_64__
+    if (__builtin_cpu_supports("avx512f")) {
+        run_steps_avx512(set);
+        return;
+    }
     if (__builtin_cpu_supports("avx2")) {
         run_steps_avx2(set);
         return;

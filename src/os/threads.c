@@ -15,6 +15,7 @@ enum { POLLING_NANOSECONDS = 1000000, MOST_LINGERING = 64 };
 
 /* A lingering thread takes a free slot, and marks it as waiting until a call is put there. */
 static _Atomic(pt_thread_call *) slots[MOST_LINGERING];
+static atomic_int polling_processors[MOST_LINGERING];
 static pt_thread_call waiting;
 static atomic_uint lingering_count; /* with those that are in a call */
 static bool may_linger;
@@ -47,12 +48,14 @@ static pt_thread_call *linger(pt_thread_call *finished) {
     size_t slot = 0;
     while (slot < MOST_LINGERING && !change_slot(slot, NULL, &waiting))
         slot++;
+    if (slot < MOST_LINGERING)
+        polling_processors[slot] = sched_getcpu();
     sem_post(&finished->done); /* only now, so that the caller's next loop finds this thread */
     if (slot == MOST_LINGERING)
         return NULL;
     for (int64_t deadline = now() + POLLING_NANOSECONDS;
          slots[slot] == &waiting && poll_until(deadline);)
-        continue;
+        polling_processors[slot] = sched_getcpu();
     pt_thread_call *next = atomic_exchange(&slots[slot], NULL);
     return next == &waiting ? NULL : next;
 }
@@ -97,8 +100,11 @@ bool pt_thread_start(pt_thread_call *call) {
     call->lingers = may_linger && sem_init(&call->done, 0, 0) == 0;
     if (!call->lingers)
         return create_thread(call, &call->thread);
+    int here =
+        sched_getcpu(); /* a thread on this processor would only take turns with the caller */
     for (size_t slot = 0; slot < MOST_LINGERING; slot++)
-        if (slots[slot] == &waiting && change_slot(slot, &waiting, call))
+        if (slots[slot] == &waiting && polling_processors[slot] != here &&
+            change_slot(slot, &waiting, call))
             return true;
     pthread_t thread;
     lingering_count++;

@@ -17,12 +17,27 @@ typedef struct {
 typedef struct {
     PT_VECTOR(pt_addition) additions;
     const pt_profile *sum;
+    size_t expected; /* the index of the function after the last one found */
 } pt_shortcut;
 
+/* Profiles of one program list its functions in one order, which mostly saves the look-up. */
+static inline pt_function *pt_shortcut_find(pt_shortcut *shortcut, uint64_t name_md5,
+                                            uint64_t hash) {
+    const pt_profile *sum = shortcut->sum;
+    pt_function *function = shortcut->expected < sum->functions.count
+                                ? &sum->functions.items[shortcut->expected]
+                                : NULL;
+    if (!function || function->name_md5 != name_md5 || function->hash != hash)
+        function = pt_profile_find(sum, name_md5, hash);
+    if (function)
+        shortcut->expected = (size_t)(function - sum->functions.items) + 1;
+    return function;
+}
+
 /* The function of the sum that takes such a record, or NULL. */
-static inline pt_function *pt_shortcut_target(const pt_shortcut *shortcut, uint64_t name_md5,
+static inline pt_function *pt_shortcut_target(pt_shortcut *shortcut, uint64_t name_md5,
                                               uint64_t hash, size_t counter_count) {
-    pt_function *function = pt_profile_find(shortcut->sum, name_md5, hash);
+    pt_function *function = pt_shortcut_find(shortcut, name_md5, hash);
     bool fits = function && function->counter_count == counter_count && !function->sites &&
                 !function->bitmap_size && !pt_function_is_pseudo(function);
     return fits ? function : NULL;

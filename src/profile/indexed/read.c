@@ -130,7 +130,7 @@ static pt_error *read_record(pt_cursor *data, pt_symbol *symbol, pt_profile *pro
 }
 
 /* The function of the sum to which a name's data adds nothing but counters, or NULL. */
-static pt_function *find_plain_match(const pt_shortcut *shortcut, uint64_t md5, pt_bytes data,
+static pt_function *find_plain_match(pt_shortcut *shortcut, uint64_t md5, pt_bytes data,
                                      uint32_t version) {
     /* After the counters come no bitmap, no uniformity and value data of 8 bytes. */
     size_t tail_size =

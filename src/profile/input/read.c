@@ -90,7 +90,7 @@ static const char *foreign_kind(pt_bytes bytes) {
     return pt_consume_prefix(&text, "CTXP") ? "contextual" : NULL;
 }
 
-static pt_error *decode_other(pt_bytes bytes, const pt_shortcut *shortcut, pt_profile *profile) {
+static pt_error *decode_other(pt_bytes bytes, pt_shortcut *shortcut, pt_profile *profile) {
     pt_error *error = memchr(bytes.data, '\0', bytes.size)
                           ? pt_error_new(PT_ERROR_MALFORMED, "not a profile: unrecognized format")
                           : pt_decode_text(bytes, shortcut, profile);

@@ -14,7 +14,7 @@ typedef struct {
     pt_string line;
     bool at_end;
     pt_profile *profile;
-    const pt_shortcut *shortcut;
+    pt_shortcut *shortcut;
     /* Functions wait here until their names can be hashed together. */
     size_t waiting_count;
     pt_function waiting[FUNCTIONS_PER_BATCH];
@@ -208,7 +208,7 @@ static pt_error *read_values(text_reader *reader, pt_function *function) {
     return NULL;
 }
 
-static bool adds_nothing(const pt_shortcut *shortcut, const pt_function *function) {
+static bool adds_nothing(pt_shortcut *shortcut, const pt_function *function) {
     return shortcut && !function->sites && !function->bitmap_size &&
            pt_counters_are_zero(function->counters, function->counter_count) &&
            pt_shortcut_target(shortcut, function->name_md5, function->hash,
@@ -244,7 +244,7 @@ static pt_error *read_function(text_reader *reader) {
     return read_values(reader, function);
 }
 
-pt_error *pt_decode_text(pt_bytes bytes, const pt_shortcut *shortcut, pt_profile *profile) {
+pt_error *pt_decode_text(pt_bytes bytes, pt_shortcut *shortcut, pt_profile *profile) {
     text_reader reader = {.lines = pt_lines_of(bytes), .profile = profile, .shortcut = shortcut};
     profile->form = PT_FORM_TEXT;
     PT_TRY_ALLOC(

@@ -6,7 +6,7 @@
 #include "profile/shortcut.h"
 
 /* Fills an empty profile, whose names point into `bytes`. `shortcut` may be NULL. */
-pt_error *pt_decode_text(pt_bytes bytes, const pt_shortcut *shortcut, pt_profile *profile);
+pt_error *pt_decode_text(pt_bytes bytes, pt_shortcut *shortcut, pt_profile *profile);
 
 /*
  * The header, any traces, and the functions in order of name and hash. As in an indexed profile, a

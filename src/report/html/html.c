@@ -4,6 +4,7 @@
 #include "base/escape.h"
 #include "base/hash.h"
 #include "base/map.h"
+#include "base/sort.h"
 #include "base/text.h"
 #include "os/output_file.h"
 #include "os/parallel.h"
@@ -30,11 +31,15 @@ static const uint8_t source_controls[] = {
 static const char *const styles[] = {(const char *)style, NULL};
 static const char *const scripts[] = {(const char *)script, NULL};
 
+/* Replacing a page frees the old one's blocks, which waits for the disk and leaves a core idle. */
+enum { THREADS_WAITING_FOR_DISK = 1 };
+
 typedef struct {
     const pt_listing_options *options;
     const char *folder;
     pt_html_entry *entries;
     pt_html_folder top;
+    pt_keyed *page_order; /* the values are indexes into `entries` */
     pt_html_writer *writers;
     unsigned threads;
     pt_arena arena;
@@ -49,6 +54,8 @@ typedef struct {
 static pt_error *start_report(report *self, const pt_coverage *coverage) {
     size_t count = coverage->files.count;
     unsigned threads = pt_thread_count(coverage->threads, count);
+    if (self->folder && !coverage->threads && threads > 1)
+        threads = pt_thread_count(threads + THREADS_WAITING_FOR_DISK, count);
     PT_TRY_ALLOC(self->entries = PT_ARENA_NEW(&self->arena, pt_html_entry, count));
     PT_TRY_ALLOC(self->writers = PT_ARENA_NEW(&self->arena, pt_html_writer, threads));
     self->threads = threads;
@@ -117,8 +124,16 @@ static pt_error *name_pages(report *self) {
     return NULL;
 }
 
-static pt_error *open_page(page_file *page, const report *self, const char *name) {
+/* Threads start with the largest pages, or one would be left to write such a page on its own. */
+static pt_error *order_pages(report *self) {
+    PT_TRY_ALLOC(self->page_order = PT_ARENA_NEW(&self->arena, pt_keyed, self->top.count));
+    for (size_t i = 0; i < self->top.count; i++)
+        self->page_order[i] = (pt_keyed){SIZE_MAX - self->entries[i].file->function_count, i};
+    PT_TRY_ALLOC(self->threads == 1 || pt_sort_keyed(self->page_order, self->top.count));
+    return NULL;
+}
 
+static pt_error *open_page(page_file *page, const report *self, const char *name) {
     size_t size = 0;
     for (const char *at = name; *at && size + sizeof "../" < sizeof page->root; at++)
         if (*at == '/')
@@ -174,7 +189,7 @@ static void put_index_heading(pt_output *output, const report *self) {
 
 static pt_error *write_source_page(void *context, size_t item, unsigned worker) {
     const report *self = context;
-    pt_html_entry *entry = &self->entries[item];
+    pt_html_entry *entry = &self->entries[self->page_order[item].value];
     PT_SCOPED(free_page) page_file page;
     PT_TRY(open_page(&page, self, entry->page));
     pt_html_begin(&page.output,
@@ -230,6 +245,7 @@ pt_error *pt_html_write_folder(const pt_coverage *coverage, const pt_listing_opt
     PT_TRY(start_report(&self, coverage));
     arrange_as_tree(&self, coverage->files.count);
     PT_TRY(name_pages(&self));
+    PT_TRY(order_pages(&self));
     PT_TRY(write_assets(&self, PT_HTML_STYLE_FILE, pt_html_put_styles, styles));
     PT_TRY(write_assets(&self, PT_HTML_SCRIPT_FILE, pt_html_put_scripts, scripts));
     PT_TRY(pt_parallel_for(self.threads, self.top.count, write_source_page, &self));
