@@ -9,31 +9,35 @@
 
 #include "base/bytes.h"
 #include "base/error.h"
+#include "format/uleb128.h"
+
+/* Where the bytes go: see os/output_file.h. `write` and `commit` return 0 or an error number. */
+typedef struct pt_output_target {
+    const char *name; /* for errors */
+    int (*write)(struct pt_output_target *self, const char *data, size_t size);
+    int (*commit)(struct pt_output_target *self);
+    void (*release)(struct pt_output_target *self);
+} pt_output_target;
 
 typedef struct {
     char *data;
     size_t size;
     size_t capacity;
-    uint64_t flushed;     /* bytes that have left the buffer */
-    int error_number;     /* the first failure */
-    int descriptor;       /* valid if `path` is set */
-    char *path;           /* NULL for memory */
-    char *temporary_path; /* set while a file is waiting to replace `path` */
-    bool unnamed;         /* that file has no name yet, so a kill leaves nothing behind */
-    bool durable;         /* set it to have the file on disk before it replaces the old one */
+    uint64_t flushed;         /* bytes that have left the buffer */
+    int error_number;         /* the first failure */
+    pt_output_target *target; /* NULL for memory */
 } pt_output;
-
-/*
- * Starts a file that replaces `path` atomically in pt_output_finish. "-" is standard output;
- * devices and pipes are written in place.
- */
-pt_error *pt_output_open(pt_output *output, const char *path);
 
 /* Flushes, and moves a file into place. Memory stays readable. Call pt_output_free afterwards. */
 PT_MUST_USE pt_error *pt_output_finish(pt_output *output);
 
 /* Releases everything; an unfinished file is discarded. Leaves a zeroed pt_output. */
 void pt_output_free(pt_output *output);
+
+/* What an output in memory holds so far. */
+static inline pt_string pt_output_text(const pt_output *output) {
+    return (pt_string){output->data, output->size};
+}
 
 /* Sends buffered bytes on; does nothing for memory. */
 void pt_output_flush(pt_output *output);
@@ -97,6 +101,12 @@ static inline void pt_put_words(pt_output *output, const uint64_t *words, size_t
         pt_put_bytes(output, words, count * sizeof *words);
     for (size_t i = 0; PT_HOST_IS_BIG_ENDIAN && i < count; i++)
         pt_put_word(output, words[i]);
+}
+
+static inline void pt_put_uleb128(pt_output *output, uint64_t number) {
+    uint8_t *at = (uint8_t *)pt_output_room(output, PT_ULEB128_LONGEST);
+    if (at)
+        output->size += (size_t)(pt_encode_uleb128(at, number) - at);
 }
 
 void pt_put_repeated(pt_output *output, char c, size_t count);

@@ -2,7 +2,7 @@
 #ifndef PT_CLI_COMMANDS_H
 #define PT_CLI_COMMANDS_H
 
-#include "cli/options.h"
+#include "cli/frame/options.h"
 
 extern const pt_command pt_command_check;
 extern const pt_command pt_command_cov;
@@ -17,5 +17,8 @@ extern const pt_command pt_command_show;
 
 /* The whole program, with the commands above as its subcommands. */
 extern const pt_command pt_program;
+
+/* Why the options for other kinds of profile are refused. */
+#define PT_ONLY_INSTRUMENTATION "proftally reads instrumentation profiles only"
 
 #endif

@@ -1,7 +1,7 @@
 /*
- * The coverage model: the functions of some binaries, with their counts, indexed by source file.
- * Once loaded it is read-only, and threads may share it. view.h turns it into lines, and totals.h
- * into sums.
+ * The coverage model: functions with their counts, indexed by source file. It knows nothing of
+ * where they came from or of how they will be shown. builder.h makes one, which is then read-only,
+ * so that threads may share it. view.h turns it into lines, and totals.h into sums.
  */
 #ifndef PT_COVERAGE_COVERAGE_H
 #define PT_COVERAGE_COVERAGE_H
@@ -9,8 +9,6 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/vector.h"
-
-struct pt_profile;
 
 /* Both count from 1, columns in bytes. A column may lie past the end of its line. */
 typedef struct {
@@ -74,10 +72,10 @@ typedef struct {
 
 typedef struct {
     uint64_t count, covered;
-} pt_tally;
+} pt_ratio;
 
 typedef struct {
-    pt_tally lines, regions, branches, conditions, functions, instantiations;
+    pt_ratio lines, regions, branches, conditions, functions, instantiations;
 } pt_totals;
 
 typedef struct pt_source_file pt_source_file;
@@ -99,9 +97,9 @@ typedef struct {
 } pt_part;
 
 /* One instantiation of a template, or one build variant of a function. */
-typedef struct pt_mapped_function {
-    pt_string name; /* mangled; a local one starts with "file.c:". Empty with `skip_names` */
-    uint64_t name_md5, hash;
+typedef struct pt_coverage_function {
+    pt_string name; /* mangled; a local one starts with "file.c:". May be empty */
+
     uint64_t count;
     pt_position start;  /* of its first region in the main part */
     uint64_t shape_key; /* equal in functions with the same files and regions */
@@ -114,19 +112,19 @@ typedef struct pt_mapped_function {
     pt_branch *branches;
     pt_decision *decisions;
     /* The first of the variants that the profile cannot tell from this one; mostly itself. */
-    const struct pt_mapped_function *counter_owner;
+    const struct pt_coverage_function *counter_owner;
     bool never_ran;      /* all its counters are zero */
     bool is_placeholder; /* stands for an unused function that was never compiled */
     bool is_variant;     /* has the name and place of the function before it */
-} pt_mapped_function;
+} pt_coverage_function;
 
-static inline pt_source_file *pt_function_file(const pt_mapped_function *function) {
+static inline pt_source_file *pt_function_file(const pt_coverage_function *function) {
     return function->parts[PT_MAIN_PART].file;
 }
 
 /* The functions that start at one place in a file. */
 typedef struct {
-    const pt_mapped_function **functions;
+    const pt_coverage_function **functions;
     size_t count;
 } pt_function_group;
 
@@ -145,11 +143,11 @@ enum {
 };
 
 struct pt_source_file {
-    const char *path;       /* as the binary has it */
+    const char *path;       /* as it was compiled */
     const char *local_path; /* where to read it, after path equivalences */
     size_t path_size;
-    pt_string quoted_path; /* as a JSON string, which an export repeats for each macro use */
-    const pt_mapped_function **functions; /* those defined here, in the order of the binaries */
+    uint32_t index;                         /* in pt_coverage.all_files */
+    const pt_coverage_function **functions; /* those defined here, in the order of the binaries */
     size_t function_count;
     pt_function_group *groups; /* the same, in the order of the file */
     size_t group_count;
@@ -163,7 +161,7 @@ struct pt_source_file {
     bool kept;
     bool is_used; /* by some function */
     uint64_t path_hash;
-    pt_totals llvm_totals;
+    pt_totals stated_totals; /* see pt_coverage.has_stated_totals */
     struct pt_source_text *_Atomic cached_source;
 };
 
@@ -173,7 +171,7 @@ static inline bool pt_line_is_excluded(const pt_source_file *file, uint32_t line
 }
 
 /* Where something at `start` of a part appears in the function's own file. */
-static inline pt_position pt_site_of(const pt_mapped_function *function, uint32_t part,
+static inline pt_position pt_site_of(const pt_coverage_function *function, uint32_t part,
                                      pt_position start) {
     if (part == PT_MAIN_PART)
         return start;
@@ -181,83 +179,31 @@ static inline pt_position pt_site_of(const pt_mapped_function *function, uint32_
     return site == PT_NO_SITE ? function->start : function->regions[site].start;
 }
 
-static inline bool pt_site_is_excluded(const pt_mapped_function *function, uint32_t part,
+static inline bool pt_site_is_excluded(const pt_coverage_function *function, uint32_t part,
                                        pt_position start, unsigned flags) {
     const pt_source_file *file = pt_function_file(function);
     return file->line_flags &&
            pt_line_is_excluded(file, pt_site_of(function, part, start).line, flags);
 }
 
-/* One binary. The loader fills in the second half. */
-typedef struct {
-    const char *path;
-    const char *architecture;         /* optional, except for a universal binary */
-    const struct pt_profile *profile; /* NULL if it never ran; inputs may share one */
-    pt_bytes memory; /* if `data` is set, the contents; `path` is then only a name */
-
-    bool has_mapping;
-    size_t function_count;
-    size_t matched_count;    /* functions that the profile has */
-    size_t mismatched_count; /* functions that it has only with another hash */
-} pt_coverage_input;
-
-typedef struct {
-    const char *from, *to;
-} pt_path_equivalence;
-
-/* Zero is the default for everything. */
-typedef struct {
-    unsigned threads;
-    const char *compilation_dir; /* replaces the one recorded in the binaries */
-    const pt_path_equivalence *equivalences;
-    size_t equivalence_count;
-    bool llvm_totals;        /* totals by llvm-cov's arithmetic, which knows no excluded lines */
-    bool skip_names;         /* for callers that print none */
-    bool load_all_functions; /* even those that touch no kept file */
-    bool borrow_names;       /* from the profiles, which must then outlive the model */
-    bool all_warnings;       /* rather than the first few of each kind */
-
-    void *context;
-    /* Called once per file, on one thread, when only its paths are set. False leaves it out. */
-    bool (*keep_file)(void *context, const pt_source_file *file);
-    /* Called per kept file, on many threads, to set PT_EXCLUDE_* in flags[1 .. file->last_line]. */
-    pt_error *(*mark_lines)(void *context, const pt_source_file *file, uint8_t *flags);
-    /* Called per function, on many threads. One that is refused is in no file. */
-    bool (*keep_function)(void *context, const pt_mapped_function *function,
-                          const pt_totals *totals);
-} pt_coverage_options;
-
 typedef struct {
     PT_VECTOR(pt_source_file *) files; /* the kept ones, by path; callers may reorder them */
-    PT_VECTOR(pt_mapped_function *) functions;
-    PT_VECTOR(const char *) warnings;    /* whole sentences for the user, such as mismatches */
-    bool binary_counts;                  /* the counters only say whether code ran */
-    bool llvm_totals, has_all_functions; /* as in the options */
+    PT_VECTOR(pt_coverage_function *) functions;
+    PT_VECTOR(const char *) warnings; /* whole sentences for the user, such as mismatches */
+    bool binary_counts;               /* the counters only say whether code ran */
+    bool has_stated_totals; /* the files came with totals, which stand in for computed ones */
+    bool has_all_functions; /* even those that touch no kept file */
     unsigned threads;
     PT_VECTOR(pt_source_file *) all_files;
     pt_arena arena;
 } pt_coverage;
 
-/*
- * Loads binaries side by side. A function that several of them contain becomes one, with the sum
- * of its counts in their distinct profiles. An input without a mapping is no error: see
- * `has_mapping`. Unless names are borrowed, the profiles can go afterwards. Free `coverage` after a
- * failure too.
- */
-pt_error *pt_coverage_load(pt_coverage *coverage, pt_coverage_input *inputs, size_t input_count,
-                           const pt_coverage_options *options);
-
 void pt_coverage_free(pt_coverage *coverage);
 
-/* Only calls `keep_file` for each source file that a binary lists. */
-pt_error *pt_coverage_list_files(const pt_coverage_input *input,
-                                 const pt_coverage_options *options);
-
 typedef struct {
-    uint64_t name_md5, hash;
-} pt_function_key;
+    uint32_t first, last;
+} pt_line_range;
 
-/* The compiled functions in a binary's mapping, without decoding them. Free `*keys` with free. */
-pt_error *pt_coverage_list_functions(const char *path, pt_function_key **keys, size_t *count);
+typedef PT_VECTOR(pt_line_range) pt_line_ranges;
 
 #endif

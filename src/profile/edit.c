@@ -19,7 +19,7 @@ static bool is_listed(const void *names, const pt_function *function) {
     return pt_map_get(names, function->name_md5, &index);
 }
 
-/* A namesake that never ran stays, or its binary would be taken for a changed one. */
+/* Functions of one name stay or go together: a name with other hashes only would look stale. */
 pt_error *pt_profile_drop_unrun(pt_profile *profile) {
     PT_SCOPED(pt_map_free) pt_map names_that_ran = {0};
     for (size_t i = 0; i < profile->functions.count; i++) {
@@ -116,7 +116,7 @@ static void rename_targets(const pt_renaming *renaming, pt_value_site *site) {
 }
 
 pt_error *pt_profile_rename(pt_profile *profile, const pt_renaming *renaming,
-                            pt_merge_outcome *outcome) {
+                            pt_conflicts *conflicts) {
     PT_SCOPED(pt_profile_free) pt_profile old = *profile;
     *profile = (pt_profile){0};
     for (size_t i = 0; i < old.traces.count; i++)
@@ -131,5 +131,5 @@ pt_error *pt_profile_rename(pt_profile *profile, const pt_renaming *renaming,
         pt_symbol symbol = renamed(renaming, function->name_md5, function->name);
         PT_TRY(pt_profile_add_as(profile, symbol.name, symbol.md5, function, 1));
     }
-    return pt_profile_settle(profile, outcome);
+    return pt_profile_settle(profile, conflicts);
 }

@@ -2,8 +2,8 @@
 #include "base/text.h"
 #include "coverage/source.h"
 #include "coverage/totals.h"
-#include "report/export.h"
-#include "report/text.h"
+#include "report/export/export.h"
+#include "report/text/text.h"
 #include "support/fake_mapping.h"
 #include "support/fuzz.h"
 
@@ -33,13 +33,13 @@ static pt_error *write_reports(pt_coverage *coverage) {
     if (sum.lines.covered > sum.lines.count || sum.regions.covered > sum.regions.count ||
         sum.branches.covered > sum.branches.count || sum.conditions.covered > sum.conditions.count)
         abort();
-    pt_show_options everything = {.line_counts = true,
-                                  .region_counts = true,
-                                  .expansions = true,
-                                  .instantiations = true,
-                                  .mcdc = true,
-                                  .branches = PT_BRANCHES_AS_PERCENT,
-                                  .colors = true};
+    pt_listing_options everything = {.line_counts = true,
+                                     .region_counts = true,
+                                     .expansions = true,
+                                     .instantiations = true,
+                                     .mcdc = true,
+                                     .branches = PT_BRANCHES_AS_PERCENT,
+                                     .colors = true};
     return pt_text_write_listing(coverage, &everything, &output);
 }
 
@@ -54,8 +54,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         fake_end_function(&fake, counters, mapping.size % 5 ? PT_COUNT_OF(counters) : 0,
                           (pt_bytes){data, PT_MIN(size, (size_t)32)});
     }
-    pt_coverage_options options = {
-        .threads = 1, .llvm_totals = size % 2, .mark_lines = exclude_some};
+    pt_evaluation_options options = {.model = {.threads = 1, .mark_lines = exclude_some},
+                                     .llvm_totals = size % 2};
     PT_SCOPED(pt_coverage_free) pt_coverage coverage = {0};
     pt_error *error = fake_load(&fake, &options, &coverage);
     pt_error_free(error ? error : write_reports(&coverage));

@@ -1,0 +1,126 @@
+#include "coverage/llvm/records.h"
+
+#include "base/hash.h"
+#include "os/parallel.h"
+
+enum { FUNCTIONS_PER_TASK = 128, TASKS_PER_THREAD = 16 };
+
+void pt_image_scan_free(pt_image_scan *scan) {
+    PT_VECTOR_FREE(&scan->tables);
+    PT_VECTOR_FREE(&scan->functions);
+    pt_map_free(&scan->table_index);
+    pt_arena_free(&scan->arena);
+}
+
+static pt_error *read_tables(pt_image_scan *scan) {
+    pt_bytes section;
+    PT_TRY(pt_image_load(scan->image, PT_SECTION_COVERAGE_FILES, &scan->arena, &section));
+    for (pt_cursor cursor = pt_cursor_on(section, scan->image->big_endian);
+         pt_cursor_left(&cursor);) {
+        pt_encoded_table encoded;
+        PT_TRY(pt_next_encoded_table(&cursor, &encoded));
+        uint64_t reference = pt_md5(pt_string_of_bytes(encoded.bytes));
+        uint32_t known;
+        if (pt_map_get(&scan->table_index, reference, &known))
+            continue;
+        const pt_file_table *table;
+        pthread_mutex_lock(&scan->mapping->lock);
+        pt_error *error = pt_intern_table(scan->mapping, &encoded, reference, &table);
+        pthread_mutex_unlock(&scan->mapping->lock);
+        PT_TRY(error);
+        PT_TRY_ALLOC(PT_PUSH(&scan->tables, table) &&
+                     pt_map_add(&scan->table_index, reference, scan->tables.count - 1));
+    }
+    return NULL;
+}
+
+static pt_error *list_functions(pt_image_scan *scan) {
+    enum { USUAL_SIZE = 64 };
+    PT_TRY(pt_image_load(scan->image, PT_SECTION_COVERAGE_FUNCTIONS, &scan->arena, &scan->section));
+    if (scan->section.size > UINT32_MAX)
+        return pt_error_new(PT_ERROR_LIMIT, "its coverage mapping is past the limit of 4 GiB");
+    PT_TRY_ALLOC(
+        PT_RESERVE(&scan->functions, PT_MIN(scan->section.size / USUAL_SIZE, (size_t)1 << 16)));
+    for (pt_cursor cursor = pt_cursor_on(scan->section, scan->image->big_endian);
+         pt_cursor_left(&cursor);) {
+        pt_image_function function = {.offset = (uint32_t)cursor.position};
+        pt_encoded_function encoded;
+        PT_TRY(pt_next_encoded_function(&cursor, &encoded));
+        function.name_md5 = encoded.name_md5;
+        function.is_placeholder = pt_is_placeholder(&encoded);
+        PT_TRY_ALLOC(PT_PUSH(&scan->functions, function));
+    }
+    return NULL;
+}
+
+/* An image has one function per name: the first, unless that is only a placeholder. */
+static pt_error *drop_repeated_names(pt_image_scan *scan) {
+    PT_SCOPED(pt_map_free) pt_map names = {0};
+    PT_TRY_ALLOC(pt_map_reserve(&names, scan->functions.count));
+    pt_image_function *functions = scan->functions.items;
+    for (size_t i = 0; i < scan->functions.count; i++) {
+        uint32_t first;
+        if (!pt_map_get(&names, functions[i].name_md5, &first)) {
+            functions[names.count] = functions[i];
+            PT_TRY_ALLOC(pt_map_add(&names, functions[i].name_md5, names.count));
+        } else if (functions[first].is_placeholder && !functions[i].is_placeholder) {
+            functions[first] = functions[i];
+        }
+    }
+    scan->functions.count = names.count;
+    return NULL;
+}
+
+pt_encoded_function pt_encoded_of(const pt_image_scan *scan, const pt_image_function *function) {
+    pt_cursor cursor = pt_cursor_on(scan->section, scan->image->big_endian);
+    cursor.position = function->offset;
+    return pt_read_encoded_function(&cursor);
+}
+
+/* A mapping starts with places in its own table, so they are hashed as the paths they stand for. */
+static pt_error *identify(const pt_image_scan *scan, const pt_encoded_function *encoded,
+                          pt_image_function *function) {
+    if (!pt_map_get(&scan->table_index, encoded->table_reference, &function->table))
+        return pt_mapping_error("the file names of a function are missing");
+    const pt_file_table *table = scan->tables.items[function->table];
+    pt_cursor cursor = pt_cursor_on(encoded->bytes, false);
+    uint64_t count = pt_cursor_uleb128(&cursor);
+    if (count == 0)
+        return pt_mapping_error("a function is in no file");
+    for (uint64_t i = 0; i < count; i++) {
+        uint64_t index = pt_cursor_uleb128(&cursor);
+        if (cursor.overrun || index >= table->count)
+            return pt_mapping_error("a function refers to a file that is not listed");
+        function->first_file = i ? function->first_file : (uint32_t)index;
+        function->files_key = pt_hash_pair(table->path_hashes[index], function->files_key + 1);
+    }
+    function->shape_key = pt_hash_pair(
+        pt_hash(cursor.data + cursor.position, pt_cursor_left(&cursor)), function->files_key);
+    return NULL;
+}
+
+static pt_error *identify_task(void *context, size_t item, unsigned worker) {
+    (void)worker;
+    const pt_image_scan *scan = context;
+
+    pt_image_function *first = scan->functions.items + item * FUNCTIONS_PER_TASK;
+    pt_image_function *end =
+        scan->functions.items + PT_MIN((item + 1) * FUNCTIONS_PER_TASK, scan->functions.count);
+
+    for (pt_image_function *function = first; function != end; function++) {
+        pt_encoded_function encoded = pt_encoded_of(scan, function);
+        PT_TRY(identify(scan, &encoded, function));
+    }
+    return NULL;
+}
+
+pt_error *pt_scan_image(pt_image_scan *scan) {
+    PT_TRY(read_tables(scan));
+    if (scan->mapping->options.only_files)
+        return NULL;
+    PT_TRY(list_functions(scan));
+    PT_TRY(drop_repeated_names(scan));
+    size_t task_count = (scan->functions.count + FUNCTIONS_PER_TASK - 1) / FUNCTIONS_PER_TASK;
+    return pt_parallel_for(pt_thread_count(scan->threads, task_count / TASKS_PER_THREAD),
+                           task_count, identify_task, scan);
+}
