@@ -25,9 +25,6 @@ Graph = Dict[File, Set[File]]
 
 FILE_LIMIT = 30
 
-# Circles and crowded folders that remain, by the start of their files' paths.
-EXEMPT = ("runtime/posix/", "src/cli/flags_device.c")
-
 ROW = re.compile(r"^\| `((?:src|runtime)/[\w/]+)/` \|.*\|([^|]*)\|$", re.MULTILINE)
 INCLUDE = re.compile(r'^\s*#\s*include\s*"([^"]+\.h)"', re.MULTILINE)
 COMMENT_OR_LITERAL = re.compile(
@@ -89,10 +86,6 @@ def program_of(file: File) -> str:
     return file.parts[1] if file.parts[1] in separate else file.parts[0]
 
 
-def is_exempt(file: File) -> bool:
-    return str(file).startswith(EXEMPT)
-
-
 def check_folders(tree: Tree) -> Iterator[str]:
     present = {
         file.parent if file.parts[0] == "src" else File(*file.parts[:2]) for file in tree.text
@@ -100,7 +93,7 @@ def check_folders(tree: Tree) -> Iterator[str]:
     listed = {row for row in tree.rows if row.parts[0] == "src" or len(row.parts) == 2}
     for folder in sorted(present ^ listed):
         yield f"docs/architecture.md and the tree disagree about {folder}/"
-    for folder in sorted({file.parent for file in tree.text if not is_exempt(file)}):
+    for folder in sorted({file.parent for file in tree.text}):
         if sum(file.parent == folder for file in tree.text) > FILE_LIMIT:
             yield f"{folder}/ has more than {FILE_LIMIT} files; divide it into subsystems"
 
@@ -139,7 +132,7 @@ def check_circles(graph: Graph) -> Iterator[str]:
         tuple(sorted(other for other in reach[file] if file in reach[other])) for file in graph
     }
     for circle in sorted(circles):
-        if circle and not any(is_exempt(file) for file in circle):
+        if circle:
             yield "these depend on each other in a circle: " + ", ".join(map(str, circle))
 
 

@@ -123,7 +123,8 @@ void pt_firmware_merge_values(pt_range values) {
         PT_FOR_EACH_RECORD(record, part) {
             unsigned sites = count_sites(part, record);
             for (unsigned site = 0; site < sites && pt_next_site(&cursor); site++)
-                for (const pt_value_count *at = cursor.tallies; at < cursor.tallies + cursor.size; at++)
+                for (const pt_value_count *at = cursor.tallies; at < cursor.tallies + cursor.size;
+                     at++)
                     __llvm_profile_instrument_target_value(at->value, record, site, at->count);
         }
     }

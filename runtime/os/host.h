@@ -126,7 +126,8 @@ const char *pt_os_find_updates(const pt_binary *binary, pt_range counters, pt_up
 /* Gives the calling thread its displacement, unless the host has put that to another use. */
 const char *pt_os_displace_thread(pt_host *host);
 
-/* Other threads may be running them. Every live thread needs its counters before they go private. */
+/* Other threads may be running them. Every live thread needs its counters before they go private.
+ */
 pt_status pt_os_rewrite_updates(const pt_binary *binary, const pt_updates *updates, bool private);
 
 /* For the value hooks, while updates are private. */

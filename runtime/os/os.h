@@ -147,7 +147,8 @@ bool pt_os_is_stream(const char *path);
 
 /* Enough for any other process that sees it in a file to ask whether this one still runs. */
 typedef struct {
-    uint64_t scope; /* within which `number` has a meaning: a boot and a pid namespace. 0: unknown */
+    uint64_t
+        scope; /* within which `number` has a meaning: a boot and a pid namespace. 0: unknown */
     uint64_t number;
     uint64_t program; /* random; new after exec, and inherited by a fork */
 } pt_process_id;

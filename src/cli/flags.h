@@ -19,8 +19,10 @@ pt_error *pt_flags_add_path(pt_flags *flags, const char *prefix, const char *rel
 /* Adds one word that has the linker read an installed archive. */
 pt_error *pt_flags_add_archive(pt_flags *flags, const char *relative_path);
 
-/* The words that link the runtime into a program or shared library. */
+/* The words for compiling with clang, for linking with it, and for rustc. */
+pt_error *pt_flags_add_compile(pt_flags *flags);
 pt_error *pt_flags_add_link(pt_flags *flags);
+pt_error *pt_flags_add_rust(pt_flags *flags);
 
 /* Runs the compiler, which may come with a launcher or options, and asks which clang it is. */
 pt_error *pt_clang_release_of(const char *compiler, unsigned *release);

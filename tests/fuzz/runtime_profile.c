@@ -51,7 +51,8 @@ static void read_as_pool(const uint8_t *data, size_t size) {
     check(descriptor >= 0 && pt_os_write(descriptor, data, size, 0) == 0);
     pt_segment segment = {0};
     pt_found found;
-    for (size_t at = 0; !pt_read_segment(descriptor, size, at, &segment, &found) && found == PT_FOUND_SEGMENT;
+    for (size_t at = 0;
+         !pt_read_segment(descriptor, size, at, &segment, &found) && found == PT_FOUND_SEGMENT;
          at = segment.end) {
         check(at <= segment.start && segment.start < segment.end && segment.end <= size);
         fold_twice((pt_range){(uint8_t *)data + segment.start, segment.end - segment.start});

@@ -6,6 +6,7 @@
 #include "core/merge.c"
 #include "core/write.c"
 #include "hosted/module/values.c"
+#include "os/linux/files.c"
 #include "os/linux/memory.c"
 #include "os/linux/system_call.c"
 // NOLINTEND(bugprone-suspicious-include)

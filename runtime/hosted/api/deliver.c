@@ -64,8 +64,8 @@ static pt_status take_existing_profile(FILE *file, pt_counts *counts, bool *abso
         return PT_OK;
     pt_range contents;
     PT_CHECK(pt_os_allocate(&contents, (size_t)size));
-    bool is_read =
-        fseek(file, 0, SEEK_SET) == 0 && fread(contents.begin, 1, contents.size, file) == contents.size;
+    bool is_read = fseek(file, 0, SEEK_SET) == 0 &&
+                   fread(contents.begin, 1, contents.size, file) == contents.size;
     pt_status status = is_read ? absorb(contents, counts, absorbed) : PT_OK;
     fseek(file, 0, *absorbed ? SEEK_SET : SEEK_END);
     pt_os_release(&contents);

@@ -8,7 +8,8 @@
 #include "hosted/support/text.h"
 
 /* The modules may write their own records and values, so they go through a profile in memory. */
-static pt_status read_back(const pt_module *modules, size_t count, pt_range *bytes, pt_counts *sets) {
+static pt_status read_back(const pt_module *modules, size_t count, pt_range *bytes,
+                           pt_counts *sets) {
     pt_sink sink = {0};
     for (size_t i = 0; i < count; i++)
         pt_write_profile(&modules[i], &sink);
@@ -63,8 +64,8 @@ int pt_save_device_profiles(const pt_module *modules, size_t module_count, const
     if (stream != PT_NO_FILE)
         status = append_to_stream(stream, bytes);
     if (status)
-        pt_runtime_warn("cannot write the device profile for %s: %s; its counts are not saved", target,
-                        pt_describe(status));
+        pt_runtime_warn("cannot write the device profile for %s: %s; its counts are not saved",
+                        target, pt_describe(status));
     pt_os_release(&bytes);
     pt_os_release(&sets);
     return status;

@@ -14,9 +14,12 @@
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define OUT_OF_LINE __attribute__((noinline))
 
+pt_session pt_own_session;
 static pt_hook_state *const hooks = &pt_own_session.hooks;
 
-static inline bool is_private(void) { return __atomic_load_n(&hooks->is_private, __ATOMIC_ACQUIRE); }
+static inline bool is_private(void) {
+    return __atomic_load_n(&hooks->is_private, __ATOMIC_ACQUIRE);
+}
 
 /* pt_size_class as a table. Sizes from LAST_SIZE on are all in one class. */
 enum { LAST_SIZE = 513 };
@@ -88,7 +91,8 @@ static OUT_OF_LINE void count_value(const void *record, uint32_t site, uint64_t 
         pt_value_count *slots = slots_of(record, site, private);
         if (!slots)
             return;
-        uint64_t key = is_size ? 0 : pt_target_key(&pt_own_session.module.targets, (uintptr_t)value);
+        uint64_t key =
+            is_size ? 0 : pt_target_key(&pt_own_session.module.targets, (uintptr_t)value);
         pt_value_count *slot =
             is_size ? &slots[pt_size_class(value)] : pt_find_slot(slots, hooks->slot_count, key);
         if (add_to_slot(slot, key, amount, private))
@@ -137,7 +141,8 @@ void __llvm_profile_instrument_target(uint64_t address, void *record, uint32_t s
 void __llvm_profile_instrument_memop(uint64_t size, void *record, uint32_t site) {
     bool private = is_private();
     pt_value_count *slots = slots_of(record, site, private);
-    if (!LIKELY(slots && add_to_slot(&slots[size_classes[size < LAST_SIZE ? size : LAST_SIZE]], 0, 1, private)))
+    if (!LIKELY(slots && add_to_slot(&slots[size_classes[size < LAST_SIZE ? size : LAST_SIZE]], 0,
+                                     1, private)))
         count_value(record, site, size, 1, true);
 }
 
@@ -145,7 +150,8 @@ void __llvm_profile_instrument_memop(uint64_t size, void *record, uint32_t site)
 void __llvm_profile_instrument_target_value(uint64_t value, void *record, uint32_t site,
                                             uint64_t count) {
     const pt_module *module = &pt_own_session.module.blank.module;
-    if (!record || !count || !is_past_early || !module->format || site >= pt_sites_in(module, record))
+    if (!record || !count || !is_past_early || !module->format ||
+        site >= pt_sites_in(module, record))
         return;
     uint32_t size_site = site - pt_site_count(module, record, PT_VALUE_CALL_TARGET);
     count_value(record, site, value, count,

@@ -109,9 +109,13 @@ void __llvm_profile_disable_continuous_mode(void) {
 }
 
 /* Weak, as LLVM's gcov runtime brings its own of these three. */
-__attribute__((weak)) void __llvm_profile_set_dir_mode(unsigned mode) { pt_folder_permissions = mode; }
+__attribute__((weak)) void __llvm_profile_set_dir_mode(unsigned mode) {
+    pt_folder_permissions = mode;
+}
 __attribute__((weak)) unsigned __llvm_profile_get_dir_mode(void) { return pt_folder_permissions; }
-__attribute__((weak)) void __llvm_profile_recursive_mkdir(char *path) { pt_make_parent_folders(path); }
+__attribute__((weak)) void __llvm_profile_recursive_mkdir(char *path) {
+    pt_make_parent_folders(path);
+}
 
 /* Enough for full sites, since values may appear between asking for the size and writing. */
 static size_t buffer_size(void) {
@@ -137,7 +141,8 @@ int __llvm_profile_write_buffer(char *buffer) {
     pt_range room = {(uint8_t *)buffer, buffer_size()};
     int status = -1;
     if (!pt_session_own_counts(session, &own) &&
-        !pt_pack_values(&limited, own.values, PT_ADD, (pt_range){0}, session->module.slots.slot_count)) {
+        !pt_pack_values(&limited, own.values, PT_ADD, (pt_range){0},
+                        session->module.slots.slot_count)) {
         pt_counts fitting = own;
         fitting.values = limited;
         status = pt_put_profile(&fitting, &(pt_sink){.put = pt_put_in_range, .context = &room});

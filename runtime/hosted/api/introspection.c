@@ -39,10 +39,10 @@ uint64_t __llvm_profile_get_magic(void) { return PT_RAW_MAGIC_NATIVE; }
 uint64_t __llvm_profile_get_version(void) { return own_module()->version; }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): this defines functions
-#define DEFINE_BOUNDS(name, range, module)                                                                \
-    uint8_t *__llvm_profile_begin_##name(void) { return module()->range.begin; }               \
+#define DEFINE_BOUNDS(name, range, module)                                                         \
+    uint8_t *__llvm_profile_begin_##name(void) { return module()->range.begin; }                   \
     uint8_t *__llvm_profile_end_##name(void) {                                                     \
-        return module()->range.begin + module()->range.size;                               \
+        return module()->range.begin + module()->range.size;                                       \
     }
 // NOLINTEND(bugprone-macro-parentheses)
 DEFINE_BOUNDS(data, records, own_module)

@@ -7,8 +7,6 @@
 
 #include <stdatomic.h>
 
-pt_session pt_own_session;
-
 /*
  * `proftally flags --link` names pt_runtime, which has the link take the runtime from its archive.
  * A program that defines __llvm_profile_runtime itself wants no profile unless it asks for one.
@@ -63,9 +61,10 @@ static void prepare(pt_session *session, pt_process *process) {
     bool has_version = pt_is_defined(binary, (uintptr_t)&__llvm_profile_raw_version);
     if (pt_is_defined(binary, (uintptr_t)__llvm_profile_filename) && __llvm_profile_filename[0])
         session->compiled_pattern = __llvm_profile_filename;
-    pt_session_prepare(session, process,
-                       (pt_module_facts){.emitted_version = has_version ? __llvm_profile_raw_version : 0,
-                                         .stated_version = stated_version(binary)});
+    pt_session_prepare(
+        session, process,
+        (pt_module_facts){.emitted_version = has_version ? __llvm_profile_raw_version : 0,
+                          .stated_version = stated_version(binary)});
     if (has_version && !__llvm_profile_raw_version) /* see default_version.c */
         __llvm_profile_raw_version = session->module.blank.module.version;
     pt_enable_hooks();
@@ -104,7 +103,9 @@ void pt_on_load(void) {
 }
 
 /* A child that no fork handler ran in shares its parent's counters, and must leave them alone. */
-static bool is_own(const pt_process *process) { return process->id.number == pt_os_process_number(); }
+static bool is_own(const pt_process *process) {
+    return process->id.number == pt_os_process_number();
+}
 
 static void finish(pt_session *session, bool is_unloading) {
     pt_parcel parcel;

@@ -9,7 +9,9 @@ enum { HALF = sizeof buffer / 2 };
 pt_range pt_file_buffer(void) { return (pt_range){buffer, sizeof buffer}; }
 
 /* When comparing, the file's bytes go in the second half. */
-static size_t capacity(const pt_file_sink *output) { return output->compares ? HALF : sizeof buffer; }
+static size_t capacity(const pt_file_sink *output) {
+    return output->compares ? HALF : sizeof buffer;
+}
 
 static pt_status send(pt_file_sink *output, const uint8_t *bytes, size_t size) {
     size_t offset = output->offset;

@@ -1,4 +1,5 @@
-/* A pt_sink that writes to a file or compares with it. All share a buffer, which the lock guards. */
+/* A pt_sink that writes to a file or compares with it. All share a buffer, which the lock guards.
+ */
 #ifndef PT_HOSTED_FILE_FILE_SINK_H
 #define PT_HOSTED_FILE_FILE_SINK_H
 

@@ -88,7 +88,8 @@ pt_status pt_take_lease(pt_store *store, const pt_description *module, bool must
     *grant = (pt_grant){0};
     pt_status status = choose_segment(store, module, must_be_blank, grant);
     if (!status) {
-        bool is_marked = store->is_locked && pt_os_set_mark(store->file, pt_mark_of(&grant->segment));
+        bool is_marked =
+            store->is_locked && pt_os_set_mark(store->file, pt_mark_of(&grant->segment));
         grant->segment.tag.lease = pt_store_lease(
             store, PT_LEASE_HELD | (is_marked && store->marks_last ? PT_LEASE_MARK_LASTS : 0));
         status = pt_write_tag(store->file, &grant->segment);
@@ -118,8 +119,8 @@ static bool read_first_segment(const char *path, pt_segment *segment) {
 
 bool pt_recall_survey(pt_description *module, const char *pool_path) {
     pt_segment segment;
-    if (!read_first_segment(pool_path, &segment) || segment.tag.identity != module->blank.identity ||
-        segment.end != segment.values_at)
+    if (!read_first_segment(pool_path, &segment) ||
+        segment.tag.identity != module->blank.identity || segment.end != segment.values_at)
         return false;
 
     /* The deltas differ where the runtime has converted the records. */

@@ -5,8 +5,8 @@
 #include <string.h>
 
 /*
- * llvm-profdata 13 to 15 cannot read a profile without records. In their versions a placeholder has one
- * function that never ran, and hides the bytes in that function's value block.
+ * llvm-profdata 13 to 15 cannot read a profile without records. In their versions a placeholder has
+ * one function that never ran, and hides the bytes in that function's value block.
  */
 static const char dummy_name[] = "\x0a\x00unfinished"; /* its size, uncompressed */
 #define DUMMY_MD5 UINT64_C(0x2691879f60937993)
@@ -30,7 +30,8 @@ static void write_with_dummy(pt_module *empty, size_t span, pt_sink *sink) {
     empty->records = empty->counters = (pt_range){0};
 }
 
-size_t pt_make_placeholder(uint8_t bytes[PT_PLACEHOLDER_SIZE], const pt_module *module, size_t span) {
+size_t pt_make_placeholder(uint8_t bytes[PT_PLACEHOLDER_SIZE], const pt_module *module,
+                           size_t span) {
     pt_module empty = {0};
     pt_module_set_version(&empty, module->version);
     pt_range room = {bytes, PT_PLACEHOLDER_SIZE};

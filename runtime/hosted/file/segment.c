@@ -79,10 +79,10 @@ pt_status pt_read_segment(pt_os_file file, size_t file_size, size_t offset, pt_s
         }
         size_t span = pt_placeholder_span(&profile, start, rest);
         if (!span) {
-            *segment =
-                (pt_segment){.start = offset,
-                             .stated = {profile.version, profile.records.size, profile.counters.size,
-                                        profile.bitmaps.size, profile.counters_delta}};
+            *segment = (pt_segment){.start = offset,
+                                    .stated = {profile.version, profile.records.size,
+                                               profile.counters.size, profile.bitmaps.size,
+                                               profile.counters_delta}};
             locate_parts(&profile, start, rest, segment);
             return read_tag(file, rest.size, segment, found);
         }
@@ -135,7 +135,8 @@ static size_t records_at(const pt_segment *segment, const pt_module *module) {
 static void write_header(const pt_segment *segment, const pt_module *module, pt_sink *sink) {
     size_t bitmaps_at =
         pt_raw_has(module->format, PT_RAW_BITMAPS_SIZE) ? segment->bitmaps_at : segment->tail_at;
-    pt_paddings paddings = {segment->counters_at - records_at(segment, module) - module->records.size,
+    pt_paddings paddings = {segment->counters_at - records_at(segment, module) -
+                                module->records.size,
                             bitmaps_at - segment->counters_at - module->counters.size,
                             segment->tail_at - bitmaps_at - module->bitmaps.size};
     pt_write_header(module, &paddings, sink);
@@ -231,7 +232,8 @@ static pt_status write_tail(pt_os_file file, size_t from, const pt_segment *segm
     return pt_file_sink_flush(&output);
 }
 
-/* Writes a new segment, but keeps back its first bytes: they replace the placeholder, last of all. */
+/* Writes a new segment, but keeps back its first bytes: they replace the placeholder, last of all.
+ */
 typedef struct {
     pt_sink sink; /* whose size is the offset in the segment */
     pt_file_sink rest;

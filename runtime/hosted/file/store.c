@@ -74,7 +74,8 @@ static pt_status note_segment(pt_store *store, const pt_segment *segment) {
 static pt_status read_segments(pt_store *store) {
     pt_segment segment;
     for (;;) {
-        PT_CHECK(pt_read_segment(store->file, store->info.size, store->end, &segment, &store->after));
+        PT_CHECK(
+            pt_read_segment(store->file, store->info.size, store->end, &segment, &store->after));
         if (store->after != PT_FOUND_SEGMENT)
             break;
         PT_CHECK(note_segment(store, &segment));
@@ -177,7 +178,8 @@ static pt_status set_aside(pt_store *store) {
     pt_status status = pt_os_rename(path, other_path);
     if (status)
         return status == ENOENT ? TRY_AGAIN : go_aside(store, "set aside the damaged", status);
-    pt_say("%s is damaged; it was set aside as %s, and a new file takes its place", path, other_path);
+    pt_say("%s is damaged; it was set aside as %s, and a new file takes its place", path,
+           other_path);
     return TRY_AGAIN;
 }
 
@@ -216,7 +218,8 @@ static bool is_from_earlier_run(const pt_store *store) {
     const pt_destination *destination = store->destination;
     const char *running = pt_os_variable(RUN_VARIABLE);
     if (destination->is_pool || destination->is_joined || !store->info.size ||
-        (running && (strcmp(running, RUN_VARIABLE) == 0 || strcmp(running, destination->path) == 0)))
+        (running &&
+         (strcmp(running, RUN_VARIABLE) == 0 || strcmp(running, destination->path) == 0)))
         return false;
     /* A holder that has executed another program still runs, but its mapping is gone. */
     for (const pt_segment *at = store->segments; at < store->segments + store->segment_count; at++)
@@ -273,7 +276,8 @@ pt_status pt_store_open(pt_store *store, pt_destination *destination, const pt_p
 
 pt_status pt_store_replace(pt_store *store, pt_status cause) {
     return open_until_settled(store, PT_STORE_CREATE,
-                              cause == PT_DAMAGED ? set_aside(store) : go_aside(store, "read", cause));
+                              cause == PT_DAMAGED ? set_aside(store)
+                                                  : go_aside(store, "read", cause));
 }
 
 void pt_start_run(pt_destination *destination, const pt_process_id *self) {
@@ -313,7 +317,8 @@ pt_status pt_clear_draft(const pt_store *store, const char **path) {
     const char *named = pt_path_in_use(store->destination);
     size_t name_at = pt_file_name_at(named);
     uint64_t hash = pt_hash_bytes(0, named + name_at, strlen(named + name_at));
-    PT_CHECK(pt_format_path(other_path, "%.*s.proftally.%lu", (int)name_at, named, (unsigned long)hash));
+    PT_CHECK(
+        pt_format_path(other_path, "%.*s.proftally.%lu", (int)name_at, named, (unsigned long)hash));
     pt_os_remove(other_path);
     *path = other_path;
     return PT_OK;

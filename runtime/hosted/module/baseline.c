@@ -46,7 +46,8 @@ static void add_word(pt_range range, size_t index, word_kind kind, uint64_t word
         if (kind == SET_BITS)
             __atomic_fetch_or(&range.begin[8 * index + i], ((uint8_t *)&word)[i], __ATOMIC_RELAXED);
         else
-            __atomic_fetch_and(&range.begin[8 * index + i], ((uint8_t *)&word)[i], __ATOMIC_RELAXED);
+            __atomic_fetch_and(&range.begin[8 * index + i], ((uint8_t *)&word)[i],
+                               __ATOMIC_RELAXED);
 }
 
 /* Most groups are all blank. In the others every word is stored, and kept if it is not. */
@@ -114,7 +115,8 @@ void pt_baseline_free(pt_baseline *baseline) {
 
 static pt_status subtract_values(pt_range *values, const pt_baseline *baseline) {
     pt_range rest;
-    PT_CHECK(pt_pack_values(&rest, *values, PT_SUBTRACT, baseline->values, PT_VALUES_PER_SITE_LIMIT));
+    PT_CHECK(
+        pt_pack_values(&rest, *values, PT_SUBTRACT, baseline->values, PT_VALUES_PER_SITE_LIMIT));
     pt_os_release(values);
     *values = rest;
     return PT_OK;
@@ -153,7 +155,8 @@ static void move_words(pt_range list, word_kind kind, pt_range from, const pt_ra
 pt_status pt_move_counts(const pt_description *module, const pt_baseline *baseline,
                          const pt_parts *from, const pt_parts *to) {
     pt_range values = {0};
-    pt_status status = to ? pt_read_slots(&values, module->slots, from->of[PT_VALUES].begin) : PT_OK;
+    pt_status status =
+        to ? pt_read_slots(&values, module->slots, from->of[PT_VALUES].begin) : PT_OK;
     status = status ? status : subtract_values(&values, to ? baseline : &(pt_baseline){0});
     if (!status) {
         if (to) {
@@ -171,7 +174,8 @@ pt_status pt_move_counts(const pt_description *module, const pt_baseline *baseli
     return status;
 }
 
-pt_status pt_add_to_live(const pt_description *module, const pt_parts *live, const pt_counts *more) {
+pt_status pt_add_to_live(const pt_description *module, const pt_parts *live,
+                         const pt_counts *more) {
     if (!pt_counts_exist(more))
         return PT_OK;
     pt_counts copy; /* which is aligned, and can be used up */

@@ -60,7 +60,8 @@ static pt_status fill_snapshot(pt_counts *snapshot, const pt_counts *from, bool 
 static pt_status make_snapshot(pt_counts *snapshot, const pt_counts *from, bool blank) {
     *snapshot = *from;
     pt_module *module = &snapshot->module;
-    snapshot->values = module->counters = module->bitmaps = module->uniform_counters = (pt_range){0};
+    snapshot->values = module->counters = module->bitmaps = module->uniform_counters =
+        (pt_range){0};
     pt_status status = fill_snapshot(snapshot, from, blank);
     if (status)
         pt_counts_free(snapshot);

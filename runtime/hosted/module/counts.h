@@ -6,9 +6,9 @@
 
 /* A zeroed one stands for "nothing has run". A snapshot owns its counts, but not its records. */
 typedef struct {
-    pt_module module;  /* whose counters, bitmaps and uniform counters are these counts */
-    pt_range values;   /* valid value data */
-    uint64_t identity; /* equal for counts of one binary, which alone may be added */
+    pt_module module;          /* whose counters, bitmaps and uniform counters are these counts */
+    pt_range values;           /* valid value data */
+    uint64_t identity;         /* equal for counts of one binary, which alone may be added */
     const pt_targets *targets; /* NULL if the records hold no addresses */
 } pt_counts;
 

@@ -35,8 +35,9 @@ static pt_status lay_out_slots(pt_description *own) {
     pt_slot_cursor cursor = {.site.rest = own->slots.sites};
     while (pt_next_slots(&cursor, own->slots))
         *offset++ = (uint32_t)cursor.offset;
-    return cursor.offset > UINT32_MAX ? ENOMEM
-                                      : pt_os_allocate_pages(&own->live.of[PT_VALUES], cursor.offset);
+    return cursor.offset > UINT32_MAX
+               ? ENOMEM
+               : pt_os_allocate_pages(&own->live.of[PT_VALUES], cursor.offset);
 }
 
 static pt_status prepare_values(pt_description *own) {
@@ -112,8 +113,9 @@ pt_status pt_describe_module(pt_description *description, const pt_module_facts 
     PT_CHECK(prepare_values(description));
     description->live.of[PT_COUNTERS] = module->counters;
     description->live.of[PT_BITMAPS] = module->bitmaps;
-    description->is_mappable = pt_os_is_mappable(&description->binary, description->counter_section) &&
-                               pt_os_is_mappable(&description->binary, bitmap_section);
+    description->is_mappable =
+        pt_os_is_mappable(&description->binary, description->counter_section) &&
+        pt_os_is_mappable(&description->binary, bitmap_section);
     if (!description->is_mappable)
         return PT_OK;
     PT_CHECK(note_neighbour(&description->neighbours[PT_COUNTERS], description->counter_section));

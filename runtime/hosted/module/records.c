@@ -227,7 +227,7 @@ static void convert_record(const pt_module *to, uint8_t *copy, const pt_module *
 }
 
 static pt_status convert_records(pt_module *module, const pt_binary *binary, size_t count,
-                            pt_record_survey *survey) {
+                                 pt_record_survey *survey) {
     record_walk walk;
     survey->originals = module->records;
     start_walk(&walk, module, binary, survey->originals);
@@ -239,7 +239,7 @@ static pt_status convert_records(pt_module *module, const pt_binary *binary, siz
 }
 
 pt_status pt_survey_records(pt_module *module, const pt_binary *binary, unsigned stated_version,
-                       pt_record_survey *survey) {
+                            pt_record_survey *survey) {
     *survey = (pt_record_survey){.has_site_arrays = true};
     layouts_seen seen = {0};
     if (!survey_any(module, binary, survey, &seen))
@@ -258,9 +258,8 @@ unsigned pt_number_sites(const pt_module *module, const pt_binary *binary,
                          const pt_record_survey *survey, pt_range *copies) {
     bool converted = survey->originals.size;
     /* Every layout has room for a number where the oldest has its pointer. */
-    unsigned number_at = converted
-                             ? pt_record_layout_of(pt_raw_format_of(7), sizeof(void *)).values
-                             : module->layout.values;
+    unsigned number_at = converted ? pt_record_layout_of(pt_raw_format_of(7), sizeof(void *)).values
+                                   : module->layout.values;
     record_walk originals;
     start_walk(&originals, module, binary, survey->originals);
     size_t next_site = 0;

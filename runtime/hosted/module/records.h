@@ -12,10 +12,10 @@ typedef struct {
     size_t counters_used; /* bytes, without the link's padding */
     size_t bitmaps_used;
     size_t site_count;
-    bool has_addresses;    /* of functions or site arrays, which differ from run to run */
-    bool has_outsiders;    /* functions whose address is in another binary */
-    bool has_site_arrays;  /* false with -vp-static-alloc=false */
-    pt_range originals;    /* the section, if the module now has a converted copy of it */
+    bool has_addresses;   /* of functions or site arrays, which differ from run to run */
+    bool has_outsiders;   /* functions whose address is in another binary */
+    bool has_site_arrays; /* false with -vp-static-alloc=false */
+    pt_range originals;   /* the section, if the module now has a converted copy of it */
 } pt_record_survey;
 
 /*
@@ -23,7 +23,7 @@ typedef struct {
  * `stated_version` is 0 if unknown. ENOTSUP if some record has no known layout.
  */
 pt_status pt_survey_records(pt_module *module, const pt_binary *binary, unsigned stated_version,
-                       pt_record_survey *survey);
+                            pt_record_survey *survey);
 
 /*
  * Numbers the sites through the module. Each record that has some gets the number of its first, in

@@ -211,7 +211,8 @@ void pt_restore_slots(pt_slot_layout layout, uint8_t *slotted, pt_range values) 
         for (unsigned i = 0; i < cursor.size; i++) {
             if (!pt_load_word(&slots[i].count))
                 continue;
-            const pt_value_count *same = find_value(wanted.tallies, size, value_in(&cursor, slots, i));
+            const pt_value_count *same =
+                find_value(wanted.tallies, size, value_in(&cursor, slots, i));
             pt_store_word(&slots[i].count, same ? same->count : 0);
         }
     }

@@ -31,7 +31,8 @@ static void make_blank(const pt_description *module, const pt_parts *parts) {
 static void lay_out_view(pt_counter_set *set, const pt_description *module,
                          const size_t offsets[PT_PART_COUNT]) {
     for (pt_part part = 0; part < PT_PART_COUNT; part++)
-        set->view.of[part] = (pt_range){set->mapping.begin + offsets[part], module->live.of[part].size};
+        set->view.of[part] =
+            (pt_range){set->mapping.begin + offsets[part], module->live.of[part].size};
 }
 
 /* Reading the file costs a third of what mapping its pages in does. */
@@ -57,7 +58,8 @@ static pt_status map_grant(pt_counter_set *set, const pt_description *module, pt
     const pt_segment *segment = &grant->segment;
     const size_t in_file[] = {segment->counters_at, segment->bitmaps_at, segment->values_at};
     size_t first = segment->counters_at - pt_os_page_size(); /* the tag's page */
-    set->mapping = (pt_range){NULL, (segment->slot_count ? segment->end : segment->room_at) - first};
+    set->mapping =
+        (pt_range){NULL, (segment->slot_count ? segment->end : segment->room_at) - first};
     PT_CHECK(pt_os_map_file(&set->mapping, file, first));
     lay_out_view(set, module,
                  (size_t[]){in_file[PT_COUNTERS] - first, in_file[PT_BITMAPS] - first,
@@ -85,7 +87,8 @@ pt_status pt_set_open_in_file(pt_counter_set *set, const pt_description *module,
         pt_cancel_lease(store, &grant);
     } else {
         set->file = store->info.id;
-        set->tidy_size = store->segment_count == 1 && !grant.segment.slot_count ? grant.segment.end : 0;
+        set->tidy_size =
+            store->segment_count == 1 && !grant.segment.slot_count ? grant.segment.end : 0;
         set->place = PT_IN_FILE;
     }
     pt_os_release(&grant.values);
@@ -166,7 +169,8 @@ bool pt_set_is_shared(const pt_counter_set *set) {
     return set->place == PT_IN_FILE && pt_load_word(&set->tag->lease.flags) & PT_LEASE_SHARED;
 }
 
-bool pt_set_has_address(const pt_counter_set *set, const pt_description *module, uintptr_t address) {
+bool pt_set_has_address(const pt_counter_set *set, const pt_description *module,
+                        uintptr_t address) {
     pt_parts live = pt_live_parts(module, set->displacement);
     bool has = false;
     for (pt_part part = 0; part < PT_PART_COUNT; part++)
@@ -182,7 +186,8 @@ void pt_set_lose_file(pt_counter_set *set, const pt_description *module) {
     set->baseline = (pt_baseline){0};
 }
 
-pt_status pt_set_read(const pt_counter_set *set, const pt_description *module, pt_counts *snapshot) {
+pt_status pt_set_read(const pt_counter_set *set, const pt_description *module,
+                      pt_counts *snapshot) {
     pt_counts live = pt_counts_in(module, &set->view);
     PT_CHECK(pt_read_slots(&live.values, module->slots, set->view.of[PT_VALUES].begin));
     pt_status status = pt_counts_copy(snapshot, &live);

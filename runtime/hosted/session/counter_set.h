@@ -17,7 +17,8 @@ typedef enum {
     PT_IN_PLACE, /* in private memory, so the view is the live addresses themselves */
     PT_IN_MEMORY,
     PT_IN_FILE,
-    PT_IN_OWN_SET, /* an only thread needs no copy, and its addresses lead to the module's own set */
+    PT_IN_OWN_SET, /* an only thread needs no copy, and its addresses lead to the module's own set
+                    */
 } pt_place;
 
 typedef struct {

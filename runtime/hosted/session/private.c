@@ -70,7 +70,8 @@ void pt_private_refuse(pt_session *session, const char *reason) {
 static size_t set_bytes(const pt_session *session) {
     const pt_module *module = &session->module.blank.module;
     size_t values_size = session->module.live.of[PT_VALUES].size;
-    return module->records.size + module->counters.size + module->bitmaps.size + module->names.size +
+    return module->records.size + module->counters.size + module->bitmaps.size +
+           module->names.size +
            (values_size ? module->names.size + values_size + values_size / 8 : 0) +
            2 * pt_os_page_size();
 }
@@ -116,7 +117,8 @@ static const char *give_set(pt_session *session, unsigned thread, bool is_only_t
         pt_store_open(&store, session->output.destination, &process->id, PT_STORE_EXISTING))
         return "can no longer open its profile";
     set->place = PT_NOWHERE;
-    bool is_open = pt_is_same_file(store.info.id, session->own.file) && store.after == PT_FOUND_END &&
+    bool is_open = pt_is_same_file(store.info.id, session->own.file) &&
+                   store.after == PT_FOUND_END &&
                    !pt_set_open_in_file(set, &session->module, &store, false);
     pt_store_close(&store);
     if (!is_open) {
@@ -166,8 +168,8 @@ static void inspect(pt_process *process) {
     for (size_t i = 0; !process->is_inspected && (binary = pt_os_watched_binary(process->host, i));
          i++) {
         const pt_session *session = session_of(process, binary);
-        const char *hazard =
-            pt_os_find_hazard(binary, session ? session->module.binary.runtime_code : (pt_range){0});
+        const char *hazard = pt_os_find_hazard(binary, session ? session->module.binary.runtime_code
+                                                               : (pt_range){0});
         if (hazard) {
             give_up(process, pt_name_of(binary), hazard);
             return;
@@ -183,15 +185,17 @@ static void inspect(pt_process *process) {
         if (reason)
             give_up(process, pt_name_of(&session->module.binary), reason);
         else if (!session->updates.count && !session->hooks.site_count)
-            pt_private_refuse(session, "has no atomic updates to change; if it was compiled without "
-                                       "`proftally flags --compile`, its updates are not atomic");
+            pt_private_refuse(session,
+                              "has no atomic updates to change; if it was compiled without "
+                              "`proftally flags --compile`, its updates are not atomic");
     }
 }
 
 static void make_private(pt_session *session) {
     if (!give_sets_to_live_threads(session))
         return;
-    session->update_mode = PT_PRIVATE; /* first, so that a child of a fork at this point undoes it */
+    session->update_mode =
+        PT_PRIVATE; /* first, so that a child of a fork at this point undoes it */
     if (pt_os_rewrite_updates(&session->module.binary, &session->updates, true)) {
         session->updates.count = 0; /* the system refuses the first page, or none */
         pt_private_refuse(session, "may not change its code on this system");
@@ -233,7 +237,8 @@ void pt_private_on_new_thread(pt_process *process, unsigned thread) {
         const char *reason = give_set(session, thread, false);
         PT_FOR_EACH_THREAD_SET(set, session) { /* the caller is no longer the only thread */
             if (!reason && set->place == PT_IN_OWN_SET)
-                reason = give_set(session, (unsigned)(set - (pt_counter_set *)session->thread_sets.begin), false);
+                reason = give_set(
+                    session, (unsigned)(set - (pt_counter_set *)session->thread_sets.begin), false);
         }
         if (reason)
             pt_private_refuse(session, reason);
@@ -320,7 +325,8 @@ void pt_private_gather(pt_session *session) {
 
 bool pt_private_sets_follow_own(const pt_session *session) {
     PT_FOR_EACH_THREAD_SET(set, session) {
-        if (set->place == PT_IN_PLACE || (set->place != PT_NOWHERE && session->own.place != PT_IN_FILE))
+        if (set->place == PT_IN_PLACE ||
+            (set->place != PT_NOWHERE && session->own.place != PT_IN_FILE))
             return false;
     }
     return true;

@@ -1,4 +1,5 @@
-/* Sets up what the modules of a process share, and passes the host's events on to their sessions. */
+/* Sets up what the modules of a process share, and passes the host's events on to their sessions.
+ */
 #ifndef PT_HOSTED_SESSION_PROCESS_H
 #define PT_HOSTED_SESSION_PROCESS_H
 

@@ -10,10 +10,13 @@
 
 static const char *usual_pattern(const pt_session *session) {
     const char *pattern = pt_os_is_privileged() ? NULL : pt_os_variable("LLVM_PROFILE_FILE");
-    return pattern ? pattern : session->compiled_pattern ? session->compiled_pattern : PT_DEFAULT_PATTERN;
+    return pattern                     ? pattern
+           : session->compiled_pattern ? session->compiled_pattern
+                                       : PT_DEFAULT_PATTERN;
 }
 
-static pt_status expand(const pt_session *session, pt_destination *destination, const char *pattern) {
+static pt_status expand(const pt_session *session, pt_destination *destination,
+                        const char *pattern) {
     return pt_expand_pattern(destination, pattern, session->module.blank.identity,
                              session->module.binary.build_id);
 }
@@ -70,10 +73,12 @@ void pt_session_prepare(pt_session *session, pt_process *process, pt_module_fact
                "eight-byte counters; it writes no profile",
                pt_name_of(&session->module.binary));
     else if (status)
-        pt_say("out of memory; the counts of %s are not saved", pt_name_of(&session->module.binary));
+        pt_say("out of memory; the counts of %s are not saved",
+               pt_name_of(&session->module.binary));
     session->phase = status ? PT_UNUSABLE : PT_STANDING_BY;
     if (pt_session_counts(session))
-        session->own = (pt_counter_set){.place = PT_IN_PLACE, .is_as_loaded = true, .view = session->module.live};
+        session->own = (pt_counter_set){
+            .place = PT_IN_PLACE, .is_as_loaded = true, .view = session->module.live};
     session->next = process->sessions;
     __atomic_store_n(&process->sessions, session, __ATOMIC_RELEASE);
 }
@@ -87,8 +92,8 @@ static bool belongs_in_file(const pt_session *session) {
 
 static pt_status open_in_file(pt_session *session, bool must_be_blank) {
     pt_store store;
-    PT_CHECK(pt_store_open(&store, session->output.destination, &session->process->id,
-                           PT_STORE_CREATE));
+    PT_CHECK(
+        pt_store_open(&store, session->output.destination, &session->process->id, PT_STORE_CREATE));
     pt_status status = pt_set_open_in_file(&session->own, &session->module, &store,
                                            must_be_blank || session->is_exposed);
     pt_store_close(&store);
@@ -114,8 +119,9 @@ static void replace_own(pt_session *session, bool must_be_blank) {
     pt_status status = belongs_in_file(session) ? open_in_file(session, must_be_blank) : PT_OK;
     if (status) {
         session->output.cannot_map = true;
-        pt_report_fault(session->output.destination, "keep counts in", status,
-                        "they stay in memory, and are lost unless writing at a clean exit succeeds");
+        pt_report_fault(
+            session->output.destination, "keep counts in", status,
+            "they stay in memory, and are lost unless writing at a clean exit succeeds");
     }
     if (session->own.place == PT_NOWHERE)
         open_in_memory(session);
@@ -136,8 +142,8 @@ static pt_status relocate_from_place(pt_session *session, bool must_be_blank) {
         counts = (pt_counts){0};
     else
         PT_CHECK(pt_set_read(&session->own, module, &counts));
-    pt_status status = pt_counts_exist(&counts) ? pt_baseline_subtract(&session->own.baseline, &counts)
-                                                : PT_OK;
+    pt_status status =
+        pt_counts_exist(&counts) ? pt_baseline_subtract(&session->own.baseline, &counts) : PT_OK;
     if (!status) {
         replace_own(session, must_be_blank);
         status = pt_add_to_live(module, &session->own.view, &counts);
@@ -160,7 +166,8 @@ static void relocate(pt_session *session, bool must_be_blank) {
         let_go_of_old(session);
     }
     if (status)
-        pt_say("out of memory; some counts of %s may not be saved", pt_name_of(&session->module.binary));
+        pt_say("out of memory; some counts of %s may not be saved",
+               pt_name_of(&session->module.binary));
 }
 
 void pt_session_relocate(pt_session *session) { relocate(session, false); }
@@ -211,9 +218,10 @@ static void lose_file(pt_session *session, pt_counter_set *set) {
     else
         pt_set_lose_file(set, &session->module);
     if (!session->has_lost_file)
-        pt_say("%s was truncated or rewritten, or its disk failed, while %s counted in it; the counts "
-               "so far may be lost, and later ones are written at a clean exit",
-               pt_path_in_use(session->output.destination), pt_name_of(&session->module.binary));
+        pt_say(
+            "%s was truncated or rewritten, or its disk failed, while %s counted in it; the counts "
+            "so far may be lost, and later ones are written at a clean exit",
+            pt_path_in_use(session->output.destination), pt_name_of(&session->module.binary));
     session->has_lost_file = true;
     if (set == &session->own)
         session->own_is_borrowed = false;
@@ -305,7 +313,8 @@ static bool has_flags(const pt_session *session) {
 }
 
 static bool baseline_would_show(const pt_session *session) {
-    return !pt_baseline_is_blank(&session->own.baseline) && (session->is_exposed || has_flags(session));
+    return !pt_baseline_is_blank(&session->own.baseline) &&
+           (session->is_exposed || has_flags(session));
 }
 
 static bool can_change_segment(const pt_session *session) {
@@ -349,7 +358,8 @@ bool pt_session_can_reach_file(const pt_session *session) {
     pt_os_file file;
     if (!pt_can_open_files(session->process))
         return false;
-    pt_status status = pt_os_open(pt_path_in_use(session->output.destination), PT_OPEN_UPDATE, &file);
+    pt_status status =
+        pt_os_open(pt_path_in_use(session->output.destination), PT_OPEN_UPDATE, &file);
     if (!status)
         pt_os_close(file);
     return status != EACCES && status != EPERM;
@@ -397,7 +407,8 @@ void pt_session_restart_in_child(pt_session *session, bool interrupted) {
                !session->output.file_object && !interrupted) {
         /* No file will get both processes' counts, so the child inherits them, as under LLVM. */
         pt_counts counts;
-        if (session->own.place == PT_IN_MEMORY && !pt_set_read(&session->own, &session->module, &counts)) {
+        if (session->own.place == PT_IN_MEMORY &&
+            !pt_set_read(&session->own, &session->module, &counts)) {
             pt_set_abandon(&session->own);
             open_in_memory(session);
             pt_add_to_live(&session->module, &session->own.view, &counts);

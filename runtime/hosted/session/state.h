@@ -1,7 +1,7 @@
 /*
  * The state of the hosted runtime: one pt_process, and a pt_session for each module in it. The lock
  * guards all of it. A module whose program has the runtime uses the program's pt_process, so a
- * change here needs a new NOTE_TYPE in os/linux/start.c.
+ * change here needs a new NOTE_TYPE in os/linux/modules.c.
  */
 #ifndef PT_HOSTED_SESSION_STATE_H
 #define PT_HOSTED_SESSION_STATE_H
@@ -41,9 +41,9 @@ typedef struct {
     pt_destination *destination; /* one of the two below; NULL until a name is needed */
     bool is_stream;              /* the name is a device's or a pipe's */
     bool cannot_map;
-    bool is_written;  /* the program has asked for this output */
-    bool is_dumped;   /* it is left alone until the next reset */
-    bool is_chosen;   /* by the program, which outranks the environment */
+    bool is_written;   /* the program has asked for this output */
+    bool is_dumped;    /* it is left alone until the next reset */
+    bool is_chosen;    /* by the program, which outranks the environment */
     void *file_object; /* a FILE that stands in for the destination */
     bool merges_file_object;
 } pt_output_state;
@@ -60,7 +60,7 @@ struct pt_session {
 
     pt_counter_set own;
     pt_counter_set leaving; /* the one before it, during a move */
-    bool has_lost_file; /* these two are said only once */
+    bool has_lost_file;     /* these two are said only once */
     bool has_reset_children;
     bool own_is_borrowed; /* it is the parent's, as this child could not get one */
     bool is_exposed;      /* the program reads the counters itself */

@@ -52,7 +52,8 @@ static pt_status write_own(pt_session *session, pt_counts *fresh, pt_baseline *n
     PT_CHECK(pt_baseline_take(next, fresh));
     PT_CHECK(pt_baseline_subtract(&session->own.baseline, fresh));
     /* Blank counts are sent only to make the file exist. */
-    if (session->own.place != PT_IN_FILE && !(session->output.is_written && pt_counts_are_blank(fresh)))
+    if (session->own.place != PT_IN_FILE &&
+        !(session->output.is_written && pt_counts_are_blank(fresh)))
         PT_CHECK(send(session, fresh, parcel));
     pt_baseline old = session->own.baseline;
     session->own.baseline = *next;
@@ -72,16 +73,17 @@ static pt_status write_new_counts(pt_session *session, pt_parcel *parcel) {
 
 static pt_status write_nothing(pt_session *session) {
     pt_destination *destination = pt_session_destination(session);
-    if (!session->module.binary.is_program || session->output.file_object || session->output.is_stream)
+    if (!session->module.binary.is_program || session->output.file_object ||
+        session->output.is_stream)
         return PT_OK;
-    return say_if_lost(session,
-                       pt_touch_file(destination, &session->process->id, &session->module.blank.module));
+    return say_if_lost(
+        session, pt_touch_file(destination, &session->process->id, &session->module.blank.module));
 }
 
 pt_status pt_session_write(pt_session *session, pt_parcel *parcel) {
     *parcel = (pt_parcel){.stream = PT_NO_FILE};
-    if (session->phase == PT_UNUSABLE || session->phase == PT_FINISHED || session->output.is_dumped ||
-        session->own_is_borrowed)
+    if (session->phase == PT_UNUSABLE || session->phase == PT_FINISHED ||
+        session->output.is_dumped || session->own_is_borrowed)
         return PT_OK;
     if (!pt_session_counts(session))
         return write_nothing(session);
@@ -145,8 +147,9 @@ void pt_session_finish(pt_session *session, bool is_unloading, pt_parcel *parcel
 void pt_session_tidy(pt_session *session) {
     pt_process *process = session->process;
     const pt_output_state *output = &session->output;
-    if (session->own.place == PT_NOWHERE && session->module.live.of[PT_COUNTERS].size && output->destination && !output->file_object &&
-        !output->is_stream && pt_can_open_files(process))
+    if (session->own.place == PT_NOWHERE && session->module.live.of[PT_COUNTERS].size &&
+        output->destination && !output->file_object && !output->is_stream &&
+        pt_can_open_files(process))
         pt_tidy_file(output->destination, &process->id, &session->module, false);
 }
 

@@ -55,8 +55,9 @@ bool pt_os_find_own_binary(pt_binary *binary) {
     if (!dl_iterate_phdr(describe_if_own, binary))
         return false;
     binary->build_id = pt_find_binary_note(binary, "GNU", NT_GNU_BUILD_ID);
-    binary->runtime_code = (pt_range){__start_proftally_text, (uintptr_t)__stop_proftally_text -
-                                                                  (uintptr_t)__start_proftally_text};
+    binary->runtime_code =
+        (pt_range){__start_proftally_text,
+                   (uintptr_t)__stop_proftally_text - (uintptr_t)__start_proftally_text};
     return true;
 }
 

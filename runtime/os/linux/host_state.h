@@ -9,9 +9,9 @@
 
 typedef void pt_signal_handler(int number, siginfo_t *info, void *context);
 
-/* Modules find each other's through a note. A change here needs a new NOTE_TYPE in start.c. */
+/* Modules find each other's through a note. A change here needs a new NOTE_TYPE in modules.c. */
 struct pt_host {
-    atomic_uint lock;
+    atomic_uint lock;             /* 0 when free */
     atomic_uintptr_t lock_holder; /* its thread pointer */
     const pt_host_events *events;
     pt_process *process;
@@ -39,7 +39,7 @@ void pt_stop_catching_faults(pt_host *host);
 /* Does sigaction(SIGBUS) for the host, whose handler then gets every fault that is not ours. */
 void pt_swap_bus_action(pt_host *host, const struct sigaction *action, struct sigaction *old);
 
-/* In start.c. Calls `visit` with the pt_host of each module that has this runtime. */
+/* In modules.c. Calls `visit` with the pt_host of each module that has this runtime. */
 void pt_for_each_host(void (*visit)(pt_host *other, void *context), void *context);
 
 /* In the folder for this processor. The child's only thread is the one that forked. */

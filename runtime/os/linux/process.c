@@ -31,8 +31,8 @@ static uint64_t ask_for_namespace(void) {
     long namespace = PT_CALL(ioctl, process, GET_PID_NAMESPACE, 0);
     pt_file_info info = {0};
     if (namespace >= 0) {
-        pt_os_describe_file((pt_os_file) namespace, &info);
-        pt_os_close((pt_os_file) namespace);
+        pt_os_describe_file((pt_os_file)namespace, &info);
+        pt_os_close((pt_os_file)namespace);
     }
     pt_os_close((pt_os_file)process);
     return info.id.inode;
@@ -59,7 +59,8 @@ void pt_os_identify_process(pt_process_id *id) {
 }
 
 void pt_os_identify_child(pt_process_id *id_of_parent) {
-    /* A child in a new pid namespace cannot see its parent, and is its first process or joins it. */
+    /* A child in a new pid namespace cannot see its parent, and is its first process or joins it.
+     */
     if ((uint64_t)PT_CALL(getppid) != id_of_parent->number || id_of_parent->number == 1)
         id_of_parent->scope = find_scope();
     id_of_parent->number = pt_os_process_number();

@@ -18,13 +18,19 @@
 #define USES_GS "uses the GS register"
 #define MAKES_OWN_CALLS "makes system calls of its own that could start threads"
 
-enum { SYSCALL = PT_TWO_BYTES + 0x05, GROUP_15 = PT_TWO_BYTES + 0xae, BREAKPOINT = 0xcc, LEA = 0x8d };
+enum {
+    SYSCALL = PT_TWO_BYTES + 0x05,
+    GROUP_15 = PT_TWO_BYTES + 0xae,
+    BREAKPOINT = 0xcc,
+    LEA = 0x8d
+};
 
 static bool is_code(const pt_program_header *header) {
     return header->p_type == PT_LOAD && header->p_flags & PF_X;
 }
 
-/* ---- The unwind table: pairs of distances from its own start, to a function and its entry. ---- */
+/* ---- The unwind table: pairs of distances from its own start, to a function and its entry. ----
+ */
 
 typedef struct {
     const uint8_t *start;
@@ -48,13 +54,15 @@ static pt_range function_at(const function_table *table, size_t row, pt_range co
     uint8_t *start = (uint8_t *)table->start + table->rows[row][0];
     const pt_any_u32 *entry = (const pt_any_u32 *)(table->start + table->rows[row][1]);
     if (!pt_range_has(code, (uintptr_t)start) ||
-        ((const uint8_t *)(entry + 2) + (int32_t)entry[2] != start && entry[2] != (uintptr_t)start) ||
+        ((const uint8_t *)(entry + 2) + (int32_t)entry[2] != start &&
+         entry[2] != (uintptr_t)start) ||
         entry[3] > (size_t)(code.begin + code.size - start))
         return (pt_range){0};
     return (pt_range){start, entry[3]};
 }
 
-static pt_range function_around(const function_table *table, const uint8_t *address, pt_range code) {
+static pt_range function_around(const function_table *table, const uint8_t *address,
+                                pt_range code) {
     size_t below = 0; /* how many start at or before the address */
     for (size_t above = table->count; below < above;) {
         size_t middle = below + (above - below) / 2;
@@ -111,7 +119,8 @@ static long constant_for_eax(const pt_instruction *instruction, const uint8_t *b
     bool is_move =
         instruction->opcode == 0xb8 || (instruction->opcode == 0xc7 && instruction->modrm == 0xc0);
     return is_move && instruction->immediate_size >= 4
-               ? (long)*(const pt_any_u32 *)(bytes + instruction->size - instruction->immediate_size)
+               ? (long)*(const pt_any_u32 *)(bytes + instruction->size -
+                                             instruction->immediate_size)
                : -1;
 }
 
@@ -159,7 +168,8 @@ static const char *hazard_in_bytes(const uint8_t *suspect, pt_range code) {
     }
     for (size_t back = 5; back <= LOOK_BACK && back <= before; back++) {
         const uint8_t *move = suspect - back;
-        if ((*move == 0xb8 || *move == 0xc0) && !pt_is_harmless_call(*(const pt_any_u32 *)(move + 1)))
+        if ((*move == 0xb8 || *move == 0xc0) &&
+            !pt_is_harmless_call(*(const pt_any_u32 *)(move + 1)))
             return MAKES_OWN_CALLS;
     }
     return NULL;
@@ -194,7 +204,8 @@ static bool is_part_of_system(const pt_binary *binary) {
     static const char *const names[] = {"/libc.so.6", "/libpthread.so.0"};
     size_t size = strlen(binary->path);
     for (size_t i = 0; i < sizeof names / sizeof names[0]; i++)
-        if (size >= strlen(names[i]) && strcmp(binary->path + size - strlen(names[i]), names[i]) == 0)
+        if (size >= strlen(names[i]) &&
+            strcmp(binary->path + size - strlen(names[i]), names[i]) == 0)
             return true;
     return pt_binary_has(binary, pt_auxiliary_value(AT_BASE)) ||
            pt_binary_has(binary, pt_auxiliary_value(AT_SYSINFO_EHDR));

@@ -128,11 +128,11 @@ static inline pt_instruction pt_decode(const uint8_t *start) {
     if (shape & VARIES) {
         unsigned usual = short_operand && !(found.rex & WIDE) ? 2 : 4;
         bool is_test = !(found.modrm & 0x30);
-        found.immediate_size = form == 'a'                      ? (short_address ? 4 : 8)
+        found.immediate_size = form == 'a'                       ? (short_address ? 4 : 8)
                                : form == 'v' && found.rex & WIDE ? 8
-                               : form == 't'                    ? is_test
-                               : form == 'T' && !is_test        ? 0
-                                                                : usual;
+                               : form == 't'                     ? is_test
+                               : form == 'T' && !is_test         ? 0
+                                                                 : usual;
     }
     size_t size = (size_t)(at - start) + found.immediate_size;
     found.size = shape & VALID && size <= LONGEST ? (unsigned)size : 0;

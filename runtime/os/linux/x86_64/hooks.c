@@ -114,7 +114,12 @@ static void before_prctl(int option) {
 }
 
 static void before_system_call(long number, const unsigned long *arguments) {
-    enum { SET_STRICT = 0, SET_FILTER = 1, FIRST_GS_OR_FS_CODE = 0x1001, LAST_GS_OR_FS_CODE = 0x1004 };
+    enum {
+        SET_STRICT = 0,
+        SET_FILTER = 1,
+        FIRST_GS_OR_FS_CODE = 0x1001,
+        LAST_GS_OR_FS_CODE = 0x1004
+    };
     int first = (int)arguments[0];
     if (number == SYS_clone)
         before_clone(arguments[0]);
@@ -124,11 +129,12 @@ static void before_system_call(long number, const unsigned long *arguments) {
         before_clone(0);
     else if (number == SYS_prctl)
         before_prctl(first);
-    else if (number == SYS_seccomp && ((first == SET_STRICT && !(int)arguments[1]) ||
-                                       (first == SET_FILTER && arguments[2])))
+    else if (number == SYS_seccomp &&
+             ((first == SET_STRICT && !(int)arguments[1]) || (first == SET_FILTER && arguments[2])))
         before_seccomp(); /* the other forms only ask what the kernel can do */
-    else if (number == SYS_modify_ldt || (number == SYS_arch_prctl && first >= FIRST_GS_OR_FS_CODE &&
-                                          first <= LAST_GS_OR_FS_CODE))
+    else if (number == SYS_modify_ldt ||
+             (number == SYS_arch_prctl && first >= FIRST_GS_OR_FS_CODE &&
+              first <= LAST_GS_OR_FS_CODE))
         report_hazard("the program uses the GS register");
     else if ((number == SYS_mmap || number == SYS_mprotect) && arguments[2] & PROT_EXEC)
         report_hazard("the program makes or changes code as it runs");
@@ -137,9 +143,8 @@ static void before_system_call(long number, const unsigned long *arguments) {
 }
 
 bool pt_is_harmless_call(long number) {
-    static const long harmful[] = {SYS_clone,      SYS_clone3,     SYS_fork,
-                                   SYS_prctl,      SYS_seccomp,    SYS_arch_prctl,
-                                   SYS_modify_ldt, SYS_rt_sigaction};
+    static const long harmful[] = {SYS_clone,   SYS_clone3,     SYS_fork,       SYS_prctl,
+                                   SYS_seccomp, SYS_arch_prctl, SYS_modify_ldt, SYS_rt_sigaction};
     for (size_t i = 0; i < sizeof harmful / sizeof harmful[0]; i++)
         if (number == harmful[i])
             return false;
@@ -251,7 +256,9 @@ const char *pt_install_hooks(void) {
     if (!pt_redirect_imports(watch, imports, WRAPPED_COUNT + OBSERVED_COUNT))
         return "a library's calls to libc cannot be watched";
     for (size_t i = 0; i < OBSERVED_COUNT; i++)
-        watch->may_have_cloned |= first_observed[i].is_redirected && (observed[i].kind == LIBC_CLONE || observed[i].kind == ANY_SYSTEM_CALL);
+        watch->may_have_cloned |=
+            first_observed[i].is_redirected &&
+            (observed[i].kind == LIBC_CLONE || observed[i].kind == ANY_SYSTEM_CALL);
     if (pt_program_defines(watch, "pthread_create"))
         return "the program defines pthread_create";
     if (!first_observed[0].is_redirected || !first_observed[1].is_redirected)

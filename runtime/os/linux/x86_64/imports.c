@@ -87,7 +87,8 @@ static const Elf64_Sym *find_definition(const dynamic_section *section, const ch
 static void resolve(const pt_watch *watch, pt_import *import) {
     for (size_t i = 0; i < watch->binary_count; i++) {
         dynamic_section section = read_dynamic_section(&pt_binaries_of(watch)[i]);
-        const Elf64_Sym *symbol = section.hash_table ? find_definition(&section, import->name) : NULL;
+        const Elf64_Sym *symbol =
+            section.hash_table ? find_definition(&section, import->name) : NULL;
         if (!symbol)
             continue;
         import->is_in_program = i == 0;

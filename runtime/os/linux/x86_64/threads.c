@@ -89,8 +89,8 @@ static pt_thread *announce_thread(pt_host *host) {
     pt_watch *watch = host->watch;
     if (!watch->is_active)
         return NULL;
-    const char *reason = pt_os_is_sandboxed(host) ? "the program has a seccomp filter"
-                                                  : pt_os_displace_thread(host);
+    const char *reason =
+        pt_os_is_sandboxed(host) ? "the program has a seccomp filter" : pt_os_displace_thread(host);
     pt_thread *thread = reason ? NULL : take_number(host);
     if (!thread) {
         host->events->hazard(host->process, reason ? reason : "over 256 threads run at once");
@@ -103,7 +103,8 @@ static pt_thread *announce_thread(pt_host *host) {
 }
 
 bool pt_thread_was_announced(pt_watch *watch) {
-    for (pt_thread *thread = watch->threads; thread < watch->threads + watch->thread_limit; thread++)
+    for (pt_thread *thread = watch->threads; thread < watch->threads + watch->thread_limit;
+         thread++)
         if (thread->creator == pt_thread_pointer()) {
             thread->creator = 0;
             return true;

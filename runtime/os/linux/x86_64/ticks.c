@@ -88,7 +88,8 @@ pt_status pt_catch_ticks(pt_watch *watch) {
     action.flags = HAS_RESTORER | SA_SIGINFO | SA_RESTART | SA_ONSTACK;
     action.mask = ~(PT_SIGNAL_BIT(SIGBUS) | PT_SIGNAL_BIT(SIGSYS));
     kernel_action old = {0};
-    PT_CHECK(pt_status_of(PT_CALL(rt_sigaction, PT_TICK_SIGNAL, &action, &old, PT_SIGNAL_SET_SIZE)));
+    PT_CHECK(
+        pt_status_of(PT_CALL(rt_sigaction, PT_TICK_SIGNAL, &action, &old, PT_SIGNAL_SET_SIZE)));
     if (!(old.flags & SA_SIGINFO))
         return PT_OK;
     /* Before 2.34 glibc has a handler from the start, which unwinds the thread's own stack. */
@@ -113,7 +114,8 @@ static void set_timer(pt_thread *thread, uint64_t nanoseconds) {
         struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = PT_TICK_SIGNAL};
         event.sigev_value.sival_ptr = thread;
         event._sigev_un._tid = thread->id;
-        thread->has_timer = PT_CALL(timer_create, clock_of(thread->id, true), &event, &thread->timer) == 0;
+        thread->has_timer =
+            PT_CALL(timer_create, clock_of(thread->id, true), &event, &thread->timer) == 0;
     }
     struct itimerspec time = {.it_value = {(time_t)(nanoseconds / NANOSECONDS_PER_SECOND),
                                            (long)(nanoseconds % NANOSECONDS_PER_SECOND)}};

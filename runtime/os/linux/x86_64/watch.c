@@ -4,8 +4,8 @@
 #include "os/linux/binary.h"
 #include "os/linux/system_call.h"
 
-#include <sys/stat.h>
 #include <fcntl.h>
+#include <sys/stat.h>
 
 static pt_watch own_watch;
 

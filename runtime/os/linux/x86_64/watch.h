@@ -57,9 +57,9 @@ static inline pt_binary *pt_binaries_of(const pt_watch *watch) {
 typedef struct {
     const char *name;
     uintptr_t hook;
-    uintptr_t *target;   /* gets the function that the hook is to call */
-    bool is_in_program;  /* set if the program defines it; then it is left alone */
-    bool is_redirected;  /* set if any binary imports it */
+    uintptr_t *target;  /* gets the function that the hook is to call */
+    bool is_in_program; /* set if the program defines it; then it is left alone */
+    bool is_redirected; /* set if any binary imports it */
 } pt_import;
 
 /* False if some import could not be redirected. */

@@ -79,12 +79,13 @@ long pt_system_call(long number, long a, long b, long c, long d, long e, long f)
         long in_first_page = 4096 - d % 4096;
         if (number == SYS_pwrite64 && in_first_page < c)
             real_system_call(number, a, b, in_first_page, d, 0, 0);
-        real_system_call(SYS_kill, real_system_call(SYS_getpid, 0, 0, 0, 0, 0, 0), SIGKILL, 0, 0, 0, 0);
+        real_system_call(SYS_kill, real_system_call(SYS_getpid, 0, 0, 0, 0, 0, 0), SIGKILL, 0, 0, 0,
+                         0);
     }
     /* Neither giving up a lock nor protecting pages again can fail. */
-    bool undoes = (number == SYS_fcntl && b == F_OFD_SETLK &&
-                   ((const struct flock *)c)->l_type == F_UNLCK) ||
-                  (number == SYS_mprotect && !(c & PROT_WRITE));
+    bool undoes =
+        (number == SYS_fcntl && b == F_OFD_SETLK && ((const struct flock *)c)->l_type == F_UNLCK) ||
+        (number == SYS_mprotect && !(c & PROT_WRITE));
     if (turn && turn == setting("FAIL_AT")) {
         note_fault();
         bool is_for_memory = number == SYS_mmap || number == SYS_mremap || number == SYS_mprotect;

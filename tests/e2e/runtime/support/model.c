@@ -76,7 +76,8 @@ static void reset(void) {
 /* A new file gets all counts since the last reset, also those that the old one keeps. */
 static void rename_profile(void) {
     char name[64];
-    snprintf(name, sizeof name, below(2) ? "out/%ld.profraw" : "out/%ld-%%m.profraw", ++ledger->names);
+    snprintf(name, sizeof name, below(2) ? "out/%ld.profraw" : "out/%ld-%%m.profraw",
+             ++ledger->names);
     ledger->most += written;
     __llvm_profile_set_filename(name);
     ledger->least += written;

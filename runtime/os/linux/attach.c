@@ -1,0 +1,48 @@
+/* Has the system report faults and forks. */
+#include "os/linux/host_state.h"
+#include "os/linux/system_call.h"
+
+#include <pthread.h>
+#include <sys/prctl.h>
+
+/*
+ * The lock is not held across the fork: the handlers that run after this one may wait for a thread
+ * that needs it, as OpenBLAS does when it joins its workers.
+ */
+static void before_fork(void) {
+    pt_visit visit = pt_os_enter(&pt_own_host);
+    pt_own_host.events->before_fork(pt_own_host.process);
+    pt_os_leave(&visit);
+}
+
+static void in_child(void) {
+    pt_host *host = &pt_own_host;
+    bool interrupted = atomic_exchange(&host->lock, 0) != 0;
+    pt_visit visit = pt_os_enter(host);
+    host->process_number = pt_os_process_number();
+    pt_restart_watch_in_child(host);
+    host->events->in_child(host->process, interrupted);
+    pt_os_leave(&visit);
+}
+
+pt_host *pt_os_attach(const pt_host_events *events, pt_process *process, bool is_program) {
+    pt_host *host = &pt_own_host;
+    host->events = events;
+    host->process = process;
+    host->process_number = pt_os_process_number();
+    host->seccomp_mode = PT_CALL(prctl, PR_GET_SECCOMP);
+    host->no_new_privileges = host->seccomp_mode ? PT_CALL(prctl, PR_GET_NO_NEW_PRIVS) : 0;
+    int error_number = errno;
+    pt_catch_faults(host);
+    /* Another thread could unload a library while its handler runs in the parent. */
+    pthread_atfork(is_program ? before_fork : NULL, NULL, in_child);
+    errno = error_number;
+    return host;
+}
+
+/* libc forgets a library's fork handlers by itself. */
+void pt_os_detach(pt_host *host) {
+    int error_number = errno;
+    pt_stop_catching_faults(host);
+    errno = error_number;
+}

@@ -1,0 +1,56 @@
+/* How the copies of the runtime in a process find each other. */
+#include "os/linux/binary.h"
+#include "os/linux/host_state.h"
+#include "os/linux/system_call.h"
+
+/* Each module has a note, which no version script can hide, with two distances. */
+#define NOTE_OWNER "PTY"
+enum { NOTE_TYPE = 2 };
+enum { TO_OWN_PROCESS, TO_OWN_HOST, DISTANCE_COUNT };
+__asm__(".pushsection .note.proftally,\"a\",%note\n"
+        ".balign 4\n"
+        ".long 4, 8, 2\n"
+        ".asciz \"" NOTE_OWNER "\"\n"
+        ".long pt_own_process - ., pt_own_host - .\n"
+        ".popsection\n");
+
+/* 0 if the binary has no such note. */
+static uintptr_t follow_note(const pt_binary *binary, size_t which) {
+    pt_range note = pt_find_binary_note(binary, NOTE_OWNER, NOTE_TYPE);
+    if (note.size != DISTANCE_COUNT * sizeof(int32_t))
+        return 0;
+    const int32_t *distance = (const int32_t *)note.begin + which;
+    return (uintptr_t)distance + (uintptr_t)(intptr_t)*distance;
+}
+
+/* The program's headers say where it is; asking the loader would take its lock. */
+pt_process *pt_os_process_of_program(void) {
+    pt_binary program = {.headers = (const void *)pt_auxiliary_value(AT_PHDR),
+                         .header_count = pt_auxiliary_value(AT_PHNUM)};
+    pt_range headers = pt_find_header(&program, PT_PHDR);
+    if (!headers.size) /* a static program, which libraries can share nothing with */
+        return NULL;
+    program.bias = (uintptr_t)program.headers - (uintptr_t)headers.begin;
+    pt_process *(*own_process)(void) =
+        (pt_process * (*)(void)) follow_note(&program, TO_OWN_PROCESS);
+    return own_process ? own_process() : NULL;
+}
+
+typedef struct {
+    void (*visit)(pt_host *other, void *context);
+    void *context;
+} host_search;
+
+static int visit_host(struct dl_phdr_info *info, size_t size, void *context) {
+    (void)size;
+    const host_search *search = context;
+    pt_binary binary = pt_binary_of(info);
+    uintptr_t host = follow_note(&binary, TO_OWN_HOST);
+    if (host)
+        search->visit((pt_host *)host, search->context);
+    return 0;
+}
+
+void pt_for_each_host(void (*visit)(pt_host *other, void *context), void *context) {
+    dl_iterate_phdr(visit_host, &(host_search){visit, context});
+}
