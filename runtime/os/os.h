@@ -150,6 +150,7 @@ typedef struct {
     uint64_t
         scope; /* within which `number` has a meaning: a boot and a pid namespace. 0: unknown */
     uint64_t number;
+    uint64_t layout;  /* a hash of where the program lies in memory */
     uint64_t program; /* random; new after exec, and inherited by a fork */
 } pt_process_id;
 
@@ -159,6 +160,9 @@ uint64_t pt_os_process_number(void);
 
 /* When this process began, in the system's own unit; the same after exec. 0 if unknown. */
 uint64_t pt_os_start_time(void);
+
+/* Whether a process that runs has since executed another program, or lost its memory. */
+bool pt_os_has_moved_on(const pt_process_id *other);
 
 typedef enum { PT_PROCESS_RUNS, PT_PROCESS_ENDED, PT_PROCESS_OUT_OF_SIGHT } pt_process_fate;
 pt_process_fate pt_os_fate_of(const pt_process_id *other, const pt_process_id *self);

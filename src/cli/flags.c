@@ -16,6 +16,9 @@ enum { FIRST_CLANG_WITH_CONFIGURATION_FILES = 16 };
 #define TAKE_RUNTIME "-Wl,-u,pt_runtime"
 #define ADD_BUILD_ID "-Wl,--build-id"
 
+/* For PGO, rustc has no other option, and clang before 18 ignores its own. */
+#define ALL_ATOMIC "-instrprof-atomic-counter-update-all"
+
 /* Updates that the optimiser has merged name no counter, so the runtime must leave them atomic. */
 #define KEEP_UPDATES_APART "-sink-common-insts=false"
 
@@ -44,7 +47,8 @@ pt_error *pt_flags_add_compile(pt_flags *flags) {
             pt_error_new(PT_ERROR_USAGE, "is not clang, which --compile's flags are for"),
             flags->compiler);
     /* Through -Xclang, or a command that only links would warn that the option is unused. */
-    static const char *const words[] = {"-fprofile-update=atomic", "-mllvm", KEEP_UPDATES_APART};
+    static const char *const words[] = {"-fprofile-update=atomic", "-mllvm", ALL_ATOMIC, "-mllvm",
+                                        KEEP_UPDATES_APART};
     for (size_t i = 0; i < PT_COUNT_OF(words); i++)
         PT_TRY_ALLOC(PT_PUSH(&flags->words, "-Xclang") && PT_PUSH(&flags->words, words[i]));
     return NULL;
@@ -84,6 +88,5 @@ pt_error *pt_flags_add_rust(pt_flags *flags) {
     PT_TRY(pt_flags_add(flags, "-lstatic:-bundle=" RUNTIME_NAME));
     PT_TRY(pt_flags_add(flags, "-Clink-arg=" ADD_BUILD_ID ",-u,pt_runtime"));
     PT_TRY(pt_flags_add(flags, "-Cllvm-args=" KEEP_UPDATES_APART));
-    /* Coverage counters are atomic already; those of -Cprofile-generate are not. */
-    return pt_flags_add(flags, "-Cllvm-args=-instrprof-atomic-counter-update-all");
+    return pt_flags_add(flags, "-Cllvm-args=" ALL_ATOMIC);
 }

@@ -34,8 +34,10 @@ static bool lease_has_ended(const pt_store *store, const pt_segment *segment) {
     if (!(lease->flags & PT_LEASE_HELD))
         return true;
     pt_process_fate fate = pt_os_fate_of(&lease->holder, store->self);
-    return fate == PT_PROCESS_ENDED ||
-           (fate == PT_PROCESS_OUT_OF_SIGHT && mark_would_show(store, segment));
+    if (fate == PT_PROCESS_ENDED)
+        return true;
+    return mark_would_show(store, segment) && !is_marked(store, segment) &&
+           (fate == PT_PROCESS_OUT_OF_SIGHT || pt_os_has_moved_on(&lease->holder));
 }
 
 bool pt_segment_is_free(const pt_store *store, const pt_segment *segment) {
@@ -221,12 +223,10 @@ static bool is_from_earlier_run(const pt_store *store) {
         (running &&
          (strcmp(running, RUN_VARIABLE) == 0 || strcmp(running, destination->path) == 0)))
         return false;
-    /* A holder that has executed another program still runs, but its mapping is gone. */
-    for (const pt_segment *at = store->segments; at < store->segments + store->segment_count; at++)
-        if (is_from_this_run(store, &at->tag.lease) ||
-            !(mark_would_show(store, at) || lease_has_ended(store, at)))
+    for (size_t i = 0; i < store->segment_count; i++)
+        if (is_from_this_run(store, &store->segments[i].tag.lease))
             return false;
-    return !has_any_mark(store);
+    return pt_store_is_free(store);
 }
 
 /* The old file is never cut short where it can be removed: a reader may have it mapped. */

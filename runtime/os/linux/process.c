@@ -51,10 +51,12 @@ static uint64_t find_scope(void) {
     return pt_hash_bytes(info.id.inode, boot, strlen(boot));
 }
 
+static uint64_t layout_of(uintptr_t random_bytes) { return pt_hash_word(1, random_bytes) >> 32; }
+
 void pt_os_identify_process(pt_process_id *id) {
     /* The bytes also seed the stack protector, so only a part of their hash goes into a file. */
     const void *random = (const void *)pt_auxiliary_value(AT_RANDOM);
-    *id = (pt_process_id){find_scope(), pt_os_process_number(),
+    *id = (pt_process_id){find_scope(), pt_os_process_number(), layout_of((uintptr_t)random),
                           random ? pt_hash_bytes(0, random, 16) >> 16 : 0};
 }
 
@@ -80,6 +82,27 @@ uint64_t pt_os_start_time(void) {
     for (; *at >= '0' && *at <= '9'; at++)
         time = 10 * time + (uint64_t)(*at - '0');
     return time;
+}
+
+bool pt_os_has_moved_on(const pt_process_id *other) {
+    char path[40] = "/proc/";
+    size_t size = strlen(path);
+    for (uint64_t rest = other->number; rest; rest /= 10)
+        size++;
+    memcpy(path + size, "/auxv", sizeof "/auxv");
+    for (uint64_t rest = other->number; rest; rest /= 10)
+        path[--size] = (char)('0' + rest % 10);
+    pt_os_file file;
+    pt_status status = pt_os_open(path, PT_OPEN_READ, &file);
+    if (status)
+        return status == ESRCH;
+    uint64_t pairs[32][2] = {{0}};
+    long length = PT_CALL(read, file, pairs, sizeof pairs);
+    pt_os_close(file);
+    for (size_t i = 0; i < sizeof pairs / sizeof pairs[0]; i++)
+        if (pairs[i][0] == AT_RANDOM)
+            return layout_of(pairs[i][1]) != other->layout;
+    return length == 0;
 }
 
 pt_process_fate pt_os_fate_of(const pt_process_id *other, const pt_process_id *self) {

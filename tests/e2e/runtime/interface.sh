@@ -65,3 +65,34 @@ run asked.profraw ./manual tick 1
 [[ ! -e asked.profraw ]] || fail "a profile was written unasked"
 run asked.profraw ./manual tick 1 write tick 1
 assert_calls tick 1 asked.profraw
+
+# A name that the program chose outranks the environment's.
+cat >chosen.c <<'S'
+#include <proftally/runtime.h>
+int main(void) { __llvm_profile_set_filename("chosen.profraw"); __llvm_profile_initialize_file(); }
+S
+build chosen "${COVERAGE[@]}" chosen.c
+run p.profraw ./chosen
+assert_calls main 1 chosen.profraw
+
+# Merging into something that is no profile leaves it alone.
+echo "no profile" >given
+assert_status 0 ./script merging-object given
+assert_one_message "Not a valid profile; these counts are not saved"
+assert_equal "$(cat given)" "no profile"
+
+# A program that reads the counters sees its own run, also in a pool and after it has written.
+cat >reader.c <<'S'
+#include <proftally/runtime.h>
+long *__llvm_profile_begin_counters(void), *__llvm_profile_end_counters(void);
+__attribute__((no_profile_instrument_function)) static void show(void) {
+  long sum = 0;
+  for (long *at = __llvm_profile_begin_counters(); at < __llvm_profile_end_counters(); at++) sum += *at;
+  printf("%ld ", sum);
+}
+int main(void) { show(); __llvm_profile_write_file(); __llvm_profile_reset_counters(); show(); }
+S
+build reader "${COVERAGE[@]}" reader.c
+for _ in 1 2; do run readers/%m.profraw ./reader; done
+assert_equal "$(cat stdout)" "1 0 "
+assert_calls main 2 readers/*

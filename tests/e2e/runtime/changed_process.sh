@@ -1,0 +1,74 @@
+# After a process has changed itself, its new threads and children still count, and survive a kill.
+# shellcheck source=tests/e2e/runtime/support/common.sh
+source "$(dirname "$0")/support/common.sh"
+
+need_root
+chmod 755 "$SCRATCH"
+mkdir jail
+cat >app.c <<'S'
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <string.h>
+#include <sys/prctl.h>
+/* Kills the process at any call but those that its own threads and children need. */
+static int sandbox(void) {
+  static const int allowed[] = {SYS_clone, SYS_clone3, SYS_mmap, SYS_munmap, SYS_mprotect, SYS_madvise,
+    SYS_futex, SYS_rseq, SYS_set_robust_list, SYS_rt_sigprocmask, SYS_rt_sigaction, SYS_wait4, SYS_getpid,
+    SYS_gettid, SYS_tgkill, SYS_exit, SYS_exit_group, SYS_brk, SYS_getrandom};
+  enum { COUNT = sizeof allowed / sizeof *allowed };
+  struct sock_filter filter[COUNT + 3] = {BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0)};
+  for (int i = 0; i < COUNT; i++) filter[1 + i] = (struct sock_filter)BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, allowed[i], COUNT - i, 0);
+  filter[COUNT + 1] = (struct sock_filter)BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_KILL_PROCESS);
+  filter[COUNT + 2] = (struct sock_filter)BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW);
+  return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) || prctl(PR_SET_SECCOMP, 2, &(struct sock_fprog){COUNT + 3, filter});
+}
+static char **words;
+static void *go_on(void *unused) {
+  int status = 0;
+  pid_t child = fork();
+  if (!child && !strcmp(words[2], "orphan")) { char byte; status = read(0, &byte, 1); }
+  race_new_thread();
+  if (child && strcmp(words[2], "orphan") && (wait(&status), status != 0 && status != SIGKILL)) _exit(5);
+  if (!strcmp(words[2], "kill")) raise(SIGKILL);
+  exit(0);
+}
+int main(int argc, char **argv) {
+  words = argv;
+  race(0);
+  if (!strcmp(argv[1], "setuid") && setuid(65534)) return 2;
+  if (!strcmp(argv[1], "chroot") && chroot("jail")) return 2;
+  if (!strcmp(argv[1], "seccomp") && sandbox()) return 2;
+  if (!strcmp(argv[1], "close")) closefrom(3);
+  if (!strcmp(argv[1], "leave")) { pthread_t t; pthread_create(&t, 0, go_on, 0); pthread_exit(0); }
+  go_on(0);
+}
+S
+build app "${PGO[@]}" "${COMPILE[@]}" -include "$SUPPORT/race.h" app.c
+for PROFTALLY_COUNTERS in private ""; do
+  export PROFTALLY_COUNTERS
+  for change in setuid chroot seccomp close leave; do
+    rm -rf pool
+    run pool/%m.profraw ./app $change exit
+    run_killed pool/%m.profraw ./app $change kill
+    assert_calls tick 50000000 pool/*
+    assert_files jail 0
+  done
+done
+
+# A daemon that could not get a segment goes on in its parent's, which other runs must leave alone.
+rm -rf pool
+mkfifo gate ended
+cat ended &
+LLVM_PROFILE_FILE=pool/%m.profraw ./app setuid orphan <>gate >ended
+run pool/%m.profraw ./app close exit
+echo >gate
+wait $!
+assert_calls tick 50000000 pool/*
+
+# The strictest umask.
+mkdir -m 777 open
+for _ in 1 2; do
+  run open/new/%m.profraw setpriv --reuid=65534 --regid=65534 --clear-groups sh -c 'umask 777; ./app close exit'
+done
+assert_files open/new 1
+assert_calls tick 50000000 open/new/*

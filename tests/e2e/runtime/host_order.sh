@@ -1,0 +1,99 @@
+# Fork handlers, unloading and ending threads come in any order, and may wait for each other.
+# shellcheck source=tests/e2e/runtime/support/common.sh
+source "$(dirname "$0")/support/common.sh"
+
+build libwork.so "${PGO[@]}" "${COMPILE[@]}" -shared -fPIC "$SUPPORT/library.c"
+cp libwork.so libother.so
+
+# A fork handler joins a worker that first calls the runtime, starts a thread and loads a library.
+cat >joins.c <<'S'
+#include <proftally/runtime.h>
+static pthread_t worker;
+static atomic_int stop;
+static void *work(void *unused) {
+  while (!stop) usleep(100);
+  __llvm_profile_write_file();
+  race_new_thread();
+  dlclose(dlopen("./libwork.so", RTLD_NOW));
+  return unused;
+}
+static void join(void) { stop = 1; pthread_join(worker, 0); }
+static void early(void) { pthread_atfork(join, 0, 0); }
+__attribute__((used, section(".preinit_array"))) static void (*first)(void) = early;
+int main(void) { pthread_create(&worker, 0, work, 0); if (fork()) wait(0); else race(0); }
+S
+build joins "${PGO[@]}" "${COMPILE[@]}" -include "$SUPPORT/race.h" joins.c
+run p.profraw timeout -s KILL 60 ./joins
+assert_calls tick 15000000 p.profraw
+
+# Children are forked while another thread is inside the runtime.
+cat >busy.c <<'S'
+#include <proftally/runtime.h>
+static void *rename_often(void *unused) {
+  for (int i = 0; !finished; i++) __llvm_profile_set_filename(i % 2 ? "out/a%m.profraw" : "out/b%m.profraw");
+  return unused;
+}
+int main(void) {
+  pthread_t thread;
+  pthread_create(&thread, 0, rename_often, 0);
+  for (int i = 0, status; i < 300; i++) {
+    if (!fork()) tick(), exit(0);
+    if (wait(&status), status) return 5;
+  }
+  finished = 1;
+  pthread_join(thread, 0);
+}
+S
+build busy "${PGO[@]}" "${COMPILE[@]}" -include "$SUPPORT/race.h" busy.c
+PROFTALLY_COUNTERS=private run out/a%m.profraw timeout -s KILL 100 ./busy
+assert_calls tick 300 out/*
+
+# Libraries are unloaded, in either order, while threads end. Nothing of theirs is left behind.
+cat >unload.c <<'S'
+static void *idle(void *unused) { return unused; }
+static int mappings(void) {
+  int lines = 0;
+  FILE *maps = fopen("/proc/self/maps", "r");
+  for (int letter; (letter = getc(maps)) != EOF;) lines += letter == '\n';
+  return fclose(maps), lines;
+}
+static long pages(void) { long size; FILE *file = fopen("/proc/self/statm", "r"); fscanf(file, "%ld", &size); return fclose(file), size; }
+int main(void) {
+  long before[2];
+  for (int round = 0; round < 1500; round++) {
+    if (round == 20) before[0] = mappings(), before[1] = pages();
+    void *both[] = {dlopen("./libwork.so", RTLD_NOW), dlopen("./libother.so", RTLD_NOW)};
+    pthread_t thread;
+    pthread_create(&thread, 0, idle, 0);
+    ((void (*)(long))dlsym(both[0], "library_work"))(1);
+    dlclose(both[round % 2]), dlclose(both[!(round % 2)]);
+    pthread_join(thread, 0);
+  }
+  struct sigaction action;
+  sigaction(SIGBUS, 0, &action);
+  if (!fork()) exit(0);
+  int status;
+  wait(&status);
+  return status || action.sa_handler != SIG_DFL || mappings() > before[0] + 4 || pages() > before[1] + 100;
+}
+S
+build with "${PGO[@]}" "${COMPILE[@]}" -include "$SUPPORT/race.h" unload.c
+clang-22 -include "$SUPPORT/race.h" unload.c -o without
+for host in with without; do
+  run $host.pool/%m.profraw ./$host
+  assert_calls library_tick 3000 $host.pool/*
+done
+
+# A host without the runtime exits while its threads are in a library, linked or loaded.
+cat >exits.c <<'S'
+static void *forever(void *work) { ((void (*)(long))work)(1L << 40); return 0; }
+int main(void) {
+  pthread_t thread;
+  pthread_create(&thread, 0, forever, dlsym(dlopen("./libwork.so", RTLD_NOW), "library_work"));
+  usleep(2000);
+}
+S
+clang-22 -include "$SUPPORT/race.h" exits.c -o loaded
+clang-22 -include "$SUPPORT/race.h" exits.c -Wl,--no-as-needed ./libwork.so -o linked
+for _ in {1..20}; do run p.profraw ./loaded && run p.profraw ./linked; done
+(($(entry_count library_tick p.profraw) > 0)) || fail "the library counted nothing"
