@@ -15,11 +15,15 @@ typedef struct pt_host pt_host;
 /* Before the module's constructors. */
 void pt_on_load(void);
 
-/*
- * After the module's destructors. Unless it is being unloaded the process is exiting, and other
- * threads may still be in its code. True for the program, whose pt_on_exit is then called.
- */
-bool pt_on_unload(bool is_unloading);
+/* Why a module's destructors have run. At exit, other threads may still be in its code. */
+typedef enum {
+    PT_EXITING,
+    PT_EXITING_BUT_MAY_GO, /* it was loaded at run time, so a later destructor could unload it */
+    PT_UNLOADING,
+} pt_ending;
+
+/* After the module's destructors. True for the program, whose pt_on_exit is then called. */
+bool pt_on_unload(pt_ending ending);
 
 /* After the destructors of all libraries. */
 void pt_on_exit(void);

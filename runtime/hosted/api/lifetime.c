@@ -94,7 +94,6 @@ void pt_leave(const pt_visit *visit) {
 void pt_on_load(void) {
     PT_VISIT;
     pt_session *session = &pt_own_session;
-    session->was_loaded_during_exit = session->process->is_exiting;
     session->process->has_loaded |= session->module.binary.is_program;
     if (starts_by_itself())
         pt_session_start(session);
@@ -115,7 +114,7 @@ static void finish(pt_session *session, bool is_unloading) {
     pt_deliver(&parcel);
 }
 
-bool pt_on_unload(bool is_unloading) {
+bool pt_on_unload(pt_ending ending) {
     pt_session *session = &pt_own_session;
     pt_process *process = session->process;
     if (!process)
@@ -123,25 +122,19 @@ bool pt_on_unload(bool is_unloading) {
     bool is_program = session->module.binary.is_program;
     pt_visit visit = pt_os_enter(process->host);
     process->is_exiting |= is_program;
-    /*
-     * Later destructors may call back, so the program finishes all modules after the last. The
-     * loader keeps whatever was loaded when the exit began.
-     */
-    bool is_deferred = process->is_exiting && !session->was_loaded_during_exit;
-    if (!is_own(process))
-        session->own_is_borrowed = true;
+    /* Later destructors may call back, so the program finishes what stays after the last. */
+    bool is_deferred = is_program || (process->is_exiting && ending == PT_EXITING);
+    session->own_is_borrowed |= !is_own(process);
     pt_os_leave(&visit);
     if (is_deferred)
         return is_program;
 
-    is_unloading |= process->is_programs; /* whose list must not keep a module that may go */
-    finish(session, is_unloading);
+    finish(session, ending == PT_UNLOADING);
     visit = pt_os_enter(process->host);
     pt_session_tidy(session);
-    if (is_unloading)
-        pt_session_free(session);
+    pt_session_leave_process(session, ending == PT_UNLOADING);
     pt_os_leave(&visit);
-    if (is_unloading && !process->is_programs)
+    if (ending != PT_EXITING && !process->is_programs)
         pt_os_detach(process->host);
     return false;
 }

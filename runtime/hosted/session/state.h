@@ -54,7 +54,6 @@ struct pt_session {
     pt_phase phase;
     pt_process *process;
     pt_session *next;
-    bool was_loaded_during_exit;
     const char *compiled_pattern; /* that the compiler was given, or NULL */
     pt_description module;
 

@@ -127,7 +127,7 @@ void pt_session_finish(pt_session *session, bool is_unloading, pt_parcel *parcel
     *parcel = (pt_parcel){.stream = PT_NO_FILE};
     bool counts = pt_session_counts(session);
     bool is_sandboxed = pt_os_is_sandboxed(session->process->host);
-    if (!is_sandboxed && !is_unloading && finish_quickly(session))
+    if (!is_sandboxed && session->process->is_exiting && !is_unloading && finish_quickly(session))
         return;
     if (session->phase == PT_RUNNING && counts)
         write_last(session, parcel);
@@ -153,11 +153,13 @@ void pt_session_tidy(pt_session *session) {
         pt_tidy_file(output->destination, &process->id, &session->module, false);
 }
 
-void pt_session_free(pt_session *session) {
+void pt_session_leave_process(pt_session *session, bool is_unloading) {
     pt_session **link = &session->process->sessions;
     while (*link != session)
         link = &(*link)->next;
     *link = session->next;
+    if (!is_unloading)
+        return;
     pt_counts_free(&session->written);
     pt_description_free(&session->module);
 }

@@ -24,8 +24,8 @@ void pt_session_finish(pt_session *session, bool is_unloading, pt_parcel *parcel
 /* Folds the file, if the session has finished and was its last user. */
 void pt_session_tidy(pt_session *session);
 
-/* Leaves the process, and frees everything. None of the module's code may run again. */
-void pt_session_free(pt_session *session);
+/* For a finished session. If none of the module's code can run again, also frees everything. */
+void pt_session_leave_process(pt_session *session, bool is_unloading);
 
 /* A snapshot of this process's counts since the last reset. */
 pt_status pt_session_own_counts(pt_session *session, pt_counts *snapshot);

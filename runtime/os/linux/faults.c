@@ -25,15 +25,29 @@ static void install(const pt_host *host) {
     set_action(&action, NULL);
 }
 
+static void send_to_this_thread(siginfo_t *info) {
+    PT_CALL(rt_tgsigqueueinfo, PT_CALL(getpid), PT_CALL(gettid), SIGBUS, info);
+}
+
 static void pass_on(pt_host *host, siginfo_t *info, void *context) {
     struct sigaction action = host->bus_action;
     bool was_sent = info->si_code <= 0 || info->si_code == BUS_MCEERR_AO;
+    pt_any_u64 *mask = pt_signals_in(&((ucontext_t *)context)->uc_sigmask);
+    if (pt_blocks_faults(*mask) && was_sent) { /* the host has it blocked, so it is to be pending */
+        *mask |= PT_SIGNAL_BIT(SIGBUS);
+        PT_CALL(rt_sigprocmask, SIG_BLOCK, mask, NULL, PT_SIGNAL_SET_SIZE);
+        if (info->si_code == SI_TKILL)
+            send_to_this_thread(info);
+        else if (PT_CALL(rt_sigqueueinfo, PT_CALL(getpid), SIGBUS, info) != 0)
+            PT_CALL(kill, PT_CALL(getpid), SIGBUS);
+        return;
+    }
     if (action.sa_handler == SIG_IGN && was_sent)
         return;
-    if (action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN) {
+    if (action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN || pt_blocks_faults(*mask)) {
         /* The signal comes again as it was, once this handler has returned. */
         set_action(&(struct sigaction){.sa_handler = SIG_DFL}, NULL);
-        PT_CALL(rt_tgsigqueueinfo, PT_CALL(getpid), PT_CALL(gettid), SIGBUS, info);
+        send_to_this_thread(info);
         return;
     }
     if (action.sa_flags & (int)SA_RESETHAND)

@@ -3,6 +3,7 @@
 #define PT_OS_LINUX_HOST_STATE_H
 
 #include "os/host.h"
+#include "os/linux/system_call.h"
 
 #include <signal.h>
 #include <stdatomic.h>
@@ -38,6 +39,24 @@ void pt_stop_catching_faults(pt_host *host);
 
 /* Does sigaction(SIGBUS) for the host, whose handler then gets every fault that is not ours. */
 void pt_swap_bus_action(pt_host *host, const struct sigaction *action, struct sigaction *old);
+
+/*
+ * The kernel kills a thread that faults with the signal blocked, and many programs block all
+ * signals in their workers. So SIGBUS is left out of any mask that has the other signals of faults
+ * too. Those then stand for it: when the host reads the mask, and when a SIGBUS is not ours.
+ */
+#define PT_OTHER_FAULTS (PT_SIGNAL_BIT(SIGSEGV) | PT_SIGNAL_BIT(SIGILL) | PT_SIGNAL_BIT(SIGFPE))
+
+static inline pt_any_u64 *pt_signals_in(sigset_t *set) { return (pt_any_u64 *)set; }
+static inline bool pt_blocks_faults(uint64_t mask) { return !(~mask & PT_OTHER_FAULTS); }
+
+static inline void pt_open_mask_to_faults(pt_any_u64 *mask) {
+    *mask &= pt_blocks_faults(*mask) ? ~PT_SIGNAL_BIT(SIGBUS) : UINT64_MAX;
+}
+
+static inline void pt_show_mask_as_set(pt_any_u64 *mask) {
+    *mask |= pt_blocks_faults(*mask) ? PT_SIGNAL_BIT(SIGBUS) : 0;
+}
 
 /* In modules.c. Calls `visit` with the pt_host of each module that has this runtime. */
 void pt_for_each_host(void (*visit)(pt_host *other, void *context), void *context);

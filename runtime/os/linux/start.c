@@ -9,7 +9,7 @@ extern char __dso_handle __attribute__((visibility("hidden")));
  * library that dlopen has loaded can be unloaded, and its exit handlers run before its destructors
  * at exit, but among them for dlclose.
  */
-static bool is_unloadable;
+static pt_ending ending;
 static bool exit_handler_has_run;
 
 static void note_exit_handler(void *unused) {
@@ -17,18 +17,22 @@ static void note_exit_handler(void *unused) {
     exit_handler_has_run = true;
 }
 
-static void before_destructors(void) { is_unloadable &= !exit_handler_has_run; }
+static void before_destructors(void) {
+    if (exit_handler_has_run)
+        ending = PT_EXITING_BUT_MAY_GO;
+}
 
 static void begin(int argc, char **argv) {
     (void)argc;
 #ifdef __GLIBC__ /* musl unloads nothing */
     /* At start-up the loader calls this from the very top of the stack. dlopen needs much more. */
     enum { SHALLOW = 768 };
-    is_unloadable = (uintptr_t)argv - (uintptr_t)__builtin_frame_address(0) >= SHALLOW;
+    if ((uintptr_t)argv - (uintptr_t)__builtin_frame_address(0) >= SHALLOW)
+        ending = PT_UNLOADING;
 #endif
     (void)argv;
     int error_number = errno;
-    if (is_unloadable)
+    if (ending == PT_UNLOADING)
         __cxa_atexit(note_exit_handler, NULL, &__dso_handle);
     errno = error_number;
     pt_on_load();
@@ -40,7 +44,7 @@ static void on_exit_handler(void *unused) {
 }
 
 static void end(void) {
-    if (!pt_on_unload(is_unloadable))
+    if (!pt_on_unload(ending))
         return;
 #ifdef __GLIBC__
     /* Libraries' destructors run next and may call back. A handler added now runs after them. */

@@ -97,3 +97,17 @@ clang-22 -include "$SUPPORT/race.h" exits.c -o loaded
 clang-22 -include "$SUPPORT/race.h" exits.c -Wl,--no-as-needed ./libwork.so -o linked
 for _ in {1..20}; do run p.profraw ./loaded && run p.profraw ./linked; done
 (($(entry_count library_tick p.profraw) > 0)) || fail "the library counted nothing"
+
+# At exit, a library's destructor unloads a plug-in whose own destructors have run.
+cat >owner.c <<'S'
+#include <dlfcn.h>
+static void *plugin;
+void load(void) { ((void (*)(long))dlsym(plugin = dlopen("./libplugin.so", RTLD_NOW), "library_work"))(4); }
+__attribute__((destructor)) static void unload(void) { dlclose(plugin); }
+S
+clang-22 -shared -fPIC owner.c -o libowner.so
+build libplugin.so "${PGO[@]}" -shared -fPIC "$SUPPORT/library.c" -Wl,--no-as-needed ./libowner.so
+echo 'void load(void); int main(void) { load(); }' >late.c
+build late "${PGO[@]}" late.c ./libowner.so
+run p.profraw ./late
+assert_calls library_tick 8 p.profraw

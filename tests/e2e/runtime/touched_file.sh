@@ -35,6 +35,13 @@ int main(int argc, char **argv) {
   if (!strcmp(argv[1], "sigaction") && (sigaction(SIGBUS, &(struct sigaction){.sa_handler = leave}, &old) || old.sa_handler)) return 2;
   if (!strcmp(argv[1], "ignore")) signal(SIGBUS, SIG_IGN), raise(SIGBUS);
   if (!strcmp(argv[1], "sent")) raise(SIGBUS);
+  if (!strcmp(argv[1], "blocked")) {
+    sigset_t all, now;
+    sigfillset(&all), sigprocmask(SIG_BLOCK, &all, 0), signal(SIGBUS, leave), kill(getpid(), SIGBUS);
+    if (sigwaitinfo(&all, 0) != SIGBUS) return 4;
+    sigprocmask(SIG_SETMASK, &all, &now);
+    if (!sigismember(&now, SIGBUS)) return 5;
+  }
   if (sigsetjmp(back, 1)) return 3;
   truncate("p.profraw", 0);
   tick();
@@ -44,7 +51,7 @@ int main(int argc, char **argv) {
 S
 build handler -w "${COVERAGE[@]}" -include "$SUPPORT/race.h" handler.c
 export LLVM_PROFILE_FILE=p.profraw
-for way in signal:9 sigaction:9 none:135 ignore:135 sent:135; do
+for way in signal:9 sigaction:9 none:135 ignore:135 blocked:135 sent:135; do
   assert_status "${way#*:}" ./handler "${way%:*}" 2>/dev/null
   if [[ $way == sent* ]]; then assert_lacks stderr truncated; else assert_contains stderr truncated; fi
 done

@@ -186,7 +186,7 @@ uintptr_t pt_observe_call(unsigned index, const unsigned long *arguments) {
 
 /* ---- Functions that are wrapped ---- */
 
-enum { PTHREAD_CREATE, THRD_CREATE, SIGACTION, SIGNAL, SYSV_SIGNAL, WRAPPED_COUNT };
+enum { PTHREAD_CREATE, THRD_CREATE, WRAPPED_COUNT };
 static uintptr_t wrapped_targets[WRAPPED_COUNT];
 
 static int hook_pthread_create(void *handle, const void *attributes, void *(*routine)(void *),
@@ -207,53 +207,24 @@ static int hook_thrd_create(void *handle, void *(*routine)(void *), void *argume
     return pt_create_thread(create_c11_thread, handle, NULL, routine, argument);
 }
 
-/* After vfork, a child that resets its signals must not change what its parent remembers. */
-static bool is_kept_for_host(int number) {
-    return number == SIGBUS && pt_os_process_number() == pt_own_host.process_number;
-}
-
-static int hook_sigaction(int number, const struct sigaction *action, struct sigaction *old) {
-    if (!is_kept_for_host(number))
-        return ((__typeof__(sigaction) *)wrapped_targets[SIGACTION])(number, action, old);
-    pt_swap_bus_action(&pt_own_host, action, old);
-    return 0;
-}
-
-static sighandler_t set_handler(size_t function, int number, sighandler_t handler, unsigned flags) {
-    if (!is_kept_for_host(number) || handler == SIG_ERR)
-        return ((__typeof__(signal) *)wrapped_targets[function])(number, handler);
-    struct sigaction action = {.sa_handler = handler, .sa_flags = (int)flags};
-    pt_swap_bus_action(&pt_own_host, &action, &action);
-    return action.sa_handler;
-}
-
-static sighandler_t hook_signal(int number, sighandler_t handler) {
-    return set_handler(SIGNAL, number, handler, SA_RESTART);
-}
-
-static sighandler_t hook_sysv_signal(int number, sighandler_t handler) {
-    return set_handler(SYSV_SIGNAL, number, handler, SA_RESETHAND | SA_NODEFER);
-}
-
 static pt_import wrap(const char *name, uintptr_t hook, size_t function) {
     return (pt_import){.name = name, .hook = hook, .target = &wrapped_targets[function]};
 }
 
 const char *pt_install_hooks(void) {
     pt_watch *watch = pt_own_host.watch;
-    pt_import imports[WRAPPED_COUNT + OBSERVED_COUNT] = {
+    enum { IMPORT_COUNT = WRAPPED_COUNT + OBSERVED_COUNT + PT_SIGNAL_HOOK_COUNT };
+    pt_import imports[IMPORT_COUNT] = {
         wrap("pthread_create", (uintptr_t)hook_pthread_create, PTHREAD_CREATE),
         wrap("thrd_create", (uintptr_t)hook_thrd_create, THRD_CREATE),
-        wrap("sigaction", (uintptr_t)hook_sigaction, SIGACTION),
-        wrap("signal", (uintptr_t)hook_signal, SIGNAL),
-        wrap("__sysv_signal", (uintptr_t)hook_sysv_signal, SYSV_SIGNAL),
     };
     pt_import *first_observed = imports + WRAPPED_COUNT;
     for (size_t i = 0; i < OBSERVED_COUNT; i++)
         first_observed[i] = (pt_import){.name = observed[i].name,
                                         .hook = (uintptr_t)pt_hook_entries + i * ENTRY_SIZE,
                                         .target = &observed_targets[i]};
-    if (!pt_redirect_imports(watch, imports, WRAPPED_COUNT + OBSERVED_COUNT))
+    pt_list_signal_hooks(first_observed + OBSERVED_COUNT);
+    if (!pt_redirect_imports(watch, imports, IMPORT_COUNT))
         return "a library's calls to libc cannot be watched";
     for (size_t i = 0; i < OBSERVED_COUNT; i++)
         watch->may_have_cloned |=

@@ -125,6 +125,7 @@ static __attribute__((noinline)) void enter_thread(pt_thread *thread) {
     if (((visit.signal_mask ^ (thread->signal_mask | HOST_SIGNALS)) &
          ~PT_SIGNAL_BIT(PT_TICK_SIGNAL)) == 0)
         visit.signal_mask = thread->signal_mask;
+    pt_open_mask_to_faults(&visit.signal_mask);
     pt_os_leave(&visit);
 }
 

@@ -66,6 +66,11 @@ typedef struct {
 bool pt_redirect_imports(const pt_watch *watch, pt_import *imports, size_t count);
 bool pt_program_defines(const pt_watch *watch, const char *name);
 
+/* ---- signal_hooks.c ---- */
+
+enum { PT_SIGNAL_HOOK_COUNT = 5 };
+void pt_list_signal_hooks(pt_import imports[PT_SIGNAL_HOOK_COUNT]);
+
 /* ---- hooks.c ---- */
 
 const char *pt_install_hooks(void);
