@@ -43,6 +43,7 @@ pt_process *pt_os_process_of_program(void);
  */
 typedef struct {
     pt_host *host;
+    bool holds_signals; /* not in a sandbox, which may forbid that */
     uint64_t signal_mask;
 } pt_visit;
 
@@ -74,7 +75,7 @@ typedef struct {
     /* A thread with this number is about to start. Numbers of ended threads are used again. */
     void (*new_thread)(pt_process *process, unsigned thread);
 
-    /* A thread has used the processor time that pt_os_request_ticks asked for. */
+    /* The time that pt_os_request_tick asked for has passed. */
     void (*tick)(pt_process *process);
 } pt_host_events;
 
@@ -105,9 +106,8 @@ unsigned pt_os_thread_limit(const pt_host *host);
 /* From now on no thread is watched and no tick comes. */
 void pt_os_stop_watching(pt_host *host);
 
-/* Asks for one tick in each thread, present or future. 0 asks for none. */
-void pt_os_request_ticks(pt_host *host, uint64_t nanoseconds);
-uint64_t pt_os_processor_time(void);
+/* Asks for one tick, at the first chance after this time. 0 asks for none. */
+void pt_os_request_tick(pt_host *host, uint64_t nanoseconds);
 
 /* About how many nanoseconds it takes to look through a binary, and to rewrite it if it counts. */
 uint64_t pt_os_inspection_time(const pt_binary *binary, bool counts);

@@ -167,6 +167,8 @@ bool pt_os_has_moved_on(const pt_process_id *other);
 typedef enum { PT_PROCESS_RUNS, PT_PROCESS_ENDED, PT_PROCESS_OUT_OF_SIGHT } pt_process_fate;
 pt_process_fate pt_os_fate_of(const pt_process_id *other, const pt_process_id *self);
 
+uint64_t pt_os_processor_time(void); /* in nanoseconds */
+
 /* False if in doubt. */
 bool pt_os_has_one_thread(void);
 

@@ -61,6 +61,7 @@ static pt_status take_over(pt_store *store, pt_segment *segment, const pt_descri
         store->info.size = store->end = segment->end;
     }
     grant->segment = *segment;
+    grant->last_run_time = segment->tag.lease.run_time;
     return PT_OK;
 }
 

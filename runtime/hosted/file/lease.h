@@ -8,6 +8,7 @@
 typedef struct {
     pt_segment segment;
     bool is_new;
+    uint64_t last_run_time;
     pt_range values; /* the caller's to release: what the segment holds, packed */
 } pt_grant;
 

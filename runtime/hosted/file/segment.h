@@ -29,6 +29,7 @@ typedef struct {
     uint64_t flags;
     pt_process_id holder;
     uint64_t start_time; /* the holder's; 0 in a pool */
+    uint64_t run_time;   /* the processor time that it had used at its end; 0 if unknown */
 } pt_lease;
 
 typedef struct {

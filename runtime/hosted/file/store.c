@@ -55,7 +55,7 @@ bool pt_store_is_free(const pt_store *store) {
 
 pt_lease pt_store_lease(const pt_store *store, uint64_t flags) {
     return (pt_lease){flags, *store->self,
-                      store->destination->is_pool ? 0 : store->destination->start_time};
+                      store->destination->is_pool ? 0 : store->destination->start_time, 0};
 }
 
 /* ---- Opening ---- */

@@ -87,6 +87,7 @@ pt_status pt_set_open_in_file(pt_counter_set *set, const pt_description *module,
         pt_cancel_lease(store, &grant);
     } else {
         set->file = store->info.id;
+        set->last_run_time = grant.last_run_time;
         set->tidy_size =
             store->segment_count == 1 && !grant.segment.slot_count ? grant.segment.end : 0;
         set->place = PT_IN_FILE;
@@ -151,8 +152,10 @@ bool pt_set_is_intact(const pt_counter_set *set) {
 }
 
 void pt_set_end_lease(pt_counter_set *set) {
-    if (set->place == PT_IN_FILE && pt_set_is_intact(set))
-        __atomic_fetch_and(&set->tag->lease.flags, ~(uint64_t)PT_LEASE_HELD, __ATOMIC_RELEASE);
+    if (set->place != PT_IN_FILE || !pt_set_is_intact(set))
+        return;
+    set->tag->lease.run_time = pt_os_processor_time();
+    __atomic_fetch_and(&set->tag->lease.flags, ~(uint64_t)PT_LEASE_HELD, __ATOMIC_RELEASE);
 }
 
 void pt_set_close(pt_counter_set *set) {

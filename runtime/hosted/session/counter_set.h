@@ -33,6 +33,7 @@ typedef struct {
     pt_tag *tag;
     pt_process_id holder;
     pt_file_id file;
+    uint64_t last_run_time; /* of the segment's last holder; 0 if unknown */
     size_t tidy_size; /* of the file, if it held just this segment and no slots; otherwise 0 */
 } pt_counter_set;
 

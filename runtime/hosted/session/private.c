@@ -6,7 +6,12 @@
 
 /* Past this the threads share one set again. A few sets are allowed whatever their size. */
 #define MOST_THREAD_SET_BYTES ((size_t)128 << 20)
-enum { FEWEST_THREAD_SETS = 4, LEAST_DELAY = 1000000, NANOSECONDS_PER_MILLISECOND = 1000000 };
+enum {
+    FEWEST_THREAD_SETS = 4,
+};
+
+/* In nanoseconds: what every switch costs, and the most that a run pays before it has lasted. */
+enum { FIXED_COST = 100000, SMALL_COST = 500000, SHORT_RUN = 5000000 };
 
 static bool setting_is(const char *value) {
     const char *setting = pt_os_variable("PROFTALLY_COUNTERS");
@@ -129,6 +134,17 @@ static const char *give_set(pt_session *session, unsigned thread, bool is_only_t
     return NULL;
 }
 
+void pt_private_leave_own_set(pt_session *session) {
+    const pt_counter_set *first = (pt_counter_set *)session->thread_sets.begin;
+    PT_FOR_EACH_THREAD_SET(set, session) {
+        const char *reason = session->update_mode == PT_PRIVATE && set->place == PT_IN_OWN_SET
+                                 ? give_set(session, (unsigned)(set - first), false)
+                                 : NULL;
+        if (reason)
+            pt_private_refuse(session, reason);
+    }
+}
+
 static bool give_sets_to_live_threads(pt_session *session) {
     pt_host *host = session->process->host;
     unsigned live_count = 0;
@@ -208,7 +224,7 @@ static void make_private(pt_session *session) {
 }
 
 void pt_private_on_tick(pt_process *process) {
-    if (!process->switch_due || process->is_exiting)
+    if (process->is_exiting)
         return;
     const char *reason = pt_os_is_sandboxed(process->host) ? "the program has a seccomp filter"
                                                            : pt_os_displace_thread(process->host);
@@ -216,8 +232,7 @@ void pt_private_on_tick(pt_process *process) {
         give_up(process, "", reason);
         return;
     }
-    process->switch_due = 0;
-    pt_os_request_ticks(process->host, 0);
+    process->is_switch_planned = false;
     inspect(process);
     PT_FOR_EACH_SESSION(session, process) {
         if (process->is_watched && is_ready(session))
@@ -235,26 +250,22 @@ void pt_private_on_new_thread(pt_process *process, unsigned thread) {
             return;
         }
         const char *reason = give_set(session, thread, false);
-        PT_FOR_EACH_THREAD_SET(set, session) { /* the caller is no longer the only thread */
-            if (!reason && set->place == PT_IN_OWN_SET)
-                reason = give_set(
-                    session, (unsigned)(set - (pt_counter_set *)session->thread_sets.begin), false);
-        }
         if (reason)
             pt_private_refuse(session, reason);
+        else
+            pt_private_leave_own_set(session);
     }
-    /* Threads that come and go may each end before their own tick. */
-    if (process->switch_due && pt_os_processor_time() >= process->switch_due)
-        pt_private_on_tick(process);
 }
 
 static uint64_t cost_of_switch(const pt_process *process) {
-    uint64_t cost = LEAST_DELAY;
+    uint64_t cost = FIXED_COST;
     const pt_binary *binary;
     for (size_t i = 0; (binary = pt_os_watched_binary(process->host, i)); i++) {
         const pt_session *session = session_of(process, binary);
         bool counts = session && pt_session_counts(session);
-        cost += pt_os_inspection_time(binary, counts) + (counts ? 2 * set_bytes(session) : 0);
+        cost += counts
+                    ? pt_os_inspection_time(&session->module.binary, true) + set_bytes(session) / 2
+                    : pt_os_inspection_time(binary, false);
     }
     return cost;
 }
@@ -267,25 +278,39 @@ static bool any_is_ready(const pt_process *process) {
     return false;
 }
 
+/* A run that only computes gives no chance for a tick. The pool tells how long the last one was. */
+static bool is_worth_switching_at_once(const pt_process *process, uint64_t cost) {
+    uint64_t last_run_time = 0;
+    PT_FOR_EACH_SESSION(session, process) {
+        if (session->own.last_run_time > last_run_time)
+            last_run_time = session->own.last_run_time;
+    }
+    return last_run_time ? last_run_time >= SHORT_RUN + 10 * cost : cost <= SMALL_COST;
+}
+
 void pt_private_plan(pt_process *process) {
-    if (!process->is_watched || process->switch_due || !any_is_ready(process))
+    if (!process->is_watched || process->is_switch_planned || !any_is_ready(process))
         return;
     bool is_first = !process->switch_delay;
     if (is_first)
         process->switch_delay = cost_of_switch(process);
-    process->switch_due = pt_os_processor_time() + process->switch_delay;
-    if (setting_is("private")) {
+    if (setting_is("private") ||
+        (is_first && is_worth_switching_at_once(process, process->switch_delay))) {
         pt_private_on_tick(process);
         return;
     }
+    process->switch_delay =
+        process->switch_delay < 2 * SMALL_COST ? 2 * SMALL_COST : process->switch_delay;
     if (is_first && pt_is_verbose()) {
         inspect(process);
         if (!process->is_watched || !any_is_ready(process))
             return;
-        pt_say("counters become private after %lu ms of processor time, which the switch takes too",
-               (unsigned long)(process->switch_delay / NANOSECONDS_PER_MILLISECOND));
+        pt_say("counters become private if the run lasts over %lu ms; a shorter one would not "
+               "repay that",
+               (unsigned long)(process->switch_delay / 1000000));
     }
-    pt_os_request_ticks(process->host, process->switch_delay);
+    process->is_switch_planned = true;
+    pt_os_request_tick(process->host, process->switch_delay);
 }
 
 /* ---- Gathering, forks and the end ---- */
@@ -350,7 +375,9 @@ void pt_private_leave_parent(pt_session *session, bool interrupted) {
 
 void pt_private_resume_in_child(pt_process *process) {
     process->thread_set_bytes = 0;
-    process->switch_due = 0;
+    process->is_switch_planned = false;
+    if (process->is_watched)
+        pt_os_request_tick(process->host, 0);
     if (pt_os_is_sandboxed(process->host))
         give_up(process, "", "the program has a seccomp filter");
     PT_FOR_EACH_SESSION(session, process) {

@@ -1,8 +1,8 @@
 /*
  * When counter updates are atomic and when they are private.
  *
- * They start atomic, in the module's own counter set. Once a run has used as much processor time as
- * the switch will cost, each thread gets a set of its own and the updates are rewritten. They go
+ * They start atomic, in the module's own counter set. Once a run has lasted as long as the switch
+ * will take, each thread gets a set of its own and the updates are rewritten. They go
  * back to atomic for good at any hazard, and for a while when the program moves or clears counts.
  * While they are private no thread updates the module's own set without an atomic instruction, so
  * an update that was not rewritten stays exact.
@@ -25,6 +25,9 @@ void pt_private_on_hazard(pt_process *process, const char *reason);
 
 /* Makes one module's updates atomic for good. The reason follows the module's name. */
 void pt_private_refuse(pt_session *session, const char *reason);
+
+/* An only thread counts in the module's own set. This gives it a copy, before others may too. */
+void pt_private_leave_own_set(pt_session *session);
 
 /* Makes the updates atomic for now, and moves the threads' counts into the module's own set. */
 void pt_private_gather(pt_session *session);

@@ -18,6 +18,7 @@ static void before_fork(pt_process *process) {
             pt_private_refuse(session, "shares its counters with a child");
             pt_set_share(&session->own);
         }
+        pt_private_leave_own_set(session); /* a child that gets no segment counts there */
     }
 }
 

@@ -86,8 +86,8 @@ struct pt_process {
     /* Private counters. */
     bool is_watched;
     bool is_inspected;
-    uint64_t switch_delay; /* in nanoseconds of processor time */
-    uint64_t switch_due;   /* 0 if no switch is planned */
+    bool is_switch_planned;
+    uint64_t switch_delay; /* in nanoseconds; 0 until the first plan */
     size_t thread_set_bytes;
 };
 

@@ -9,20 +9,25 @@
  * The lock is not held across the fork: the handlers that run after this one may wait for a thread
  * that needs it, as OpenBLAS does when it joins its workers.
  */
-static void before_fork(void) {
-    pt_visit visit = pt_os_enter(&pt_own_host);
-    pt_own_host.events->before_fork(pt_own_host.process);
-    pt_os_leave(&visit);
+static void report_fork(pt_host *host, const void *unused) {
+    (void)unused;
+    const char *hazard = pt_fork_hazard(host);
+    if (hazard)
+        host->events->hazard(host->process, hazard);
+    host->events->before_fork(host->process);
+}
+
+static void before_fork(void) { pt_call_locked(&pt_own_host, report_fork, NULL); }
+
+static void report_child(pt_host *host, const void *interrupted) {
+    host->process_number = pt_os_process_number();
+    pt_restart_watch_in_child(host);
+    host->events->in_child(host->process, *(const bool *)interrupted);
 }
 
 static void in_child(void) {
-    pt_host *host = &pt_own_host;
-    bool interrupted = atomic_exchange(&host->lock, 0) != 0;
-    pt_visit visit = pt_os_enter(host);
-    host->process_number = pt_os_process_number();
-    pt_restart_watch_in_child(host);
-    host->events->in_child(host->process, interrupted);
-    pt_os_leave(&visit);
+    bool interrupted = atomic_exchange(&pt_own_host.lock, 0) != 0;
+    pt_call_locked(&pt_own_host, report_child, &interrupted);
 }
 
 pt_host *pt_os_attach(const pt_host_events *events, pt_process *process, bool is_program) {

@@ -28,6 +28,31 @@ pt_status pt_os_describe_path(const char *path, pt_file_info *info) {
     return pt_status_of(result);
 }
 
+/*
+ * The host may have closed a standard stream that another thread still writes to. So for the moment
+ * of opening, each is filled with a descriptor that refuses that just as a closed one does.
+ */
+static long open_above_standard_streams(const char *path, int flags) {
+    long fillers[STDERR_FILENO + 2];
+    size_t count = 0;
+    for (bool is_low = !pt_os_has_one_thread(); is_low && count <= STDERR_FILENO + 1;) {
+        fillers[count] = PT_CALL(openat, AT_FDCWD, "/", O_PATH | O_CLOEXEC);
+        is_low = fillers[count] >= 0 && fillers[count] <= STDERR_FILENO;
+        if (is_low)
+            count++;
+        else if (fillers[count] >= 0)
+            PT_CALL(close, fillers[count]);
+    }
+    long opened = PT_CALL(openat, AT_FDCWD, path, flags, 0666);
+    while (count)
+        PT_CALL(close, fillers[--count]);
+    if (opened < 0 || opened > STDERR_FILENO)
+        return opened;
+    long higher = PT_CALL(fcntl, opened, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    PT_CALL(close, opened);
+    return higher;
+}
+
 pt_status pt_os_open(const char *path, pt_open_mode mode, pt_os_file *file) {
     static const int flags[] = {[PT_OPEN_READ] = O_RDONLY,
                                 [PT_OPEN_UPDATE] = O_RDWR | O_NOFOLLOW,
@@ -35,14 +60,8 @@ pt_status pt_os_open(const char *path, pt_open_mode mode, pt_os_file *file) {
                                 [PT_OPEN_STREAM] = O_WRONLY | O_APPEND};
     *file = PT_NO_FILE;
     long opened =
-        PT_CALL(openat, AT_FDCWD, path, flags[mode] | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, 0666);
+        open_above_standard_streams(path, flags[mode] | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
     PT_CHECK(pt_status_of(opened));
-    if (opened <= STDERR_FILENO) { /* the host has closed a standard stream, and may write to it */
-        long low = opened;
-        opened = PT_CALL(fcntl, low, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-        PT_CALL(close, low);
-        PT_CHECK(pt_status_of(opened));
-    }
     *file = (pt_os_file)opened;
     pt_file_info info;
     if (mode == PT_OPEN_NEW && !pt_os_describe_file(*file, &info) && ~info.permissions & 0600)

@@ -30,7 +30,8 @@ void pt_os_restore_signals(uint64_t mask, pt_status result_of_writing) {
 enum { FREE, TAKEN, AWAITED };
 
 pt_visit pt_os_enter(pt_host *host) {
-    pt_visit visit = {host, hold_signals(~FAULTS)};
+    pt_visit visit = {.host = host, .holds_signals = !host->is_sandboxed};
+    visit.signal_mask = visit.holds_signals ? hold_signals(~FAULTS) : 0;
     unsigned expected = FREE;
     if (!atomic_compare_exchange_strong(&host->lock, &expected, TAKEN))
         while (atomic_exchange(&host->lock, AWAITED) != FREE)
@@ -44,7 +45,16 @@ void pt_os_leave(const pt_visit *visit) {
     host->lock_holder = 0;
     if (atomic_exchange(&host->lock, FREE) == AWAITED)
         PT_CALL(futex, &host->lock, FUTEX_WAKE_PRIVATE, 1);
-    pt_os_restore_signals(visit->signal_mask, PT_OK);
+    if (visit->holds_signals)
+        pt_os_restore_signals(visit->signal_mask, PT_OK);
+}
+
+void pt_call_locked(pt_host *host, pt_locked_function *function, const void *context) {
+    /* With room for a signal frame, as the runtime may touch a truncated file. */
+    static _Alignas(16) uint8_t stack[64 << 10];
+    pt_visit visit = pt_os_enter(host);
+    pt_call_on_stack(host, context, function, stack + sizeof stack);
+    pt_os_leave(&visit);
 }
 
 /*

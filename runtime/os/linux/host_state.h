@@ -61,7 +61,23 @@ static inline void pt_show_mask_as_set(pt_any_u64 *mask) {
 /* In modules.c. Calls `visit` with the pt_host of each module that has this runtime. */
 void pt_for_each_host(void (*visit)(pt_host *other, void *context), void *context);
 
-/* In the folder for this processor. The child's only thread is the one that forked. */
+bool pt_has_runtime(const pt_binary *binary);
+
+/*
+ * Calls a function with the lock held, on a stack of the runtime's own: the host may have come from
+ * a fiber that has just enough for what it asked of libc.
+ */
+typedef void pt_locked_function(pt_host *host, const void *context);
+void pt_call_locked(pt_host *host, pt_locked_function *function, const void *context);
+
+/* In the folder for this processor, as are the two below. */
+void pt_call_on_stack(pt_host *host, const void *context, pt_locked_function *function,
+                      uint8_t *top);
+
+/* A reason why counters cannot stay private through a fork, or NULL. */
+const char *pt_fork_hazard(const pt_host *host);
+
+/* The child's only thread is the one that forked. */
 void pt_restart_watch_in_child(pt_host *host);
 
 #endif

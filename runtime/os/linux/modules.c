@@ -36,6 +36,8 @@ pt_process *pt_os_process_of_program(void) {
     return own_process ? own_process() : NULL;
 }
 
+bool pt_has_runtime(const pt_binary *binary) { return follow_note(binary, TO_OWN_HOST); }
+
 typedef struct {
     void (*visit)(pt_host *other, void *context);
     void *context;

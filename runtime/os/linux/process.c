@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/utsname.h>
+#include <time.h>
 #include <unistd.h>
 
 uint64_t pt_os_process_number(void) { return (uint64_t)PT_CALL(getpid); }
@@ -66,6 +67,12 @@ void pt_os_identify_child(pt_process_id *id_of_parent) {
     if ((uint64_t)PT_CALL(getppid) != id_of_parent->number || id_of_parent->number == 1)
         id_of_parent->scope = find_scope();
     id_of_parent->number = pt_os_process_number();
+}
+
+uint64_t pt_os_processor_time(void) {
+    struct timespec time = {0};
+    PT_CALL(clock_gettime, CLOCK_PROCESS_CPUTIME_ID, &time);
+    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
 }
 
 uint64_t pt_os_start_time(void) {
@@ -135,10 +142,6 @@ const char *pt_os_variable(const char *name) {
     const char *value = find_variable(name);
     return value && value[0] ? value : NULL;
 }
-
-extern char __libc_single_threaded __attribute__((weak));
-
-bool pt_os_has_one_thread(void) { return &__libc_single_threaded && __libc_single_threaded; }
 
 /* The new list is never freed, as the host may keep pointers into it. */
 void pt_os_add_variable(const char *name, const char *value) {

@@ -24,6 +24,8 @@ long pt_system_call(long number, long a, long b, long c, long d, long e, long f)
 #endif
 }
 
+bool pt_os_has_one_thread(void) { return &__libc_single_threaded && __libc_single_threaded; }
+
 uintptr_t pt_auxiliary_value(unsigned long type) {
     int error_number = errno;
     uintptr_t value = getauxval(type);

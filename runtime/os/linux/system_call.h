@@ -23,6 +23,9 @@ static inline pt_status pt_status_of(long result) {
     return result < 0 && result > -4096 ? (pt_status)-result : PT_OK;
 }
 
+/* From glibc 2.32 on. */
+extern char __libc_single_threaded __attribute__((weak));
+
 /* As getauxval, but keeps errno. */
 uintptr_t pt_auxiliary_value(unsigned long type);
 

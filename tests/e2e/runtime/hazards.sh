@@ -26,6 +26,17 @@ assert_calls tick 110000000 p.profraw
 assert_status 0 env PROFTALLY_COUNTERS=fast ./plain
 assert_one_message "can only be 'atomic' or 'private'"
 
+# A large program switches only once it has lasted, or if the pool says that the last run did.
+for ((i = 0; i < 4000; i++)); do echo "int f$i(int n) { return n > $i ? n * 3 : n & 1 ? 2 : f$i(n - 1); }"; done >large.c
+echo 'int main(int argc, char **argv) { for (int i = 0; argc > 1 && i < 40; i++) { race(0); if (argc > 2) free(malloc(1)); } }' >>large.c
+build large "${COVERAGE[@]}" "${COMPILE[@]}" -include "$SUPPORT/race.h" large.c
+assert_mode "if the run lasts" ./large
+assert_mode "counters are private" ./large lasts allocates
+assert_calls tick 200000000 p.profraw
+assert_mode "if the run lasts" env LLVM_PROFILE_FILE=pool/%m.profraw ./large lasts
+assert_mode "counters are private" env LLVM_PROFILE_FILE=pool/%m.profraw ./large
+assert_mode "if the run lasts" env LLVM_PROFILE_FILE=pool/%m.profraw ./large
+
 # Threads that start in other ways.
 check "libc starts a thread" 2 <<'S'
 #include <time.h>
@@ -77,6 +88,24 @@ for call in "_Fork()" "syscall(SYS_fork)"; do
   check "past libc's own calls" 2 <<<"int main(void) { pid_t child = $call; race(0); if (!child) exit(0); wait(0); }"
 done
 
+# A library's fork handler runs in the child before the runtime's, and calls back.
+library libforks.so <<'S'
+#include <pthread.h>
+void *(*job)(void *);
+static void in_child(void) { pthread_t t; pthread_create(&t, 0, job, 0); job(0); pthread_join(t, 0); }
+__attribute__((constructor)) static void start(void) { pthread_atfork(0, 0, in_child); }
+S
+check "a fork handler that runs first" 3 ./libforks.so <<'S'
+extern void *(*job)(void *);
+int main(void) { job = race; if (fork()) race(0), wait(0); }
+S
+
+# A child that gets no segment shares its parent's.
+check "can no longer open its profile" 2 <<'S'
+#include <sys/resource.h>
+int main(void) { setrlimit(RLIMIT_NOFILE, &(struct rlimit){3, 3}); pid_t child = fork(); race(0); if (child) wait(0); }
+S
+
 # Others who use the GS register.
 library libgs.so <<'S'
 #include <immintrin.h>
@@ -116,7 +145,7 @@ int main(void) { race_new_thread(); return !has($bounds); }
 S
 done
 
-# The switch interrupts no system call, needs no room on a fiber's stack, and leaves masks alone.
+# The runtime interrupts no system call, needs no room on a fiber's stack, and leaves masks alone.
 check "counters are private" 22 <<'S'
 #include <ucontext.h>
 static void *sleeper(void *unused) { exit(usleep(60000000) ? 5 : 6); }

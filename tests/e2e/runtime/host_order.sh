@@ -111,3 +111,39 @@ echo 'void load(void); int main(void) { load(); }' >late.c
 build late "${PGO[@]}" late.c ./libowner.so
 run p.profraw ./late
 assert_calls library_tick 8 p.profraw
+
+# A thread writes to a standard stream that is closed, while the runtime opens the profile.
+cat >closed.c <<'S'
+#include <proftally/runtime.h>
+static void *chatter(void *unused) { while (!finished) if (write(1, "text", 4) >= 0) _exit(5); return unused; }
+int main(void) {
+  pthread_t thread;
+  close(1);
+  pthread_create(&thread, 0, chatter, 0);
+  for (int i = 0; i < 500; i++) tick(), __llvm_profile_set_filename(i % 2 ? "a.profraw" : "b.profraw");
+  finished = 1;
+  pthread_join(thread, 0);
+}
+S
+build closed "${COVERAGE[@]}" "${COMPILE[@]}" -include "$SUPPORT/race.h" closed.c
+run a.profraw ./closed
+assert_calls tick 500 a.profraw
+
+# libc unloads a conversion module that was there when the runtime started.
+echo '#include <iconv.h>
+  iconv_t early; __attribute__((constructor)) static void start(void) { early = iconv_open("UTF-16", "KOI8-R"); }' >early.c
+clang-22 -shared -fPIC early.c -o libearly.so
+cat >converts.c <<'S'
+#include <iconv.h>
+#include <proftally/runtime.h>
+extern iconv_t early;
+int main(void) {
+  iconv_close(early);
+  for (int i = 0; i < 5; i++) iconv_close(iconv_open("UTF-32", "ISO-8859-2"));
+  __llvm_profile_initialize();
+  race_new_thread();
+}
+int __llvm_profile_runtime;
+S
+build converts "${COVERAGE[@]}" "${COMPILE[@]}" -include "$SUPPORT/race.h" converts.c ./libearly.so
+assert_mode "counters are private" PROFTALLY_COUNTERS=private ./converts

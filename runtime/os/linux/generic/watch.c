@@ -9,8 +9,8 @@
 const char *pt_os_watch(pt_host *host) { return REASON; }
 void pt_os_stop_watching(pt_host *host) {}
 void pt_restart_watch_in_child(pt_host *host) {}
-void pt_os_request_ticks(pt_host *host, uint64_t nanoseconds) {}
-uint64_t pt_os_processor_time(void) { return 0; }
+void pt_os_request_tick(pt_host *host, uint64_t nanoseconds) {}
+const char *pt_fork_hazard(const pt_host *host) { return NULL; }
 uint64_t pt_os_inspection_time(const pt_binary *binary, bool counts) { return 0; }
 unsigned pt_os_thread_limit(const pt_host *host) { return 0; }
 bool pt_os_thread_is_live(pt_host *host, unsigned thread) { return false; }
@@ -26,5 +26,10 @@ const char *pt_os_find_updates(const pt_binary *binary, pt_range counters, pt_up
 
 pt_status pt_os_rewrite_updates(const pt_binary *binary, const pt_updates *updates, bool private) {
     return ENOTSUP;
+}
+
+void pt_call_on_stack(pt_host *host, const void *context, pt_locked_function *function,
+                      uint8_t *top) {
+    function(host, context);
 }
 // NOLINTEND(misc-unused-parameters)

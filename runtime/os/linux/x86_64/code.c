@@ -230,7 +230,9 @@ const char *pt_os_find_hazard(const pt_binary *binary, pt_range runtime_code) {
 uint64_t pt_os_inspection_time(const pt_binary *binary, bool counts) {
     size_t size = 0;
     PT_FOR_EACH_HEADER(header, binary) { size += is_code(header) ? header->p_memsz : 0; }
-    return counts ? 2 * size : size / 4;
+    return counts                      ? 2 * (size - binary->runtime_code.size)
+           : is_part_of_system(binary) ? 0
+                                       : size / 8;
 }
 
 /* ---- Updates ---- */

@@ -17,6 +17,7 @@ enum {
     THREAD_SETUP = -3,
     LOADER = -4,
     LOOKUP = -5,
+    COMMON = -6,
 };
 
 static const struct {
@@ -42,25 +43,41 @@ static const struct {
     {"dlclose", LOADER},
     {"dlsym", LOOKUP},
     {"dlvsym", LOOKUP},
+    /* These are only chances for a tick. */
+    {"malloc", COMMON},
+    {"calloc", COMMON},
+    {"realloc", COMMON},
+    {"read", COMMON},
+    {"write", COMMON},
+    {"fread", COMMON},
+    {"fwrite", COMMON},
+    {"fgets", COMMON},
 };
-enum { OBSERVED_COUNT = sizeof observed / sizeof observed[0], ENTRY_SIZE = 16 };
-static uintptr_t observed_targets[OBSERVED_COUNT];
+enum { OBSERVED_COUNT = sizeof observed / sizeof observed[0], ENTRY_SIZE = 32 };
+__attribute__((used)) uintptr_t pt_observed_targets[OBSERVED_COUNT];
+pt_watch pt_own_watch;
 
 /* An entry of ENTRY_SIZE bytes for each. None of the functions takes a floating-point argument. */
 extern const char pt_hook_entries[] __attribute__((visibility("hidden")));
-_Static_assert(OBSERVED_COUNT == 18, "the number of entries below");
+_Static_assert(OBSERVED_COUNT == 26, "below are 26 entries, of which the last 8 are COMMON");
 __asm__(".text\n"
-        ".balign 16\n"
+        ".balign 32\n"
         ".hidden pt_hook_entries\n"
         ".type pt_hook_entries, @function\n"
         "pt_hook_entries:\n"
         ".cfi_startproc\n"
         ".set .Lindex, 0\n"
-        ".rept 18\n"
+        ".rept 26\n"
         "endbr64\n"
+        ".if .Lindex >= 18\n"
+        "cmpq $0, pt_own_watch(%rip)\n"
+        "jne 2f\n"
+        "jmp *pt_observed_targets + 8 * .Lindex(%rip)\n"
+        "2:\n"
+        ".endif\n"
         "mov $.Lindex, %r11d\n"
         "jmp 1f\n"
-        ".balign 16\n"
+        ".balign 32\n"
         ".set .Lindex, .Lindex + 1\n"
         ".endr\n"
         "1:\n"
@@ -79,25 +96,26 @@ __asm__(".text\n"
         "jmp *%r11\n"
         ".cfi_endproc\n");
 
-static void report_hazard(const char *reason) {
-    pt_host *host = &pt_own_host;
-    if (!host->watch->is_active)
-        return;
-    pt_visit visit = pt_os_enter(host);
+static void pass_hazard(pt_host *host, const void *reason) {
     host->events->hazard(host->process, reason);
-    pt_os_leave(&visit);
+}
+
+static void report_hazard(const char *reason) {
+    if (pt_own_watch.is_active)
+        pt_call_locked(&pt_own_host, pass_hazard, reason);
+}
+
+static void pass_bare_fork(pt_host *host, const void *unused) {
+    (void)unused;
+    host->events->before_bare_fork(host->process);
 }
 
 static void before_clone(unsigned long flags) {
-    pt_host *host = &pt_own_host;
     if (flags & CLONE_VM && flags & CLONE_VFORK) /* the child runs in its parent's place */
         return;
     report_hazard("the program starts a thread or process past libc's own calls");
-    if (flags & CLONE_THREAD)
-        return;
-    pt_visit visit = pt_os_enter(host);
-    host->events->before_bare_fork(host->process);
-    pt_os_leave(&visit);
+    if (!(flags & CLONE_THREAD))
+        pt_call_locked(&pt_own_host, pass_bare_fork, NULL);
 }
 
 static void before_seccomp(void) {
@@ -138,13 +156,11 @@ static void before_system_call(long number, const unsigned long *arguments) {
         report_hazard("the program uses the GS register");
     else if ((number == SYS_mmap || number == SYS_mprotect) && arguments[2] & PROT_EXEC)
         report_hazard("the program makes or changes code as it runs");
-    else if (number == SYS_rt_sigaction && first == PT_TICK_SIGNAL)
-        report_hazard("the program uses a signal that libc reserves");
 }
 
 bool pt_is_harmless_call(long number) {
-    static const long harmful[] = {SYS_clone,   SYS_clone3,     SYS_fork,       SYS_prctl,
-                                   SYS_seccomp, SYS_arch_prctl, SYS_modify_ldt, SYS_rt_sigaction};
+    static const long harmful[] = {SYS_clone,   SYS_clone3,     SYS_fork,      SYS_prctl,
+                                   SYS_seccomp, SYS_arch_prctl, SYS_modify_ldt};
     for (size_t i = 0; i < sizeof harmful / sizeof harmful[0]; i++)
         if (number == harmful[i])
             return false;
@@ -154,7 +170,7 @@ bool pt_is_harmless_call(long number) {
 /* A function that the host looks up by name is called past the hooks. */
 static void before_lookup(const char *name) {
     for (size_t i = 0; name && i < OBSERVED_COUNT; i++)
-        if (strcmp(name, observed[i].name) == 0)
+        if (observed[i].kind != COMMON && strcmp(name, observed[i].name) == 0)
             report_hazard("the program looks up a function that the runtime must watch");
 }
 
@@ -178,10 +194,13 @@ uintptr_t pt_observe_call(unsigned index, const unsigned long *arguments) {
     case LOOKUP:
         before_lookup((const char *)arguments[1]);
         break;
+    case COMMON:
+        pt_tick_if_due();
+        break;
     default:
         before_system_call(observed[index].kind, arguments);
     }
-    return observed_targets[index];
+    return pt_observed_targets[index];
 }
 
 /* ---- Functions that are wrapped ---- */
@@ -213,7 +232,7 @@ static pt_import wrap(const char *name, uintptr_t hook, size_t function) {
 
 const char *pt_install_hooks(void) {
     pt_watch *watch = pt_own_host.watch;
-    enum { IMPORT_COUNT = WRAPPED_COUNT + OBSERVED_COUNT + PT_SIGNAL_HOOK_COUNT };
+    enum { IMPORT_COUNT = WRAPPED_COUNT + OBSERVED_COUNT + PT_SIGNAL_HOOK_COUNT + 1 };
     pt_import imports[IMPORT_COUNT] = {
         wrap("pthread_create", (uintptr_t)hook_pthread_create, PTHREAD_CREATE),
         wrap("thrd_create", (uintptr_t)hook_thrd_create, THRD_CREATE),
@@ -222,17 +241,21 @@ const char *pt_install_hooks(void) {
     for (size_t i = 0; i < OBSERVED_COUNT; i++)
         first_observed[i] = (pt_import){.name = observed[i].name,
                                         .hook = (uintptr_t)pt_hook_entries + i * ENTRY_SIZE,
-                                        .target = &observed_targets[i]};
+                                        .target = &pt_observed_targets[i],
+                                        .is_optional = observed[i].kind == COMMON};
     pt_list_signal_hooks(first_observed + OBSERVED_COUNT);
+    pt_import *fork_handlers = &imports[IMPORT_COUNT - 1];
+    fork_handlers->name = "__register_atfork";
     if (!pt_redirect_imports(watch, imports, IMPORT_COUNT))
         return "a library's calls to libc cannot be watched";
+    watch->has_early_fork_handlers = fork_handlers->is_imported;
     for (size_t i = 0; i < OBSERVED_COUNT; i++)
         watch->may_have_cloned |=
-            first_observed[i].is_redirected &&
+            first_observed[i].is_imported &&
             (observed[i].kind == LIBC_CLONE || observed[i].kind == ANY_SYSTEM_CALL);
-    if (pt_program_defines(watch, "pthread_create"))
+    if (pt_find_function(pt_binaries_of(watch), "pthread_create"))
         return "the program defines pthread_create";
-    if (!first_observed[0].is_redirected || !first_observed[1].is_redirected)
+    if (!first_observed[0].is_imported || !first_observed[1].is_imported)
         return "this libc can start threads unseen";
     return NULL;
 }

@@ -155,6 +155,10 @@ static void redirect(redirection *job, const dynamic_section *section, pt_range 
         pt_import *import = symbol->st_shndx == SHN_UNDEF
                                 ? import_named(job, section->names + symbol->st_name)
                                 : NULL;
+        if (import && !import->hook) {
+            import->is_imported |= !pt_has_runtime(binary);
+            continue;
+        }
         if (import && !*import->target)
             resolve(job->watch, import);
         if (!import || import->is_in_program)
@@ -168,8 +172,8 @@ static void redirect(redirection *job, const dynamic_section *section, pt_range 
             continue;
         bool stored = *import->target && (is_unbound || *slot == *import->target) &&
                       store(binary, slot, import->hook, is_unsealed);
-        import->is_redirected |= stored;
-        job->failed |= !stored;
+        import->is_imported |= stored;
+        job->failed |= !stored && !import->is_optional;
     }
 }
 
@@ -195,7 +199,8 @@ bool pt_redirect_imports(const pt_watch *watch, pt_import *imports, size_t count
     return !job.failed;
 }
 
-bool pt_program_defines(const pt_watch *watch, const char *name) {
-    dynamic_section section = read_dynamic_section(pt_binaries_of(watch));
-    return section.hash_table && find_definition(&section, name);
+uintptr_t pt_find_function(const pt_binary *binary, const char *name) {
+    dynamic_section section = read_dynamic_section(binary);
+    const Elf64_Sym *symbol = section.hash_table ? find_definition(&section, name) : NULL;
+    return symbol ? binary->bias + symbol->st_value : 0;
 }

@@ -5,9 +5,11 @@
 
 #include <elf.h>
 
+enum { CANCEL_SIGNAL = 32, SETXID_SIGNAL = 33 };
+
 /* The host's signals. Blocking glibc's own while it waits for a lock could hang setuid. */
 #define HOST_SIGNALS                                                                               \
-    (~(PT_SIGNAL_BIT(PT_TICK_SIGNAL) | PT_SIGNAL_BIT(PT_SETXID_SIGNAL) | PT_SIGNAL_BIT(SIGKILL) |  \
+    (~(PT_SIGNAL_BIT(CANCEL_SIGNAL) | PT_SIGNAL_BIT(SETXID_SIGNAL) | PT_SIGNAL_BIT(SIGKILL) |      \
        PT_SIGNAL_BIT(SIGSTOP) | PT_SIGNAL_BIT(SIGSEGV) | PT_SIGNAL_BIT(SIGBUS) |                   \
        PT_SIGNAL_BIT(SIGSYS) | PT_SIGNAL_BIT(SIGTRAP)))
 
@@ -38,14 +40,10 @@ static void choose_displacements(pt_watch *watch) {
     watch->displacement_step = pt_whole_pages(gap / 2 / PT_MOST_THREADS);
 }
 
-const char *pt_start_threads(pt_watch *watch) {
-    if (pt_catch_ticks(watch))
-        return "the system refuses a signal handler";
+void pt_start_threads(pt_watch *watch) {
     choose_displacements(watch);
     watch->thread_limit = 1;
     watch->threads[0].id = (int)PT_CALL(gettid);
-    pt_prepare_for_ticks(watch, &watch->threads[0]);
-    return NULL;
 }
 
 /* The first thread keeps a base of 0 for as long as it can, as the host expects. */
@@ -64,10 +62,8 @@ unsigned pt_os_thread_limit(const pt_host *host) {
 /* Nothing of ours runs when a thread ends. The kernel is asked, when the answer is needed. */
 bool pt_os_thread_is_live(pt_host *host, unsigned number) {
     pt_thread *thread = &host->watch->threads[number];
-    if (thread->id > 0 && PT_CALL(tgkill, host->process_number, thread->id, 0) == -ESRCH) {
-        pt_delete_timer(thread);
+    if (thread->id > 0 && PT_CALL(tgkill, host->process_number, thread->id, 0) == -ESRCH)
         thread->id = PT_THREAD_FREE;
-    }
     return thread->id != PT_THREAD_FREE;
 }
 
@@ -84,22 +80,22 @@ static pt_thread *take_number(pt_host *host) {
     return limit < PT_MOST_THREADS ? &watch->threads[watch->thread_limit++] : NULL;
 }
 
-/* NULL if the watch has ended. */
-static pt_thread *announce_thread(pt_host *host) {
+/* Leaves NULL in `*result` if the watch has ended. */
+static void announce_thread(pt_host *host, const void *result) {
     pt_watch *watch = host->watch;
     if (!watch->is_active)
-        return NULL;
+        return;
     const char *reason =
         pt_os_is_sandboxed(host) ? "the program has a seccomp filter" : pt_os_displace_thread(host);
     pt_thread *thread = reason ? NULL : take_number(host);
     if (!thread) {
         host->events->hazard(host->process, reason ? reason : "over 256 threads run at once");
-        return NULL;
+        return;
     }
     thread->id = PT_THREAD_STARTING;
     thread->creator = pt_thread_pointer();
     host->events->new_thread(host->process, (unsigned)(thread - watch->threads));
-    return watch->is_active ? thread : NULL;
+    *(pt_thread **)result = watch->is_active ? thread : NULL;
 }
 
 bool pt_thread_was_announced(pt_watch *watch) {
@@ -115,18 +111,15 @@ bool pt_thread_was_announced(pt_watch *watch) {
 /* Not inlined, so that run_thread keeps no frame on the host's stack. */
 static __attribute__((noinline)) void enter_thread(pt_thread *thread) {
     pt_host *host = &pt_own_host;
-    pt_visit visit = pt_os_enter(host);
-    if (host->watch->is_active) {
-        set_base(pt_os_displacement(host, (unsigned)(thread - host->watch->threads)));
-        thread->id = (int)PT_CALL(gettid);
-        pt_prepare_for_ticks(host->watch, thread);
-    }
+    set_base(pt_os_displacement(host, (unsigned)(thread - host->watch->threads)));
+    thread->id = (int)PT_CALL(gettid);
+    uint64_t mask = 0;
+    PT_CALL(rt_sigprocmask, SIG_BLOCK, NULL, &mask, PT_SIGNAL_SET_SIZE);
     /* Any other mask is one that the thread's attributes asked for. */
-    if (((visit.signal_mask ^ (thread->signal_mask | HOST_SIGNALS)) &
-         ~PT_SIGNAL_BIT(PT_TICK_SIGNAL)) == 0)
-        visit.signal_mask = thread->signal_mask;
-    pt_open_mask_to_faults(&visit.signal_mask);
-    pt_os_leave(&visit);
+    if (((mask ^ (thread->signal_mask | HOST_SIGNALS)) & ~PT_SIGNAL_BIT(CANCEL_SIGNAL)) == 0)
+        mask = thread->signal_mask;
+    pt_open_mask_to_faults(&mask);
+    pt_os_restore_signals(mask, PT_OK);
 }
 
 static void *run_thread(void *context) {
@@ -138,28 +131,24 @@ static void *run_thread(void *context) {
 int pt_create_thread(pt_thread_creator *create, void *handle, const void *attributes,
                      void *(*routine)(void *), void *argument) {
     pt_host *host = &pt_own_host;
-    if (!host->watch->is_active)
-        return create(handle, attributes, routine, argument);
-    pt_visit visit = pt_os_enter(host);
-    uint64_t mask = visit.signal_mask;
-    pt_thread *thread = announce_thread(host);
-    if (thread) {
-        thread->routine = routine;
-        thread->argument = argument;
-        thread->signal_mask = mask;
-        /* The thread inherits this mask, so that no handler counts while it has our base. */
-        visit.signal_mask |= HOST_SIGNALS;
-    }
-    pt_os_leave(&visit);
+    pt_thread *thread = NULL;
+    pt_tick_if_due();
+    if (host->watch->is_active)
+        pt_call_locked(host, announce_thread, (const void *)&thread);
     if (!thread)
         return create(handle, attributes, routine, argument);
 
+    /* The thread inherits this mask, so that no handler counts while it has our base. */
+    uint64_t held = HOST_SIGNALS;
+    uint64_t mask = 0;
+    PT_CALL(rt_sigprocmask, SIG_BLOCK, &held, &mask, PT_SIGNAL_SET_SIZE);
+    thread->signal_mask = mask;
+    thread->routine = routine;
+    thread->argument = argument;
     int error = create(handle, attributes, run_thread, thread);
     if (error) {
-        visit = pt_os_enter(host);
         thread->creator = 0;
         thread->id = PT_THREAD_FREE;
-        pt_os_leave(&visit);
     }
     pt_os_restore_signals(mask, PT_OK);
     return error;
@@ -170,8 +159,7 @@ void pt_os_stop_watching(pt_host *host) {
     if (!watch || !watch->is_active)
         return;
     watch->is_active = false;
-    if (!host->is_sandboxed)
-        pt_os_request_ticks(host, 0);
+    watch->tick_due = 0;
     if (own_number(watch) < watch->thread_limit)
         set_base(0);
 }
@@ -185,6 +173,5 @@ void pt_restart_watch_in_child(pt_host *host) {
         pt_thread *thread = &watch->threads[number];
         thread->id = number == own ? (int)host->process_number : PT_THREAD_FREE;
         thread->creator = 0;
-        thread->has_timer = false;
     }
 }

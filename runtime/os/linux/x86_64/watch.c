@@ -7,16 +7,20 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
-static pt_watch own_watch;
-
 /* The sanitizers that have this stand in for libc's functions, and must see the calls as made. */
 extern const char __sanitizer_get_allocated_size[] __attribute__((weak));
 
 static int note_binary(struct dl_phdr_info *info, size_t size, void *context) {
     (void)size;
     pt_watch *watch = context;
+    pt_binary binary = pt_binary_of(info);
+    if (!binary.is_program && pt_find_function(&binary, "gconv_init"))
+        return 0; /* iconv's own, which libc unloads unseen */
+    if (pt_binary_has(&binary, pt_auxiliary_value(AT_SYSINFO_EHDR)))
+        watch->read_clock =
+            (__typeof__(watch->read_clock))pt_find_function(&binary, "__vdso_clock_gettime");
     if (watch->binaries.size >= (watch->binary_count + 1) * sizeof(pt_binary))
-        pt_binaries_of(watch)[watch->binary_count] = pt_binary_of(info);
+        pt_binaries_of(watch)[watch->binary_count] = binary;
     watch->binary_count++;
     return 0;
 }
@@ -46,6 +50,8 @@ static const char *check_system(const pt_watch *watch) {
     enum { HAS_GS_INSTRUCTIONS = 2 }; /* valgrind and emulators leave it out */
     if (!(pt_auxiliary_value(AT_HWCAP2) & HAS_GS_INSTRUCTIONS))
         return "the processor, kernel or emulator does not let programs set the GS register";
+    if (!watch->read_clock)
+        return "the kernel offers no clock without a system call";
     if (pt_os_own_displacement())
         return "the GS register is in use";
     if (!is_only_thread(watch))
@@ -54,7 +60,7 @@ static const char *check_system(const pt_watch *watch) {
 }
 
 const char *pt_os_watch(pt_host *host) {
-    pt_watch *watch = &own_watch;
+    pt_watch *watch = &pt_own_watch;
     if (__sanitizer_get_allocated_size)
         return "the program has a sanitizer";
     if (!pt_auxiliary_value(AT_BASE))
@@ -65,9 +71,17 @@ const char *pt_os_watch(pt_host *host) {
     host->watch = watch;
     const char *reason = pt_install_hooks();
     reason = reason ? reason : check_system(watch);
-    reason = reason ? reason : pt_start_threads(watch);
+    if (!reason)
+        pt_start_threads(watch);
     watch->is_active = !reason;
     return reason;
+}
+
+/* Such a handler runs in the child before ours, while the child still has its parent's counters. */
+const char *pt_fork_hazard(const pt_host *host) {
+    return host->watch && host->watch->has_early_fork_handlers
+               ? "the program forks, and a library may have a fork handler that runs first"
+               : NULL;
 }
 
 const pt_binary *pt_os_watched_binary(const pt_host *host, size_t index) {

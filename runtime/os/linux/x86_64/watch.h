@@ -17,31 +17,31 @@
 
 #include "os/linux/host_state.h"
 
+#include <time.h>
+
 enum { PT_THREAD_FREE = 0, PT_THREAD_STARTING = -1 };
 
 typedef struct {
-    int id;                   /* the kernel's, or one of the two above */
+    atomic_int id;            /* the kernel's, or one of the two above */
     atomic_uintptr_t creator; /* its thread pointer, until libc has begun to set this thread up */
     void *(*routine)(void *);
     void *argument;
     uint64_t signal_mask; /* the creator's */
-    bool has_timer;
-    int timer;
-    pt_range signal_stack;
 } pt_thread;
 
 typedef struct pt_watch {
+    _Atomic uint64_t tick_due; /* 0 for never. It comes first, where the hooks' entries look */
     atomic_bool is_active;
     pt_range binaries; /* pt_binary each: the program, and the libraries that it started with */
     size_t binary_count;
+    bool has_early_fork_handlers;
     bool may_have_cloned; /* some binary imports a function that can make threads unknown to libc */
 
     uintptr_t first_displacement;
     uintptr_t displacement_step;
     bool first_thread_is_displaced;
 
-    uint64_t tick_interval;
-    pt_signal_handler *libc_tick_handler;
+    int (*read_clock)(clockid_t clock, struct timespec *time);
 
     atomic_uint thread_limit;
     unsigned next_to_probe;
@@ -52,19 +52,24 @@ static inline pt_binary *pt_binaries_of(const pt_watch *watch) {
     return (pt_binary *)watch->binaries.begin;
 }
 
+extern pt_watch pt_own_watch;
+
 /* ---- imports.c ---- */
 
 typedef struct {
     const char *name;
-    uintptr_t hook;
+    uintptr_t hook;     /* 0 only notes whether a binary without this runtime imports it */
     uintptr_t *target;  /* gets the function that the hook is to call */
     bool is_in_program; /* set if the program defines it; then it is left alone */
-    bool is_redirected; /* set if any binary imports it */
+    bool is_optional;
+    bool is_imported; /* set if any binary imports it */
 } pt_import;
 
 /* False if some import could not be redirected. */
 bool pt_redirect_imports(const pt_watch *watch, pt_import *imports, size_t count);
-bool pt_program_defines(const pt_watch *watch, const char *name);
+
+/* 0 if the binary exports no such function. */
+uintptr_t pt_find_function(const pt_binary *binary, const char *name);
 
 /* ---- signal_hooks.c ---- */
 
@@ -80,7 +85,7 @@ bool pt_is_harmless_call(long number);
 
 /* ---- threads.c ---- */
 
-const char *pt_start_threads(pt_watch *watch);
+void pt_start_threads(pt_watch *watch);
 
 typedef int pt_thread_creator(void *handle, const void *attributes, void *(*routine)(void *),
                               void *argument);
@@ -94,13 +99,6 @@ bool pt_thread_was_announced(pt_watch *watch);
 
 /* ---- ticks.c ---- */
 
-pt_status pt_catch_ticks(pt_watch *watch);
-
-/* For the calling thread, which is new. */
-void pt_prepare_for_ticks(const pt_watch *watch, pt_thread *thread);
-void pt_delete_timer(pt_thread *thread);
-
-/* Neither can be blocked, caught or waited for through glibc, which keeps them for itself. */
-enum { PT_TICK_SIGNAL = 32, PT_SETXID_SIGNAL = 33 };
+void pt_tick_if_due(void);
 
 #endif

@@ -31,9 +31,9 @@ static long setting(const char *name) {
 }
 
 static bool cannot_fail(long number, long first) {
-    static const long sure[] = {SYS_getpid, SYS_getppid,        SYS_gettid,      SYS_futex,
-                                SYS_close,  SYS_rt_sigprocmask, SYS_nanosleep,   SYS_munmap,
-                                SYS_prctl,  SYS_clock_gettime,  SYS_sigaltstack, SYS_timer_delete};
+    static const long sure[] = {SYS_getpid, SYS_getppid,        SYS_gettid,    SYS_futex,
+                                SYS_close,  SYS_rt_sigprocmask, SYS_nanosleep, SYS_munmap,
+                                SYS_prctl,  SYS_clock_gettime};
     for (size_t i = 0; i < sizeof sure / sizeof sure[0]; i++)
         if (number == sure[i])
             return true;
