@@ -80,7 +80,7 @@ static inline const uint8_t *pt_skip_modrm(const uint8_t *at) {
     return at + 1 + has_sib + displacement_sizes[mode] + 4 * has_no_base;
 }
 
-static inline pt_instruction pt_decode(const uint8_t *start) {
+static inline __attribute__((always_inline)) pt_instruction pt_decode(const uint8_t *start) {
     enum { LONGEST = 15, WIDE = 8 };
     pt_instruction found = {0};
     const uint8_t *at = start;
