@@ -38,15 +38,15 @@ endforeach()
 function(add_runtime_archive name)
   add_library(${name}_objects OBJECT ${ARGN})
   target_link_libraries(${name}_objects PRIVATE proftally_runtime_settings)
-  target_compile_options(${name}_objects PRIVATE -fno-stack-protector -fno-function-sections
-    "$<$<C_COMPILER_ID:GNU>:-fno-reorder-functions;-fno-reorder-blocks-and-partition>")
+  target_compile_options(${name}_objects PRIVATE -fno-stack-protector -fno-function-sections)
   set(shared_names __llvm_* pt_runtime pt_runtime_warn pt_save_device_profiles)
   list(TRANSFORM shared_names PREPEND --keep-global-symbol=)
+  set(code_sections .text .text.unlikely .text.startup .text.exit .text.hot)
+  list(TRANSFORM code_sections REPLACE "(.+)" "--rename-section=\\1=proftally_text")
   add_custom_command(OUTPUT ${name}.o
     COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -Wl,--build-id=none -o joined_${name}.o
       $<TARGET_OBJECTS:${name}_objects>
-    COMMAND ${CMAKE_OBJCOPY} --rename-section .text=proftally_text --wildcard ${shared_names}
-      joined_${name}.o ${name}.o
+    COMMAND ${CMAKE_OBJCOPY} ${code_sections} --wildcard ${shared_names} joined_${name}.o ${name}.o
     DEPENDS ${name}_objects $<TARGET_OBJECTS:${name}_objects>
     COMMAND_EXPAND_LISTS VERBATIM)
   add_library(${name} STATIC ${CMAKE_CURRENT_BINARY_DIR}/${name}.o ${own_members})

@@ -40,8 +40,12 @@ def rust(bench: Bench, instrument: str, profile: str) -> list[Path]:
     shutil.copy(next(project.glob("vendor/syn-1*/src/expr.rs")), bench.scratch / "input.rs")
     host = bench.call(["rustc", "-vV"]).split("host: ")[1].split()[0]
     programs = []
-    for name, words in (f"ours{instrument}", [instrument, *flags(bench, "--rust")]), \
-            (f"llvm{instrument}", [instrument]), ("plain", []):
+    builds: dict[str, list[str]] = {
+        f"ours{instrument}": [instrument, *flags(bench, "--rust")],
+        f"llvm{instrument}": [instrument],
+        "plain": [],
+    }
+    for name, words in builds.items():
         bench.call(["env", "-C", project, f"RUSTFLAGS={' '.join(words)}", "cargo", "build", "-q",
                     "--offline", f"--target={host}", f"--target-dir={name}",
                     *["--release"] * (profile == "release")])

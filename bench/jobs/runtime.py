@@ -39,7 +39,8 @@ def starting_and_forking(bench: Bench, kind: str) -> None:
         compare(bench, forks, programs, ["forks", "1000"])
     job = f"500 runs of a tiny program with a shared library, {kind}"
     if bench.wants(job):
-        short_runs(bench, job, build(bench, kind, [HOT], [], [generated(bench, "tiny", 10, 1)]), 500)
+        library = generated(bench, "tiny", 10, 1)
+        short_runs(bench, job, build(bench, kind, [HOT], [], [library]), 500)
 
 
 def huge_program(bench: Bench) -> None:
@@ -52,6 +53,7 @@ def huge_program(bench: Bench) -> None:
 def small_loops(bench: Bench, kind: str) -> None:
     jobs = {
         f"A hot function, {kind}": ["calls", "100000000"],
+        f"A hot function in two threads, {kind}": ["two-threads", "50000000"],
         f"Hot loops, {kind}": ["sieve", "1000"],
         f"A site with 12 targets, {kind}": ["targets", "50000000"],
         f"10,000 threads, one after another, {kind}": ["threads", "10000"],

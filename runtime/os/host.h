@@ -115,9 +115,11 @@ uint64_t pt_os_inspection_time(const pt_binary *binary, bool counts);
 bool pt_os_thread_is_live(pt_host *host, unsigned thread);
 uintptr_t pt_os_displacement(const pt_host *host, unsigned thread);
 
-/* Looks through a binary's code. pt_os_watched_binary lists them, and ends with NULL. */
+/* The program and the libraries that it started with; NULL past the last. */
 const pt_binary *pt_os_watched_binary(const pt_host *host, size_t index);
-const char *pt_os_find_hazard(const pt_binary *binary, pt_range runtime_code);
+
+/* Looks through their code. The reason follows the culprit's name. */
+const char *pt_os_find_hazard(pt_host *host, const pt_binary **culprit);
 
 /* The atomic counter updates in a binary's code. */
 typedef struct {

@@ -195,7 +195,6 @@ typedef struct {
     size_t header_count;
     bool is_program;
     pt_range build_id;
-    pt_range runtime_code; /* this runtime's own part of it */
 } pt_binary;
 
 /* The one that this copy of the runtime is linked into. Takes the loader's lock. */

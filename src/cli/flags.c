@@ -86,7 +86,8 @@ pt_error *pt_flags_add_rust(pt_flags *flags) {
     PT_TRY(pt_installed_path(RUNTIME_ARCHIVE, &flags->arena, &archive));
     PT_TRY(pt_flags_add_path(flags, "-Lnative=", RUNTIME_FOLDER));
     PT_TRY(pt_flags_add(flags, "-lstatic:-bundle=" RUNTIME_NAME));
-    PT_TRY(pt_flags_add(flags, "-Clink-arg=" ADD_BUILD_ID ",-u,pt_runtime"));
+    PT_TRY(pt_flags_add(flags, "-Clink-arg=" ADD_BUILD_ID
+                               ",-u,pt_runtime,--defsym=pt_is_rust=pt_runtime"));
     PT_TRY(pt_flags_add(flags, "-Cllvm-args=" KEEP_UPDATES_APART));
     return pt_flags_add(flags, "-Cllvm-args=" ALL_ATOMIC);
 }

@@ -113,7 +113,8 @@ __attribute__((weak)) void __llvm_profile_set_dir_mode(unsigned mode) {
     pt_folder_permissions = mode;
 }
 __attribute__((weak)) unsigned __llvm_profile_get_dir_mode(void) { return pt_folder_permissions; }
-__attribute__((weak)) void __llvm_profile_recursive_mkdir(char *path) {
+__attribute__((weak)) void __llvm_profile_recursive_mkdir(const char *path) {
+    PT_VISIT;
     pt_make_parent_folders(path);
 }
 

@@ -76,6 +76,7 @@ void pt_destination_start_over(pt_destination *destination) {
     destination->is_joined = destination->is_impatient = false;
     destination->is_exclusive = destination->is_aside = false;
     destination->last_fault = PT_OK;
+    destination->folder_device = 0;
 }
 
 pt_status pt_expand_pattern(pt_destination *destination, const char *pattern, uint64_t identity,
@@ -98,6 +99,22 @@ pt_status pt_expand_pattern(pt_destination *destination, const char *pattern, ui
     return expand_at(destination, at, &name);
 }
 
+/* For a part of a path. The path itself is never changed, as another thread may fork meanwhile. */
+static const char *start_of(const char *path, size_t size) {
+    static char start[PT_PATH_SIZE]; /* the lock guards it */
+    return pt_format_path(start, "%.*s", (int)size, path) ? path : start;
+}
+
+uint64_t pt_folder_device(const pt_destination *destination) {
+    const char *path = destination->path;
+    pt_file_info folder = {0};
+    pt_status status = ENOENT;
+    for (size_t end = pt_file_name_at(path); end && status == ENOENT; end--)
+        if (path[end - 1] == '/')
+            status = pt_os_describe_path(start_of(path, end), &folder);
+    return status ? 0 : folder.id.device;
+}
+
 void pt_report_fault(pt_destination *destination, const char *action, pt_status cause,
                      const char *consequence) {
     if (cause != destination->last_fault)
@@ -105,12 +122,8 @@ void pt_report_fault(pt_destination *destination, const char *action, pt_status 
     destination->last_fault = cause;
 }
 
-void pt_make_parent_folders(char *path) {
-    for (char *at = path; *at; at++) {
-        if (*at != '/' || at == path)
-            continue;
-        *at = '\0';
-        pt_os_make_folder(path, pt_folder_permissions);
-        *at = '/';
-    }
+void pt_make_parent_folders(const char *path) {
+    for (size_t end = 0; path[end]; end++)
+        if (end && path[end] == '/')
+            pt_os_make_folder(start_of(path, end), pt_folder_permissions);
 }

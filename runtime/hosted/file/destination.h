@@ -17,6 +17,7 @@ typedef struct {
     bool is_exclusive; /* no other process will change the file, so it needs no lock */
     bool is_aside;     /* `path` is unusable, so the counts are in `aside_path` */
     uint64_t start_time;
+    uint64_t folder_device; /* 0 until the file has been opened */
     pt_status last_fault;
 
     char path[PT_PATH_SIZE]; /* absolute, so that chdir changes nothing */
@@ -37,12 +38,15 @@ static inline const char *pt_path_in_use(const pt_destination *destination) {
     return destination->is_aside ? destination->aside_path : destination->path;
 }
 
+/* The device of the nearest folder on the way to the file that exists. 0 if that is unknown. */
+uint64_t pt_folder_device(const pt_destination *destination);
+
 /* Says "cannot ACTION PATH: CAUSE; CONSEQUENCE", unless the last fault had the same cause. */
 void pt_report_fault(pt_destination *destination, const char *action, pt_status cause,
                      const char *consequence);
 
-/* Makes the missing folders on the way to `path`, which is changed and put back. */
-void pt_make_parent_folders(char *path);
+/* Makes the missing folders on the way to `path`. */
+void pt_make_parent_folders(const char *path);
 extern unsigned pt_folder_permissions;
 
 #endif

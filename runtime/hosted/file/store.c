@@ -106,7 +106,7 @@ void pt_store_close(pt_store *store) {
     close_file(store);
 }
 
-static pt_status create_file(pt_store *store, char *path) {
+static pt_status create_file(pt_store *store, const char *path) {
     pt_status status = pt_os_open(path, PT_OPEN_NEW, &store->file);
     if (status != ENOENT)
         return status;
@@ -117,7 +117,7 @@ static pt_status create_file(pt_store *store, char *path) {
 /* ENOLCK leaves the file open and read. */
 static pt_status open_file(pt_store *store, pt_store_mode mode) {
     pt_destination *destination = store->destination;
-    char *path = destination->is_aside ? destination->aside_path : destination->path;
+    const char *path = pt_path_in_use(destination);
     pt_status status = pt_os_open(path, PT_OPEN_UPDATE, &store->file);
     bool is_new = status == ENOENT && mode == PT_STORE_CREATE;
     if (is_new)
@@ -263,6 +263,8 @@ static pt_status open_until_settled(pt_store *store, pt_store_mode mode, pt_stat
     if (status)
         close_file(store);
     store->destination->is_joined |= !status;
+    if (!status && !store->destination->folder_device)
+        store->destination->folder_device = pt_folder_device(store->destination);
     return status;
 }
 

@@ -19,6 +19,7 @@ typedef struct {
 static pt_value_count *begin_site(site_writer *writer, const pt_site_cursor *like) {
     if (pt_site_starts_block(like)) {
         writer->block = (uint32_t *)writer->at;
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): data with a site is not empty
         writer->block[1] = like->kind_count;
         writer->at += 8;
     }

@@ -87,9 +87,9 @@ pt_status pt_set_open_in_file(pt_counter_set *set, const pt_description *module,
         pt_cancel_lease(store, &grant);
     } else {
         set->file = store->info.id;
+        set->end = grant.segment.end;
         set->last_run_time = grant.last_run_time;
-        set->tidy_size =
-            store->segment_count == 1 && !grant.segment.slot_count ? grant.segment.end : 0;
+        set->is_tidy = store->segment_count == 1 && !grant.segment.slot_count;
         set->place = PT_IN_FILE;
     }
     pt_os_release(&grant.values);

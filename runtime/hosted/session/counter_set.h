@@ -33,8 +33,9 @@ typedef struct {
     pt_tag *tag;
     pt_process_id holder;
     pt_file_id file;
+    size_t end;             /* of the segment */
     uint64_t last_run_time; /* of the segment's last holder; 0 if unknown */
-    size_t tidy_size; /* of the file, if it held just this segment and no slots; otherwise 0 */
+    bool is_tidy;           /* the file held just this segment, and no slots */
 } pt_counter_set;
 
 /* A thread's copy has no bitmaps: setting a bit is already cheap, and stays in the module's own. */

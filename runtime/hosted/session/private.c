@@ -1,14 +1,9 @@
 #include "hosted/session/private.h"
 
+#include "hosted/session/thread_sets.h"
 #include "hosted/support/text.h"
 
 #include <string.h>
-
-/* Past this the threads share one set again. A few sets are allowed whatever their size. */
-#define MOST_THREAD_SET_BYTES ((size_t)128 << 20)
-enum {
-    FEWEST_THREAD_SETS = 4,
-};
 
 /* In nanoseconds: what every switch costs, and the most that a run pays before it has lasted. */
 enum { FIXED_COST = 100000, SMALL_COST = 500000, SHORT_RUN = 5000000 };
@@ -70,75 +65,13 @@ void pt_private_refuse(pt_session *session, const char *reason) {
     make_atomic(session, PT_ATOMIC_FOR_GOOD);
 }
 
-/* ---- The threads' sets ---- */
-
-static size_t set_bytes(const pt_session *session) {
-    const pt_module *module = &session->module.blank.module;
-    size_t values_size = session->module.live.of[PT_VALUES].size;
-    return module->records.size + module->counters.size + module->bitmaps.size +
-           module->names.size +
-           (values_size ? module->names.size + values_size + values_size / 8 : 0) +
-           2 * pt_os_page_size();
-}
-
-/* A set's displacement is 0 until its live addresses are reserved. They then stay so. */
-static pt_status reserve_addresses(pt_counter_set *set, const pt_description *module,
-                                   uintptr_t displacement) {
-    pt_parts live = pt_live_parts(module, displacement);
-    PT_CHECK(pt_os_reserve(live.of[PT_COUNTERS]));
-    pt_status status = pt_os_reserve(live.of[PT_VALUES]);
-    if (status)
-        pt_os_release(&live.of[PT_COUNTERS]);
-    else
-        set->displacement = displacement;
-    return status;
-}
-
-static void clear_addresses(const pt_counter_set *set, const pt_description *module) {
-    pt_parts live = pt_live_parts(module, set->displacement);
-    for (pt_part part = 0; set->displacement && part < PT_PART_COUNT; part++)
-        pt_os_map_zeros(live.of[part]);
-}
-
-static const char *give_set(pt_session *session, unsigned thread, bool is_only_thread) {
-    pt_process *process = session->process;
-    if (!session->thread_sets.size &&
-        pt_os_allocate(&session->thread_sets, PT_MOST_THREADS * sizeof(pt_counter_set)))
-        return "has no memory left";
-    pt_counter_set *set = (pt_counter_set *)session->thread_sets.begin + thread;
-    if (set->place != PT_NOWHERE && (set->place != PT_IN_OWN_SET || is_only_thread))
-        return NULL;
-    if (thread >= FEWEST_THREAD_SETS &&
-        process->thread_set_bytes + set_bytes(session) > MOST_THREAD_SET_BYTES)
-        return "has too many threads to give each a copy of its counters";
-    if (!set->displacement &&
-        reserve_addresses(set, &session->module, pt_os_displacement(process->host, thread)))
-        return "has no free addresses for a copy of its counters";
-    if (is_only_thread && !pt_set_is_shared(&session->own) &&
-        !pt_set_open_in_own_set(set, &session->module, &session->own))
-        return NULL;
-    pt_store store;
-    if (!pt_can_open_files(process) ||
-        pt_store_open(&store, session->output.destination, &process->id, PT_STORE_EXISTING))
-        return "can no longer open its profile";
-    set->place = PT_NOWHERE;
-    bool is_open = pt_is_same_file(store.info.id, session->own.file) &&
-                   store.after == PT_FOUND_END &&
-                   !pt_set_open_in_file(set, &session->module, &store, false);
-    pt_store_close(&store);
-    if (!is_open) {
-        clear_addresses(set, &session->module);
-        return "cannot add a copy of its counters to its profile";
-    }
-    process->thread_set_bytes += set_bytes(session);
-    return NULL;
-}
+/* ---- The switch ---- */
 
 void pt_private_leave_own_set(pt_session *session) {
     const pt_counter_set *first = (pt_counter_set *)session->thread_sets.begin;
     PT_FOR_EACH_THREAD_SET(set, session) {
         const char *reason = session->update_mode == PT_PRIVATE && set->place == PT_IN_OWN_SET
-                                 ? give_set(session, (unsigned)(set - first), false)
+                                 ? pt_give_thread_a_set(session, (unsigned)(set - first), false)
                                  : NULL;
         if (reason)
             pt_private_refuse(session, reason);
@@ -153,18 +86,11 @@ static bool give_sets_to_live_threads(pt_session *session) {
     const char *reason = NULL;
     for (unsigned thread = 0; !reason && thread < pt_os_thread_limit(host); thread++)
         if (pt_os_thread_is_live(host, thread))
-            reason = give_set(session, thread, live_count == 1);
+            reason = pt_give_thread_a_set(session, thread, live_count == 1);
     if (reason)
         pt_private_refuse(session, reason);
     return !reason;
 }
-
-static void forget_bytes(pt_session *session) {
-    size_t *total = &session->process->thread_set_bytes;
-    *total -= *total < set_bytes(session) ? *total : set_bytes(session);
-}
-
-/* ---- The switch ---- */
 
 static bool is_ready(const pt_session *session) {
     return session->phase == PT_RUNNING && session->own.place == PT_IN_FILE &&
@@ -180,18 +106,10 @@ static pt_session *session_of(const pt_process *process, const pt_binary *binary
 }
 
 static void inspect(pt_process *process) {
-    const pt_binary *binary;
-    for (size_t i = 0; !process->is_inspected && (binary = pt_os_watched_binary(process->host, i));
-         i++) {
-        const pt_session *session = session_of(process, binary);
-        const char *hazard = pt_os_find_hazard(binary, session ? session->module.binary.runtime_code
-                                                               : (pt_range){0});
-        if (hazard) {
-            give_up(process, pt_name_of(binary), hazard);
-            return;
-        }
-    }
-    process->is_inspected = true;
+    const pt_binary *culprit;
+    const char *hazard = pt_os_find_hazard(process->host, &culprit);
+    if (hazard)
+        give_up(process, pt_name_of(culprit), hazard);
     PT_FOR_EACH_SESSION(session, process) {
         if (!is_ready(session) || session->has_updates)
             continue;
@@ -210,10 +128,11 @@ static void inspect(pt_process *process) {
 static void make_private(pt_session *session) {
     if (!give_sets_to_live_threads(session))
         return;
-    session->update_mode =
-        PT_PRIVATE; /* first, so that a child of a fork at this point undoes it */
+    /* First, so that the child of a fork at this point undoes the change. */
+    session->update_mode = PT_PRIVATE;
     if (pt_os_rewrite_updates(&session->module.binary, &session->updates, true)) {
-        session->updates.count = 0; /* the system refuses the first page, or none */
+        pt_os_rewrite_updates(&session->module.binary, &session->updates, false);
+        session->update_mode = PT_ATOMIC_FOR_NOW;
         pt_private_refuse(session, "may not change its code on this system");
         return;
     }
@@ -249,7 +168,7 @@ void pt_private_on_new_thread(pt_process *process, unsigned thread) {
             process->is_watched = false;
             return;
         }
-        const char *reason = give_set(session, thread, false);
+        const char *reason = pt_give_thread_a_set(session, thread, false);
         if (reason)
             pt_private_refuse(session, reason);
         else
@@ -263,9 +182,9 @@ static uint64_t cost_of_switch(const pt_process *process) {
     for (size_t i = 0; (binary = pt_os_watched_binary(process->host, i)); i++) {
         const pt_session *session = session_of(process, binary);
         bool counts = session && pt_session_counts(session);
-        cost += counts
-                    ? pt_os_inspection_time(&session->module.binary, true) + set_bytes(session) / 2
-                    : pt_os_inspection_time(binary, false);
+        cost += counts ? pt_os_inspection_time(&session->module.binary, true) +
+                             pt_bytes_of_set(session) / 2
+                       : pt_os_inspection_time(binary, false);
     }
     return cost;
 }
@@ -313,7 +232,7 @@ void pt_private_plan(pt_process *process) {
     pt_os_request_tick(process->host, process->switch_delay);
 }
 
-/* ---- Gathering, forks and the end ---- */
+/* ---- Gathering, and forks ---- */
 
 void pt_private_gather(pt_session *session) {
     pt_process *process = session->process;
@@ -322,39 +241,7 @@ void pt_private_gather(pt_session *session) {
         /* A program that keeps doing this ends up spending little of its time on switching. */
         process->switch_delay += process->switch_delay < UINT64_MAX / 4 ? process->switch_delay : 0;
     }
-    if (!session->thread_sets.size)
-        return;
-    /* With the file locked, no reader finds a count in both segments or in neither. */
-    pt_store store;
-    bool is_locked = false;
-    PT_FOR_EACH_THREAD_SET(set, session) {
-        if (set->place == PT_IN_OWN_SET) {
-            clear_addresses(set, &session->module);
-            set->place = PT_NOWHERE;
-        }
-        if (set->place == PT_NOWHERE)
-            continue;
-        is_locked = is_locked || (pt_can_open_files(process) &&
-                                  !pt_store_open(&store, session->output.destination, &process->id,
-                                                 PT_STORE_EXISTING));
-        if (set->place == PT_IN_FILE)
-            clear_addresses(set, &session->module);
-        if (pt_move_counts(&session->module, &set->baseline, &set->view, &session->own.view))
-            pt_say("out of memory; the counts of a thread were not moved, and may be lost");
-        pt_set_close(set);
-        forget_bytes(session);
-    }
-    if (is_locked)
-        pt_store_close(&store);
-}
-
-bool pt_private_sets_follow_own(const pt_session *session) {
-    PT_FOR_EACH_THREAD_SET(set, session) {
-        if (set->place == PT_IN_PLACE ||
-            (set->place != PT_NOWHERE && session->own.place != PT_IN_FILE))
-            return false;
-    }
-    return true;
+    pt_gather_thread_sets(session);
 }
 
 void pt_private_leave_parent(pt_session *session, bool interrupted) {
@@ -362,15 +249,7 @@ void pt_private_leave_parent(pt_session *session, bool interrupted) {
         make_atomic(session, PT_ATOMIC_FOR_NOW);
     if (!session->has_updates)
         session->updates = (pt_updates){0};
-    /* Atomic updates never reach these sets, and a sandbox may forbid unmapping them. */
-    bool may_call = !pt_os_is_sandboxed(session->process->host);
-    PT_FOR_EACH_THREAD_SET(set, session) {
-        if (may_call && (set->place != PT_NOWHERE || interrupted))
-            clear_addresses(set, &session->module);
-        if (may_call && !interrupted)
-            pt_set_abandon(set);
-        *set = (pt_counter_set){.displacement = set->displacement};
-    }
+    pt_abandon_thread_sets(session, interrupted);
 }
 
 void pt_private_resume_in_child(pt_process *process) {
@@ -389,19 +268,4 @@ void pt_private_resume_in_child(pt_process *process) {
             give_sets_to_live_threads(session);
     }
     pt_private_plan(process);
-}
-
-void pt_private_end(pt_session *session, bool is_unloading) {
-    PT_FOR_EACH_THREAD_SET(set, session) {
-        pt_parts live = pt_live_parts(&session->module, set->displacement);
-        for (pt_part part = 0; is_unloading && set->displacement && part < PT_PART_COUNT; part++)
-            pt_os_release(&live.of[part]);
-        if (!is_unloading && set->place != PT_NOWHERE)
-            clear_addresses(set, &session->module);
-        pt_set_close(set);
-    }
-    if (is_unloading) {
-        pt_os_release(&session->thread_sets);
-        pt_os_release(&session->updates.offsets);
-    }
 }

@@ -32,14 +32,8 @@ void pt_private_leave_own_set(pt_session *session);
 /* Makes the updates atomic for now, and moves the threads' counts into the module's own set. */
 void pt_private_gather(pt_session *session);
 
-/* Whether every thread's set is where the module's own is. */
-bool pt_private_sets_follow_own(const pt_session *session);
-
 /* In a child: leaves the parent's sets, before the session gets a new set of its own; and after. */
 void pt_private_leave_parent(pt_session *session, bool interrupted);
 void pt_private_resume_in_child(pt_process *process);
-
-/* Ends the threads' leases. Unless the module is being unloaded, its code may go on running. */
-void pt_private_end(pt_session *session, bool is_unloading);
 
 #endif

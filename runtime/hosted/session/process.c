@@ -1,7 +1,9 @@
 #include "hosted/session/process.h"
 
+#include "hosted/session/loss.h"
+#include "hosted/session/output.h"
+#include "hosted/session/own_set.h"
 #include "hosted/session/private.h"
-#include "hosted/session/session.h"
 
 static bool on_fault(pt_process *process, uintptr_t address) {
     PT_FOR_EACH_SESSION(session, process) {
@@ -14,6 +16,7 @@ static bool on_fault(pt_process *process, uintptr_t address) {
 /* The child would say so itself, but by then the parent may have ended and its segment be gone. */
 static void before_fork(pt_process *process) {
     PT_FOR_EACH_SESSION(session, process) {
+        pt_session_check_sets(session); /* before the child refills a file that was truncated */
         if (session->own.place == PT_IN_FILE && !pt_session_can_reach_file(session)) {
             pt_private_refuse(session, "shares its counters with a child");
             pt_set_share(&session->own);
@@ -27,7 +30,10 @@ static void in_child(pt_process *process, bool interrupted) {
         process->id.number = pt_os_process_number();
     else
         pt_os_identify_child(&process->id);
-    PT_FOR_EACH_SESSION(session, process) { pt_session_restart_in_child(session, interrupted); }
+    PT_FOR_EACH_SESSION(session, process) {
+        pt_private_leave_parent(session, interrupted);
+        pt_session_restart_in_child(session, interrupted);
+    }
     pt_private_resume_in_child(process);
 }
 

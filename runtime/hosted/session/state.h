@@ -85,7 +85,6 @@ struct pt_process {
 
     /* Private counters. */
     bool is_watched;
-    bool is_inspected;
     bool is_switch_planned;
     uint64_t switch_delay; /* in nanoseconds; 0 until the first plan */
     size_t thread_set_bytes;

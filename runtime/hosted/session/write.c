@@ -1,17 +1,22 @@
 #include "hosted/session/write.h"
 
 #include "hosted/file/fold.h"
-#include "hosted/session/private.h"
+#include "hosted/session/loss.h"
+#include "hosted/session/own_set.h"
 #include "hosted/session/session.h"
+#include "hosted/session/thread_sets.h"
 #include "hosted/support/text.h"
 
-/* The program, or whoever collects its profiles, may have removed or renamed the file. */
+/* The program, or whoever collects its profiles, may have removed, renamed or cut the file. */
 static bool file_has_gone(const pt_session *session) {
     if (session->own.place != PT_IN_FILE || pt_os_is_sandboxed(session->process->host))
         return false;
     pt_file_info now;
     pt_status status = pt_os_describe_path(pt_path_in_use(session->output.destination), &now);
-    bool has_gone = status ? status == ENOENT : !pt_is_same_file(now.id, session->own.file);
+    size_t end = session->own.end;
+    PT_FOR_EACH_THREAD_SET(set, session) { end = set->end > end ? set->end : end; }
+    bool has_gone =
+        status ? status == ENOENT : !pt_is_same_file(now.id, session->own.file) || now.size < end;
     return has_gone && pt_session_can_reach_file(session);
 }
 
@@ -19,7 +24,7 @@ static void follow_file(pt_session *session) {
     if (session->own_is_borrowed || !file_has_gone(session))
         return;
     pt_session_gather(session);
-    pt_session_relocate(session);
+    pt_session_relocate(session, false);
 }
 
 static pt_status send(pt_session *session, pt_counts *counts, pt_parcel *parcel) {
@@ -101,7 +106,7 @@ pt_status pt_session_own_counts(pt_session *session, pt_counts *snapshot) {
 
 static void write_last(pt_session *session, pt_parcel *parcel) {
     pt_session_check_sets(session);
-    if (!pt_private_sets_follow_own(session))
+    if (!pt_thread_sets_follow_own(session))
         pt_session_gather(session);
     follow_file(session);
     session->phase = PT_FINISHED;
@@ -113,10 +118,10 @@ static void write_last(pt_session *session, pt_parcel *parcel) {
 static bool finish_quickly(pt_session *session) {
     pt_counter_set *own = &session->own;
     pt_file_info now;
-    if (own->place != PT_IN_FILE || !own->tidy_size || session->own_is_borrowed ||
+    if (own->place != PT_IN_FILE || !own->is_tidy || session->own_is_borrowed ||
         !pt_os_has_one_thread() ||
         pt_os_describe_path(pt_path_in_use(session->output.destination), &now) ||
-        !pt_is_same_file(now.id, own->file) || now.size != own->tidy_size || !pt_set_is_intact(own))
+        !pt_is_same_file(now.id, own->file) || now.size != own->end || !pt_set_is_intact(own))
         return false;
     pt_set_end_lease(own);
     session->phase = PT_FINISHED;
@@ -138,7 +143,7 @@ void pt_session_finish(pt_session *session, bool is_unloading, pt_parcel *parcel
     if (!counts || (is_sandboxed && !is_unloading))
         return;
     __atomic_store_n(&session->hooks.site_count, 0, __ATOMIC_RELEASE);
-    pt_private_end(session, is_unloading);
+    pt_end_thread_sets(session, is_unloading);
     if (session->own.place == PT_IN_FILE) /* other threads may count until the process is gone */
         pt_set_open_in_place(&(pt_counter_set){0}, &session->module);
     (session->own_is_borrowed ? pt_set_abandon : pt_set_close)(&session->own);

@@ -72,6 +72,7 @@ const char *pt_describe(pt_status status) {
         {EACCES, "Permission denied"},
         {EAGAIN, "Resource temporarily unavailable"},
         {EBADF, "Bad file descriptor"},
+        {EBUSY, "A debugger has a breakpoint there"},
         {EDQUOT, "Disk quota exceeded"},
         {EEXIST, "File exists"},
         {EFBIG, "File too large"},

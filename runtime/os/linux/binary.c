@@ -47,24 +47,19 @@ static int describe_if_own(struct dl_phdr_info *info, size_t info_size, void *bi
     return pt_binary_has(binary, (uintptr_t)describe_if_own);
 }
 
-/* The build gives the runtime's code a section of its own. */
-extern uint8_t __start_proftally_text[] PT_WEAK_HIDDEN;
-extern uint8_t __stop_proftally_text[] PT_WEAK_HIDDEN;
-
 bool pt_os_find_own_binary(pt_binary *binary) {
     if (!dl_iterate_phdr(describe_if_own, binary))
         return false;
     binary->build_id = pt_find_binary_note(binary, "GNU", NT_GNU_BUILD_ID);
-    binary->runtime_code =
-        (pt_range){__start_proftally_text,
-                   (uintptr_t)__stop_proftally_text - (uintptr_t)__start_proftally_text};
     return true;
 }
 
 static pt_status open_binary(const pt_binary *binary, pt_os_file *file) {
     if (!binary->is_program)
         return pt_os_open(binary->path, PT_OPEN_READ, file);
-    pt_status status = pt_os_open("/proc/self/exe", PT_OPEN_READ, file);
+    /* After `ld.so PROGRAM`, the kernel takes the loader for the program. */
+    bool is_loader = !pt_auxiliary_value(AT_BASE) && pt_find_header(binary, PT_INTERP).size;
+    pt_status status = is_loader ? ENOENT : pt_os_open("/proc/self/exe", PT_OPEN_READ, file);
     const char *typed_name = (const char *)pt_auxiliary_value(AT_EXECFN);
     return status && typed_name ? pt_os_open(typed_name, PT_OPEN_READ, file) : status;
 }

@@ -23,7 +23,7 @@ static inline bool pt_binary_has(const pt_binary *binary, uintptr_t address) {
     return address - binary->base < binary->span;
 }
 
-/* Fills in all but the build id and the runtime's code. */
+/* Fills in all but the build id. */
 pt_binary pt_binary_of(const struct dl_phdr_info *info);
 
 /* The memory of the first header of this type. Empty if there is none. */

@@ -5,7 +5,11 @@
 #include <linux/futex.h>
 #include <sys/prctl.h>
 
-pt_host pt_own_host;
+/* The build gives the runtime's code a section of its own. */
+extern const uint8_t __start_proftally_text[] PT_WEAK_HIDDEN;
+extern const uint8_t __stop_proftally_text[] PT_WEAK_HIDDEN;
+
+pt_host pt_own_host = {.code_start = __start_proftally_text, .code_end = __stop_proftally_text};
 
 /* Blocking one of these would turn a fault that the host handles into its death. */
 #define FAULTS                                                                                     \

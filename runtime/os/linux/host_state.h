@@ -25,6 +25,8 @@ struct pt_host {
     pt_signal_handler *bus_handler; /* ours */
     struct sigaction bus_action;    /* what the host wants for SIGBUS */
 
+    const uint8_t *code_start; /* of this copy of the runtime */
+    const uint8_t *code_end;
     struct pt_watch *watch; /* NULL unless pt_os_watch has succeeded */
 };
 
@@ -62,6 +64,7 @@ static inline void pt_show_mask_as_set(pt_any_u64 *mask) {
 void pt_for_each_host(void (*visit)(pt_host *other, void *context), void *context);
 
 bool pt_has_runtime(const pt_binary *binary);
+pt_range pt_runtime_code_in(const pt_binary *binary);
 
 /*
  * Calls a function with the lock held, on a stack of the runtime's own: the host may have come from

@@ -38,6 +38,13 @@ pt_process *pt_os_process_of_program(void) {
 
 bool pt_has_runtime(const pt_binary *binary) { return follow_note(binary, TO_OWN_HOST); }
 
+pt_range pt_runtime_code_in(const pt_binary *binary) {
+    const pt_host *host = (const pt_host *)follow_note(binary, TO_OWN_HOST);
+    return host ? (pt_range){(uint8_t *)host->code_start,
+                             (uintptr_t)host->code_end - (uintptr_t)host->code_start}
+                : (pt_range){0};
+}
+
 typedef struct {
     void (*visit)(pt_host *other, void *context);
     void *context;

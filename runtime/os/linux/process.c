@@ -24,7 +24,9 @@ static bool read_text(const char *path, char *text, size_t size) {
 /* Linux 6.11 can say it without /proc, whose entries for a new process are slow to make. */
 static uint64_t ask_for_namespace(void) {
     enum { PIDFD_OPEN = 434, GET_PID_NAMESPACE = 0xff05 };
-    if (PT_CALL(prctl, PR_GET_SECCOMP) != 0) /* a filter could punish so new a call */
+    /* A filter could punish so new a call. valgrind, which reports no such features, would
+     * complain. */
+    if (!pt_auxiliary_value(AT_HWCAP2) || PT_CALL(prctl, PR_GET_SECCOMP) != 0)
         return 0;
     long process = pt_system_call(PIDFD_OPEN, PT_CALL(getpid), 0, 0, 0, 0, 0);
     if (process < 0)

@@ -72,3 +72,8 @@ for _ in 1 2; do
 done
 assert_files open/new 1
 assert_calls tick 50000000 open/new/*
+
+# The program mounts a private folder over the profile's. Its counts stay where they can be found.
+build_script script "${PGO[@]}" "${COMPILE[@]}"
+run hidden/%m.profraw unshare --mount ./script tick 1 shell 'mount -t tmpfs tmpfs hidden' fork tick 2
+assert_calls tick 5 hidden/*

@@ -134,6 +134,22 @@ int main(void) {
 }
 S
 
+# A filter that was installed past libc is not run into, and malloc keeps its address.
+cat >>large.c <<'S'
+__attribute__((constructor)) static void confine(void) {
+  if (dlsym(RTLD_DEFAULT, "malloc") != (void *)malloc) _exit(5);
+  long result = SYS_prctl;
+  __asm__ volatile("syscall" : "+a"(result) : "D"(22), "S"(1) : "rcx", "r11", "memory");
+  for (int i = 0; i < 20; i++) race(0), write(1, "", 0);
+  __asm__ volatile("syscall" : : "a"(SYS_exit), "D"(result));
+}
+S
+build large "${COVERAGE[@]}" "${COMPILE[@]}" -include "$SUPPORT/race.h" large.c
+if grep -qx $'Seccomp:\t0' /proc/self/status; then # strict mode is refused under a filter
+  run p.profraw ./large
+  assert_calls tick 100000000 p.profraw
+fi
+
 # Programs that read the counters see what their threads did.
 for bounds in "__llvm_profile_begin_counters(), __llvm_profile_end_counters()" \
   "__start___llvm_prf_cnts, __stop___llvm_prf_cnts"; do
@@ -178,9 +194,10 @@ int main(void) {
 S
 
 # Tools that watch the program.
-build_script script -g "${COVERAGE[@]}" "${COMPILE[@]}"
+build_script script -gdwarf-4 "${COVERAGE[@]}" "${COMPILE[@]}"
 assert_mode "emulator" valgrind -q --error-exitcode=3 ./script threads 2 1000
 assert_calls tick 2000 p.profraw
+assert_equal "$(grep -vc '^proftally: ' stderr)" 0 "lines from valgrind"
 assert_mode "counters are private" gdb -q -batch -ex "break farewell" -ex "break copy" -ex run -ex bt \
   -ex "print usual(41)" -ex continue -ex continue --args ./script threads 2 20000000 copy 1
 assert_contains stdout "in main"

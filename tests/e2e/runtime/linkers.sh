@@ -26,6 +26,8 @@ for linker in bfd gold lld-22 mold; do
   check ./script
   "${link[@]}" script.o "${LINK[@]}" -Wl,-u,extra extra.o
   check ./script
+  run_killed p.profraw /lib64/ld-linux-x86-64.so.2 ./script tick 5 kill
+  assert_calls tick 5 p.profraw
   "${link[@]}" -static script.o "${LINK[@]}" 2>/dev/null
   check ./script 1
 

@@ -45,6 +45,7 @@ assert_calls tick 3 p.profraw
 # A reader of a pool in use never finds a count twice, or half of a change.
 build_script script "${PGO[@]}" "${COMPILE[@]}"
 run busy/%m.profraw ./script
+: >runs
 (while [[ -e busy ]]; do
   PROFTALLY_COUNTERS=private LLVM_PROFILE_FILE=busy/%m.profraw ./script threads 3 1 write
   echo >>runs
@@ -52,7 +53,7 @@ done) &
 last=0
 for _ in {1..200}; do
   calls=$(entry_count main busy)
-  ((last <= calls && calls <= $(cat runs 2>/dev/null | wc -l) + 2)) || fail "$calls runs after $last"
+  ((last <= calls && calls <= $(wc -l <runs) + 2)) || fail "$calls runs after $last"
   last=$calls
 done
 kill $!

@@ -25,3 +25,10 @@ for instrument in -Cinstrument-coverage -Cprofile-generate; do
   assert_calls tick 5 p.profraw
 done
 assert_value tick:5
+
+# A program that starts no thread switches to private counters as it allocates.
+cat >lasts.rs <<'S'
+fn main() { for size in 0..3_000_000 { std::hint::black_box(vec![1u8; size % 9]); } }
+S
+rustc -Cinstrument-coverage "${flags[@]}" lasts.rs
+assert_mode "counters are private" ./lasts

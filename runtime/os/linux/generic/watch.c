@@ -18,7 +18,7 @@ uintptr_t pt_os_displacement(const pt_host *host, unsigned thread) { return 0; }
 const char *pt_os_displace_thread(pt_host *host) { return REASON; }
 const pt_binary *pt_os_watched_binary(const pt_host *host, size_t index) { return NULL; }
 
-const char *pt_os_find_hazard(const pt_binary *binary, pt_range runtime_code) { return REASON; }
+const char *pt_os_find_hazard(pt_host *host, const pt_binary **culprit) { return REASON; }
 
 const char *pt_os_find_updates(const pt_binary *binary, pt_range counters, pt_updates *updates) {
     return REASON;

@@ -91,6 +91,16 @@ static inline __attribute__((always_inline)) pt_instruction decode_in(pt_range c
 
 /* ---- Hazards ---- */
 
+/* Whether private counters would survive this system call, whatever its arguments. */
+static bool is_harmless_call(long number) {
+    static const long harmful[] = {SYS_clone,   SYS_clone3,     SYS_fork,      SYS_prctl,
+                                   SYS_seccomp, SYS_arch_prctl, SYS_modify_ldt};
+    for (size_t i = 0; i < sizeof harmful / sizeof harmful[0]; i++)
+        if (number == harmful[i])
+            return false;
+    return true;
+}
+
 /* RDGSBASE and WRGSBASE, if the prefix f3 comes first. */
 static bool is_base_access(uint8_t modrm) { return (modrm & 0xe8) == 0xc8; }
 
@@ -146,7 +156,7 @@ static const char *hazard_in_function(pt_range function, pt_range code, bool *de
         pt_instruction instruction = decode_in(code, at);
         if (!instruction.size)
             break;
-        if (instruction.opcode == SYSCALL && (eax < 0 || !pt_is_harmless_call(eax)))
+        if (instruction.opcode == SYSCALL && (eax < 0 || !is_harmless_call(eax)))
             hazard = MAKES_OWN_CALLS;
         if (instruction.opcode == GROUP_15 && instruction.prefixes && *at == 0xf3 &&
             is_base_access(instruction.modrm))
@@ -168,8 +178,7 @@ static const char *hazard_in_bytes(const uint8_t *suspect, pt_range code) {
     }
     for (size_t back = 5; back <= LOOK_BACK && back <= before; back++) {
         const uint8_t *move = suspect - back;
-        if ((*move == 0xb8 || *move == 0xc0) &&
-            !pt_is_harmless_call(*(const pt_any_u32 *)(move + 1)))
+        if ((*move == 0xb8 || *move == 0xc0) && !is_harmless_call(*(const pt_any_u32 *)(move + 1)))
             return MAKES_OWN_CALLS;
     }
     return NULL;
@@ -211,7 +220,7 @@ static bool is_part_of_system(const pt_binary *binary) {
            pt_binary_has(binary, pt_auxiliary_value(AT_SYSINFO_EHDR));
 }
 
-const char *pt_os_find_hazard(const pt_binary *binary, pt_range runtime_code) {
+static const char *hazard_in_binary(const pt_binary *binary) {
     if (is_part_of_system(binary))
         return NULL;
     function_table functions = functions_of(binary);
@@ -220,7 +229,19 @@ const char *pt_os_find_hazard(const pt_binary *binary, pt_range runtime_code) {
             continue;
         if ((header->p_flags & (PF_R | PF_W)) != PF_R)
             return "has code that cannot be read, or that can be written";
-        const char *hazard = hazard_in(&functions, pt_memory_of(binary, header), runtime_code);
+        const char *hazard =
+            hazard_in(&functions, pt_memory_of(binary, header), pt_runtime_code_in(binary));
+        if (hazard)
+            return hazard;
+    }
+    return NULL;
+}
+
+const char *pt_os_find_hazard(pt_host *host, const pt_binary **culprit) {
+    pt_watch *watch = host->watch;
+    for (size_t i = watch->harmless_count; i < watch->binary_count; watch->harmless_count = ++i) {
+        *culprit = &pt_binaries_of(watch)[i];
+        const char *hazard = hazard_in_binary(*culprit);
         if (hazard)
             return hazard;
     }
@@ -230,7 +251,7 @@ const char *pt_os_find_hazard(const pt_binary *binary, pt_range runtime_code) {
 uint64_t pt_os_inspection_time(const pt_binary *binary, bool counts) {
     size_t size = 0;
     PT_FOR_EACH_HEADER(header, binary) { size += is_code(header) ? header->p_memsz : 0; }
-    return counts                      ? 2 * (size - binary->runtime_code.size)
+    return counts                      ? 2 * (size - pt_runtime_code_in(binary).size)
            : is_part_of_system(binary) ? 0
                                        : size / 8;
 }
@@ -264,7 +285,7 @@ static uintptr_t address_taken(const update_search *search, const pt_instruction
     enum { LOAD = 0x8b };
     if (instruction->opcode == LEA)
         return operand;
-    if (instruction->opcode == LOAD && pt_range_has(search->address_table, operand + 7))
+    if (instruction->opcode == LOAD && operand && pt_range_has(search->address_table, operand + 7))
         return *(const pt_any_address *)operand;
     /* Without position-independent code, an address is a constant. */
     return instruction->immediate_size == 4 && !search->binary->bias
@@ -309,6 +330,7 @@ const char *pt_os_find_updates(const pt_binary *binary, pt_range counters, pt_up
     if (pt_os_allocate(&updates->offsets, binary->span / SHORTEST_UPDATE * sizeof(uint32_t)))
         return "is too large for the memory that is left";
     function_table functions = functions_of(binary);
+    pt_range runtime_code = pt_runtime_code_in(binary);
     update_search search = {.binary = binary,
                             .counters = counters,
                             .address_table = pt_find_header(binary, PT_GNU_RELRO),
@@ -319,7 +341,7 @@ const char *pt_os_find_updates(const pt_binary *binary, pt_range counters, pt_up
         for (size_t row = 0; is_code(header) && row < functions.count; row++) {
             pt_range function = function_at(&functions, row, search.code);
             if (!function.size || function.begin < done ||
-                pt_range_has(binary->runtime_code, (uintptr_t)function.begin))
+                pt_range_has(runtime_code, (uintptr_t)function.begin))
                 continue;
             search_function(&search, function);
             done = function.begin + function.size;
@@ -339,6 +361,7 @@ pt_status pt_os_rewrite_updates(const pt_binary *binary, const pt_updates *updat
     const uint32_t *offsets = (const uint32_t *)updates->offsets.begin;
     uint8_t from = private ? PT_LOCK_PREFIX : PT_GS_PREFIX;
     size_t next = 0;
+    pt_status status = PT_OK;
     PT_FOR_EACH_HEADER(header, binary) {
         pt_range code = pt_memory_of(binary, header);
         if (!is_code(header) || next == updates->count ||
@@ -350,10 +373,13 @@ pt_status pt_os_rewrite_updates(const pt_binary *binary, const pt_updates *updat
             PT_CALL(mprotect, pages.begin, pages.size, PROT_READ | PROT_WRITE | PROT_EXEC)));
         for (; next < updates->count && pt_range_has(code, binary->base + offsets[next]); next++) {
             volatile uint8_t *prefix = (uint8_t *)(binary->base + offsets[next]);
-            if (*prefix == from) /* or else a debugger has a breakpoint there */
+            if (*prefix == from)
                 *prefix = private ? PT_GS_PREFIX : PT_LOCK_PREFIX;
+            else if (!private &&
+                     *prefix == BREAKPOINT) /* the debugger will put the GS prefix back */
+                status = EBUSY;
         }
         PT_CALL(mprotect, pages.begin, pages.size, PROT_READ | PROT_EXEC);
     }
-    return PT_OK;
+    return status;
 }

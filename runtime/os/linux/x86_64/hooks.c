@@ -120,7 +120,9 @@ static void before_clone(unsigned long flags) {
 
 static void before_seccomp(void) {
     report_hazard("the program has a seccomp filter");
-    pt_own_host.is_sandboxed = true;
+    if (!pt_own_host.is_sandboxed &&
+        pt_os_process_number() == pt_own_host.process_number) /* and not its child of vfork */
+        pt_own_host.is_sandboxed = true;
 }
 
 static void before_prctl(int option) {
@@ -158,15 +160,6 @@ static void before_system_call(long number, const unsigned long *arguments) {
         report_hazard("the program makes or changes code as it runs");
 }
 
-bool pt_is_harmless_call(long number) {
-    static const long harmful[] = {SYS_clone,   SYS_clone3,     SYS_fork,      SYS_prctl,
-                                   SYS_seccomp, SYS_arch_prctl, SYS_modify_ldt};
-    for (size_t i = 0; i < sizeof harmful / sizeof harmful[0]; i++)
-        if (number == harmful[i])
-            return false;
-    return true;
-}
-
 /* A function that the host looks up by name is called past the hooks. */
 static void before_lookup(const char *name) {
     for (size_t i = 0; name && i < OBSERVED_COUNT; i++)
@@ -190,6 +183,7 @@ uintptr_t pt_observe_call(unsigned index, const unsigned long *arguments) {
         break;
     case LOADER:
         report_hazard("the program loads libraries as it runs");
+        pt_wait_for_inspection();
         break;
     case LOOKUP:
         before_lookup((const char *)arguments[1]);
@@ -248,7 +242,11 @@ const char *pt_install_hooks(void) {
     fork_handlers->name = "__register_atfork";
     if (!pt_redirect_imports(watch, imports, IMPORT_COUNT))
         return "a library's calls to libc cannot be watched";
+    /* An allocator is called, and may add handlers, before its own binary's constructors. */
     watch->has_early_fork_handlers = fork_handlers->is_imported;
+    for (const pt_binary *at = pt_binaries_of(watch);
+         at < pt_binaries_of(watch) + watch->binary_count; at++)
+        watch->has_early_fork_handlers |= pt_has_runtime(at) && pt_find_function(at, "malloc");
     for (size_t i = 0; i < OBSERVED_COUNT; i++)
         watch->may_have_cloned |=
             first_observed[i].is_imported &&

@@ -11,6 +11,9 @@
 #include <string.h>
 #include <sys/mman.h>
 
+/* `proftally flags --rust` has the link define it. */
+extern const char pt_is_rust[] PT_WEAK_HIDDEN;
+
 typedef struct {
     const pt_binary *binary;
     const Elf64_Sym *symbols;
@@ -68,6 +71,8 @@ static const Elf64_Sym *find_definition(const dynamic_section *section, const ch
     for (const char *at = name; *at; at++)
         hash = 33 * hash + (uint8_t)*at;
     const uint32_t *header = section->hash_table;
+    if (!header || !section->symbols || !section->names)
+        return NULL;
     const uint32_t *buckets = header + 4 + 2 * (size_t)header[2];
     const uint32_t *chain = buckets + header[0];
     for (uint32_t index = header[0] ? buckets[hash % header[0]] : 0; index >= header[1] && index;
@@ -87,8 +92,7 @@ static const Elf64_Sym *find_definition(const dynamic_section *section, const ch
 static void resolve(const pt_watch *watch, pt_import *import) {
     for (size_t i = 0; i < watch->binary_count; i++) {
         dynamic_section section = read_dynamic_section(&pt_binaries_of(watch)[i]);
-        const Elf64_Sym *symbol =
-            section.hash_table ? find_definition(&section, import->name) : NULL;
+        const Elf64_Sym *symbol = find_definition(&section, import->name);
         if (!symbol)
             continue;
         import->is_in_program = i == 0;
@@ -168,7 +172,11 @@ static void redirect(redirection *job, const dynamic_section *section, pt_range 
         bool is_unbound = is_call && pt_binary_has(binary, *slot);
         /* A program that is not position-independent lends its own entry as the address. */
         bool leads_to_program = !is_call && pt_binary_has(pt_binaries_of(job->watch), *slot);
-        if (!*slot || *slot == import->hook || leads_to_program)
+        /* Programs compare malloc's address, so it must stay. But Rust makes every call that way.
+         */
+        bool must_stay = import->is_optional && !is_call &&
+                         !(binary->is_program && pt_is_defined(binary, (uintptr_t)pt_is_rust));
+        if (!*slot || *slot == import->hook || leads_to_program || must_stay)
             continue;
         bool stored = *import->target && (is_unbound || *slot == *import->target) &&
                       store(binary, slot, import->hook, is_unsealed);
@@ -201,6 +209,6 @@ bool pt_redirect_imports(const pt_watch *watch, pt_import *imports, size_t count
 
 uintptr_t pt_find_function(const pt_binary *binary, const char *name) {
     dynamic_section section = read_dynamic_section(binary);
-    const Elf64_Sym *symbol = section.hash_table ? find_definition(&section, name) : NULL;
+    const Elf64_Sym *symbol = find_definition(&section, name);
     return symbol ? binary->bias + symbol->st_value : 0;
 }

@@ -1,6 +1,10 @@
 /* Keeps the runtime's SIGBUS handler in place and able to run, while the host sees what it set. */
 #include "os/linux/x86_64/watch.h"
 
+typedef int action_setter(int, const struct sigaction *, struct sigaction *);
+typedef sighandler_t handler_setter(int, sighandler_t);
+typedef int mask_setter(int, const sigset_t *, sigset_t *);
+
 enum { SIGACTION, SIGNAL, SYSV_SIGNAL, SIGPROCMASK, PTHREAD_SIGMASK };
 static uintptr_t targets[PT_SIGNAL_HOOK_COUNT];
 
@@ -19,8 +23,7 @@ static int hook_sigaction(int number, const struct sigaction *action, struct sig
         opened = *action;
         pt_open_mask_to_faults(pt_signals_in(&opened.sa_mask));
     }
-    int result =
-        ((__typeof__(sigaction) *)targets[SIGACTION])(number, action ? &opened : NULL, old);
+    int result = ((action_setter *)targets[SIGACTION])(number, action ? &opened : NULL, old);
     if (result == 0 && old)
         pt_show_mask_as_set(pt_signals_in(&old->sa_mask));
     return result;
@@ -28,7 +31,7 @@ static int hook_sigaction(int number, const struct sigaction *action, struct sig
 
 static sighandler_t set_handler(size_t function, int number, sighandler_t handler, unsigned flags) {
     if (!is_kept_for_host(number) || handler == SIG_ERR)
-        return ((__typeof__(signal) *)targets[function])(number, handler);
+        return ((handler_setter *)targets[function])(number, handler);
     struct sigaction action = {.sa_handler = handler, .sa_flags = (int)flags};
     pt_swap_bus_action(&pt_own_host, &action, &action);
     return action.sa_handler;
@@ -49,7 +52,7 @@ static int change_mask(size_t function, int how, const sigset_t *mask, sigset_t 
         if (how != SIG_UNBLOCK)
             pt_open_mask_to_faults(pt_signals_in(&opened));
     }
-    int result = ((__typeof__(sigprocmask) *)targets[function])(how, mask ? &opened : NULL, old);
+    int result = ((mask_setter *)targets[function])(how, mask ? &opened : NULL, old);
     if (result == 0 && old)
         pt_show_mask_as_set(pt_signals_in(old));
     return result;

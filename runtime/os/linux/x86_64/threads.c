@@ -168,6 +168,7 @@ void pt_restart_watch_in_child(pt_host *host) {
     pt_watch *watch = host->watch;
     if (!watch || !watch->thread_limit)
         return;
+    watch->inspector = 0;
     uintptr_t own = watch->first_thread_is_displaced ? own_number(watch) : 0;
     for (unsigned number = 0; number < watch->thread_limit; number++) {
         pt_thread *thread = &watch->threads[number];

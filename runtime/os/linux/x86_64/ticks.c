@@ -9,10 +9,10 @@
 
 enum { NANOSECONDS_PER_SECOND = 1000000000 };
 
-/* Through the kernel's page, since a system call here could be one that the host has forbidden. */
+/* This clock needs neither a system call nor RDTSC, either of which the host may have forbidden. */
 static uint64_t now(const pt_watch *watch) {
     struct timespec time = {0};
-    watch->read_clock(CLOCK_MONOTONIC, &time);
+    watch->read_clock(CLOCK_MONOTONIC_COARSE, &time);
     return (uint64_t)time.tv_sec * NANOSECONDS_PER_SECOND + (uint64_t)time.tv_nsec;
 }
 
@@ -28,8 +28,27 @@ static void report_tick(pt_host *host, const void *unused) {
         host->events->tick(host->process);
 }
 
+/*
+ * A host that makes system calls of its own may have installed a seccomp filter unseen. So the
+ * search for those comes first, and without the lock, which takes a system call itself.
+ */
 void pt_tick_if_due(void) {
-    uint64_t due = pt_own_host.watch->tick_due;
-    if (due && now(pt_own_host.watch) >= due)
+    pt_watch *watch = pt_own_host.watch;
+    uint64_t due = watch->tick_due;
+    uintptr_t nobody = 0;
+    if (!due || now(watch) < due ||
+        !atomic_compare_exchange_strong(&watch->inspector, &nobody, pt_thread_pointer()))
+        return;
+    const pt_binary *culprit;
+    bool is_safe = watch->is_active && !pt_os_find_hazard(&pt_own_host, &culprit);
+    watch->inspector = 0;
+    if (is_safe)
         pt_call_locked(&pt_own_host, report_tick, NULL);
+    else
+        watch->tick_due = 0;
+}
+
+void pt_wait_for_inspection(void) {
+    for (uintptr_t thread; (thread = pt_own_watch.inspector) && thread != pt_thread_pointer();)
+        PT_CALL(sched_yield);
 }

@@ -64,7 +64,7 @@ const char *pt_os_watch(pt_host *host) {
     if (__sanitizer_get_allocated_size)
         return "the program has a sanitizer";
     if (!pt_auxiliary_value(AT_BASE))
-        return "the program is linked statically";
+        return "the program is linked statically, or was started by naming the loader";
     if (list_binaries(watch))
         return "memory ran out";
     /* The hooks also keep track of sandboxes and of SIGBUS, so they go in whatever follows. */

@@ -34,6 +34,8 @@ typedef struct pt_watch {
     atomic_bool is_active;
     pt_range binaries; /* pt_binary each: the program, and the libraries that it started with */
     size_t binary_count;
+    atomic_size_t harmless_count; /* of the binaries, as far as they have been searched */
+    atomic_uintptr_t inspector;   /* the thread pointer of one that searches without the lock */
     bool has_early_fork_handlers;
     bool may_have_cloned; /* some binary imports a function that can make threads unknown to libc */
 
@@ -80,9 +82,6 @@ void pt_list_signal_hooks(pt_import imports[PT_SIGNAL_HOOK_COUNT]);
 
 const char *pt_install_hooks(void);
 
-/* Whether private counters would survive this system call, whatever its arguments. */
-bool pt_is_harmless_call(long number);
-
 /* ---- threads.c ---- */
 
 void pt_start_threads(pt_watch *watch);
@@ -100,5 +99,8 @@ bool pt_thread_was_announced(pt_watch *watch);
 /* ---- ticks.c ---- */
 
 void pt_tick_if_due(void);
+
+/* For a thread that is about to unload a library. */
+void pt_wait_for_inspection(void);
 
 #endif

@@ -25,7 +25,8 @@ def merge(command):
     if not any(file.stat().st_size for file in files):
         return ""
     inputs = ["out"] if command[0] == "proftally" else files
-    result = subprocess.run([*command, "--text", "-o", "-", *inputs], capture_output=True, text=True)
+    words = [*command, "--text", "-o", "-", *inputs]
+    result = subprocess.run(words, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
     return result.stdout
 
@@ -56,7 +57,7 @@ def check(seed, steps, fault):
     for text in map(merge, readers):
         ticks, library_ticks = counted(text, "tick"), counted(text, "library_tick")
         assert least <= ticks <= most, f"{label}: {ticks}, not {least} to {most}\n{result.stderr}"
-        assert library_least <= library_ticks <= library_most, f"{label}: {library_ticks} in library"
+        assert library_least <= library_ticks <= library_most, f"{label}: library {library_ticks}"
         targets = sum(map(int, re.findall(r"^tick:(\d+)$", text, re.MULTILINE)))
         assert least <= targets <= most, f"{label}: {targets} values, not {least} to {most}"
     return Path("fault_reached").exists()
