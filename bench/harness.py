@@ -17,8 +17,8 @@ ROOT = Path(__file__).resolve().parent.parent
 Command = Sequence[Union[str, Path]]
 
 # A command is repeated until it has run this long, within these bounds.
-SECONDS_PER_COMMAND = 2.0
-MOST_RUNS = 21
+SECONDS_PER_COMMAND = 1.5
+MOST_RUNS = 101
 SLOW_SECONDS = 5.0
 TURNS = 9
 

@@ -82,7 +82,7 @@ def compare_object_count(bench: Bench, count: int) -> None:
     binary = bench.binaries("rust")[0]
     links = [Path(f"program{count}-{n}") for n in range(count)]
     for link in links:
-        os.symlink(binary, bench.scratch / link)
+        os.link(binary, bench.scratch / link)
     objects = [f"-object={link}" for link in links]
     compare_cov(bench, job, ["report", *objects, *inputs_of(bench, "rust")[-2:]])
 

@@ -18,8 +18,8 @@ def save(bench: Bench, name: str, contents: bytes) -> Path:
 def run(bench: Bench) -> None:
     for count in 100_000, 1_000_000:
         if bench.wants(job := f"merge {count:,} functions, 4 raw"):
-            path = save(bench, "large", raw_profile(function_names("large", count), 1))
-            compare_merge(bench, job, [path] * 4)
+            large = raw_profile(function_names("large", count), 1)
+            compare_merge(bench, job, [save(bench, f"large{n}", large) for n in range(4)])
 
     small = raw_profile(function_names("small", 100), 1)
     for count in 10_000, 100_000:

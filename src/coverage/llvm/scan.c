@@ -3,7 +3,7 @@
 #include "base/hash.h"
 #include "os/parallel.h"
 
-enum { FUNCTIONS_PER_TASK = 128, TASKS_PER_THREAD = 16 };
+enum { FUNCTIONS_PER_TASK = 128, TASKS_PER_THREAD = 16, TABLE_BYTES_WORTH_A_THREAD = 16 << 10 };
 
 void pt_image_scan_free(pt_image_scan *scan) {
     PT_VECTOR_FREE(&scan->tables);
@@ -13,8 +13,9 @@ void pt_image_scan_free(pt_image_scan *scan) {
 }
 
 static pt_error *read_tables(pt_image_scan *scan) {
+    PT_SCOPED(pt_arena_free) pt_arena arena = {0};
     pt_bytes section;
-    PT_TRY(pt_image_load(scan->image, PT_SECTION_COVERAGE_FILES, &scan->arena, &section));
+    PT_TRY(pt_image_load(scan->image, PT_SECTION_COVERAGE_FILES, &arena, &section));
     for (pt_cursor cursor = pt_cursor_on(section, scan->image->big_endian);
          pt_cursor_left(&cursor);) {
         pt_encoded_table encoded;
@@ -114,12 +115,22 @@ static pt_error *identify_task(void *context, size_t item, unsigned worker) {
     return NULL;
 }
 
-pt_error *pt_scan_image(pt_image_scan *scan) {
-    PT_TRY(read_tables(scan));
-    if (scan->mapping->options.only_files)
-        return NULL;
+/* The two sections are independent until the functions are identified. */
+static pt_error *read_section(void *context, size_t item, unsigned worker) {
+    (void)worker;
+    pt_image_scan *scan = context;
+    if (item == 0)
+        return read_tables(scan);
     PT_TRY(list_functions(scan));
-    PT_TRY(drop_repeated_names(scan));
+    return drop_repeated_names(scan);
+}
+
+pt_error *pt_scan_image(pt_image_scan *scan) {
+    if (scan->mapping->options.only_files)
+        return read_tables(scan);
+    const pt_section *tables = pt_image_find(scan->image, PT_SECTION_COVERAGE_FILES);
+    PT_TRY(pt_parallel_for(tables->size < TABLE_BYTES_WORTH_A_THREAD ? 1 : scan->threads, 2,
+                           read_section, scan));
     size_t task_count = (scan->functions.count + FUNCTIONS_PER_TASK - 1) / FUNCTIONS_PER_TASK;
     return pt_parallel_for(pt_thread_count(scan->threads, task_count / TASKS_PER_THREAD),
                            task_count, identify_task, scan);
