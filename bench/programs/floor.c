@@ -66,7 +66,8 @@ int main(int argc, char **argv) {
     for (char *line; task_count < MOST_TASKS && (line = strsep(&text, "\n")) && *line;)
         tasks[task_count++] = line;
 
-    /* Each thread is bound to a processor, or a short job would end before Linux has spread them.
+    /*
+     * Each thread is bound to a processor, or a short job would end before Linux has spread them.
      */
     cpu_set_t usable;
     sched_getaffinity(0, sizeof usable, &usable);

@@ -301,8 +301,10 @@ typedef struct {
     bool show_instantiations;
 } proftally_report_write_options;
 
-/* Replaces each file atomically. HTML goes into a folder, unless `path` is "-" or ends with
- * ".html". */
+/*
+ * Replaces each file atomically. HTML goes into a folder, unless `path` is "-" or ends with
+ * ".html".
+ */
 proftally_error *proftally_report_write(const proftally_report *report, proftally_format format,
                                         const char *path,
                                         const proftally_report_write_options *options);

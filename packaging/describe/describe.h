@@ -16,7 +16,8 @@ typedef struct {
     PT_VECTOR(const pt_option *) options;   /* the supported ones, and --help */
 } pt_topic;
 
-/* A program's commands, each after its parent. The first is the program, which is its own parent.
+/*
+ * A program's commands, each after its parent. The first is the program, which is its own parent.
  */
 typedef PT_VECTOR(pt_topic) pt_outline;
 

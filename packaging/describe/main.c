@@ -1,4 +1,5 @@
-/* Usage: proftally-describe FOLDER. FOLDER/PROGRAM gets what belongs in an installation's share/.
+/*
+ * Usage: proftally-describe FOLDER. FOLDER/PROGRAM gets what belongs in an installation's share/.
  */
 #include "describe.h"
 

@@ -36,7 +36,8 @@ static void put_option(pt_output *output, const pt_option *option, const char *n
     pt_put(output, "'");
 }
 
-/* Offers the subcommands, or hands the rest of the line to the function of the one that is there.
+/*
+ * Offers the subcommands, or hands the rest of the line to the function of the one that is there.
  */
 static void put_subcommands(pt_output *output, const pt_outline *outline, size_t place) {
     pt_put(output, "  local -a subcommands=(\n");

@@ -113,7 +113,8 @@ PT_EXPORT void __tgt_push_mapper_component(void *mapper, void *base, void *begin
     PT_REAL(__tgt_push_mapper_component)(mapper, base, begin, size, type, name);
 }
 
-/* libomp calls this until the handle is cleared, which means that the task's copies are complete.
+/*
+ * libomp calls this until the handle is cleared, which means that the task's copies are complete.
  */
 PT_EXPORT void __tgt_target_nowait_query(void **handle) {
     PT_REAL(__tgt_target_nowait_query)(handle);

@@ -141,7 +141,8 @@ static pt_copy copy_in_construct(pt_call *call, const pt_operation *operation) {
 }
 
 void pt_observe_copy(pt_call *call, pt_activity direction, const pt_operation *operation) {
-    /* Another call's host buffer may be the runtime's own, and gone before the copy is known done.
+    /*
+     * Another call's host buffer may be the runtime's own, and gone before the copy is known done.
      */
     bool in_construct = call->kind <= PT_SITE_UPDATE;
     bool sent = direction == PT_ACTIVITY_TO_DEVICE;

@@ -1,4 +1,5 @@
-/* Gives OMPT's allocations and copies to their variables. Each function takes the session's lock.
+/*
+ * Gives OMPT's allocations and copies to their variables. Each function takes the session's lock.
  */
 #ifndef PT_OMP_PROFILER_OBSERVED_H
 #define PT_OMP_PROFILER_OBSERVED_H

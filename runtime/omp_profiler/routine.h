@@ -8,7 +8,8 @@
 bool pt_routine_begin(pt_call *call, pt_site_kind kind, int device, const void *return_address);
 void pt_routine_end(pt_call *call, pt_interval interval);
 
-/* Whether an offload image has been registered. Until then the routines may be another runtime's.
+/*
+ * Whether an offload image has been registered. Until then the routines may be another runtime's.
  */
 extern _Atomic bool pt_has_images;
 

@@ -42,7 +42,8 @@ void pt_arena_free(pt_arena *arena);
  */
 void *pt_alloc_large(size_t size);
 
-/* For a program that owns its heap: puts all of it on huge pages. Call it before any thread starts.
+/*
+ * For a program that owns its heap: puts all of it on huge pages. Call it before any thread starts.
  */
 void pt_use_huge_heap(void *start, size_t size);
 

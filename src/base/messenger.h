@@ -15,7 +15,8 @@ typedef enum {
 
 /* Either callback may be NULL. */
 typedef struct {
-    /* `text` is one sentence, and lasts until the call returns. Several threads may call at once.
+    /*
+     * `text` is one sentence, and lasts until the call returns. Several threads may call at once.
      */
     void (*say)(void *context, pt_message_kind kind, const char *text);
     /* At the start of a merge and after each input, on one thread at a time. */
@@ -32,7 +33,8 @@ pt_error *pt_say_error(const pt_messenger *messenger, pt_message_kind kind,
 #define PT_SAY_WARNING(messenger, ...) pt_say(messenger, PT_MESSAGE_WARNING, __VA_ARGS__)
 #define PT_SAY_NOTE(messenger, ...) pt_say(messenger, PT_MESSAGE_NOTE, __VA_ARGS__)
 
-/* Turns `problem`, which may be NULL, into a warning and frees it. A lack of memory stays an error.
+/*
+ * Turns `problem`, which may be NULL, into a warning and frees it. A lack of memory stays an error.
  */
 pt_error *pt_demote_to_warning(const pt_messenger *messenger, pt_error *problem);
 

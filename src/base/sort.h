@@ -17,8 +17,10 @@ typedef pt_string pt_text_of(const void *context, uint64_t value);
 /* In the order of pt_string_compare on each item's text. Overwrites the keys. */
 bool pt_sort_by_text(pt_keyed *items, size_t count, pt_text_of *text_of, const void *context);
 
-/* Sorts only so far that at each of `cuts`, the items before that place are the ones that belong
- * there. */
+/*
+ * Sorts only so far that at each of `cuts`, the items before that place are the ones that belong
+ * there.
+ */
 bool pt_partition_by_text(pt_keyed *items, size_t count, const size_t *cuts, size_t cut_count,
                           pt_text_of *text_of, const void *context);
 

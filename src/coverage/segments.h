@@ -33,7 +33,8 @@ typedef struct pt_view_scratch {
 
 pt_error *pt_view_prepare(pt_view *view);
 
-/* Empties `scratch->slots`, sized to a power of two that holds `count` items. False if it cannot.
+/*
+ * Empties `scratch->slots`, sized to a power of two that holds `count` items. False if it cannot.
  */
 bool pt_clear_slots(pt_view_scratch *scratch, size_t count);
 

@@ -63,7 +63,8 @@ static pt_countable *find_countable(pt_view_scratch *scratch, uint64_t key) {
     }
 }
 
-/* Finds or adds an entry. Equal ranges within one function are different entries, by their number.
+/*
+ * Finds or adds an entry. Equal ranges within one function are different entries, by their number.
  */
 static pt_countable *remember(const group_counter *counter, uint32_t part, pt_position start,
                               pt_position end, uint64_t kind) {

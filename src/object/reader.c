@@ -1,4 +1,5 @@
-/* What the reader of each format does to its image: load a range, add a section or an inner image.
+/*
+ * What the reader of each format does to its image: load a range, add a section or an inner image.
  */
 #include "base/text.h"
 #include "object/formats.h"

@@ -65,8 +65,10 @@ bool pt_is_regular_file(const char *path);
 /* Whether both paths lead to one regular file. */
 bool pt_same_file(const char *a, const char *b);
 
-/* Copies the start of a file. Leaves `start` zeroed past its end, or throughout if it is
- * unreadable. */
+/*
+ * Copies the start of a file. Leaves `start` zeroed past its end, or throughout if it is
+ * unreadable.
+ */
 pt_bytes pt_peek_file(const char *path, uint8_t *start, size_t size);
 
 #endif

@@ -19,8 +19,10 @@ typedef struct {
     void *context;
 } pt_walk;
 
-/* Visits the tree under `path` in name order. Symbolic links to folders are not followed, and a
- * subfolder that vanishes meanwhile is passed over. */
+/*
+ * Visits the tree under `path` in name order. Symbolic links to folders are not followed, and a
+ * subfolder that vanishes meanwhile is passed over.
+ */
 pt_error *pt_walk_folder(const char *path, const pt_walk *walk);
 
 #endif

@@ -1,5 +1,7 @@
-/* Child processes. A command is a list of words that ends with NULL; PATH is searched for the
- * first. */
+/*
+ * Child processes. A command is a list of words that ends with NULL; PATH is searched for the
+ * first.
+ */
 #ifndef PT_OS_PROCESS_H
 #define PT_OS_PROCESS_H
 

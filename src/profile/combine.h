@@ -34,7 +34,8 @@ pt_error *pt_profile_add(pt_profile *sum, const pt_profile *addend, uint64_t wei
 /* The same with weight 1, but frees `addend`, and takes over its memory if that saves work. */
 pt_error *pt_profile_absorb(pt_profile *sum, pt_profile *addend);
 
-/* The same without copying. `sum` keeps all of the memory, even of functions that it had already.
+/*
+ * The same without copying. `sum` keeps all of the memory, even of functions that it had already.
  */
 pt_error *pt_profile_adopt(pt_profile *sum, pt_profile *addend);
 

@@ -14,7 +14,8 @@ typedef enum {
 /* Copies the names of a names section into the profile's symbol table. */
 pt_error *pt_decode_names(pt_bytes bytes, pt_name_use use, unsigned threads, pt_profile *profile);
 
-/* Appends one uncompressed block of a names section. `joined` has PT_NAME_SEPARATOR between names.
+/*
+ * Appends one uncompressed block of a names section. `joined` has PT_NAME_SEPARATOR between names.
  */
 void pt_put_name_block(pt_output *output, pt_string joined);
 

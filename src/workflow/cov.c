@@ -171,7 +171,8 @@ static pt_error *load_task(void *context, size_t item, unsigned worker) {
                      : pt_mapping_add(job->mapping, job->inputs.items, job->inputs.count);
 }
 
-/* The profile and the binaries that were named do not depend on each other, so they load at once.
+/*
+ * The profile and the binaries that were named do not depend on each other, so they load at once.
  */
 static pt_error *load_inputs(load_job *job, pt_cov_needs needs) {
     if (!job->settings->profile == !job->settings->empty_profile)

@@ -21,7 +21,8 @@ typedef struct {
     _Atomic size_t unreadable_count;
 } pt_report_sources;
 
-/* Reads the diff and checks the options. Free `sources`, which starts zeroed, after a failure too.
+/*
+ * Reads the diff and checks the options. Free `sources`, which starts zeroed, after a failure too.
  */
 pt_error *pt_report_sources_start(pt_report_sources *sources, const pt_report_settings *settings,
                                   const pt_messenger *messenger);

@@ -1,4 +1,5 @@
-/* The function records in a binary's sections and debug info, as correlation and check read them.
+/*
+ * The function records in a binary's sections and debug info, as correlation and check read them.
  */
 #include "profile/correlate/records.h"
 #include "support/fuzz.h"

@@ -1,4 +1,5 @@
-/* Builds small binaries with any coverage mapping, for cases that no compiler produces on demand.
+/*
+ * Builds small binaries with any coverage mapping, for cases that no compiler produces on demand.
  */
 #ifndef PT_TESTS_FAKE_MAPPING_H
 #define PT_TESTS_FAKE_MAPPING_H

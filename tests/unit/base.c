@@ -53,6 +53,18 @@ UNIT_TEST(sorts_order_and_are_stable) {
     assert_true(pt_sort_by_text(items, COUNT, text_at, texts));
     for (size_t i = 1; i < COUNT; i++)
         assert_true(pt_string_compare(texts[items[i - 1].value], texts[items[i].value]) <= 0);
+
+    static pt_keyed parted[COUNT];
+    for (size_t i = 0; i < COUNT; i++)
+        parted[i].value = i;
+    const size_t cuts[] = {1, 700, 701, COUNT - 1};
+    assert_true(pt_partition_by_text(parted, COUNT, cuts, PT_COUNT_OF(cuts), text_at, texts));
+    for (const size_t *cut = cuts; cut < cuts + PT_COUNT_OF(cuts); cut++)
+        for (size_t i = 0; i < COUNT; i++)
+            assert_true(
+                i < *cut
+                    ? pt_string_compare(texts[parted[i].value], texts[items[*cut - 1].value]) <= 0
+                    : pt_string_compare(texts[parted[i].value], texts[items[*cut].value]) >= 0);
 }
 
 UNIT_TEST(map_finds_every_index_of_a_key) {

@@ -1,4 +1,5 @@
-/* The three parts of coverage stand apart: a mapping, its evaluation, and the builder of the model.
+/*
+ * The three parts of coverage stand apart: a mapping, its evaluation, and the builder of the model.
  */
 #include "coverage/builder.h"
 #include "os/parallel.h"

@@ -12,7 +12,8 @@ pt_entry_point pt_find_next(const char *name);
 /* The same, or else one in a library that was opened privately, as Python opens its modules. */
 pt_entry_point pt_find_real(const char *name);
 
-/* Prefers libomptarget's own, for names that libomp has too: libomp cannot always see the devices.
+/*
+ * Prefers libomptarget's own, for names that libomp has too: libomp cannot always see the devices.
  */
 pt_entry_point pt_find_in_libomptarget(const char *name);
 

@@ -1,4 +1,5 @@
-/* What all of the profiler shares: its options, its clock, and what happens when memory runs out.
+/*
+ * What all of the profiler shares: its options, its clock, and what happens when memory runs out.
  */
 #ifndef PT_OMP_PROFILER_STATE_H
 #define PT_OMP_PROFILER_STATE_H

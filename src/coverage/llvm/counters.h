@@ -16,7 +16,8 @@ bool pt_has_run(const pt_function_counts *counts);
 /* For one thread. Set the first three fields and zero the rest. */
 typedef struct {
     pt_source_file *const *files; /* the model's, by their place in the mapping */
-    /* Parts are kept apart from the rest, so that going through all of them is a sequential read.
+    /*
+     * Parts are kept apart from the rest, so that going through all of them is a sequential read.
      */
     pt_arena *part_arena, *arena;
 

@@ -8,8 +8,10 @@ typedef struct {
     pt_position start, end;
     uint32_t part;
     pt_region_kind kind;
-    /* A decision's bitmap index and condition count; a condition's id and its successors when
-     * true and false, all plus one; an expansion's part. */
+    /*
+     * A decision's bitmap index and condition count; a condition's id and its successors when true
+     * and false, all plus one; an expansion's part.
+     */
     uint32_t values[3];
     bool folded;
 } pt_mcdc_item;

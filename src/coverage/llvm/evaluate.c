@@ -34,7 +34,8 @@ static pt_error *copy_known_names(pt_evaluation *evaluation, const pt_candidates
     return NULL;
 }
 
-/* A function that a profile knows has its name from there. The rest get theirs from the binaries.
+/*
+ * A function that a profile knows has its name from there. The rest get theirs from the binaries.
  */
 static pt_error *find_names(pt_evaluation *evaluation) {
     PT_SCOPED(pt_vector_release) pt_candidates nameless = {0};

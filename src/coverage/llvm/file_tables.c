@@ -1,4 +1,5 @@
-/* Turns the file names of each translation unit into files of the mapping, one per distinct path.
+/*
+ * Turns the file names of each translation unit into files of the mapping, one per distinct path.
  */
 #include "base/hash.h"
 #include "base/inflate.h"

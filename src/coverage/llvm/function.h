@@ -5,7 +5,8 @@
 #include "coverage/llvm/format.h"
 #include "coverage/llvm/test_vectors.h"
 
-/* A counter is an id with a PT_TAG_ in its low bits: zero, one of the profile's, or an expression.
+/*
+ * A counter is an id with a PT_TAG_ in its low bits: zero, one of the profile's, or an expression.
  */
 typedef uint64_t pt_counter;
 

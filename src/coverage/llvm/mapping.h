@@ -67,8 +67,10 @@ typedef struct {
     bool load_all_functions; /* even those that touch no kept file */
     bool borrow_names;       /* from the profiles, which must then outlive the model */
     bool all_warnings;       /* rather than the first few of each kind */
-    /* Called per function, on many threads, with `model.context`. One that is refused is in no
-     * file. */
+    /*
+     * Called per function, on many threads, with `model.context`. One that is refused is in no
+     * file.
+     */
     bool (*keep_function)(void *context, const pt_coverage_function *function,
                           const pt_totals *totals);
 } pt_evaluation_options;

@@ -128,7 +128,8 @@ static bool weigh_matches(const matcher *self, pt_run_evidence evidence,
     return true;
 }
 
-/* A candidate has one match for each profile, with the best evidence of the binaries that share it.
+/*
+ * A candidate has one match for each profile, with the best evidence of the binaries that share it.
  */
 static pt_error *add_match(matcher *self, pt_match wanted) {
     pt_candidate *candidate = wanted.candidate;

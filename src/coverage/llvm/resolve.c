@@ -76,7 +76,8 @@ static void settle_matches(pt_match **matches, size_t count) {
     }
 }
 
-/* `candidates` have one name and file, and are in order. llvm-cov keeps the first per list of
+/*
+ * `candidates` have one name and file, and are in order. llvm-cov keeps the first per list of
  * files.
  */
 static pt_error *mark_llvm_choices(pt_candidate **candidates, size_t count) {
@@ -93,8 +94,10 @@ static pt_error *mark_llvm_choices(pt_candidate **candidates, size_t count) {
     return NULL;
 }
 
-/* Of candidates with one name and file, a placeholder is shown only if there is nothing else, and
- * only once. */
+/*
+ * Of candidates with one name and file, a placeholder is shown only if there is nothing else, and
+ * only once.
+ */
 static void drop_placeholders(pt_candidate **candidates, size_t count) {
     pt_candidate *best = NULL;
     for (size_t i = 0; i < count; i++)
@@ -137,7 +140,8 @@ static pt_error *resolve_namesakes(pt_candidate **candidates, size_t count, matc
 static void resolve_alone(pt_candidate *candidate) {
     candidate->is_in_llvm_totals = candidate->fits && !stands_for_code_that_ran(candidate);
     candidate->is_listed = candidate->is_in_llvm_totals;
-    /* A binary whose id is in the profile is not stale, so a sparse merge has dropped its function.
+    /*
+     * A binary whose id is in the profile is not stale, so a sparse merge has dropped its function.
      */
     for (pt_match *match = candidate->matches; match && !candidate->record->is_placeholder;
          match = match->next)

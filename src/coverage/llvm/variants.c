@@ -43,7 +43,8 @@ static int compare_counter_sets(const void *left, const void *right) {
     return compare_variants(left, right);
 }
 
-/* The places that the variants of one counter set have shown so far, and which showed each first.
+/*
+ * The places that the variants of one counter set have shown so far, and which showed each first.
  */
 typedef struct {
     pt_map places;

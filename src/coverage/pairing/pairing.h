@@ -42,8 +42,10 @@ pt_error *pt_find_stale_binaries(pt_pairing *pairing, const pt_coverage_options 
 
 typedef PT_VECTOR(pt_profiled_binary) pt_profiled_binaries;
 
-/* Adds the binaries that are not stale to an empty `mapping`, and lists each with each of its
- * profiles. */
+/*
+ * Adds the binaries that are not stale to an empty `mapping`, and lists each with each of its
+ * profiles.
+ */
 pt_error *pt_load_paired_binaries(const pt_pairing *pairing, pt_coverage_mapping *mapping,
                                   pt_profiled_binaries *profiled);
 

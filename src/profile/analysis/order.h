@@ -1,4 +1,5 @@
-/* Orders functions so that runs like the traced ones touch few pages of code, and touch them late.
+/*
+ * Orders functions so that runs like the traced ones touch few pages of code, and touch them late.
  */
 #ifndef PT_PROFILE_ANALYSIS_ORDER_H
 #define PT_PROFILE_ANALYSIS_ORDER_H

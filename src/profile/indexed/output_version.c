@@ -120,7 +120,8 @@ static pt_error *choose_version(const pt_profile *profile, contents found,
     if (!request.version && !request.llvm) {
         *version =
             PT_MAX(newest_readable(profile, found), oldest_holding_everything(profile, found));
-        /* An older compiler among the inputs keeps the version low; aliases then serve the newer.
+        /*
+         * An older compiler among the inputs keeps the version low; aliases then serve the newer.
          */
         *version = PT_MAX(*version, PT_MIN(range.oldest, (unsigned)PT_INDEXED_THIRD_HASH));
         *version = PT_MIN(*version, range.newest);

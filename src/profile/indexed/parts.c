@@ -55,7 +55,8 @@ static pt_error *put_vtable_names(const pt_profile *profile, pt_output *output) 
     PT_SCOPED(pt_vector_release) PT_VECTOR(pt_string) names = {0};
     for (size_t i = 0; i < profile->symbols.count; i++) {
         pt_string name = profile->symbols.items[i].name;
-        /* Only a text profile can have a name with the separator in it, which would not read back.
+        /*
+         * Only a text profile can have a name with the separator in it, which would not read back.
          */
         if (profile->symbols.items[i].is_vtable && name.size &&
             !memchr(name.data, PT_NAME_SEPARATOR, name.size))

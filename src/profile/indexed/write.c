@@ -136,8 +136,10 @@ static bool next_chain(const writer *state, chain *current) {
     return true;
 }
 
-/* Fills `chain_offsets` and `piece_starts`, starting at `*offset`, and moves that past the last
- * chain. */
+/*
+ * Fills `chain_offsets` and `piece_starts`, starting at `*offset`, and moves that past the last
+ * chain.
+ */
 static pt_error *place_chains(writer *state, uint64_t *offset) {
     size_t count = 0;
     for (chain current = {0}, previous = {0}; next_chain(state, &current); previous = current) {

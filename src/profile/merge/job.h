@@ -1,4 +1,4 @@
-/* The state of a merge, shared by merge.c, which runs it, and merge_input.c, which adds a file. */
+/* The state of a merge, shared by merge.c, which runs it, and add_input.c, which adds a file. */
 #ifndef PT_PROFILE_MERGE_JOB_H
 #define PT_PROFILE_MERGE_JOB_H
 
@@ -44,8 +44,10 @@ typedef struct {
 /* Adds all of one input or none of it, unless memory runs out. */
 pt_error *pt_merge_one_input(pt_merge_job *job, pt_merge_worker *worker, size_t input);
 
-/* Moves an accumulator's counts into the worker's sums, and frees it. In the last round the sums
- * keep its memory, since nothing else will need that. */
+/*
+ * Moves an accumulator's counts into the worker's sums, and frees it. In the last round the sums
+ * keep its memory, since nothing else will need that.
+ */
 pt_error *pt_drain_accumulator(const pt_merge_job *job, pt_merge_worker *worker,
                                pt_cached_accumulator *entry, bool is_last_round);
 

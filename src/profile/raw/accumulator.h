@@ -89,7 +89,8 @@ typedef struct {
 /* When each function first ran: the key is the timestamp and the value the name's MD5. */
 typedef PT_VECTOR(pt_keyed) pt_timestamps;
 
-/* `part` must match the accumulator. Moves `file` past the value data, and appends to `timestamps`.
+/*
+ * `part` must match the accumulator. Moves `file` past the value data, and appends to `timestamps`.
  */
 pt_error *pt_decode_counts(const pt_raw_accumulator *accumulator, const pt_raw_part *part,
                            pt_cursor *file, pt_arena *scratch, pt_raw_counts *counts,

@@ -17,7 +17,8 @@ typedef struct {
     /* Whether `a` and `b` agree wherever the repeated `mask` has a bit set. */
     bool (*equal_under_mask)(const uint8_t *a, const uint8_t *b, size_t size, pt_bytes mask);
 
-    /* Lists the blocks that are not all zero and returns how many. ORs every counter into `bits`.
+    /*
+     * Lists the blocks that are not all zero and returns how many. ORs every counter into `bits`.
      */
     size_t (*find_used_blocks)(const uint8_t *counters, size_t block_count, uint32_t *used,
                                uint64_t *bits);

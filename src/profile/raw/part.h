@@ -51,7 +51,8 @@ static inline size_t pt_counter_size(const pt_raw_part *part) {
 /* Equal for parts that match, and quick to compute. */
 uint64_t pt_raw_part_key(const pt_raw_part *part);
 
-/* Copies what pt_raw_parts_match reads, so that `copy` outlives the file. False if out of memory.
+/*
+ * Copies what pt_raw_parts_match reads, so that `copy` outlives the file. False if out of memory.
  */
 bool pt_raw_part_keep(const pt_raw_part *part, pt_arena *arena, pt_raw_part *copy);
 

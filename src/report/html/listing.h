@@ -50,22 +50,23 @@ typedef struct {
     pt_html_listing listings[PT_HTML_DEPTH_LIMIT]; /* by depth of nesting */
 } pt_html_writer;
 
-/* html_file.c: everything on a file's page below the top bar. Also gives the file's totals. */
+/* file.c: everything on a file's page below the top bar. Also gives the file's totals. */
 pt_error *pt_html_put_file(pt_html_writer *writer, const pt_source_file *file, pt_totals *totals);
 void pt_html_writer_free(pt_html_writer *writer);
 
-/* html_line.c */
+/* line.c */
 void pt_html_put_count(pt_output *output, const pt_listing_options *options, uint64_t count);
 void pt_html_put_line(pt_html_writer *writer, const pt_html_listing *listing, const pt_line *line,
                       const pt_html_label *labels, size_t label_count, bool has_id);
 
 /*
- * html_labels.c: fills in a listing's branches and labels from its view, whose decisions it sorts.
+ * labels.c: fills in a listing's branches and labels from its view, whose decisions it sorts.
  */
 pt_error *pt_html_find_labels(pt_html_listing *listing, const pt_listing_options *options,
                               bool is_whole_file);
 
-/* html_decision.c. How many of `count` decisions are instantiations of the same one as the first.
+/*
+ * decision.c. How many of `count` decisions are instantiations of the same one as the first.
  */
 size_t pt_html_decision_run(const pt_decision_use *decisions, size_t count);
 
@@ -75,7 +76,7 @@ pt_ratio pt_html_condition_ratio(const pt_decision_use *run, size_t count, uint3
 /* The test vectors of such a run, folded away. */
 void pt_html_put_decision(pt_html_writer *writer, const pt_decision_use *run, size_t count);
 
-/* html_line.c: the function's name for people, escaped. */
+/* line.c: the function's name for people, escaped. */
 void pt_html_put_name(pt_html_writer *writer, const pt_coverage_function *function);
 
 #endif

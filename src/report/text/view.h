@@ -23,7 +23,7 @@ pt_error *pt_text_open_file(pt_text_printer *printer, const pt_source_file *file
 /* Lists that file, or only its functions if the options say so. */
 pt_error *pt_text_put_file(pt_text_printer *printer, bool with_path, pt_output *output);
 
-/* The pieces of a listing, in text_details.c. */
+/* The pieces of a listing, in details.c. */
 
 enum { PT_SHORT_COUNT_SIZE = PT_U64_DIGITS };
 
