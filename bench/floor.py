@@ -1,4 +1,4 @@
-"""A job's floor: the time to read the bytes that it reads, and to write the bytes that it writes."""
+"""A job's floor: the time to read the bytes that it reads and write those that it writes."""
 
 from __future__ import annotations
 

@@ -11,7 +11,7 @@
 #include <stdint.h>
 #include <time.h>
 
-enum { POLLING_NANOSECONDS = 1000000, MOST_LINGERING = 64 };
+enum { POLLING_NANOSECONDS = 1000000, JOINING_NANOSECONDS = 300000, MOST_LINGERING = 64 };
 
 /* A lingering thread takes a free slot, and marks it as waiting until a call is put there. */
 static _Atomic(pt_thread_call *) slots[MOST_LINGERING];
@@ -116,13 +116,22 @@ bool pt_thread_start(pt_thread_call *call) {
     return started;
 }
 
+/* Takes back a call that its thread has not seen yet, because other programs have its processor. */
+static bool withdraw(pt_thread_call *call) {
+    for (size_t slot = 0; slot < MOST_LINGERING; slot++)
+        if (slots[slot] == call)
+            return change_slot(slot, call, &waiting);
+    return false;
+}
+
 void pt_thread_join(pt_thread_call *call) {
     if (!call->lingers) {
         pthread_join(call->thread, NULL);
         return;
     }
-    int64_t deadline = now() + POLLING_NANOSECONDS;
-    while ((poll_until(deadline) ? sem_trywait(&call->done) : sem_wait(&call->done)) != 0)
-        continue;
+    /* Yielding here would give a busy machine's other programs a whole time slice. */
+    int64_t deadline = now() + JOINING_NANOSECONDS;
+    for (bool is_over = withdraw(call); !is_over;)
+        is_over = (now() < deadline ? sem_trywait(&call->done) : sem_wait(&call->done)) == 0;
     sem_destroy(&call->done);
 }

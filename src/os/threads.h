@@ -20,6 +20,8 @@ typedef struct {
 
 /* False if no thread could be had. */
 bool pt_thread_start(pt_thread_call *call);
+
+/* Waits for the call. One that has not begun yet may be dropped, so the caller must not need it. */
 void pt_thread_join(pt_thread_call *call);
 
 /*

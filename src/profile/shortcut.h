@@ -17,20 +17,19 @@ typedef struct {
 typedef struct {
     PT_VECTOR(pt_addition) additions;
     const pt_profile *sum;
-    size_t expected; /* the index of the function after the last one found */
+    pt_function *expected; /* the one after the last that was found in `sum` */
 } pt_shortcut;
 
 /* Profiles of one program list its functions in one order, which mostly saves the look-up. */
 static inline pt_function *pt_shortcut_find(pt_shortcut *shortcut, uint64_t name_md5,
                                             uint64_t hash) {
     const pt_profile *sum = shortcut->sum;
-    pt_function *function = shortcut->expected < sum->functions.count
-                                ? &sum->functions.items[shortcut->expected]
-                                : NULL;
-    if (!function || function->name_md5 != name_md5 || function->hash != hash)
+    pt_function *function = shortcut->expected;
+    if (!function || function == sum->functions.items + sum->functions.count ||
+        function->name_md5 != name_md5 || function->hash != hash)
         function = pt_profile_find(sum, name_md5, hash);
     if (function)
-        shortcut->expected = (size_t)(function - sum->functions.items) + 1;
+        shortcut->expected = function + 1;
     return function;
 }
 
