@@ -6,10 +6,10 @@
 #include "cli/commands.h"
 #include "cli/frame/messages.h"
 #include "os/folder.h"
+#include "os/output_file.h"
 
 #ifdef PT_WITH_MPI
 #include "mpi/command_merge.h"
-#include "os/output_file.h"
 #endif
 
 #include <stdio.h>
