@@ -1,14 +1,15 @@
-/* Usage: proftally-describe FOLDER. FOLDER/PROGRAM gets what belongs in an installation's share/.
+/*
+ * Usage: proftally-describe FOLDER. FOLDER/PROGRAM gets what belongs in an installation's share/.
  */
 #include "describe.h"
 
 #include "cli/commands.h"
 #include "cli/frame/messages.h"
 #include "os/folder.h"
+#include "os/output_file.h"
 
 #ifdef PT_WITH_MPI
 #include "mpi/command_merge.h"
-#include "os/output_file.h"
 #endif
 
 #include <stdio.h>
