@@ -9,7 +9,13 @@
 extern const uint8_t __start_proftally_text[] PT_WEAK_HIDDEN;
 extern const uint8_t __stop_proftally_text[] PT_WEAK_HIDDEN;
 
-pt_host pt_own_host = {.code_start = __start_proftally_text, .code_end = __stop_proftally_text};
+/* A function, since mold does not relocate pointers to these bounds in data. */
+static pt_range own_code(void) {
+    return (pt_range){(uint8_t *)__start_proftally_text,
+                      (uintptr_t)__stop_proftally_text - (uintptr_t)__start_proftally_text};
+}
+
+pt_host pt_own_host = {.own_code = own_code};
 
 /* Blocking one of these would turn a fault that the host handles into its death. */
 #define FAULTS                                                                                     \

@@ -25,9 +25,8 @@ struct pt_host {
     pt_signal_handler *bus_handler; /* ours */
     struct sigaction bus_action;    /* what the host wants for SIGBUS */
 
-    const uint8_t *code_start; /* of this copy of the runtime */
-    const uint8_t *code_end;
-    struct pt_watch *watch; /* NULL unless pt_os_watch has succeeded */
+    pt_range (*own_code)(void); /* of this copy of the runtime */
+    struct pt_watch *watch;     /* NULL unless pt_os_watch has succeeded */
 };
 
 /* That of this copy of the runtime, for signal and fork handlers, which get no argument. */

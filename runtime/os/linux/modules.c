@@ -40,9 +40,7 @@ bool pt_has_runtime(const pt_binary *binary) { return follow_note(binary, TO_OWN
 
 pt_range pt_runtime_code_in(const pt_binary *binary) {
     const pt_host *host = (const pt_host *)follow_note(binary, TO_OWN_HOST);
-    return host ? (pt_range){(uint8_t *)host->code_start,
-                             (uintptr_t)host->code_end - (uintptr_t)host->code_start}
-                : (pt_range){0};
+    return host ? host->own_code() : (pt_range){0};
 }
 
 typedef struct {

@@ -55,7 +55,6 @@ static const struct {
 };
 enum { OBSERVED_COUNT = sizeof observed / sizeof observed[0], ENTRY_SIZE = 32 };
 __attribute__((used)) uintptr_t pt_observed_targets[OBSERVED_COUNT];
-pt_watch pt_own_watch;
 
 /* An entry of ENTRY_SIZE bytes for each. None of the functions takes a floating-point argument. */
 extern const char pt_hook_entries[] __attribute__((visibility("hidden")));

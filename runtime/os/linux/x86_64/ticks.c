@@ -7,6 +7,8 @@
 
 #include <time.h>
 
+pt_watch pt_own_watch;
+
 enum { NANOSECONDS_PER_SECOND = 1000000000 };
 
 /* This clock needs neither a system call nor RDTSC, either of which the host may have forbidden. */
@@ -33,7 +35,7 @@ static void report_tick(pt_host *host, const void *unused) {
  * search for those comes first, and without the lock, which takes a system call itself.
  */
 void pt_tick_if_due(void) {
-    pt_watch *watch = pt_own_host.watch;
+    pt_watch *watch = &pt_own_watch;
     uint64_t due = watch->tick_due;
     uintptr_t nobody = 0;
     if (!due || now(watch) < due ||
