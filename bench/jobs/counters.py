@@ -9,6 +9,8 @@ from typing import Callable
 from harness import Bench, Command
 from runtimes import KINDS, SOURCES, build, compare, flags
 
+# Coverage leaves out system headers, which is where Debian puts these libraries.
+OWN_HEADERS = ["-O2", "--no-system-header-prefix=stb/", "--no-system-header-prefix=nlohmann/"]
 THREADS = {"1": "one thread", "2": "two threads"}
 
 
@@ -64,7 +66,6 @@ def run(bench: Bench) -> None:
                lambda: duktape(bench, "coverage", True), ["200"])
     for kind in KINDS:
         in_threads(bench, f"duktape, {kind}", lambda: duktape(bench, kind, False), ["200"])
-        in_threads(bench, f"stb images, {kind}",
-                   lambda: build(bench, kind, [SOURCES / "images.c"], ["-O2"]), ["10"])
-        in_threads(bench, f"nlohmann JSON, {kind}",
-                   lambda: build(bench, kind, [SOURCES / "json.cpp"], ["-O2"]), ["100"])
+        for name, source, rounds in ("stb images", "images.c", "20"), ("JSON", "json.cpp", "100"):
+            in_threads(bench, f"{name}, {kind}",
+                       lambda: build(bench, kind, [SOURCES / source], OWN_HEADERS), [rounds])

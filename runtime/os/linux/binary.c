@@ -31,12 +31,12 @@ pt_range pt_find_header(const pt_binary *binary, uint32_t type) {
     return (pt_range){0};
 }
 
+/* Steps of 4 suit notes that are aligned to 8 as well, and mold puts both kinds in one segment. */
 pt_range pt_find_binary_note(const pt_binary *binary, const char owner[4], uint32_t type) {
     pt_range note = {0};
     PT_FOR_EACH_HEADER(header, binary) {
         if (header->p_type == PT_NOTE && !note.size)
-            note = pt_find_note(pt_memory_of(binary, header), header->p_align == 8 ? 8 : 4, owner,
-                                type);
+            note = pt_find_note(pt_memory_of(binary, header), 4, owner, type);
     }
     return note;
 }

@@ -9,7 +9,6 @@
 extern const uint8_t __start_proftally_text[] PT_WEAK_HIDDEN;
 extern const uint8_t __stop_proftally_text[] PT_WEAK_HIDDEN;
 
-/* A function, since mold does not relocate pointers to these bounds in data. */
 static pt_range own_code(void) {
     return (pt_range){(uint8_t *)__start_proftally_text,
                       (uintptr_t)__stop_proftally_text - (uintptr_t)__start_proftally_text};
