@@ -303,13 +303,14 @@ typedef struct {
 
 /*
  * Replaces each file atomically. HTML goes into a folder, unless `path` is "-" or ends with
- * ".html".
+ * ".html". It reads the sources again, so a relative `path_equivalence` needs the same current
+ * folder as when the report was opened.
  */
 proftally_error *proftally_report_write(const proftally_report *report, proftally_format format,
                                         const char *path,
                                         const proftally_report_write_options *options);
 
-/* Here HTML is one page. */
+/* Here HTML is one page. The bytes are not NUL-terminated; release them with proftally_free. */
 proftally_error *proftally_report_write_memory(const proftally_report *report,
                                                proftally_format format,
                                                const proftally_report_write_options *options,

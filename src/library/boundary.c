@@ -72,7 +72,8 @@ pt_error *pt_import_options(const void *given, void *known, size_t known_size) {
 
 pt_error *pt_publish_bytes(pt_output *output, void **data, size_t *size) {
     PT_TRY(pt_output_finish(output));
-    *data = output->data;
+    /* Even no bytes have an address, which memcpy and fwrite need. */
+    PT_TRY_ALLOC(*data = output->data ? output->data : malloc(1));
     *size = output->size;
     *output = (pt_output){0};
     return NULL;

@@ -80,6 +80,8 @@ static pt_error *write_report(const proftally_report *report, proftally_format f
                               pt_output *memory) {
     proftally_report_write_options given = {0};
     PT_TRY(pt_import_options(options, &given, sizeof given));
+    if (!memory && !path)
+        return pt_error_new(PT_ERROR_USAGE, "a report needs a path; \"-\" is standard output");
     if ((unsigned)format > PROFTALLY_FORMAT_MARKDOWN)
         return pt_error_new(PT_ERROR_UNSUPPORTED, "libproftally " PT_VERSION " has no format %d",
                             (int)format);
@@ -87,7 +89,8 @@ static pt_error *write_report(const proftally_report *report, proftally_format f
                             .path = path,
                             .title = given.project_title,
                             .show_expansions = given.show_expansions,
-                            .show_instantiations = given.show_instantiations};
+                            .show_instantiations = given.show_instantiations,
+                            .quiet = true};
     pt_relay relay;
     const pt_messenger *messenger = pt_relay_start(&relay, given.warn, given.context);
     pt_totals sum;

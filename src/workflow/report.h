@@ -31,6 +31,7 @@ typedef struct {
     const char *path; /* NULL for the format's usual place */
     const char *title;
     bool show_expansions, show_instantiations;
+    bool quiet; /* no note of which page to open */
 } pt_report_output;
 
 /* Zero is the default for everything. */

@@ -76,7 +76,7 @@ pt_error *pt_report_write(const pt_report *report, const pt_report_output *how,
         const char *folder = path ? path : PT_DEFAULT_HTML_FOLDER;
         pt_listing_options options = listing_options_of(report, how, messenger);
         PT_TRY(pt_html_write_folder(&report->coverage, &options, folder, sum));
-        return PT_SAY_NOTE(messenger, "open %s/index.html", folder);
+        return how->quiet ? NULL : PT_SAY_NOTE(messenger, "open %s/index.html", folder);
     }
     PT_SCOPED(pt_output_free) pt_output output;
     PT_TRY(pt_output_open(&output, path ? path : "-"));

@@ -136,6 +136,10 @@ pt_error *pt_diff_parse(pt_bytes text, pt_diff *diff) {
             return malformed(&self, "a merge's combined diff is not supported; "
                                     "compare with one parent, as in 'git diff HEAD^ HEAD'");
         } else if (pt_consume_prefix(&line, "diff --git ")) {
+            /* Git quotes a CR in a name. This is a whole diff, which would seem to add nothing. */
+            line = pt_trim(line);
+            if (line.size && memchr(line.data, '\r', line.size))
+                return malformed(&self, "lines end with CR alone; save the diff with LF or CRLF");
             has_git_header = true; /* renames and changes of mode have nothing more */
         }
     }

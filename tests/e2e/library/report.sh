@@ -54,6 +54,19 @@ assert_status 0 ./client profiles bin diff=change.diff
 assert_equal "$(cat stdout)" "1 files, 1 of 2 lines, passed"
 same_as_command --diff=change.diff
 
+: >empty.diff
+assert_status 0 ./client profiles bin diff=empty.diff
+assert_equal "$(cat stdout)" "0 files, 0 of 0 lines, passed"
+same_as_command --diff=empty.diff
+
+# A diff that cannot be split into lines must not pass for one without changes.
+{ echo 'diff --git a/sign.c b/sign.c' && cat change.diff; } >git.diff
+tr '\n' '\r' <git.diff >cr.diff
+assert_fails "lines end with CR alone" ./client profiles bin diff=cr.diff
+sed 's/$/\r/' git.diff >crlf.diff
+assert_status 0 ./client profiles bin diff=crlf.diff
+assert_equal "$(cat stdout)" "1 files, 1 of 2 lines, passed"
+
 # Several threads read the sources. The client aborts if a warning reaches it on any but its own.
 mkdir moved
 for file in sign.c shape.cpp; do sed '1s,$, // LCOV_EXCL_START,' "$file" >"moved/$file"; done

@@ -31,10 +31,20 @@ static void warn(void *caller, proftally_warning_kind kind, const char *message)
     fprintf(stderr, "%s\n", message);
 }
 
+/* The command's note of which page to open is no warning. */
+static void refuse_note(void *context, proftally_warning_kind kind, const char *message) {
+    (void)context;
+    (void)kind;
+    if (strstr(message, "index.html"))
+        abort();
+}
+
 static void *write_format(void *output) {
     proftally_format format = (proftally_format)((const char *const *)output - outputs);
-    proftally_report_write_options options = {
-        .size = sizeof options, .project_title = "Title", .show_expansions = true};
+    proftally_report_write_options options = {.size = sizeof options,
+                                              .warn = refuse_note,
+                                              .project_title = "Title",
+                                              .show_expansions = true};
     check(proftally_report_write(report, format, outputs[format], &options));
     return NULL;
 }
@@ -47,6 +57,17 @@ static void write_one_page(void) {
     if (!file || fwrite(page, 1, size, file) != size || fclose(file) != 0)
         abort();
     proftally_free(page);
+}
+
+static void check_edge_cases(void) {
+    void *lcov;
+    size_t size;
+    check(proftally_report_write_memory(report, PROFTALLY_FORMAT_LCOV, NULL, &lcov, &size));
+    proftally_error *error = proftally_report_write(report, PROFTALLY_FORMAT_TEXT, NULL, NULL);
+    if (!lcov || !error || proftally_error_kind_of(error) != PROFTALLY_ERROR_USAGE)
+        abort();
+    proftally_error_free(error);
+    proftally_free(lcov);
 }
 
 static const char *value_of(const char *name, int argc, char **argv) {
@@ -78,6 +99,7 @@ int main(int argc, char **argv) {
     for (size_t i = 0; i < FORMAT_COUNT; i++)
         pthread_join(threads[i], NULL);
     write_one_page();
+    check_edge_cases();
 
     proftally_totals totals;
     check(proftally_report_totals(report, &totals));
