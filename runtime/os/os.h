@@ -164,6 +164,12 @@ uint64_t pt_os_start_time(void);
 /* Whether a process that runs has since executed another program, or lost its memory. */
 bool pt_os_has_moved_on(const pt_process_id *other);
 
+/*
+ * Whether a process in this pid namespace that began at or after `since` may have mapped a file of
+ * this name, in any folder. Slow.
+ */
+bool pt_os_may_be_mapped(const char *name, uint64_t since);
+
 typedef enum { PT_PROCESS_RUNS, PT_PROCESS_ENDED, PT_PROCESS_OUT_OF_SIGHT } pt_process_fate;
 pt_process_fate pt_os_fate_of(const pt_process_id *other, const pt_process_id *self);
 

@@ -29,8 +29,11 @@ static bool mark_would_show(const pt_store *store, const pt_segment *segment) {
 
 static bool lease_has_ended(const pt_store *store, const pt_segment *segment) {
     const pt_lease *lease = &segment->tag.lease;
-    if (lease->flags & PT_LEASE_SHARED && !mark_would_show(store, segment))
-        return false;
+    if (lease->flags & PT_LEASE_SHARED && !mark_would_show(store, segment)) {
+        const char *path = pt_path_in_use(store->destination);
+        return pt_os_fate_of(&lease->holder, store->self) == PT_PROCESS_ENDED &&
+               !pt_os_may_be_mapped(path + pt_file_name_at(path), lease->start_time);
+    }
     if (!(lease->flags & PT_LEASE_HELD))
         return true;
     pt_process_fate fate = pt_os_fate_of(&lease->holder, store->self);

@@ -77,10 +77,10 @@ uint64_t pt_os_processor_time(void) {
     return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
 }
 
-uint64_t pt_os_start_time(void) {
+uint64_t pt_start_time_in(const char *stat_path) {
     enum { FIELDS_AFTER_NAME = 20 };
     char text[512];
-    if (!read_text("/proc/self/stat", text, sizeof text))
+    if (!read_text(stat_path, text, sizeof text))
         return 0;
     const char *at = text + strlen(text);
     while (at > text && *at != ')')
@@ -92,6 +92,8 @@ uint64_t pt_os_start_time(void) {
         time = 10 * time + (uint64_t)(*at - '0');
     return time;
 }
+
+uint64_t pt_os_start_time(void) { return pt_start_time_in("/proc/self/stat"); }
 
 bool pt_os_has_moved_on(const pt_process_id *other) {
     char path[40] = "/proc/";

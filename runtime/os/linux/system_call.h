@@ -29,6 +29,9 @@ extern char __libc_single_threaded __attribute__((weak));
 /* As getauxval, but keeps errno. */
 uintptr_t pt_auxiliary_value(unsigned long type);
 
+/* In process.c. When the process that a file in /proc describes began; 0 if unknown. */
+uint64_t pt_start_time_in(const char *stat_path);
+
 /* Sets of signals, as the kernel has them. */
 #define PT_SIGNAL_BIT(number) (UINT64_C(1) << ((number) - 1))
 enum { PT_SIGNAL_SET_SIZE = 8 };

@@ -77,3 +77,14 @@ assert_calls tick 50000000 open/new/*
 build_script script "${PGO[@]}" "${COMPILE[@]}"
 run hidden/%m.profraw unshare --mount ./script tick 1 shell 'mount -t tmpfs tmpfs hidden' fork tick 2
 assert_calls tick 5 hidden/*
+
+# Without %m, such a daemon's file is joined while it runs, and replaced once it has ended.
+cat ended &
+LLVM_PROFILE_FILE=daemon.profraw ./app setuid orphan <>gate >ended
+run daemon.profraw ./app close exit
+echo >gate
+wait $!
+assert_calls tick 50000000 daemon.profraw
+sleep 1
+run daemon.profraw ./app close exit
+assert_calls tick 25000000 daemon.profraw

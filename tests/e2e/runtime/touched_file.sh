@@ -78,10 +78,10 @@ for thread in "" thread; do
   assert_contains stderr "has overflowed its stack"
 done
 
-# Only the end of a live pool is cut off. The run's own counts go to a file next to it.
+# Only the end of a live pool is cut off. The run's own counts are saved.
 assert_status 0 env LLVM_PROFILE_FILE=cut/%m.profraw ./script tick 3 shell 'truncate -s -8 cut/*' tick 4
-assert_one_message "a file of their own"
-assert_calls tick 7 cut/*-0.profraw
+assert_contains stderr "$PWD/cut/"
+assert_equal "$(entry_count tick --failure-mode=all cut 2>warnings)" 7
 
 # A child fills the file again before the parent has touched it. The loss is still said.
 assert_status 0 env PROFTALLY_COUNTERS=private ./script tick 3 shell ': >p.profraw' fork
