@@ -67,7 +67,9 @@ static inline char pt_take_long_opcode(const uint8_t **next, unsigned opcode) {
     *next = at + 1;
     if (map == 1) {
         char form = pt_operand_forms[PT_TWO_BYTES + *at];
-        return (char)(form == 'B' || *at == 0x77 ? form : 'm');
+        if (form == 'B' || *at == 0x77) /* which is VZEROUPPER */
+            return form;
+        return 'm';
     }
     return map == 3 || map == 8 ? 'B' : map == 2 || map == 5 || map == 6 || map == 9 ? 'm' : '!';
 }
