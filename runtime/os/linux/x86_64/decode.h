@@ -71,7 +71,11 @@ static inline char pt_take_long_opcode(const uint8_t **next, unsigned opcode) {
             return form;
         return 'm';
     }
-    return map == 3 || map == 8 ? 'B' : map == 2 || map == 5 || map == 6 || map == 9 ? 'm' : '!';
+    if (map == 3 || map == 8)
+        return 'B';
+    if (map == 2 || map == 5 || map == 6 || map == 9)
+        return 'm';
+    return '!';
 }
 
 static inline const uint8_t *pt_skip_modrm(const uint8_t *at) {
