@@ -31,7 +31,7 @@ static uintptr_t own_number(const pt_watch *watch) {
  * its size. They are positive, as a debugger cannot restore a negative one.
  */
 static void choose_displacements(pt_watch *watch) {
-    const uintptr_t least_gap = (uintptr_t)8 << 30;
+    const uintptr_t least_gap = (uintptr_t)1 << 29;
     const uintptr_t for_program_alone = (uintptr_t)1 << 40;
     uintptr_t stack = (uintptr_t)__builtin_frame_address(0);
     uintptr_t loader = pt_auxiliary_value(AT_BASE);
