@@ -42,38 +42,24 @@ static pt_status copy_range(pt_range *copy, pt_range from) {
     return PT_OK;
 }
 
-static pt_status fill_snapshot(pt_counts *snapshot, const pt_counts *from, bool blank) {
+static pt_status fill_snapshot(pt_counts *snapshot, const pt_counts *from) {
     pt_module *module = &snapshot->module;
     PT_CHECK(pt_pack_values(&snapshot->values, from->values, PT_ADD, (pt_range){0},
                             PT_VALUES_PER_SITE_LIMIT));
-    if (blank) {
-        PT_CHECK(pt_os_allocate(&module->counters, from->module.counters.size));
-        if (module->counters.size && pt_blank_counter_byte(module))
-            memset(module->counters.begin, 0xff, module->counters.size);
-        return pt_os_allocate(&module->bitmaps, from->module.bitmaps.size);
-    }
     PT_CHECK(copy_range(&module->counters, from->module.counters));
     PT_CHECK(copy_range(&module->bitmaps, from->module.bitmaps));
     return copy_range(&module->uniform_counters, from->module.uniform_counters);
 }
 
-static pt_status make_snapshot(pt_counts *snapshot, const pt_counts *from, bool blank) {
+pt_status pt_counts_copy(pt_counts *snapshot, const pt_counts *from) {
     *snapshot = *from;
     pt_module *module = &snapshot->module;
     snapshot->values = module->counters = module->bitmaps = module->uniform_counters =
         (pt_range){0};
-    pt_status status = fill_snapshot(snapshot, from, blank);
+    pt_status status = fill_snapshot(snapshot, from);
     if (status)
         pt_counts_free(snapshot);
     return status;
-}
-
-pt_status pt_counts_copy(pt_counts *snapshot, const pt_counts *from) {
-    return make_snapshot(snapshot, from, false);
-}
-
-pt_status pt_counts_make_blank(pt_counts *snapshot, const pt_counts *like) {
-    return make_snapshot(snapshot, like, true);
 }
 
 void pt_counts_free(pt_counts *snapshot) {

@@ -28,9 +28,6 @@ bool pt_counts_are_blank(const pt_counts *counts);
 
 /* Makes a snapshot, with packed values. Threads may be counting in `from`. */
 pt_status pt_counts_copy(pt_counts *snapshot, const pt_counts *from);
-
-/* Makes a snapshot with the module and the values of `like`, but with blank counters. */
-pt_status pt_counts_make_blank(pt_counts *snapshot, const pt_counts *like);
 void pt_counts_free(pt_counts *snapshot);
 
 /* `sum` is a snapshot, or zeroed. */
