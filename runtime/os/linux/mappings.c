@@ -33,10 +33,7 @@ static bool may_list(const char *process, const char *name, uint64_t since) {
 static bool is_own_namespace(int processes) {
     char digits[24] = "";
     PT_CALL(readlinkat, processes, "self", digits, sizeof digits - 1);
-    uint64_t number = 0;
-    for (const char *at = digits; *at; at++)
-        number = 10 * number + (uint64_t)(*at - '0');
-    return number == pt_os_process_number();
+    return pt_leading_number(digits) == pt_os_process_number();
 }
 
 bool pt_os_may_be_mapped(const char *name, uint64_t since) {

@@ -87,10 +87,7 @@ uint64_t pt_start_time_in(const char *stat_path) {
         at--;
     for (unsigned spaces = 0; *at && spaces < FIELDS_AFTER_NAME; at++)
         spaces += *at == ' ';
-    uint64_t time = 0;
-    for (; *at >= '0' && *at <= '9'; at++)
-        time = 10 * time + (uint64_t)(*at - '0');
-    return time;
+    return pt_leading_number(at);
 }
 
 uint64_t pt_os_start_time(void) { return pt_start_time_in("/proc/self/stat"); }

@@ -29,6 +29,14 @@ extern char __libc_single_threaded __attribute__((weak));
 /* As getauxval, but keeps errno. */
 uintptr_t pt_auxiliary_value(unsigned long type);
 
+/* The decimal number with which a text from /proc begins; 0 if there is none. */
+static inline uint64_t pt_leading_number(const char *text) {
+    uint64_t number = 0;
+    for (; *text >= '0' && *text <= '9'; text++)
+        number = 10 * number + (uint64_t)(*text - '0');
+    return number;
+}
+
 /* In process.c. When the process that a file in /proc describes began; 0 if unknown. */
 uint64_t pt_start_time_in(const char *stat_path);
 
