@@ -32,7 +32,7 @@ static pt_status send(pt_session *session, pt_counts *counts, pt_parcel *parcel)
     pt_destination *destination = pt_session_destination(session);
     if (!pt_counts_exist(counts))
         return ENOMEM;
-    if (!output->file_object && !output->is_stream)
+    if (pt_goes_to_named_file(session))
         return pt_add_to_file(destination, &session->process->id, counts, 1);
     if (!output->file_object)
         PT_CHECK(pt_os_open(destination->path, PT_OPEN_STREAM, &parcel->stream));
@@ -78,8 +78,7 @@ static pt_status write_new_counts(pt_session *session, pt_parcel *parcel) {
 
 static pt_status write_nothing(pt_session *session) {
     pt_destination *destination = pt_session_destination(session);
-    if (!session->module.binary.is_program || session->output.file_object ||
-        session->output.is_stream)
+    if (!session->module.binary.is_program || !pt_goes_to_named_file(session))
         return PT_OK;
     return say_if_lost(
         session, pt_touch_file(destination, &session->process->id, &session->module.blank.module));
@@ -153,8 +152,7 @@ void pt_session_tidy(pt_session *session) {
     pt_process *process = session->process;
     const pt_output_state *output = &session->output;
     if (session->own.place == PT_NOWHERE && session->module.live.of[PT_COUNTERS].size &&
-        output->destination && !output->file_object && !output->is_stream &&
-        pt_can_open_files(process))
+        output->destination && pt_goes_to_named_file(session) && pt_can_open_files(process))
         pt_tidy_file(output->destination, &process->id, &session->module, false);
 }
 
