@@ -6,8 +6,9 @@ cd "$(dirname "$0")/.."
 build=$PWD/build-aarch64
 sysroot=${XDG_CACHE_HOME:-$HOME/.cache}/proftally/sysroot-aarch64
 triple=aarch64-linux-gnu
-packages=(libbz2-1.0 libcmocka-dev libcmocka0 libdeflate-dev libdeflate0 libdw-dev libdw1 libelf-dev
-  libelf1 libiberty-dev liblzma-dev liblzma5 libmd-dev libmd0 libxxhash-dev zlib1g zlib1g-dev)
+packages=(libbz2-1.0 libcjson-dev libcjson1 libcmocka-dev libcmocka0 libdeflate-dev libdeflate0
+  libdw-dev libdw1 libelf-dev libelf1 libiberty-dev libinih-dev libinih1 liblzma-dev liblzma5
+  libmd-dev libmd0 libsqlite3-0 libsqlite3-dev libxxhash-dev libzstd-dev libzstd1 zlib1g zlib1g-dev)
 
 # Unpacked rather than installed, with package lists of their own: that needs no root, and cannot
 # conflict with the machine's own packages.

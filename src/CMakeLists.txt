@@ -1,8 +1,17 @@
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET libdeflate libmd libelf libdw)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET libdeflate libzstd libmd libelf libdw
+  sqlite3 inih libcjson)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_library(IBERTY_LIBRARY iberty REQUIRED)
+# Few commands need these, and loading them would slow the start of all. So programs take the
+# archives where there are any.
+foreach(name sqlite3 zstd inih)
+  find_library(${name}_ARCHIVE lib${name}.a)
+  if(${name}_ARCHIVE)
+    list(APPEND archives $<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:${${name}_ARCHIVE}>)
+  endif()
+endforeach()
 
 # Settings for everything that is built from or against src/. The runtime never gets them.
 add_library(proftally_settings INTERFACE)
@@ -12,7 +21,7 @@ target_include_directories(proftally_settings SYSTEM INTERFACE ${XXHASH_INCLUDE_
 target_compile_definitions(proftally_settings INTERFACE
   _GNU_SOURCE _FILE_OFFSET_BITS=64 PT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(proftally_settings INTERFACE
-  PkgConfig::LIBRARIES Threads::Threads m ${CMAKE_DL_LIBS})
+  ${archives} PkgConfig::LIBRARIES Threads::Threads m ${CMAKE_DL_LIBS})
 target_link_options(proftally_settings INTERFACE LINKER:--as-needed)
 if(PROFTALLY_SANITIZE)
   target_compile_options(proftally_settings INTERFACE

@@ -95,6 +95,15 @@ char *pt_arena_string(pt_arena *arena, pt_string text) {
     return copy;
 }
 
+bool pt_copy_words(pt_words *list, const pt_words *words, pt_arena *arena) {
+    for (size_t i = 0; i < words->count; i++) {
+        const char *copy = pt_arena_string(arena, pt_string_of(words->items[i]));
+        if (!copy || !PT_PUSH(list, copy))
+            return false;
+    }
+    return true;
+}
+
 char *pt_arena_vformat(pt_arena *arena, const char *format, va_list arguments) {
     char *text;
     int size = vasprintf(&text, format, arguments);

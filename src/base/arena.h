@@ -2,7 +2,7 @@
 #ifndef PT_BASE_ARENA_H
 #define PT_BASE_ARENA_H
 
-#include "base/bytes.h"
+#include "base/vector.h"
 
 #include <stdarg.h>
 
@@ -22,6 +22,9 @@ void *pt_arena_copy(pt_arena *arena, const void *data, size_t size);
 
 /* A NUL-terminated copy. */
 char *pt_arena_string(pt_arena *arena, pt_string text);
+
+/* Appends copies of `words` to `list`. False if out of memory. */
+bool pt_copy_words(pt_words *list, const pt_words *words, pt_arena *arena);
 
 /* Formats as vprintf does. */
 __attribute__((format(printf, 2, 0))) char *pt_arena_vformat(pt_arena *arena, const char *format,

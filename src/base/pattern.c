@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <fnmatch.h>
+
 pt_error *pt_pattern_compile(pt_pattern *pattern, const char *expression) {
     *pattern = (pt_pattern){0};
     if (!strpbrk(expression, "\\^$.[]|()*+?{}")) {
@@ -54,4 +56,65 @@ void pt_patterns_free(pt_patterns *patterns) {
     for (size_t i = 0; i < patterns->count; i++)
         pt_pattern_free(&patterns->items[i]);
     PT_VECTOR_FREE(patterns);
+}
+
+enum { NAME_LIMIT = 1024 }; /* file systems allow 255 bytes, and a glob may escape each */
+
+/* Takes the next name from the front of `path`. It is empty at the end. */
+static pt_string take_name(pt_string *path) {
+    pt_string name = {0};
+    while (path->size && (!name.size || pt_string_equal(name, pt_string_of("."))))
+        pt_split(*path, '/', &name, path);
+    return pt_string_equal(name, pt_string_of(".")) ? (pt_string){0} : name;
+}
+
+static bool name_matches(pt_string glob, pt_string name) {
+    char glob_text[NAME_LIMIT], name_text[NAME_LIMIT];
+    if (glob.size >= NAME_LIMIT || name.size >= NAME_LIMIT)
+        return pt_string_equal(glob, name);
+    *(char *)mempcpy(glob_text, glob.data, glob.size) = '\0';
+    *(char *)mempcpy(name_text, name.data, name.size) = '\0';
+    return fnmatch(glob_text, name_text, 0) == 0;
+}
+
+bool pt_glob_matches(const char *glob, pt_string path) {
+    if (!*glob || (*glob == '/' && !(path.size && path.data[0] == '/')))
+        return false;
+    pt_string rest = pt_string_of(glob);
+    const char *slash = strchr(glob, '/');
+    /* After a mismatch, only the last `**` need take one more name. */
+    bool can_retry = !slash || (slash != glob && !slash[1]) || pt_consume_prefix(&rest, "*/");
+    pt_string retry_glob = rest, retry_path = path;
+    for (pt_string part; (part = take_name(&rest)).size;) {
+        if (pt_string_equal(part, pt_string_of("**"))) {
+            can_retry = true;
+            retry_glob = rest;
+            retry_path = path;
+            continue;
+        }
+        pt_string name = take_name(&path);
+        if (name.size && name_matches(part, name))
+            continue;
+        if (!name.size || !can_retry)
+            return false;
+        take_name(&retry_path);
+        rest = retry_glob;
+        path = retry_path;
+    }
+    return true;
+}
+
+const char *pt_first_glob(const pt_words *globs, pt_string path) {
+    for (size_t i = 0; i < globs->count; i++)
+        if (pt_glob_matches(globs->items[i], path))
+            return globs->items[i];
+    return NULL;
+}
+
+void pt_put_glob_literal(pt_output *output, pt_string text) {
+    for (size_t i = 0; i < text.size; i++) {
+        if (strchr("*?[\\", text.data[i]))
+            pt_put_char(output, '\\');
+        pt_put_char(output, text.data[i]);
+    }
 }

@@ -1,9 +1,8 @@
-/* POSIX extended regular expressions, as LLVM's tools take them. */
+/* POSIX extended regular expressions, as LLVM's tools take them, and globs over paths. */
 #ifndef PT_BASE_PATTERN_H
 #define PT_BASE_PATTERN_H
 
-#include "base/bytes.h"
-#include "base/error.h"
+#include "base/output.h"
 #include "base/vector.h"
 
 #include <regex.h>
@@ -32,5 +31,18 @@ typedef PT_VECTOR(pt_pattern) pt_patterns;
 pt_error *pt_patterns_add(pt_patterns *patterns, const char *expression);
 bool pt_patterns_match(const pt_patterns *patterns, pt_string text);
 void pt_patterns_free(pt_patterns *patterns);
+
+/*
+ * In a glob, `*`, `?` and `[...]` match within one name, and `**` any number of folders. One
+ * without a slash matches a name at any depth, as does one whose first part is `*`. Matching a
+ * folder matches all that is in it. An absolute glob matches only an absolute path.
+ */
+bool pt_glob_matches(const char *glob, pt_string path);
+
+/* The first of `globs` that matches, or NULL. */
+const char *pt_first_glob(const pt_words *globs, pt_string path);
+
+/* Appends a glob that matches just `text`. */
+void pt_put_glob_literal(pt_output *output, pt_string text);
 
 #endif

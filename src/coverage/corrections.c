@@ -1,6 +1,4 @@
 /*
- * Two rewrites of a finished list of segments.
- *
  * Adding up regions of equal range gives true counts only while all instantiations have the same
  * regions. With `if constexpr` or #ifdef they do not: a region that just one of them has would hide
  * what the others did there. For such an uneven group each instantiation is flattened alone, and
@@ -8,12 +6,6 @@
  * which leaves alone the lambdas and macros that are defined inside it.
  */
 #include "coverage/segments.h"
-
-static void swap_lists(pt_segments *a, pt_segments *b) {
-    pt_segments held = *a;
-    *a = *b;
-    *b = held;
-}
 
 static uint64_t start_of(const pt_segments *list, size_t index) {
     return index < list->count ? pt_position_key(list->items[index].start) : UINT64_MAX;
@@ -46,7 +38,7 @@ static pt_error *overlay(pt_segments *sum, const pt_segments *other, bool add, p
             .is_gap = has_count && (a.is_gap || !a.has_count) && (b.is_gap || !b.has_count),
         };
     }
-    swap_lists(sum, spare);
+    pt_swap_segments(sum, spare);
     return NULL;
 }
 
@@ -130,34 +122,6 @@ pt_error *pt_correct_uneven_groups(pt_view_scratch *scratch, pt_segments *segmen
         pt_segments truth = {scratch->group_segments.items + starts[0], starts[1] - starts[0], 0};
         PT_TRY_ALLOC(append_stretch(corrected, &truth, segment, start_of(segments, i + 1)));
     }
-    swap_lists(segments, corrected);
-    return NULL;
-}
-
-/* Excluded lines become skipped code, and the count that was in force resumes at their very end. */
-pt_error *pt_blank_excluded_lines(pt_view_scratch *scratch, const pt_source_file *file,
-                                  pt_segments *segments) {
-    if (!file->line_flags || segments->count == 0)
-        return NULL;
-    pt_segments *kept = &scratch->lists[0];
-    kept->count = 0;
-    size_t next = 0;
-    for (uint32_t line = segments->items[0].start.line; next < segments->count; line++) {
-        bool excluded = pt_line_is_excluded(file, line, PT_EXCLUDE_LINE);
-        if (excluded)
-            PT_TRY_ALLOC(PT_PUSH(kept, (pt_segment){.start = {1, line}, .is_entry = true}));
-        while (excluded && pt_line_is_excluded(file, line + 1, PT_EXCLUDE_LINE))
-            line++;
-        for (; next < segments->count && segments->items[next].start.line <= line; next++)
-            if (!excluded)
-                PT_TRY_ALLOC(PT_PUSH(kept, segments->items[next]));
-        if (excluded && segments->items[next - 1].has_count) {
-            pt_segment resumed = segments->items[next - 1];
-            resumed.start = (pt_position){.line = line, .column = INT32_MAX};
-            resumed.is_entry = false;
-            PT_TRY_ALLOC(PT_PUSH(kept, resumed));
-        }
-    }
-    swap_lists(segments, kept);
+    pt_swap_segments(segments, corrected);
     return NULL;
 }

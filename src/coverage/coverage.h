@@ -53,8 +53,9 @@ typedef struct {
     pt_position start; /* in the file of `part`, which may be a macro's */
     uint32_t part;
     bool folded;      /* a constant, which is in no total */
+    bool has_no_pair; /* no two possible test vectors could cover it */
     bool covered;     /* two test vectors show that it decides the result alone */
-    uint32_t pair[2]; /* if covered, their numbers from 1 */
+    uint32_t pair[2]; /* their numbers from 1; zero if they ran in different instantiations */
 } pt_condition;
 
 enum { PT_CONDITION_FALSE, PT_CONDITION_TRUE, PT_CONDITION_NOT_EVALUATED };

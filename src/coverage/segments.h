@@ -59,6 +59,12 @@ static inline pt_span pt_span_of(const pt_region *region, uint32_t tag) {
                      tag, region->kind};
 }
 
+static inline void pt_swap_segments(pt_segments *a, pt_segments *b) {
+    pt_segments held = *a;
+    *a = *b;
+    *b = held;
+}
+
 /* Replaces `segments` with those of `scratch->spans`, whose tags become the segments' groups. */
 pt_error *pt_build_segments(pt_view_scratch *scratch, pt_segments *segments);
 

@@ -16,6 +16,17 @@ pt_error *pt_report_start(pt_report_job *job, const pt_report_settings *settings
     return pt_report_sources_start(&job->sources, settings, messenger);
 }
 
+pt_error *pt_report_apply_record(pt_report_job *job, const pt_run_record *record) {
+    pt_arena *arena = &job->profiles.arena;
+    if (record->replaces_places && !job->settings->binaries.count)
+        job->places.count = 0;
+    PT_TRY_ALLOC(pt_copy_words(&job->places, &record->places, arena) &&
+                 pt_copy_words(&job->sources.run_included, &record->included, arena) &&
+                 pt_copy_words(&job->sources.run_excluded, &record->excluded, arena) &&
+                 pt_copy_words(&job->sources.run_tests, &record->tests, arena));
+    return NULL;
+}
+
 pt_finder *pt_report_new_finder(pt_report_job *job) {
     pt_finder_free(&job->finder);
     job->finder = (pt_finder){.places = job->places.items,
@@ -85,6 +96,11 @@ static pt_error *add_profiles(pt_report_job *job, const char *path) {
     if (pt_is_regular_file(path) && pt_looks_like_object(pt_peek_file(path, start, sizeof start)))
         return pt_error_new(PT_ERROR_USAGE,
                             "%s is a binary, not a profile; pass it as --binaries=%s", path, path);
+    if (pt_is_folder(path)) {
+        PT_SCOPED(pt_run_record_free) pt_run_record record = {0};
+        PT_TRY(pt_run_record_read(path, &record));
+        PT_TRY(pt_report_apply_record(job, &record));
+    }
     pt_input_list *list = &job->profiles;
     PT_TRY(pt_add_input_path(list, path, 1));
     if (!list->has_raw || !list->first_indexed)
@@ -97,11 +113,13 @@ static pt_error *add_profiles(pt_report_job *job, const char *path) {
 }
 
 static pt_error *list_profiles(pt_report_job *job, const pt_words *paths) {
-    if (!paths->count && !pt_is_folder(PT_DEFAULT_PROFILE_FOLDER))
+    const char *first = paths->count ? paths->items[0] : NULL;
+    if (!first)
+        PT_TRY(pt_find_last_run(&job->profiles.arena, &first));
+    if (!first)
         return pt_error_new(PT_ERROR_USAGE,
                             "no profiles given; name files or folders, or collect some with "
                             "'proftally run -- COMMAND'");
-    const char *first = paths->count ? paths->items[0] : PT_DEFAULT_PROFILE_FOLDER;
     for (size_t i = 0; i < PT_MAX(paths->count, 1); i++)
         PT_TRY(add_profiles(job, i ? paths->items[i] : first));
     if (job->profiles.files.count)

@@ -3,6 +3,7 @@
 #define PT_WORKFLOW_REPORT_JOB_H
 
 #include "profile/merge/inputs.h"
+#include "workflow/run_record.h"
 #include "workflow/sources.h"
 
 #define PT_HOW_TO_INSTRUMENT                                                                       \
@@ -24,6 +25,9 @@ typedef struct {
 /* Checks the settings, so that no mistake in them comes to light only after a long test run. */
 pt_error *pt_report_start(pt_report_job *job, const pt_report_settings *settings,
                           const pt_messenger *messenger);
+
+/* Adds a run's places and its choice of sources. The job keeps copies. */
+pt_error *pt_report_apply_record(pt_report_job *job, const pt_run_record *record);
 
 /* Empties the job's finder, so that its next search sees `places` as they are now. */
 pt_finder *pt_report_new_finder(pt_report_job *job);

@@ -21,6 +21,9 @@ pt_error *pt_report_sources_start(pt_report_sources *sources, const pt_report_se
 void pt_report_sources_free(pt_report_sources *sources) {
     pt_patterns_free(&sources->ignored);
     PT_VECTOR_FREE(&sources->equivalences);
+    PT_VECTOR_FREE(&sources->run_included);
+    PT_VECTOR_FREE(&sources->run_excluded);
+    PT_VECTOR_FREE(&sources->run_tests);
     pt_changes_free(&sources->changes);
     pt_project_free(&sources->project);
 }
@@ -35,6 +38,10 @@ static bool keep_file(void *context, const pt_source_file *file) {
     if (!sources->settings->all_sources && !is_users_own(sources, file))
         return false;
     if (pt_patterns_match(&sources->ignored, pt_string_of(file->local_path)))
+        return false;
+    pt_string path = pt_string_of(file->local_path);
+    if (pt_first_glob(&sources->run_excluded, path) || pt_first_glob(&sources->run_tests, path) ||
+        (sources->run_included.count && !pt_first_glob(&sources->run_included, path)))
         return false;
     if (sources->is_confined && !pt_project_contains(&sources->project, file->local_path)) {
         if (sources->outside_count++ == 0)

@@ -14,6 +14,7 @@ typedef struct {
     pt_changes changes;
     pt_patterns ignored;
     pt_path_equivalences equivalences;
+    pt_words run_included, run_excluded, run_tests; /* see pt_run_record */
 
     bool is_confined; /* to the project's folder */
     size_t inside_count, outside_count;
