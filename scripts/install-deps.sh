@@ -57,6 +57,7 @@ install_toolchains() {
   done
   install_conda 23 clang {clang,clangxx,compiler-rt}=23
   install_conda cargo-llvm-cov cargo-llvm-cov cargo-llvm-cov
+  install_conda cargo-nextest cargo-nextest cargo-nextest
   command -v rustc >/dev/null || install_conda rust rustc rust
 }
 

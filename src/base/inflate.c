@@ -2,9 +2,12 @@
 
 #include <inttypes.h>
 #include <libdeflate.h>
+#include <zstd.h>
+#include <zstd_errors.h>
 
 enum {
     BEST_DEFLATE_RATIO = 1032,
+    BEST_ZSTD_RATIO = 32768,
     /* The most repetitive real tables, C++ names, shrink about 30 times. */
     RATIO_LIMIT = 250,
     HARMLESS_SIZE = 16 << 20,
@@ -19,20 +22,45 @@ pt_error *pt_check_expansion(uint64_t stored_size, uint64_t size) {
                         stored_size, size, RATIO_LIMIT);
 }
 
-pt_error *pt_inflate(pt_bytes compressed, uint64_t size, pt_arena *arena, pt_bytes *expanded) {
+static pt_error *make_room(pt_bytes compressed, uint64_t size, unsigned best_ratio, pt_arena *arena,
+                           uint8_t **data) {
     PT_TRY(pt_check_expansion(compressed.size, size));
-    if (size / BEST_DEFLATE_RATIO > compressed.size)
+    if (size / best_ratio > compressed.size)
         return pt_error_new(PT_ERROR_MALFORMED, "compressed data is too short for its stated size");
+    PT_TRY_ALLOC(*data = pt_arena_alloc(arena, (size_t)size));
+    return NULL;
+}
 
-    uint8_t *data = pt_arena_alloc(arena, (size_t)size);
-    PT_TRY_ALLOC(data);
+static pt_error *damaged(void) {
+    return pt_error_new(PT_ERROR_MALFORMED, "compressed data is damaged");
+}
+
+pt_error *pt_inflate(pt_bytes compressed, uint64_t size, pt_arena *arena, pt_bytes *expanded) {
+    uint8_t *data;
+    PT_TRY(make_room(compressed, size, BEST_DEFLATE_RATIO, arena, &data));
     struct libdeflate_decompressor *decompressor = libdeflate_alloc_decompressor();
     PT_TRY_ALLOC(decompressor);
     enum libdeflate_result result = libdeflate_zlib_decompress(
         decompressor, compressed.data, compressed.size, data, (size_t)size, NULL);
     libdeflate_free_decompressor(decompressor);
     if (result != LIBDEFLATE_SUCCESS)
-        return pt_error_new(PT_ERROR_MALFORMED, "compressed data is damaged");
+        return damaged();
+    *expanded = (pt_bytes){data, (size_t)size};
+    return NULL;
+}
+
+pt_error *pt_expand_zstd(pt_bytes compressed, uint64_t size, pt_arena *arena, pt_bytes *expanded) {
+    uint8_t *data;
+    PT_TRY(make_room(compressed, size, BEST_ZSTD_RATIO, arena, &data));
+    /* As with zlib, whatever follows the stream is not part of it. */
+    size_t frame_size = ZSTD_findFrameCompressedSize(compressed.data, compressed.size);
+    if (ZSTD_isError(frame_size))
+        return damaged();
+    size_t result = ZSTD_decompress(data, (size_t)size, compressed.data, frame_size);
+    if (ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation)
+        return pt_error_no_memory();
+    if (result != size)
+        return damaged();
     *expanded = (pt_bytes){data, (size_t)size};
     return NULL;
 }

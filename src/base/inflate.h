@@ -16,4 +16,7 @@ pt_error *pt_check_expansion(uint64_t stored_size, uint64_t size);
  */
 pt_error *pt_inflate(pt_bytes compressed, uint64_t size, pt_arena *arena, pt_bytes *expanded);
 
+/* The same for a zstd frame. */
+pt_error *pt_expand_zstd(pt_bytes compressed, uint64_t size, pt_arena *arena, pt_bytes *expanded);
+
 #endif

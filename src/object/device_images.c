@@ -4,14 +4,12 @@
  */
 #include "base/inflate.h"
 #include "base/text.h"
+#include "format/offload_bundle.h"
 #include "object/formats.h"
 
 enum {
     WINDOW_SIZE = 4096,
     OFFLOAD_ENTRY_SIZE = 40,
-    BUNDLE_MAGIC_SIZE = 24,
-    BUNDLE_ENTRY_SIZE = 24,
-    METHOD_ZLIB = 0,
 };
 
 static pt_error *add_device_image(pt_image_reader *reader, uint64_t offset, uint64_t size,
@@ -47,15 +45,15 @@ static pt_error *read_offload_binary(pt_image_reader *reader, uint64_t start, pt
 
 static pt_error *read_bundle(pt_image_reader *reader, uint64_t start, pt_cursor header,
                              uint64_t *size) {
-    pt_cursor_skip(&header, BUNDLE_MAGIC_SIZE);
+    pt_cursor_skip(&header, sizeof PT_BUNDLE_MAGIC - 1);
     uint64_t count = pt_cursor_u64(&header);
     uint64_t position = *size = header.position;
     for (uint64_t i = 0; i < count; i++) {
         pt_cursor entry, target;
-        PT_TRY(pt_reader_load(reader, start + position, BUNDLE_ENTRY_SIZE, &entry));
+        PT_TRY(pt_reader_load(reader, start + position, sizeof(pt_bundle_entry), &entry));
         uint64_t offset = pt_cursor_u64(&entry);
         uint64_t image_size = pt_cursor_u64(&entry);
-        position += BUNDLE_ENTRY_SIZE;
+        position += sizeof(pt_bundle_entry);
         PT_TRY(pt_reader_load(reader, start + position, pt_cursor_u64(&entry), &target));
         position += target.size;
         PT_TRY(add_device_image(reader, pt_saturating_add(start, offset), image_size,
@@ -67,25 +65,30 @@ static pt_error *read_bundle(pt_image_reader *reader, uint64_t start, pt_cursor 
 
 static pt_error *read_compressed_bundle(pt_image_reader *reader, uint64_t start, pt_cursor header,
                                         uint64_t *size) {
-    pt_cursor_skip(&header, 4);
-    uint16_t version = pt_cursor_u16(&header);
-    uint16_t method = pt_cursor_u16(&header);
-    reader->image.pointer_size = version >= 3 ? 8 : 4;
-    *size = version >= 2 ? pt_reader_word(reader, &header) : reader->image.size - start;
-    uint64_t expanded_size = pt_reader_word(reader, &header);
-    pt_cursor_u64(&header); /* hash */
-    PT_TRY(pt_cursor_check(&header, "a compressed offload bundle"));
-    if (method != METHOD_ZLIB) {
+    pt_compressed_bundle packed;
+    if (!pt_read_compressed_bundle(header.data, header.size, &packed)) {
         reader->object->unread_reason =
-            "its device code is compressed with zstd; build it with --no-offload-compress";
+            "its compressed device code is damaged, or of an unknown version";
+        return NULL;
+    }
+    *size = packed.total_size ? packed.total_size : reader->image.size - start;
+    uint64_t stream_size = *size - packed.header_size;
+
+    /* Code for many GPUs can be huge, and the host's own coverage is still worth having. */
+    pt_error *excess = pt_check_expansion(stream_size, packed.expanded_size);
+    if (excess) {
+        pt_error_free(excess);
+        reader->object->unread_reason = "its compressed device code expands past the limit; build "
+                                        "it for fewer GPUs, or with --no-offload-compress";
         return NULL;
     }
     pt_cursor stream;
     pt_bytes bundle;
     pt_image image;
-    PT_TRY(pt_reader_load(reader, start + header.position, *size - header.position, &stream));
-    PT_TRY(pt_inflate((pt_bytes){stream.data, stream.size}, expanded_size, &reader->object->arena,
-                      &bundle));
+    PT_TRY(pt_reader_load(reader, start + packed.header_size, stream_size, &stream));
+    PT_TRY((packed.method == PT_BUNDLE_ZSTD ? pt_expand_zstd : pt_inflate)(
+        (pt_bytes){stream.data, stream.size}, packed.expanded_size, &reader->object->arena,
+        &bundle));
     PT_TRY(pt_reader_inner_image(reader, 0, 0, &image));
     PT_TRY(pt_reader_move_to_memory(reader, bundle, &image));
     return pt_reader_add_inner(reader, image, (pt_string){0});
@@ -100,9 +103,9 @@ pt_error *pt_read_device_images(pt_image_reader *reader) {
         uint64_t size = 0;
         if (pt_consume_prefix(&start, "\x10\xff\x10\xad"))
             PT_TRY(read_offload_binary(reader, offset, window, &size));
-        else if (pt_consume_prefix(&start, "__CLANG_OFFLOAD_BUNDLE__"))
+        else if (pt_consume_prefix(&start, PT_BUNDLE_MAGIC))
             PT_TRY(read_bundle(reader, offset, window, &size));
-        else if (pt_consume_prefix(&start, "CCOB"))
+        else if (pt_consume_prefix(&start, PT_COMPRESSED_BUNDLE_MAGIC))
             PT_TRY(read_compressed_bundle(reader, offset, window, &size));
         else
             while (size < window.size && window.data[size] == 0)

@@ -16,6 +16,7 @@
     X(hipError_t, hipPeekAtLastError, (void))                                                      \
     X(hipError_t, hipGetLastError, (void))                                                         \
     X(int, hipGetStreamDeviceId, (hipStream_t))                                                    \
+    X(hipError_t, hipStreamIsCapturing, (hipStream_t, hipStreamCaptureStatus *))                   \
     X(hipError_t, hipGetSymbolAddress, (void **, const void *))                                    \
     X(hipError_t, hipGetSymbolSize, (size_t *, const void *))                                      \
     X(hipError_t, hipMemGetAddressRange, (void **, size_t *, void *))                              \
@@ -24,6 +25,7 @@
     X(hipError_t, hipModuleLoadData, (hipModule_t *, const void *))                                \
     X(hipError_t, hipModuleLoadDataEx,                                                             \
       (hipModule_t *, const void *, unsigned, hipJitOption *, void **))                            \
+    X(hipError_t, hipModuleLoadFatBinary, (hipModule_t *, const void *))                           \
     X(hipError_t, hipModuleUnload, (hipModule_t))                                                  \
     X(hipError_t, hipModuleGetGlobal, (void **, size_t *, hipModule_t, const char *))              \
     X(hsa_status_t, hsa_system_get_info, (hsa_system_info_t, void *))                              \
@@ -54,8 +56,10 @@
 #define PT_HIP_KERNEL_ARGUMENTS (kernel, grid, block, arguments, shared, stream)
 
 /* X(name, parameters, arguments): launches that are taken to be for the current device. */
-#define PT_HIP_PLAIN_LAUNCHES(X)                                                                   \
-    X(hipLaunchByPtr, (const void *kernel), (kernel))                                              \
+#define PT_HIP_PLAIN_LAUNCHES(X) X(hipLaunchByPtr, (const void *kernel), (kernel))
+
+/* X(name, parameters, arguments): launches whose stream is in their `configuration`. */
+#define PT_HIP_CONFIGURED_LAUNCHES(X)                                                              \
     X(hipLaunchKernelExC,                                                                          \
       (const hipLaunchConfig_t *configuration, const void *kernel, void **arguments),              \
       (configuration, kernel, arguments))
@@ -65,15 +69,33 @@
     X(hipLaunchCooperativeKernelMultiDevice)                                                       \
     X(hipExtLaunchMultiKernelMultiDevice)
 
+/* X(name, parameters, arguments): the calls that start to capture a stream into a graph. */
+#define PT_HIP_CAPTURE_BEGINNINGS(X)                                                               \
+    X(hipStreamBeginCapture, (hipStream_t stream, hipStreamCaptureMode mode), (stream, mode))      \
+    X(hipStreamBeginCapture_spt, (hipStream_t stream, hipStreamCaptureMode mode), (stream, mode))  \
+    X(hipStreamBeginCaptureToGraph,                                                                \
+      (hipStream_t stream, hipGraph_t graph, const hipGraphNode_t *nodes,                          \
+       const hipGraphEdgeData *edges, size_t count, hipStreamCaptureMode mode),                    \
+      (stream, graph, nodes, edges, count, mode))
+
+/* X(name): those that end it. */
+#define PT_HIP_CAPTURE_ENDINGS(X) X(hipStreamEndCapture) X(hipStreamEndCapture_spt)
+
 enum {
     PT_HIP_SUCCESS = 0,
-    PT_HIP_ERROR_INVALID_SYMBOL = 13,
+    PT_HIP_ERROR_INVALID_IMAGE = 200,
     PT_HIP_ERROR_NO_BINARY = 209,
+    PT_HIP_ERROR_INVALID_KERNEL_FILE = 218,
     PT_HIP_ERROR_NO_LIBRARY = 303,
-    PT_HIP_ERROR_NOT_FOUND = 500,
+    PT_HIP_ERROR_CAPTURE_INVALIDATED = 901,
+    PT_HIP_ERROR_CAPTURE_UNJOINED = 904,
+    PT_HIP_ERROR_CAPTURE_IMPLICIT = 906,
     PT_HIP_DEVICE_TO_HOST = 2,
     PT_HSA_SUCCESS = 0,
     PT_HSA_INFO_MAJOR_VERSION = 0,
+
+    /* Null, hipStreamLegacy and hipStreamPerThread all belong to the current device. */
+    PT_HIP_LAST_DEFAULT_STREAM = 2,
 
     /* hipDeviceProp_t.gcnArchName: in HIP 5, and in what hipGetDevicePropertiesR0600 fills. */
     PT_HIP_5_ARCHITECTURE_OFFSET = 396,
@@ -83,6 +105,9 @@ enum {
     /* hipLaunchParams */
     PT_HIP_LAUNCH_SIZE = 56,
     PT_HIP_LAUNCH_STREAM_OFFSET = 48,
+
+    /* hipLaunchConfig_t */
+    PT_HIP_CONFIGURATION_STREAM_OFFSET = 32,
 };
 
 #endif

@@ -37,6 +37,14 @@ void pt_collection_add(pt_collection *collection, const char *failure, pt_module
     pt_free_snapshot(copy);
 }
 
+/* A file goes by the processor alone, without the features that follow a colon in the target. */
+static bool save(const pt_collection *collection) {
+    const char *target = collection->memory.target[0] ? collection->memory.target : "amdgpu";
+    char processor[PT_HIP_TARGET_SIZE] = "";
+    memcpy(processor, target, strspn(target, "abcdefghijklmnopqrstuvwxyz0123456789-"));
+    return pt_save_device_profiles(collection->copies, collection->count, processor) == 0;
+}
+
 bool pt_collect_from(int device, void (*gather)(pt_collection *collection, void *context),
                      void *context) {
     const pt_hip_library *hip = pt_hip();
@@ -49,7 +57,11 @@ bool pt_collect_from(int device, void (*gather)(pt_collection *collection, void 
                         device);
         return false;
     }
-    pt_hip_architecture(device, collection.memory.architecture);
+    pt_hip_target(device, collection.memory.target);
+    /* HSA's copies wait for no stream, and hipMemcpy only for blocking ones. */
+    collection.memory.capturing = pt_is_capturing(hip);
+    if (!collection.memory.capturing && hip->hipDeviceSynchronize)
+        hip->hipDeviceSynchronize();
     gather(&collection, context);
 
     /* The program must find HIP as it left it. */
@@ -57,8 +69,7 @@ bool pt_collect_from(int device, void (*gather)(pt_collection *collection, void 
     if (!had_error && hip->hipGetLastError)
         hip->hipGetLastError();
 
-    if (collection.count && pt_save_device_profiles(collection.copies, collection.count,
-                                                    collection.memory.architecture) != 0)
+    if (collection.count && !save(&collection))
         collection.failed = true;
     for (size_t i = 0; i < collection.count; i++)
         pt_free_snapshot(&collection.copies[i]);
@@ -67,9 +78,6 @@ bool pt_collect_from(int device, void (*gather)(pt_collection *collection, void 
 }
 
 static void gather_everything(pt_collection *collection, __attribute__((unused)) void *context) {
-    const pt_hip_library *hip = collection->memory.hip;
-    if (hip->hipDeviceSynchronize) /* kernels may still be running */
-        hip->hipDeviceSynchronize();
     for (size_t kind = 0; kind < PT_HIP_CODE_KINDS; kind++)
         if (gatherers[kind])
             gatherers[kind](collection);

@@ -34,7 +34,10 @@ typedef struct {
     bool failed;
 } pt_collection;
 
-/* Makes `device` current, lets `gather` add to a collection, and saves that. False on failure. */
+/*
+ * Makes `device` current, waits for its kernels, lets `gather` add to a collection, and saves that.
+ * False on failure.
+ */
 bool pt_collect_from(int device, void (*gather)(pt_collection *collection, void *context),
                      void *context);
 
@@ -46,6 +49,9 @@ typedef enum { PT_HIP_UNITS, PT_HIP_MODULES, PT_HIP_CODE_KINDS } pt_hip_code_kin
 
 /* Says how to read one kind of device code, once there is some. It and `gather` need the lock. */
 void pt_collect_with(pt_hip_code_kind kind, void (*gather)(pt_collection *collection));
+
+/* Whether a stream is being captured into a graph; see captures.c. */
+bool pt_is_capturing(const pt_hip_library *hip);
 
 /* Before a launch or a load: notes that the device is in use. */
 void pt_note_device(int device);

@@ -44,17 +44,21 @@ const pt_hip_library *pt_hip(void) {
     return usable ? &library : NULL;
 }
 
-void pt_hip_find_next(const char *name, void *function_pointer) {
+pt_hip_function pt_hip_find_next(const char *name, _Atomic(pt_hip_function) *known) {
+    pt_hip_function next = *known;
+    if (next)
+        return next;
     void *function = dlsym(RTLD_NEXT, name);
-    memcpy(function_pointer, (const void *)&function, sizeof function);
+    memcpy((void *)&next, (const void *)&function, sizeof function);
     if (!function) {
         pthread_once(&load_once, load);
-        find(name, function_pointer);
+        find(name, (void *)&next);
         dlerror();
     }
+    return *known = next;
 }
 
-void pt_hip_architecture(int device, char name[PT_HIP_ARCHITECTURE_SIZE]) {
+void pt_hip_target(int device, char target[PT_HIP_TARGET_SIZE]) {
     _Alignas(16) char properties[PT_HIP_PROPERTIES_ROOM] = {0};
     const char *found = "";
     if (library.hipGetDevicePropertiesR0600) {
@@ -64,11 +68,8 @@ void pt_hip_architecture(int device, char name[PT_HIP_ARCHITECTURE_SIZE]) {
                library.hipGetDeviceProperties(properties, device) == PT_HIP_SUCCESS) {
         found = properties + PT_HIP_5_ARCHITECTURE_OFFSET;
     }
-    if (strncmp(found, "gfx", 3) != 0)
-        found = "amdgpu";
-    /* Features follow a colon, as in "gfx90a:sramecc+:xnack-". */
-    int size = (int)strspn(found, "abcdefghijklmnopqrstuvwxyz0123456789-");
-    snprintf(name, PT_HIP_ARCHITECTURE_SIZE, "%.*s", size, found);
+    snprintf(target, PT_HIP_TARGET_SIZE, "%.*s", PT_HIP_TARGET_SIZE - 1,
+             strncmp(found, "gfx", 3) == 0 ? found : "");
 }
 
 bool pt_hip_started(void) {

@@ -4,13 +4,16 @@
 
 #include "device/hip/calls.h"
 
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-typedef int hipError_t, hipMemcpyKind, hipJitOption, hsa_status_t, hsa_system_info_t;
-typedef void *hipStream_t, *hipEvent_t, *hipModule_t, *hipFunction_t, *hipGraphExec_t;
-typedef void hipDeviceProp_t, hipLaunchParams, hipLaunchConfig_t;
+typedef int hipError_t, hipMemcpyKind, hipJitOption, hipStreamCaptureMode, hipStreamCaptureStatus,
+    hsa_status_t, hsa_system_info_t;
+typedef void *hipStream_t, *hipEvent_t, *hipModule_t, *hipFunction_t, *hipGraphExec_t, *hipGraph_t,
+    *hipGraphNode_t;
+typedef void hipDeviceProp_t, hipLaunchParams, hipLaunchConfig_t, hipGraphEdgeData;
 typedef struct {
     uint32_t x, y, z;
 } dim3;
@@ -33,13 +36,35 @@ typedef struct {
 /* NULL if there is no library, or it lacks a function that no profile can be read without. */
 const pt_hip_library *pt_hip(void);
 
-/* Sets a function pointer to what a wrapper called `name` must pass its call on to, or to NULL. */
-void pt_hip_find_next(const char *name, void *function_pointer);
+typedef void (*pt_hip_function)(void);
 
-enum { PT_HIP_MOST_DEVICES = 256, PT_HIP_ARCHITECTURE_SIZE = 32 };
+/* What a wrapper called `name` must pass its call on to, or NULL. `known` keeps the answer. */
+pt_hip_function pt_hip_find_next(const char *name, _Atomic(pt_hip_function) *known);
 
-/* Such as "gfx90a"; "amdgpu" if unknown. */
-void pt_hip_architecture(int device, char name[PT_HIP_ARCHITECTURE_SIZE]);
+#define PT_HIP_NEXT(name)                                                                          \
+    __extension__({                                                                                \
+        static _Atomic(pt_hip_function) known;                                                     \
+        (__typeof__(&(name)))pt_hip_find_next(#name, &known);                                      \
+    })
+
+/* Defines a wrapper that runs two statements around the call. The second sees its `status`. */
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define PT_HIP_WRAP(name, parameters, arguments, before, after)                                    \
+    PT_HIP_WRAPPER hipError_t name parameters {                                                    \
+        hipError_t(*next) parameters = PT_HIP_NEXT(name);                                          \
+        if (!next)                                                                                 \
+            return PT_HIP_ERROR_NO_LIBRARY;                                                        \
+        before;                                                                                    \
+        hipError_t status = next arguments;                                                        \
+        after;                                                                                     \
+        return status;                                                                             \
+    }
+// NOLINTEND(bugprone-macro-parentheses)
+
+enum { PT_HIP_MOST_DEVICES = 256, PT_HIP_TARGET_SIZE = 64 };
+
+/* Such as "gfx90a:sramecc+:xnack-"; empty if unknown. */
+void pt_hip_target(int device, char target[PT_HIP_TARGET_SIZE]);
 
 /* Whether the program has started HIP. Asking does not start it. False if there is no telling. */
 bool pt_hip_started(void);

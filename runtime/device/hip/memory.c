@@ -3,20 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool pt_make_room(void *array_variable, size_t count, size_t *capacity, size_t item_size) {
-    if (count < *capacity)
-        return true;
-    void *array;
-    memcpy((void *)&array, array_variable, sizeof array);
-    size_t larger = 2 * count + 16;
-    void *grown = realloc(array, larger * item_size);
-    if (!grown)
-        return false;
-    memcpy(array_variable, (const void *)&grown, sizeof grown);
-    *capacity = larger;
-    return true;
-}
-
 void pt_add_variable(pt_device_memory *memory, const void *address, size_t size) {
     if (pt_make_room((void *)&memory->variables, memory->variable_count, &memory->variable_capacity,
                      sizeof *memory->variables))
@@ -93,10 +79,10 @@ static bool copy_by_variables(pt_device_memory *memory, uint8_t *to, pt_device_r
 
 bool pt_read_device(pt_device_memory *memory, void *to, pt_device_range from) {
     const pt_hip_library *hip = memory->hip;
-    return from.start == from.stop ||
-           (hip_vouches_for(hip, from) && copy_with_hip(hip, to, from)) ||
-           (hip->hsa_memory_copy &&
-            hip->hsa_memory_copy(to, (const void *)(uintptr_t)from.start, from.stop - from.start) ==
-                PT_HSA_SUCCESS) ||
-           copy_by_variables(memory, to, from);
+    if (from.start == from.stop ||
+        (hip->hsa_memory_copy && hip->hsa_memory_copy(to, (const void *)(uintptr_t)from.start,
+                                                      from.stop - from.start) == PT_HSA_SUCCESS))
+        return true;
+    return !memory->capturing && ((hip_vouches_for(hip, from) && copy_with_hip(hip, to, from)) ||
+                                  copy_by_variables(memory, to, from));
 }

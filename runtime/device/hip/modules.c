@@ -14,36 +14,29 @@ typedef struct loaded_module {
     struct loaded_module *next;
     hipModule_t handle;
     int device;
-    char **names; /* of the profile's variables; the image may not outlive the load */
-    size_t name_count;
-    size_t name_capacity;
+    pt_symbols symbols;
     const char *table_name; /* any one will do: a module's tables are all equal */
-    bool names_lost;
     pt_saved_counts *saved;
 } loaded_module;
 
 static loaded_module *modules;
 
 static void free_module(loaded_module *module) {
-    for (size_t i = 0; i < module->name_count; i++)
-        free(module->names[i]);
-    free((void *)module->names);
+    pt_free_symbols(&module->symbols);
     pt_free_saved_counts(module->saved);
     free(module);
 }
 
-static void remember_name(void *context, const char *name) {
-    loaded_module *module = context;
-    char *copy = pt_make_room((void *)&module->names, module->name_count, &module->name_capacity,
-                              sizeof *module->names)
-                     ? strdup(name)
-                     : NULL;
-    module->names_lost |= !copy;
-    if (!copy)
-        return;
-    module->names[module->name_count++] = copy;
-    if (strncmp(name, PT_OFFLOAD_TABLE_PREFIX, sizeof PT_OFFLOAD_TABLE_PREFIX - 1) == 0)
-        module->table_name = copy;
+/* Unlike a fat binary's, a module's variables can be asked for by guess. NULL if there is none. */
+static const char *choose_table(loaded_module *module, const void *image, size_t size) {
+    char target[PT_HIP_TARGET_SIZE];
+    pt_hip_target(module->device, target);
+    if (!image || !target[0] || pt_list_symbols(image, size, target, &module->symbols))
+        return PT_OFFLOAD_FIXED_TABLE;
+    for (size_t i = 0; i < module->symbols.count; i++)
+        if (pt_is_table_name(module->symbols.names[i]))
+            return module->symbols.names[i];
+    return NULL;
 }
 
 /* Needs the lock. The link that points to the module, or else the list's end. */
@@ -65,9 +58,7 @@ static void add_module(hipModule_t handle, int device, const void *image, size_t
     }
     module->handle = handle;
     module->device = device;
-    bool listed = image && pt_list_profile_symbols(image, size, "", remember_name, module);
-    if (!module->table_name && (!listed || module->names_lost))
-        module->table_name = PT_OFFLOAD_FIXED_TABLE;
+    module->table_name = choose_table(module, image, size);
 
     pthread_mutex_lock(&pt_hip_lock);
     pt_collect_with(PT_HIP_MODULES, gather_modules);
@@ -98,11 +89,11 @@ static void add_module_from_file(hipModule_t handle, int device, const char *pat
 
 static void list_variables(pt_device_memory *memory, void *context) {
     const loaded_module *module = context;
-    for (size_t i = 0; i < module->name_count; i++) {
+    for (size_t i = 0; i < module->symbols.count; i++) {
         void *address;
         size_t size;
-        if (memory->hip->hipModuleGetGlobal(&address, &size, module->handle, module->names[i]) ==
-            PT_HIP_SUCCESS)
+        if (memory->hip->hipModuleGetGlobal(&address, &size, module->handle,
+                                            module->symbols.names[i]) == PT_HIP_SUCCESS)
             pt_add_variable(memory, address, size);
     }
 }
@@ -115,7 +106,7 @@ static void gather_module(pt_collection *collection, void *context) {
     if (!memory->hip->hipModuleGetGlobal ||
         memory->hip->hipModuleGetGlobal(&address, &size, module->handle, module->table_name) !=
             PT_HIP_SUCCESS) {
-        if (module->name_count) /* or else nothing said that it is instrumented */
+        if (module->symbols.count) /* or else nothing said that it is instrumented */
             pt_collection_add(collection, "HIP could not find its section table", &(pt_module){0},
                               NULL);
         return;
@@ -177,12 +168,21 @@ PT_HIP_WRAPPER hipError_t hipModuleLoad(hipModule_t *module, const char *path) {
     return status;
 }
 
-PT_HIP_WRAPPER hipError_t hipModuleLoadData(hipModule_t *module, const void *image) {
-    const pt_hip_library *hip = pt_hip();
-    hipError_t status = hip && hip->hipModuleLoadData ? hip->hipModuleLoadData(module, image)
-                                                      : PT_HIP_ERROR_NO_LIBRARY;
+static hipError_t load_image(hipError_t (*load)(hipModule_t *, const void *), hipModule_t *module,
+                             const void *image) {
+    hipError_t status = load ? load(module, image) : PT_HIP_ERROR_NO_LIBRARY;
     __llvm_profile_offload_register_dynamic_module(status, module, image);
     return status;
+}
+
+PT_HIP_WRAPPER hipError_t hipModuleLoadData(hipModule_t *module, const void *image) {
+    const pt_hip_library *hip = pt_hip();
+    return load_image(hip ? hip->hipModuleLoadData : NULL, module, image);
+}
+
+PT_HIP_WRAPPER hipError_t hipModuleLoadFatBinary(hipModule_t *module, const void *image) {
+    const pt_hip_library *hip = pt_hip();
+    return load_image(hip ? hip->hipModuleLoadFatBinary : NULL, module, image);
 }
 
 PT_HIP_WRAPPER hipError_t hipModuleLoadDataEx(hipModule_t *module, const void *image,

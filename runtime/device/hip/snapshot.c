@@ -7,8 +7,6 @@
 
 static const char no_memory[] = "out of memory";
 static const char unreadable[] = "the device's memory could not be read";
-static const char bad_order[] =
-    "a kernel's variables were not registered as record, counters, uniform counters and names";
 
 /* The host's, from the runtime that is linked beside this archive. */
 extern uint64_t __llvm_profile_get_version(void);
@@ -115,33 +113,6 @@ void pt_free_snapshot(pt_module *copy) {
     free(copy->uniform_counters.begin);
     free(copy->bitmaps.begin);
     free(copy->names.begin);
-}
-
-/* 0 if the device has no such variable. */
-static pt_device_address resolve(const pt_hip_library *hip, const void *shadow) {
-    void *address;
-    return hip->hipGetSymbolAddress(&address, shadow) == PT_HIP_SUCCESS ? (uintptr_t)address : 0;
-}
-
-const char *pt_check_kernel(const pt_hip_library *hip, const pt_offload_table *table,
-                            const pt_module *copy, const pt_offload_kernel *shadows) {
-    pt_device_address record = resolve(hip, shadows->record);
-    pt_device_address counters = resolve(hip, shadows->counters);
-    pt_device_address uniform_counters = resolve(hip, shadows->uniform_counters);
-    /* The compiler also registers kernels that it did not instrument. */
-    if (!record && !counters && !uniform_counters)
-        return NULL;
-    size_t offset = record - table->records.start;
-    if (!contains(table->records, record) || offset % copy->layout.size)
-        return bad_order;
-    const uint8_t *ours = copy->records.begin + offset;
-    bool agrees =
-        counters == follow(table, copy, ours, copy->layout.counters) &&
-        uniform_counters == (copy->uniform_counters.size
-                                 ? follow(table, copy, ours, copy->layout.uniform_counters)
-                                 : 0) &&
-        contains(table->names, resolve(hip, shadows->names));
-    return agrees ? NULL : bad_order;
 }
 
 struct pt_saved_counts {

@@ -14,10 +14,6 @@ const char *pt_take_snapshot(pt_device_memory *memory, const pt_offload_table *t
                              pt_module *copy);
 void pt_free_snapshot(pt_module *copy);
 
-/* Checks a kernel's shadows against the device's table and the kernel's own record. */
-const char *pt_check_kernel(const pt_hip_library *hip, const pt_offload_table *table,
-                            const pt_module *copy, const pt_offload_kernel *shadows);
-
 /* The counts of a code object that have been saved already, as a list with one item per device. */
 typedef struct pt_saved_counts pt_saved_counts;
 

@@ -1,6 +1,6 @@
 /* The device code that is compiled into the program; see format/offload.h. */
 #include "device/hip/collect.h"
-#include "device/hip/symbols.h"
+#include "device/hip/registry.h"
 #include "hosted/api/device_api.h"
 
 #include <errno.h>
@@ -18,21 +18,7 @@ typedef struct unit {
     pt_saved_counts *saved;
 } unit;
 
-/* A name that was registered with HIP as a variable, with this struct as its shadow. */
-typedef struct extra_shadow {
-    struct extra_shadow *next;
-} extra_shadow;
-
-typedef struct fat_binary {
-    struct fat_binary *next;
-    void **handle;
-    const void *bundle;
-    extra_shadow *shadows;
-    bool has_shadows;
-} fat_binary;
-
 static unit *units, **units_end = &units;
-static fat_binary *fat_binaries;
 
 static void gather_units(pt_collection *collection);
 
@@ -77,79 +63,34 @@ void __llvm_profile_offload_register_section_shadow_variable(void *shadow) {
     errno = error_number;
 }
 
-/* The compiler's constructors make the next two calls, which pass through here. */
-__attribute__((weak)) void **__hipRegisterFatBinary(const void *wrapper) {
-    void **(*next)(const void *);
-    pt_hip_find_next("__hipRegisterFatBinary", (void *)&next);
-    void **handle = next ? next(wrapper) : NULL;
-    fat_binary *binary = handle && wrapper ? calloc(1, sizeof *binary) : NULL;
-    if (binary) {
-        enum { BUNDLE_OFFSET = 8 }; /* after a u32 magic number and a u32 version */
-        memcpy((void *)&binary->bundle, (const char *)wrapper + BUNDLE_OFFSET, sizeof(void *));
-        binary->handle = handle;
-        pthread_mutex_lock(&pt_hip_lock);
-        binary->next = fat_binaries;
-        fat_binaries = binary;
-        pthread_mutex_unlock(&pt_hip_lock);
-    }
-    return handle;
+/* What follows `prefix` in the name of a shadow's variable, or NULL. */
+static const char *name_after(const char *prefix, const void *shadow) {
+    const char *name = pt_registered_name(shadow);
+    return name && strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : NULL;
 }
 
-__attribute__((weak)) void __hipUnregisterFatBinary(void **handle) {
-    pt_collect_before_unload();
-    for (fat_binary *binary = fat_binaries; binary; binary = binary->next)
-        if (binary->handle == handle)
-            binary->handle = NULL;
-    void (*next)(void **);
-    pt_hip_find_next("__hipUnregisterFatBinary", (void *)&next);
-    if (next)
-        next(handle);
+static bool is_in_order(const pt_offload_kernel *shadows) {
+    const char *record = name_after("__profd_", shadows->record);
+    const char *counters = name_after("__profc_", shadows->counters);
+    const char *uniform_counters = name_after("__llvm_prf_unifcnt_", shadows->uniform_counters);
+    return record && counters && uniform_counters && strcmp(record, counters) == 0 &&
+           strcmp(record, uniform_counters) == 0 && name_after("__llvm_prf_nm_", shadows->names);
 }
 
-static void register_variable(void *context, const char *name) {
-    fat_binary *binary = context;
-    extra_shadow *shadow = malloc(sizeof *shadow);
-    if (!shadow)
-        return; /* which leaves a hole that the reader refuses */
-    shadow->next = binary->shadows;
-    binary->shadows = shadow;
-    pt_hip()->hipRegisterVar(binary->handle, shadow, name, name, 0, sizeof *shadow, 0, 0);
-}
-
-/* The compiler registers only the kernels' variables, so every other function's is added here. */
-static void list_variables(pt_device_memory *memory, __attribute__((unused)) void *context) {
-    const pt_hip_library *hip = memory->hip;
-    for (fat_binary *binary = fat_binaries; binary; binary = binary->next) {
-        if (!binary->handle || !binary->bundle || !hip->hipRegisterVar || !hip->hipGetSymbolSize)
-            continue;
-        if (!binary->has_shadows)
-            pt_list_profile_symbols(binary->bundle, SIZE_MAX, memory->architecture,
-                                    register_variable, binary);
-        binary->has_shadows = true;
-        for (const extra_shadow *shadow = binary->shadows; shadow; shadow = shadow->next) {
-            void *address;
-            size_t size;
-            if (hip->hipGetSymbolAddress(&address, shadow) == PT_HIP_SUCCESS &&
-                hip->hipGetSymbolSize(&size, shadow) == PT_HIP_SUCCESS)
-                pt_add_variable(memory, address, size);
-        }
-    }
-}
-
-static const char *check_unit(const pt_hip_library *hip, const unit *checked,
-                              const pt_offload_table *table, const pt_module *copy) {
+/* A compiler that registers other variables also has another layout of the table. */
+static const char *check_unit(const unit *checked) {
     if (checked->misplaced)
         return "a kernel's variables were registered ahead of their section table";
-    if (checked->shadows_lost)
+    if (checked->shadows_lost || pt_registry_is_incomplete())
         return NULL;
     if (checked->shadow_count % PT_OFFLOAD_SHADOWS_PER_KERNEL)
         return "it did not register four variables for each kernel";
     for (size_t i = 0; i < checked->shadow_count; i += PT_OFFLOAD_SHADOWS_PER_KERNEL) {
         pt_offload_kernel kernel;
         memcpy((void *)&kernel, (const void *)&checked->shadows[i], sizeof kernel);
-        const char *failure = pt_check_kernel(hip, table, copy, &kernel);
-        if (failure)
-            return failure;
+        if (!is_in_order(&kernel))
+            return "a kernel's variables were not registered as record, counters, uniform counters "
+                   "and names";
     }
     return NULL;
 }
@@ -168,23 +109,15 @@ typedef struct {
     size_t capacity;
 } code_objects;
 
-/* Whether a unit is unloaded, was not built for this device, or has no instrumented function. */
-static bool is_absent(hipError_t status) {
-    return status == PT_HIP_ERROR_INVALID_SYMBOL || status == PT_HIP_ERROR_NO_BINARY ||
-           status == PT_HIP_ERROR_NOT_FOUND;
-}
-
 /* Returns a failure that concerns this unit alone. */
 static const char *read_unit(pt_device_memory *memory, unit *source, code_objects *objects) {
     void *address;
-    hipError_t status = memory->hip->hipGetSymbolAddress(&address, source->table);
-    if (status != PT_HIP_SUCCESS)
-        return is_absent(status) ? NULL : "HIP could not find its section table";
     pt_offload_table table;
-    const char *failure = pt_read_table(memory, address, &table);
-    if (failure)
+    const char *failure = pt_find_table(memory, source->table, &address);
+    if (failure || !address || (failure = pt_read_table(memory, address, &table)))
         return failure;
 
+    const char *refusal = check_unit(source);
     size_t index = objects->count;
     while (index && objects->items[index - 1].table.records.start != table.records.start)
         index--;
@@ -193,18 +126,19 @@ static const char *read_unit(pt_device_memory *memory, unit *source, code_object
                           sizeof *objects->items))
             return "out of memory";
         code_object *added = &objects->items[objects->count];
-        *added = (code_object){.table = table, .first_unit = source};
-        added->failure = pt_take_snapshot(memory, &table, &added->copy);
+        *added = (code_object){.table = table, .first_unit = source, .failure = refusal};
+        if (!refusal)
+            added->failure = pt_take_snapshot(memory, &table, &added->copy);
         index = ++objects->count;
     }
     code_object *object = &objects->items[index - 1];
     if (!object->failure)
-        object->failure = check_unit(memory->hip, source, &object->table, &object->copy);
+        object->failure = refusal;
     return NULL;
 }
 
 static void gather_units(pt_collection *collection) {
-    collection->memory.list_variables = list_variables;
+    collection->memory.list_variables = pt_list_registered_variables;
     code_objects objects = {0};
     for (unit *source = units; source; source = source->next) {
         const char *failure = read_unit(&collection->memory, source, &objects);

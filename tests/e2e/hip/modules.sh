@@ -14,7 +14,6 @@ compile second -O1 -fprofile-instr-generate
 module bundle.co -fprofile-instr-generate
 module plain.co -fprofile-instr-generate --no-gpu-bundle-output
 module packed.co -fprofile-instr-generate --offload-compress
-cp bundle.co packed.co.plain
 module bare.co
 link program "$SUPPORT/driver.c" kernels.o
 link libsecond.so -shared second.o
@@ -30,9 +29,11 @@ for STANDIN_MEMORY in no-hsa variables; do
   launches 1 load=bundle.co run-module unload
   launches 2 load-data=bundle.co run-module collect run-module
   launches 1 load-data=plain.co run-module unload
+  launches 1 load=packed.co run-module unload
+  launches 1 load-data=packed.co run-module
   launches 2 library=./libsecond.so library=./libsecond.so
 done
-launches 1 load=packed.co run-module unload
+launches 1 stream load=plain.co run-module unload
 launches 3 load=plain.co run-module unload device=1 load=plain.co run-module run-module device=0
 launches 1 split load-missing library=./libsecond.so split
 assert_equal "$(entry_count split profiles)" 128 "the program's own kernel"

@@ -4,6 +4,9 @@ source "$(dirname "$0")/../../lib.sh"
 # shellcheck source=tests/e2e/hip/support/hip.sh
 source "$HERE/support/hip.sh"
 
+# A real build links device code with LTO, which changes the names in a profile. -S does not.
+HIPCC+=(-foffload-lto)
+
 # weights FUNCTION: what used.ll says of the function: entries, branch weights, uniformity.
 weights() {
   local node

@@ -15,7 +15,7 @@ sanitized=()
 [[ -z ${PROFTALLY_SANITIZE:-} ]] ||
   sanitized=("-fsanitize=$PROFTALLY_SANITIZE" -fno-sanitize-recover=all -g -D_GNU_SOURCE
     -I"$ROOT/runtime" -I"$ROOT/src" "$ROOT"/runtime/device/hip/*.c "$ROOT/runtime/core/module.c")
-link protocol "${sanitized[@]}" "$SUPPORT/protocol.c" -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc
+link protocol "${sanitized[@]}" "$SUPPORT/protocol.c" -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup
 
 # refused MESSAGE ARGUMENT...
 refused() {

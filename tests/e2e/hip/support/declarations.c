@@ -5,6 +5,12 @@
 
 #if HIP_VERSION_MAJOR < 7
 typedef struct hipLaunchConfig_st hipLaunchConfig_t;
+hipError_t hipModuleLoadFatBinary(hipModule_t *module, const void *image);
+#else
+_Static_assert(PT_HIP_CONFIGURATION_STREAM_OFFSET == offsetof(hipLaunchConfig_t, stream), "stream");
+#endif
+#if HIP_VERSION_MAJOR < 6
+typedef struct hipGraphEdgeData hipGraphEdgeData;
 #endif
 
 #define SAME_TYPE(name, type)                                                                      \
@@ -13,18 +19,26 @@ typedef struct hipLaunchConfig_st hipLaunchConfig_t;
 /* Redeclared, since older headers lack the newest of them. */
 #define CHECK_LAUNCH(name, parameters, arguments) hipError_t name parameters;
 #define CHECK_LIST_LAUNCH(name) SAME_TYPE(name, hipError_t(hipLaunchParams *, int, unsigned))
+#define CHECK_ENDING(name) hipError_t name(hipStream_t, hipGraph_t *);
 
 PT_HIP_CALLS(CHECK_CALL)
 PT_HIP_STREAM_LAUNCHES(CHECK_LAUNCH)
 PT_HIP_PLAIN_LAUNCHES(CHECK_LAUNCH)
+PT_HIP_CONFIGURED_LAUNCHES(CHECK_LAUNCH)
+PT_HIP_CAPTURE_BEGINNINGS(CHECK_LAUNCH)
+PT_HIP_CAPTURE_ENDINGS(CHECK_ENDING)
 PT_HIP_LIST_LAUNCHES(CHECK_LIST_LAUNCH)
 
 #define SAME(ours, theirs) _Static_assert((long)(ours) == (long)(theirs), #ours)
 SAME(PT_HIP_SUCCESS, hipSuccess);
-SAME(PT_HIP_ERROR_INVALID_SYMBOL, hipErrorInvalidSymbol);
+SAME(PT_HIP_ERROR_INVALID_IMAGE, hipErrorInvalidImage);
+SAME(PT_HIP_ERROR_INVALID_KERNEL_FILE, hipErrorInvalidKernelFile);
 SAME(PT_HIP_ERROR_NO_BINARY, hipErrorNoBinaryForGpu);
 SAME(PT_HIP_ERROR_NO_LIBRARY, hipErrorSharedObjectInitFailed);
-SAME(PT_HIP_ERROR_NOT_FOUND, hipErrorNotFound);
+SAME(PT_HIP_ERROR_CAPTURE_INVALIDATED, hipErrorStreamCaptureInvalidated);
+SAME(PT_HIP_ERROR_CAPTURE_UNJOINED, hipErrorStreamCaptureUnjoined);
+SAME(PT_HIP_ERROR_CAPTURE_IMPLICIT, hipErrorStreamCaptureImplicit);
+SAME(PT_HIP_LAST_DEFAULT_STREAM, hipStreamPerThread);
 SAME(PT_HIP_DEVICE_TO_HOST, hipMemcpyDeviceToHost);
 SAME(PT_HSA_SUCCESS, HSA_STATUS_SUCCESS);
 SAME(PT_HSA_INFO_MAJOR_VERSION, HSA_SYSTEM_INFO_VERSION_MAJOR);

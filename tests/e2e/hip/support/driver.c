@@ -21,7 +21,7 @@ static void split(void) { launch_split(1, 10, stream); }
 static void run_module(void) {
     void *function, *arguments[] = {&(int){2}};
     CHECK(hipModuleGetFunction(&function, module, "repeat") == hipSuccess);
-    CHECK(hipModuleLaunchKernel(function, 1, 1, 1, 64, 1, 1, 0, NULL, arguments, NULL) == 0);
+    CHECK(hipModuleLaunchKernel(function, 1, 1, 1, 64, 1, 1, 0, stream, arguments, NULL) == 0);
 }
 
 static void load_from_memory(const char *path) {
@@ -55,6 +55,23 @@ static void collect(void) {
     CHECK(before == after && hipGetLastError() == hipSuccess);
 }
 
+static void *captured;
+
+/* `unseen`: as from a library that was not linked with the runtime. */
+static void begin_capture(unsigned flags, int unseen) {
+    __typeof__(hipStreamBeginCapture) *begin = hipStreamBeginCapture;
+    if (unseen)
+        begin = dlsym(dlopen("libamdhip64.so", RTLD_NOW), "hipStreamBeginCapture");
+    hipStreamCreateWithFlags(&captured, flags);
+    CHECK(begin(captured, 0) == hipSuccess);
+}
+
+static void collect_after_error(void) {
+    CHECK(hipSetDevice(99) == hipErrorInvalidDevice);
+    CHECK(__llvm_profile_hip_collect_device_data() == 0);
+    CHECK(hipGetLastError() == hipErrorInvalidDevice);
+}
+
 static void fork_and_exit(void) {
     if (fork() == 0)
         exit(0);
@@ -69,7 +86,14 @@ static void act(const char *action, const char *value) {
         return;                                                                                    \
     }
     ON("device", CHECK(hipSetDevice(atoi(value)) == hipSuccess))
-    ON("stream", hipStreamCreate(&stream))
+    ON("stream", hipStreamCreateWithFlags(&stream, hipStreamNonBlocking))
+    ON("legacy-stream", stream = hipStreamLegacy)
+    ON("thread-stream", stream = hipStreamPerThread)
+    ON("wait", CHECK(hipDeviceSynchronize() == hipSuccess))
+    ON("capture", begin_capture(hipStreamNonBlocking, 0))
+    ON("capture-unseen", begin_capture(0, 1))
+    ON("end-capture", CHECK(hipStreamEndCapture(captured, &(void *){NULL}) == hipSuccess))
+    ON("collect-after-error", collect_after_error())
     ON("split", split())
     ON("split-all", launch_split(atoi(value), 64, NULL))
     ON("split-at-exit", atexit(split))

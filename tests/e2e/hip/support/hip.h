@@ -18,10 +18,17 @@ enum {
     hipErrorInvalidDeviceFunction = 98,
     hipErrorInvalidDevice = 101,
     hipErrorInvalidImage = 200,
-    hipErrorNoBinaryForGpu = 209,
+    hipErrorInvalidKernelFile = 218,
     hipErrorFileNotFound = 301,
     hipErrorNotFound = 500,
+    hipErrorStreamCaptureUnsupported = 900,
+    hipErrorStreamCaptureInvalidated = 901,
+    hipErrorStreamCaptureImplicit = 906,
 };
+
+enum { hipStreamNonBlocking = 1 };
+#define hipStreamLegacy ((void *)1)
+#define hipStreamPerThread ((void *)2)
 
 #ifdef __HIP__
 #define __global__ __attribute__((global))
@@ -37,7 +44,10 @@ int hipGetDeviceCount(int *count);
 int hipGetDevice(int *device);
 int hipSetDevice(int device);
 int hipGetLastError(void);
-int hipStreamCreate(void **stream);
+int hipDeviceSynchronize(void);
+int hipStreamCreateWithFlags(void **stream, unsigned flags);
+int hipStreamBeginCapture(void *stream, int mode);
+int hipStreamEndCapture(void *stream, void **graph);
 int hipLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments, size_t shared,
                     void *stream);
 int hipModuleLoad(void **module, const char *path);

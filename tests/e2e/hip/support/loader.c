@@ -1,30 +1,62 @@
 #include "standin.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
+#include <zstd.h>
+
+/* Versions 2 and 3 differ in the width of their two sizes. */
+static const uint8_t *expand(const uint8_t *image) {
+    size_t width = image[4] == 3 ? 8 : 4, header = 16 + 2 * width, total = 0, size = 0;
+    memcpy(&total, image + 8, width);
+    memcpy(&size, image + 8 + width, width);
+    static uint8_t plain[1 << 20];
+    if (image[6] ? ZSTD_decompress(plain, sizeof plain, image + header, total - header) != size
+                 : uncompress(plain, &size, image + header, total - header) != Z_OK)
+        abort();
+    return plain;
+}
+
+static const uint8_t *find_entry(const uint8_t *bundle, const char *processor) {
+    static const char *const features[] = {"", ":xnack-", ":sramecc+", ":sramecc+:xnack-"};
+    uint64_t count, entry[3];
+    memcpy(&count, bundle + 24, sizeof count);
+    for (const uint8_t *at = bundle + 32; count--; at += sizeof entry + entry[2]) {
+        memcpy(entry, at, sizeof entry);
+        for (size_t i = 0; i < 4; i++) {
+            char ending[64];
+            size_t size = (size_t)sprintf(ending, "-%s%s", processor, features[i]);
+            if (size <= entry[2] && memcmp(at + sizeof entry + entry[2] - size, ending, size) == 0)
+                return bundle + entry[0];
+        }
+    }
+    return NULL;
+}
 
 static const uint8_t *unbundle(const uint8_t *image, const char *architecture) {
     if (memcmp(image, ELFMAG, SELFMAG) == 0)
         return image;
+    if (memcmp(image, "CCOB", 4) == 0)
+        image = expand(image);
     if (memcmp(image, "__CLANG_OFFLOAD_BUNDLE__", 24) != 0)
         return NULL;
-    uint64_t count, entry[3];
-    memcpy(&count, image + 24, sizeof count);
-    for (const uint8_t *at = image + 32; count--; at += sizeof entry + entry[2]) {
-        memcpy(entry, at, sizeof entry);
-        if (memmem(at + sizeof entry, entry[2], architecture, strlen(architecture)))
-            return image + entry[0];
-    }
-    return NULL;
+    const uint8_t *exact = find_entry(image, architecture);
+    return exact || strcmp(architecture, "gfx942") != 0 ? exact
+                                                        : find_entry(image, "gfx9-4-generic");
 }
 
 static int compare_names(const void *a, const void *b) {
     return strcmp(((const device_symbol *)a)->name, ((const device_symbol *)b)->name);
 }
 
-static void read_symbols(code_object *object, const Elf64_Shdr *table, const Elf64_Shdr *strings) {
+/* False if one is undefined. */
+static bool read_symbols(code_object *object, const Elf64_Shdr *table, const Elf64_Shdr *strings) {
     const Elf64_Sym *symbols = (const Elf64_Sym *)(object->memory + table->sh_addr);
     object->symbol_count = table->sh_size / sizeof *symbols;
+    for (size_t i = 1; i < object->symbol_count; i++)
+        if (symbols[i].st_shndx == SHN_UNDEF)
+            return false;
     object->symbols = calloc(object->symbol_count, sizeof *object->symbols);
     for (size_t i = 0; i < object->symbol_count; i++)
         object->symbols[i] = (device_symbol){.name = (const char *)object->memory +
@@ -35,6 +67,7 @@ static void read_symbols(code_object *object, const Elf64_Shdr *table, const Elf
     for (device_symbol *at = object->symbols; at < object->symbols + object->symbol_count; at++)
         for (size_t i = 0; i < at->size; i++)
             object->owners[(size_t)(at->address - object->memory) + i] = at;
+    return true;
 }
 
 static void relocate(code_object *object, const Elf64_Shdr *table, const Elf64_Shdr *symbol_table) {
@@ -65,8 +98,8 @@ code_object *load_code_object(const void *image, const char *architecture) {
         if (at->p_type == PT_LOAD)
             memcpy(object->memory + at->p_vaddr, file + at->p_offset, at->p_filesz);
     for (const Elf64_Shdr *at = sections; at < sections + header->e_shnum; at++) {
-        if (at->sh_type == SHT_DYNSYM)
-            read_symbols(object, at, &sections[at->sh_link]);
+        if (at->sh_type == SHT_DYNSYM && !read_symbols(object, at, &sections[at->sh_link]))
+            return NULL;
         if (at->sh_type == SHT_RELA)
             relocate(object, at, &sections[at->sh_link]);
     }

@@ -25,6 +25,7 @@ names = [f"k{n}" for n in range(count)]
 joined = "\\001".join(names)
 size = sum(map(len, names)) + count - 1
 variable("__llvm_prf_names", "__llvm_prf_nm_unit", f'.uleb128 {size}, 0\n.ascii "{joined}"')
+variable(".data", "kernel", ".quad 0")
 variable(".data", "__proftally_gpu_default_version", ".quad 11")
 bounds = [f"__{end}___llvm_prf_{name}" for name in ("names", "cnts", "data", "ucnts")
           for end in ("start", "stop")]

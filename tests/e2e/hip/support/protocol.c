@@ -11,7 +11,8 @@
 #include <string.h>
 
 void **__hipRegisterFatBinary(const void *wrapper);
-void __hipRegisterVar(void **binary, void *shadow, const char *host_name, const char *name);
+void __hipRegisterVar(void **binary, void *shadow, const char *name, const char *device_name,
+                      int external, size_t size, int constant, int global);
 void __llvm_profile_offload_register_shadow_variable(void *shadow);
 void __llvm_profile_offload_register_section_shadow_variable(void *shadow);
 
@@ -31,6 +32,7 @@ static _Atomic long allocations_left = -1;
     }
 FAILING(malloc, (size_t size), (size))
 FAILING(calloc, (size_t count, size_t size), (count, size))
+FAILING(strdup, (const char *text), (text))
 FAILING(realloc, (void *old, size_t size), (old, size))
 
 static void *shadow_of(const char *format, int kernel) {
@@ -38,7 +40,7 @@ static void *shadow_of(const char *format, int kernel) {
     snprintf(name, sizeof name, format, kernel);
     void *shadow = __real_malloc(1);
     pthread_mutex_lock(&standin_lock);
-    __hipRegisterVar(binary, shadow, name, name);
+    __hipRegisterVar(binary, shadow, name, name, 0, 8, 0, 0);
     pthread_mutex_unlock(&standin_lock);
     return shadow;
 }
@@ -87,7 +89,7 @@ int main(int count, char **words) {
         pthread_join(threads[i], NULL);
 
     /* An empty grid: the counts are in the code object already. */
-    hipLaunchKernel(shadow_of("__profd_k0", 0), (dim3){0}, (dim3){0}, NULL, 0, NULL);
+    hipLaunchKernel(shadow_of("kernel", 0), (dim3){0}, (dim3){0}, NULL, 0, NULL);
     int status = __llvm_profile_hip_collect_device_data();
     printf("%s\n", allocations_left < 0 ? "an allocation failed" : "none failed");
     fflush(stdout);

@@ -21,6 +21,23 @@ typedef struct {
     const char *name;
 } registration;
 
+typedef struct {
+    int device;
+    bool blocking;
+} stream_state;
+
+typedef struct queued_kernel {
+    struct queued_kernel *next;
+    code_object *object;
+    const char *name;
+    int argument;
+    unsigned blocks, threads;
+    bool blocking;
+} queued_kernel;
+
+static queued_kernel *queue;
+static const stream_state *captured;
+static bool capture_spoiled, errors_stick;
 static const char *architectures[MOST_DEVICES];
 static int device_count;
 static bool started, stopped, active[MOST_DEVICES];
@@ -30,28 +47,39 @@ static void *registrations;
 static FILE *log_file;
 static _Thread_local int current, last_error;
 
+static _Noreturn void die(const char *why, const char *name) {
+    fprintf(stderr, "HIP aborts: %s%s\n", why, name);
+    abort();
+}
+
 static void stop(void) {
     stopped = true;
+    fflush(log_file);
+}
+
+static void note(const char *call) {
+    fprintf(log_file, "%s %d\n", call, current);
     fflush(log_file);
 }
 
 /* Like the real library, starts on first use and stops in an exit handler. */
 static void enter(const char *call) {
     if (stopped)
-        abort();
+        die("a call after shutdown", "");
     if (!started) {
         static char list[128];
         snprintf(list, sizeof list, "%s", getenv("STANDIN_DEVICES"));
         for (char *name = strtok(list, ","); name; name = strtok(NULL, ","))
             architectures[device_count++] = name;
         memory_rule = getenv("STANDIN_MEMORY");
+        errors_stick = strcmp(getenv("STANDIN_ROCM"), "7") == 0;
         log_file = fopen("hip.log", "a");
         started = atexit(stop) == 0;
     }
-    if (call && log_file) {
-        fprintf(log_file, "%s %d\n", call, current);
-        fflush(log_file);
-    }
+    if (!errors_stick)
+        last_error = hipSuccess;
+    if (call)
+        note(call);
 }
 
 static int fail(int error) { return last_error = error; }
@@ -82,7 +110,7 @@ int hipGetDevicePropertiesR0600(char *properties, int device) {
     if (!is_device(device))
         return fail(hipErrorInvalidDevice);
     memset(properties, 0, 1472);
-    snprintf(properties + 1160, 256, "%s:xnack-", architectures[device]);
+    snprintf(properties + 1160, 256, "%s:sramecc+:xnack-", architectures[device]);
     return hipSuccess;
 }
 
@@ -103,14 +131,87 @@ int hipGetLastError(void) {
     return error;
 }
 
-/* A stream is the address of its device's flag. */
-int hipStreamCreate(void **stream) {
+int hipStreamCreateWithFlags(void **stream, unsigned flags) {
     enter(NULL);
-    *stream = &active[current];
+    stream_state *made = malloc(sizeof *made);
+    *made = (stream_state){current, !(flags & hipStreamNonBlocking)};
+    *stream = made;
     return hipSuccess;
 }
 
-int hipGetStreamDeviceId(void *stream) { return stream ? (int)((bool *)stream - active) : current; }
+static stream_state state_of(const void *stream) {
+    bool is_default = !stream || stream == hipStreamLegacy || stream == hipStreamPerThread;
+    return is_default ? (stream_state){current, true} : *(const stream_state *)stream;
+}
+
+int hipGetStreamDeviceId(void *stream) {
+    if (stream == hipStreamLegacy)
+        die("hipStreamLegacy taken for a pointer", "");
+    return state_of(stream).device;
+}
+
+int hipStreamBeginCapture(void *stream, int mode) {
+    (void)mode;
+    enter(NULL);
+    captured = stream;
+    capture_spoiled = false;
+    return hipSuccess;
+}
+
+int hipStreamEndCapture(void *stream, void **graph) {
+    enter(NULL);
+    *graph = stream;
+    captured = NULL;
+    return capture_spoiled ? fail(hipErrorStreamCaptureInvalidated) : hipSuccess;
+}
+
+int hipStreamIsCapturing(void *stream, int *status) {
+    enter(NULL);
+    if (!stream && captured && captured->blocking)
+        return fail(hipErrorStreamCaptureImplicit);
+    *status = stream && stream == captured;
+    return hipSuccess;
+}
+
+static void drain(bool only_blocking) {
+    for (queued_kernel **link = &queue, *kernel; (kernel = *link);) {
+        if (kernel->object->device != current || (only_blocking && !kernel->blocking)) {
+            link = &kernel->next;
+            continue;
+        }
+        run_kernel(kernel->object, kernel->name, kernel->argument, kernel->blocks, kernel->threads,
+                   strncmp(architectures[current], "gfx9", 4) == 0 ? 64 : 32);
+        *link = kernel->next;
+        free(kernel);
+    }
+}
+
+int hipDeviceSynchronize(void) {
+    enter(NULL);
+    if (captured) {
+        capture_spoiled = true;
+        return hipErrorStreamCaptureUnsupported;
+    }
+    drain(false);
+    return hipSuccess;
+}
+
+/* Kernels that have not run by now never will. */
+static void unload(code_object *object) {
+    if (object->has_twice_known_variable)
+        die("a variable was looked up under two shadows", "");
+    for (queued_kernel **link = &queue; *link;) {
+        if ((*link)->object == object)
+            *link = (*link)->next;
+        else
+            link = &(*link)->next;
+    }
+    code_object **link = &objects;
+    while (*link != object)
+        link = &(*link)->next;
+    *link = object->next;
+    memset(object->memory, 0xdd, object->size);
+}
 
 void **__hipRegisterFatBinary(const void *const *wrapper) {
     fat_binary *binary = calloc(1, sizeof *binary);
@@ -118,7 +219,12 @@ void **__hipRegisterFatBinary(const void *const *wrapper) {
     return (void **)binary;
 }
 
-void __hipUnregisterFatBinary(fat_binary *binary) { binary->unregistered = true; }
+void __hipUnregisterFatBinary(fat_binary *binary) {
+    binary->unregistered = true;
+    for (int device = 0; device < MOST_DEVICES; device++)
+        if (binary->loaded[device])
+            unload(binary->loaded[device]);
+}
 
 static int compare_shadows(const void *a, const void *b) {
     uintptr_t left = (uintptr_t)((const registration *)a)->shadow;
@@ -126,20 +232,27 @@ static int compare_shadows(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
-void __hipRegisterVar(fat_binary *binary, const void *shadow, const char *host_name,
-                      const char *name) {
-    (void)host_name;
+void __hipRegisterVar(fat_binary *binary, const void *shadow, const char *name) {
     registration *entry = malloc(sizeof *entry);
     if (!entry)
         abort();
     *entry = (registration){shadow, binary, strdup(name)};
-    *(registration **)tsearch(entry, &registrations, compare_shadows) = entry;
+    registration **known = (registration **)tsearch(entry, &registrations, compare_shadows);
+    if (*known != entry && !(*known)->binary->unregistered)
+        die("a shadow was registered twice: ", name);
+    *known = entry;
 }
 
 void __hipRegisterFunction(fat_binary *binary, const void *shadow, const char *host_name,
                            const char *name) {
-    __hipRegisterVar(binary, shadow, host_name, name);
+    (void)host_name;
+    __hipRegisterVar(binary, shadow, name);
 }
+
+/* The linker wrapper's constructor names these, whether it needs them or not. */
+void __hipRegisterManagedVar(void) { abort(); }
+void __hipRegisterSurface(void) { abort(); }
+void __hipRegisterTexture(void) { abort(); }
 
 static code_object *load(const void *image, int device) {
     code_object *object = load_code_object(image, architectures[device]);
@@ -161,9 +274,11 @@ static int resolve(const void *shadow, int device, code_object **object, device_
     if (!binary->loaded[device])
         binary->loaded[device] = load(binary->bundle, device);
     if (!(*object = binary->loaded[device]))
-        return fail(hipErrorNoBinaryForGpu);
+        return fail(hipErrorInvalidKernelFile);
     if (!(*symbol = find_symbol(*object, (*entry)->name)))
-        return fail(hipErrorInvalidSymbol);
+        die("the code object lacks ", (*entry)->name);
+    (*object)->has_twice_known_variable |= (*symbol)->shadow && (*symbol)->shadow != shadow;
+    (*symbol)->shadow = shadow;
     (*symbol)->looked_up = true;
     return hipSuccess;
 }
@@ -206,20 +321,27 @@ int hipMemGetAddressRange(uint8_t **base, size_t *size, const uint8_t *address) 
 }
 
 int hipMemcpy(void *to, const uint8_t *from, size_t size, int kind) {
+    if (captured) {
+        capture_spoiled = true;
+        return fail(hipErrorStreamCaptureImplicit);
+    }
     uint8_t *base;
     size_t known;
-    bool allowed = kind == DEVICE_TO_HOST && !hipMemGetAddressRange(&base, &known, from) &&
-                   from + size <= base + known;
+    if (kind != DEVICE_TO_HOST || hipMemGetAddressRange(&base, &known, from) != hipSuccess)
+        die("hipMemcpy from unknown memory", "");
+    bool allowed = from + size <= base + known;
     enter(allowed ? "copy" : "rejected");
+    drain(true);
     return allowed && memcpy(to, from, size) ? hipSuccess : fail(hipErrorInvalidValue);
 }
 
 int hsa_memory_copy(void *to, const uint8_t *from, size_t size) {
-    const code_object *object = object_at(from);
-    if (strcmp(memory_rule, "no-hsa") == 0 || !object ||
-        from + size > object->memory + object->size)
+    if (strcmp(memory_rule, "variables") != 0)
         return HSA_ERROR;
-    enter("copy");
+    const code_object *object = object_at(from);
+    if (stopped || !object || from + size > object->memory + object->size)
+        die("hsa_memory_copy from unknown memory", "");
+    note("copy");
     memcpy(to, from, size);
     return 0;
 }
@@ -230,10 +352,14 @@ int hsa_system_get_info(int attribute, uint16_t *value) {
 }
 
 static void launch(code_object *object, const char *name, void **arguments, unsigned blocks,
-                   unsigned threads) {
+                   unsigned threads, const void *stream) {
     active[object->device] = true;
-    run_kernel(object, name, *(int *)arguments[0], blocks, threads,
-               strncmp(architectures[object->device], "gfx9", 4) == 0 ? 64 : 32);
+    queued_kernel **end = &queue;
+    while (*end)
+        end = &(*end)->next;
+    *end = malloc(sizeof **end);
+    **end = (queued_kernel){
+        NULL, object, name, *(int *)arguments[0], blocks, threads, state_of(stream).blocking};
 }
 
 static _Thread_local struct {
@@ -259,10 +385,10 @@ int hipLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
     enter("launch");
     code_object *object;
     device_symbol *symbol;
-    if (resolve(kernel, hipGetStreamDeviceId(stream), &object, &symbol))
+    if (resolve(kernel, state_of(stream).device, &object, &symbol))
         return fail(hipErrorInvalidDeviceFunction);
     if (grid.x)
-        launch(object, symbol->name, arguments, grid.x, block.x);
+        launch(object, symbol->name, arguments, grid.x, block.x, stream);
     return hipSuccess;
 }
 
@@ -271,13 +397,10 @@ int hipModuleLoadData(void **module, const void *image) {
     return (*module = load(image, current)) ? hipSuccess : fail(hipErrorInvalidImage);
 }
 
-/* A file that is no code object stands for a compressed one, whose contents are in NAME.plain. */
 int hipModuleLoad(void **module, const char *path) {
     static uint8_t image[1 << 20];
-    char plain[256];
-    snprintf(plain, sizeof plain, "%s.plain", path);
-    FILE *file = fopen(plain, "rb");
-    if (!file && !(file = fopen(path, "rb")))
+    FILE *file = fopen(path, "rb");
+    if (!file)
         return fail(hipErrorFileNotFound);
     size_t size = fread(image, 1, sizeof image, file);
     fclose(file);
@@ -287,18 +410,16 @@ int hipModuleLoad(void **module, const char *path) {
 
 int hipModuleUnload(void *module) {
     enter("unload");
-    for (code_object **link = &objects; *link; link = &(*link)->next) {
-        if (*link == module) {
-            memset((*link)->memory, 0xdd, (*link)->size);
-            *link = (*link)->next;
-            return hipSuccess;
-        }
-    }
-    return fail(hipErrorNotFound);
+    if (object_at(((code_object *)module)->memory) != module)
+        return fail(hipErrorNotFound);
+    unload(module);
+    return hipSuccess;
 }
 
 int hipModuleGetGlobal(void **address, size_t *size, code_object *module, const char *name) {
     enter(NULL);
+    if (module->device != current)
+        die("a module of another device was asked for ", name);
     device_symbol *symbol = object_at(module->memory) ? find_symbol(module, name) : NULL;
     if (!symbol)
         return fail(hipErrorNotFound);
@@ -316,10 +437,10 @@ int hipModuleGetFunction(void **function, void *module, const char *name) {
 int hipModuleLaunchKernel(void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                           unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared,
                           void *stream, void **arguments, void **extra) {
-    (void)shared, (void)stream, (void)extra;
+    (void)shared, (void)extra;
     enter("launch");
     const device_symbol *symbol = function;
     launch(object_at(symbol->address), symbol->name, arguments, grid_x * grid_y * grid_z,
-           block_x * block_y * block_z);
+           block_x * block_y * block_z, stream);
     return hipSuccess;
 }

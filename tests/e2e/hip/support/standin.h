@@ -3,12 +3,25 @@
  * as device memory. To launch a kernel it runs a twin, which is the same device IR compiled for the
  * host, and moves the twin's counts into the code object. Every kernel takes one int.
  *
- *     STANDIN_DEVICES  architectures, joined by commas
+ *     STANDIN_DEVICES  architectures, joined by commas. All have sramecc+ and xnack-.
  *     STANDIN_MEMORY   what may be copied. "variables": hipMemcpy reads within one variable that
  *                      was looked up, HSA within a code object. "no-hsa": the same without HSA.
- *                      "objects": hipMemcpy reads within a code object.
+ *                      "objects": no HSA, and hipMemcpy reads within a code object.
+ *     STANDIN_ROCM     6 or 7. In 6 a call that succeeds clears the last error.
  *
- * It appends what it is asked to do to ./hip.log, and aborts when called after its shutdown.
+ * It appends what it is asked to do to ./hip.log. It is as harsh as ROCm 6 and 7's sources (the
+ * repositories clr and ROCR-Runtime) show the real libraries to be. It aborts:
+ *
+ *  - when asked for a registered variable or kernel that the code object lacks (hip_global.cpp);
+ *  - when a shadow is registered twice (hip_platform.cpp);
+ *  - on unregistering a variable that was looked up under two shadows (MemObjMap::RemoveMemObj);
+ *  - when a module is asked for a variable while another device is current (hip_code_object.hpp);
+ *  - when hipGetStreamDeviceId is given hipStreamLegacy (hip_intercept.cpp);
+ *  - on a copy from memory that it does not know, and on any call after its shutdown.
+ *
+ * Kernels wait in a queue. hipDeviceSynchronize runs them all, hipMemcpy only those of blocking
+ * streams, and HSA's copy none. The first two fail during a capture, and spoil it. A code object
+ * with an undefined symbol does not load.
  */
 #ifndef STANDIN_H
 #define STANDIN_H
@@ -23,6 +36,7 @@ typedef struct {
     uint8_t *address;
     size_t size;
     bool looked_up;
+    const void *shadow; /* under which it was */
 } device_symbol;
 
 typedef struct code_object {
@@ -32,10 +46,12 @@ typedef struct code_object {
     size_t size;
     device_symbol *symbols; /* by name */
     size_t symbol_count;
+    bool has_twice_known_variable;
     device_symbol **owners; /* for each byte of `memory`, the variable that holds it */
 } code_object;
 
-/* From an ELF file or a bundle, which may be freed afterwards. NULL if none fits. */
+/* From an ELF file or a bundle, compressed or not, which may be freed afterwards. NULL if none
+ * fits. */
 code_object *load_code_object(const void *image, const char *architecture);
 device_symbol *find_symbol(const code_object *object, const char *name);
 
