@@ -78,24 +78,9 @@ void pt_pool_write_record(const pt_module *module, const uint8_t *record, pt_sin
     }
 }
 
-void pt_pool_write(const pt_module *module, pt_sink *sink) {
-    PT_FOR_EACH_RECORD(record, module) { pt_pool_write_record(module, record, sink); }
-}
-
 void pt_pool_reset_record(const pt_module *module, const uint8_t *record) {
     pt_value_node *const *lists = lists_of(module, record);
     for (unsigned site = lists ? sites_of(module, record) : 0; site--;)
         for (pt_value_node *node = lists[site]; node; node = node->next)
             node->tally.count = 0;
-}
-
-void pt_pool_merge(pt_value_pool *pool, const pt_module *module, pt_range values) {
-    pt_site_cursor cursor;
-    pt_site_cursor_start(&cursor, values);
-    PT_FOR_EACH_RECORD(record, module) {
-        unsigned sites = sites_of(module, record);
-        for (unsigned site = 0; site < sites && pt_next_site(&cursor); site++)
-            for (const pt_value_count *at = cursor.tallies; at < cursor.tallies + cursor.size; at++)
-                pt_pool_count(pool, module, record, site, at->value, at->count);
-    }
 }

@@ -26,12 +26,6 @@ void pt_pool_count(pt_value_pool *pool, const pt_module *module, const uint8_t *
 /* Puts one record's value block, if it has sites. */
 void pt_pool_write_record(const pt_module *module, const uint8_t *record, pt_sink *sink);
 
-/* For pt_module.write_values. Adds 16 bytes per used node to the size of empty value data. */
-void pt_pool_write(const pt_module *module, pt_sink *sink);
-
 void pt_pool_reset_record(const pt_module *module, const uint8_t *record);
-
-/* Adds the value data that pt_read_profile found in a profile of this module. */
-void pt_pool_merge(pt_value_pool *pool, const pt_module *module, pt_range values);
 
 #endif
