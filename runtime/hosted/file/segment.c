@@ -303,6 +303,21 @@ static pt_status extend(pt_os_file file, const pt_module *module, size_t from, s
     return write_placeholder(file, module, from, to);
 }
 
+pt_status pt_write_hidden_copy(pt_os_file file, uint64_t version, pt_os_file original,
+                               size_t size) {
+    pt_module module = {0};
+    if (!pt_module_set_version(&module, version))
+        return ENOTSUP;
+    PT_CHECK(extend(file, &module, 0, PT_PLACEHOLDER_SIZE + pt_round_up(size, 8)));
+    pt_range room = pt_file_buffer();
+    for (size_t done = 0; done < size; done += room.size) {
+        size_t step = size - done < room.size ? size - done : room.size;
+        PT_CHECK(pt_os_read(original, room.begin, step, done));
+        PT_CHECK(pt_os_write(file, room.begin, step, PT_PLACEHOLDER_SIZE + done));
+    }
+    return PT_OK;
+}
+
 pt_status pt_append_segment(pt_os_file file, size_t file_size, const pt_counts *counts,
                             pt_segment_style style, pt_segment *segment) {
     const pt_module *module = &counts->module;

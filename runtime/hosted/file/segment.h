@@ -91,6 +91,9 @@ pt_status pt_append_segment(pt_os_file file, size_t file_size, const pt_counts *
 /* Makes an empty file a valid profile of nothing, in the module's version. */
 pt_status pt_write_empty_profile(pt_os_file file, const pt_module *module);
 
+/* Makes an empty file a profile of nothing, which holds these bytes of another in its padding. */
+pt_status pt_write_hidden_copy(pt_os_file file, uint64_t version, pt_os_file original, size_t size);
+
 /*
  * PT_DAMAGED unless the segment's header, records and names are exactly the module's. Of a large
  * module each call compares a part, which depends on `seed`.

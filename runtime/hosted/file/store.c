@@ -171,20 +171,50 @@ static pt_status go_aside(pt_store *store, const char *action, pt_status cause) 
     return TRY_AGAIN;
 }
 
+/*
+ * llvm-profdata reads every file in a folder, so the damaged bytes are kept inside a profile of
+ * nothing.
+ */
+static pt_status move_damaged_bytes(const pt_store *store, const char *from, const char *to) {
+    pt_os_file copy;
+    PT_CHECK(pt_os_open(to, PT_OPEN_NEW, &copy));
+    pt_os_copy_permissions(copy, &store->info);
+    pt_status status =
+        pt_write_hidden_copy(copy, store->destination->version, store->file, store->info.size);
+    pt_os_close(copy);
+    status = status ? status : pt_os_remove(from);
+    if (status)
+        pt_os_remove(to);
+    return status;
+}
+
 /* The damaged file gets a name that no `*.profraw` matches. */
 static pt_status set_aside(pt_store *store) {
     const char *path = pt_path_in_use(store->destination);
-    if (store->file != PT_NO_FILE && !pt_store_is_free(store))
+    if (!pt_store_is_free(store))
         return go_aside(store, "use", PT_DAMAGED);
     pt_file_info taken;
     PT_CHECK(pt_format_path(other_path, "%s.damaged", path));
     for (unsigned number = 2; !pt_os_describe_path(other_path, &taken); number++)
         PT_CHECK(pt_format_path(other_path, "%s.damaged%u", path, number));
-    pt_status status = pt_os_rename(path, other_path);
+    pt_status status = move_damaged_bytes(store, path, other_path);
+    status = status ? pt_os_rename(path, other_path) : PT_OK; /* which needs no room */
     if (status)
         return status == ENOENT ? TRY_AGAIN : go_aside(store, "set aside the damaged", status);
     pt_say("%s is damaged; it was set aside as %s, and a new file takes its place", path,
            other_path);
+    return TRY_AGAIN;
+}
+
+/* Nobody chooses a pool's name, so a link there is no wish to write elsewhere. */
+static pt_status replace_link(pt_store *store) {
+    const char *path = store->destination->path;
+    if (pt_os_read_link(path, other_path, sizeof other_path))
+        return TRY_AGAIN; /* another run has replaced it */
+    pt_status status = pt_os_remove(path);
+    if (status)
+        return status == ENOENT ? TRY_AGAIN : go_aside(store, "replace the link", status);
+    pt_say("%s was a link to %s; a new file takes its place", path, other_path);
     return TRY_AGAIN;
 }
 
@@ -248,7 +278,7 @@ static pt_status try_to_open(pt_store *store, pt_store_mode mode) {
     if (mode == PT_STORE_EXISTING || status == TRY_AGAIN || (status && destination->is_aside))
         return status;
     if (status == ELOOP)
-        return destination->is_pool ? set_aside(store) : follow_link(store);
+        return destination->is_pool ? replace_link(store) : follow_link(store);
     if (status == ETIMEDOUT || status == ENOLCK)
         return go_aside(store, "lock", status);
     if (status)

@@ -13,6 +13,7 @@ const char *pt_usual_pattern(const pt_session *session) {
 
 static pt_status expand(const pt_session *session, pt_destination *destination,
                         const char *pattern) {
+    destination->version = session->module.blank.module.version;
     return pt_expand_pattern(destination, pattern, session->module.blank.identity,
                              session->module.binary.build_id);
 }

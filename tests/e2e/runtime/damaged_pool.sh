@@ -2,27 +2,37 @@
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"
 
-build_script script "${PGO[@]}"
-
 cut_short() { truncate -s -12 "$1"; }
 cut_in_header() { truncate -s 40 "$1"; }
 overwrite() { printf 'garbage!' | dd of="$1" bs=1 seek="$2" conv=notrunc status=none; }
 record_changed() { overwrite "$1" 300; }
 values_changed() { overwrite "$1" $(($(stat -c%s "$1") - 8)); }
-linked_elsewhere() { ln -sf "$PWD/precious" "$1"; }
+
+for version in 13 22; do
+  need clang-$version llvm-profdata-$version
+  export CC=clang-$version PROFDATA=llvm-profdata-$version
+  build_script script "${PGO[@]}"
+  for damage in cut_short cut_in_header record_changed values_changed; do
+    rm -rf pool
+    run pool/%m.profraw ./script tick 100
+    $damage pool/*.profraw
+    cp pool/*.profraw damaged
+    assert_status 0 env LLVM_PROFILE_FILE=pool/%m.profraw ./script tick 1
+    assert_one_message "is damaged; it was set aside"
+    run pool/%m.profraw ./script tick 1
+    run pool/%m.profraw ./script tick 1
+    assert_calls tick 3 pool/*.profraw
+    assert_calls tick 3 pool
+    assert_files pool 2
+    cmp -i 256:0 -n "$(stat -c%s damaged)" pool/*.damaged damaged
+  done
+done
 
 echo keep >precious
-for damage in cut_short cut_in_header record_changed values_changed linked_elsewhere; do
-  rm -rf pool
-  run pool/%m.profraw ./script tick 100
-  $damage pool/*.profraw
-  assert_status 0 env LLVM_PROFILE_FILE=pool/%m.profraw ./script tick 1
-  assert_one_message "is damaged; it was set aside"
-  run pool/%m.profraw ./script tick 1
-  run pool/%m.profraw ./script tick 1
-  assert_calls tick 3 pool/*.profraw
-  assert_files pool 2
-done
+ln -sf "$PWD/precious" pool/*.profraw
+assert_status 0 env LLVM_PROFILE_FILE=pool/%m.profraw ./script tick 1
+assert_one_message "was a link to $PWD/precious"
+assert_calls tick 1 pool
 assert_equal "$(cat precious)" keep
 
 # An empty file is what a run that was killed at once leaves, and no damage.

@@ -204,3 +204,11 @@ assert_contains stdout "in main"
 assert_contains stdout "= 42"
 assert_contains stdout "exited normally"
 assert_calls tick 40000000 p.profraw
+
+# A debugger puts back the byte that it found, so an update under a breakpoint cannot become atomic.
+update=$(objdump -d --disassemble=farewell script | awk '/lock/ { sub(":", "", $1); print $1; exit }')
+offset=$((16#$update - 16#$(nm script | awk '$3 == "farewell" { print $1 }')))
+assert_status 0 env PROFTALLY_COUNTERS=private gdb -q -batch -ex "break main" -ex run \
+  -ex "break *farewell + $offset" -ex continue -ex continue --args ./script tick 3 write
+assert_contains stderr "cannot make the counters of this program atomic again"
+assert_contains stdout "exited normally"
