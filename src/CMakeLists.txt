@@ -67,7 +67,7 @@ target_link_libraries(proftally PRIVATE proftally_cli)
 install(TARGETS proftally RUNTIME DESTINATION bin)
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/proftally)
-foreach(name llvm-profdata llvm-cov)
+foreach(name llvm-profdata llvm-cov proftally-rustc proftally-rustdoc proftally-doctest)
   set(link ${PROJECT_BINARY_DIR}/libexec/proftally/${name})
   file(CREATE_LINK ../../bin/proftally ${link} SYMBOLIC)
   install(FILES ${link} DESTINATION libexec/proftally)

@@ -1,19 +1,24 @@
 #include "base/escape.h"
 #include "cli/commands.h"
+#include "cli/flags.h"
 #include "cli/frame/messages.h"
 #include "cli/report_options.h"
 #include "os/output_file.h"
 #include "report/text/overview.h"
 #include "workflow/run.h"
 
-static const char *profile_folder;
+static pt_run_settings how = {.cargo = PT_CARGO_NEVER};
 
 static const pt_option run_options[] = {
     {.name = "profile-dir",
      .value_name = "DIR",
      .help = "Where to keep the raw profiles (default: " PT_DEFAULT_PROFILE_FOLDER
              ", which holds only the last run's)",
-     .text = &profile_folder},
+     .text = &how.profile_folder},
+    {.name = "cargo",
+     .help = "When to instrument Cargo's build (default: for cargo test, nextest run, run, bench)",
+     .choice = &how.cargo,
+     .choices = (const char *const[]){"auto", "always", "never", NULL}},
     {0},
 };
 
@@ -47,12 +52,21 @@ static pt_error *print_summary(const pt_report_settings *settings, const pt_tota
     return pt_output_finish(&output);
 }
 
+static void free_flags(pt_flags *flags) {
+    PT_VECTOR_FREE(&flags->words);
+    pt_arena_free(&flags->arena);
+}
+
 static pt_error *run_and_report(const pt_words *command, pt_child_ending *ending) {
     if (!command->count)
         return pt_error_new(PT_ERROR_USAGE, "no command given; try 'proftally run -- make test'");
     const pt_report_settings *settings = &pt_report_flags;
+    PT_SCOPED(free_flags) pt_flags runtime = {0};
+    if (pt_cargo_may_apply(command->items, (pt_cargo_mode)how.cargo))
+        PT_TRY(pt_flags_add_rust(&runtime));
+    how.rust_flags = runtime.words;
     pt_run_result result;
-    PT_TRY(pt_run_command(command->items, profile_folder, settings, &pt_console, ending, &result));
+    PT_TRY(pt_run_command(command->items, &how, settings, &pt_console, ending, &result));
     if (result.kind == PT_RUN_MERGED)
         return print_use_flags(result.profile_path, result.is_ir);
     if (result.kind == PT_RUN_INTERRUPTED)
@@ -70,6 +84,10 @@ const pt_command pt_command_run = {
         "processes leave a few files per binary. A coverage build ends with a report, as\n"
         "from 'proftally report'. A PGO build ends with the merged profile, " PT_DEFAULT_PGO_PROFILE
         "\nunless -o names another, and the flag that uses it.\n"
+        "\n"
+        "'cargo test', 'cargo nextest run', 'cargo run' and 'cargo bench' need no set-up:\n"
+        "the workspace is built with coverage in target/proftally. For a script that\n"
+        "starts Cargo, add --cargo=always.\n"
         "\n"
         "If COMMAND fails, its exit status or signal is passed on. Otherwise the status is\n"
         "that of 'proftally report'.\n",

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -25,6 +26,18 @@ static void wait_and_forward(pid_t child, const sigset_t *signals, pt_child_endi
     }
     ending->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     ending->exit_code = ending->signal ? EXIT_SIGNAL_BASE + ending->signal : WEXITSTATUS(status);
+}
+
+/* `error` says why the command did not start, or is NULL. */
+static pt_error *name_command(pt_error *error, const char *name, pt_child_ending *ending) {
+    if (error && error->error_number == ENOENT) {
+        ending->exit_code = EXIT_NOT_FOUND;
+        if (!strchr(name, '/')) {
+            pt_error_free(error);
+            error = pt_error_new(PT_ERROR_NOT_FOUND, "command not found");
+        }
+    }
+    return pt_error_in_file(error, name);
 }
 
 pt_error *pt_run_in_foreground(const char *const *command, const char *const *variables,
@@ -49,12 +62,14 @@ pt_error *pt_run_in_foreground(const char *const *command, const char *const *va
         wait_and_forward(child, &signals, ending);
     sigprocmask(SIG_SETMASK, &original_mask, NULL);
 
-    if (error && error->error_number == ENOENT) {
-        ending->exit_code = EXIT_NOT_FOUND;
-        if (!strchr(command[0], '/')) {
-            pt_error_free(error);
-            error = pt_error_new(PT_ERROR_NOT_FOUND, "command not found");
-        }
-    }
-    return pt_error_in_file(error, command[0]);
+    return name_command(error, command[0], ending);
+}
+
+pt_error *pt_become(const char *const *command, const char *const *variables,
+                    pt_child_ending *ending) {
+    *ending = (pt_child_ending){.exit_code = EXIT_CANNOT_RUN};
+    for (; *variables; variables++)
+        PT_TRY_ALLOC(putenv((char *)*variables) == 0);
+    execvp(command[0], (char *const *)command);
+    return name_command(pt_error_system(errno, NULL), command[0], ending);
 }

@@ -20,4 +20,8 @@ typedef struct {
 pt_error *pt_run_in_foreground(const char *const *command, const char *const *variables,
                                pt_child_ending *ending);
 
+/* The same, but this process becomes the command. Returns only if that cannot start. */
+pt_error *pt_become(const char *const *command, const char *const *variables,
+                    pt_child_ending *ending);
+
 #endif

@@ -1,22 +1,13 @@
 #include "workflow/run.h"
 
-#include "os/process.h"
 #include "workflow/merge.h"
-#include "workflow/run_folder.h"
+#include "workflow/run_places.h"
 #include "workflow/run_pools.h"
 
-/* The command itself may be the instrumented program, and lie outside the current folder. */
-static pt_error *add_command_to_places(pt_report_job *job, const char *name) {
-    const char *path = pt_find_in_path(name, &job->profiles.arena);
-    PT_SCOPED(pt_object_close) pt_object object = {0};
-    pt_error_free(path ? pt_object_open(&object, path) : NULL);
-    if (object.images.count)
-        PT_TRY_ALLOC(PT_PUSH(&job->places, path));
-    return NULL;
-}
-
-static pt_error *no_profile_error(pt_report_job *job, const char *command) {
-    pt_error *error = pt_error_new(PT_ERROR_NOT_FOUND, "'%s' wrote no profile", command);
+static pt_error *no_profile_error(pt_report_job *job, const pt_run *run) {
+    pt_error *error = pt_error_new(PT_ERROR_NOT_FOUND, "'%s' wrote no profile", run->command[0]);
+    if (run->cargo.is_active)
+        return pt_error_advise(error, "no test or program of the workspace ran");
     pt_finder *finder = pt_report_new_finder(job);
     pt_error_free(pt_finder_search(finder));
     if (finder->binaries.count)
@@ -25,6 +16,8 @@ static pt_error *no_profile_error(pt_report_job *job, const char *command) {
                                "LLVM_PROFILE_FILE on unchanged",
                                finder->binaries.items[0].path);
     pt_error_advise(error, "found no instrumented program in '%s'", job->places.items[0]);
+    if (pt_is_regular_file("Cargo.toml"))
+        pt_error_advise(error, "if the command starts Cargo, --cargo=always instruments that");
     pt_error_advise(error, PT_HOW_TO_INSTRUMENT);
     return pt_error_advise(error,
                            "for PGO, use -fprofile-generate or RUSTFLAGS=-Cprofile-generate");
@@ -76,36 +69,44 @@ static pt_error *write_report(pt_report_job *job, pt_run_result *result) {
     return pt_warn_of_shared_pools(job);
 }
 
-static pt_error *conclude(pt_report_job *job, const pt_run_folder *folder, const char *command,
-                          pt_run_result *result) {
-    PT_TRY(pt_run_folder_list(folder, &job->profiles));
-    PT_TRY(add_command_to_places(job, command));
+static pt_error *conclude(pt_report_job *job, pt_run *run, pt_run_result *result) {
     if (!job->profiles.files.count)
-        return no_profile_error(job, command);
+        return no_profile_error(job, run);
     pt_error *error = pt_report_read(job);
+    error = error ? error : pt_find_strays(job, run);
     if (!error && is_pgo_build(job))
         return write_pgo_profile(job, result);
     return pt_error_advise(error ? error : write_report(job, result),
                            "the profiles are kept; 'proftally report %s' reads them again",
-                           folder->path);
+                           run->folder.path);
 }
 
-pt_error *pt_run_command(const char *const *command, const char *profile_folder,
+static pt_error *start_command(pt_report_job *job, pt_run *run, pt_child_ending *ending) {
+    const pt_cargo_build *cargo = &run->cargo;
+    PT_SCOPED(pt_vector_release) pt_words variables = {0};
+    bool by_build_id = !cargo->instruments && pt_can_pool_by_build_id(job);
+    PT_TRY(pt_add_run_variables(&run->folder, by_build_id, &variables));
+    PT_TRY_ALLOC(pt_copy_words(&variables, &cargo->variables, &run->folder.arena) &&
+                 PT_PUSH(&variables, NULL));
+    return pt_run_in_foreground(cargo->is_active ? cargo->command.items : run->command,
+                                variables.items, ending);
+}
+
+pt_error *pt_run_command(const char *const *command, const pt_run_settings *how,
                          const pt_report_settings *settings, const pt_messenger *messenger,
                          pt_child_ending *ending, pt_run_result *result) {
     *result = (pt_run_result){.kind = PT_RUN_INTERRUPTED};
     PT_SCOPED(pt_report_job_free) pt_report_job job = {0};
-    PT_SCOPED(pt_run_folder_close) pt_run_folder folder = {0};
+    PT_SCOPED(pt_run_free) pt_run run = {.command = command};
     PT_TRY(pt_report_start(&job, settings, messenger));
-    PT_TRY(pt_error_advise(pt_run_folder_open(&folder, profile_folder),
+    PT_TRY(pt_cargo_prepare(&run.cargo, command, (pt_cargo_mode)how->cargo, &how->rust_flags));
+    const char *folder = how->profile_folder ? how->profile_folder : PT_DEFAULT_PROFILE_FOLDER;
+    PT_TRY(pt_error_advise(pt_run_folder_open(&run.folder, folder, !how->profile_folder),
                            "--profile-dir=DIR chooses another place for the profiles"));
-
-    PT_SCOPED(pt_output_free) pt_output variable = {0};
-    pt_put_profile_variable(&variable, &folder, pt_can_pool_by_build_id(&job));
-    PT_TRY(pt_output_finish(&variable));
-    PT_TRY(pt_run_in_foreground(command, (const char *[]){variable.data, NULL}, ending));
+    PT_TRY(start_command(&job, &run, ending));
+    PT_TRY(pt_gather_run(&job, &run));
     if (ending->interrupted && ending->exit_code)
         return PT_SAY_NOTE(messenger, "interrupted; 'proftally report %s' reports on what ran",
-                           folder.path);
-    return conclude(&job, &folder, command[0], result);
+                           folder);
+    return conclude(&job, &run, result);
 }

@@ -3,6 +3,7 @@
 #define PT_WORKFLOW_RUN_H
 
 #include "os/foreground.h"
+#include "workflow/cargo/cargo.h"
 #include "workflow/report.h"
 
 #define PT_DEFAULT_PGO_PROFILE "proftally.profdata"
@@ -14,8 +15,15 @@ typedef struct {
     bool is_ir;
 } pt_run_result;
 
-/* `profile_folder` may be NULL. `ending` is set after a failure too, once the command was tried. */
-pt_error *pt_run_command(const char *const *command, const char *profile_folder,
+/* Zero is the default for everything. */
+typedef struct {
+    const char *profile_folder;
+    int cargo;           /* a pt_cargo_mode */
+    pt_words rust_flags; /* that link our runtime; needed if pt_cargo_may_apply */
+} pt_run_settings;
+
+/* `ending` is set after a failure too, once the command was tried. */
+pt_error *pt_run_command(const char *const *command, const pt_run_settings *how,
                          const pt_report_settings *settings, const pt_messenger *messenger,
                          pt_child_ending *ending, pt_run_result *result);
 

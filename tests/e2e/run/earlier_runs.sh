@@ -16,9 +16,9 @@ done
 assert_equal "$(find . -name '*.profraw' | cut -d/ -f2 | sort | xargs)" '.proftally .proftally kept kept kept'
 test -s .proftally/users.profraw
 
-# A run that is still going keeps its profiles.
+# A run that is still going keeps its profiles, and gets those of a run inside it.
 assert_status 0 proftally run --format=lcov -- sh -c './sign; ./sign; proftally run -- ./sign >/dev/null'
-assert_contains stdout DA:1,2
+assert_contains stdout DA:1,3
 
 # The command may change folder, and the folder's name may look like a pattern.
 mkdir 'a%2Fb %p' && cd 'a%2Fb %p' || exit

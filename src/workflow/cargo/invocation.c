@@ -1,0 +1,175 @@
+#include "workflow/cargo/invocation.h"
+
+#include "base/output.h"
+#include "base/text.h"
+#include "object/object.h"
+#include "os/file.h"
+#include "os/installation.h"
+#include "workflow/cargo/tools.h"
+#include "workflow/cargo/variables.h"
+#include "workflow/run/folder.h"
+
+#include <sys/utsname.h>
+
+pt_error *pt_cargo_tool_path(const char *name, pt_arena *arena, const char **path) {
+    const char *relative = pt_format_word(arena, "libexec/proftally/%s", name);
+    PT_TRY_ALLOC(relative);
+    return pt_installed_path(relative, arena, path);
+}
+
+bool pt_build_is_ours(void) { return *pt_variable(PT_STAMP_VARIABLE); }
+
+/* Cargo moves the options into a file when they are too long for a command line. */
+static pt_error *split_command(pt_invocation *call) {
+    for (size_t i = 0; i < call->command.count; i++) {
+        const char *word = call->command.items[i];
+        if (word[0] == '@' && pt_is_regular_file(word + 1)) {
+            pt_bytes lines;
+            PT_TRY(pt_read_file(word + 1, &call->arena, &lines));
+            PT_TRY(pt_add_parts(&call->options, &call->arena, pt_string_of_bytes(lines), '\n'));
+        } else {
+            pt_words *list =
+                word[0] == '-' || call->options.count ? &call->options : &call->launcher;
+            PT_TRY_ALLOC(PT_PUSH(list, word));
+        }
+    }
+    PT_TRY_ALLOC(PT_PUSH(&call->options, NULL));
+    return NULL;
+}
+
+static pt_error *read_options(pt_invocation *call) {
+    const char *const *words = call->options.items;
+    for (size_t i = 0; words[i]; i++) {
+        const char *value;
+        if ((value = pt_take_option(words, &i, "--crate-name"))) {
+            call->crate_name = value;
+        } else if ((value = pt_take_option(words, &i, "--out-dir"))) {
+            call->output_folder = value;
+        } else if ((value = pt_take_option(words, &i, "--target"))) {
+            call->target = value;
+        } else if ((value = pt_take_option(words, &i, "--extern"))) {
+            const char *path = strchr(value, '=');
+            PT_TRY_ALLOC(!path || PT_PUSH(&call->libraries, path + 1));
+        } else if ((value = pt_take_option(words, &i, "-C"))) {
+            pt_string rest = pt_string_of(value);
+            if (pt_consume_prefix(&rest, "extra-filename="))
+                call->name_suffix = rest.data;
+            else if (pt_consume_prefix(&rest, "instrument") || pt_consume_prefix(&rest, "profile"))
+                call->instrumentation = PT_MAX(call->instrumentation, pt_instrumentation_in(value));
+        }
+    }
+    return NULL;
+}
+
+static pt_error *find_origin(pt_invocation *call) {
+    const char *given = pt_variable("CARGO_MANIFEST_DIR");
+    if (!*given || !*pt_variable(PT_TARGET_VARIABLE))
+        return NULL;
+    const char *folder = pt_real_path(given, &call->arena);
+    const char *target = pt_real_path(pt_variable(PT_TARGET_VARIABLE), &call->arena);
+    PT_TRY_ALLOC(folder && target);
+    pt_string rest = pt_string_of(folder);
+    if (strstr(pt_variable(PT_MEMBERS_VARIABLE), pt_digest_of_member(folder).text))
+        call->origin = PT_OF_MEMBER;
+    else if (pt_consume_prefix(&rest, target) && pt_consume_prefix(&rest, "/"))
+        call->origin = PT_OF_SCRATCH;
+    return NULL;
+}
+
+pt_error *pt_invocation_read(pt_invocation *call, const char *program,
+                             const char *const *arguments) {
+    call->name_suffix = "";
+    PT_TRY_ALLOC(!program || PT_PUSH(&call->command, program));
+    for (; *arguments; arguments++)
+        PT_TRY_ALLOC(PT_PUSH(&call->command, *arguments));
+    PT_TRY(split_command(call));
+    if (!call->launcher.count)
+        return pt_error_new(PT_ERROR_USAGE, "only Cargo calls this, during 'proftally run'");
+    PT_TRY(read_options(call));
+    return find_origin(call);
+}
+
+void pt_invocation_free(pt_invocation *call) {
+    PT_VECTOR_FREE(&call->command);
+    PT_VECTOR_FREE(&call->variables);
+    PT_VECTOR_FREE(&call->launcher);
+    PT_VECTOR_FREE(&call->options);
+    PT_VECTOR_FREE(&call->libraries);
+    pt_arena_free(&call->arena);
+}
+
+static bool suits_our_runtime(pt_string target) {
+    struct utsname system;
+    return uname(&system) == 0 && pt_consume_prefix(&target, system.machine) &&
+           pt_consume_prefix(&target, "-") && pt_ends_with(target, "-linux-gnu");
+}
+
+pt_error *pt_ask_compiler(pt_invocation *call) {
+    pt_bytes text;
+    PT_TRY(pt_ask_quietly(&call->launcher, (const char *[]){"-vV", NULL}, &call->arena, &text));
+    pt_string line;
+    for (pt_lines lines = pt_lines_of(text); pt_next_line(&lines, &line);) {
+        pt_string minor;
+        uint64_t number;
+        if (pt_consume_prefix(&line, "host: ")) {
+            call->is_native = suits_our_runtime(call->target ? pt_string_of(call->target) : line);
+        } else if (pt_consume_prefix(&line, "release: 1.") && pt_split(line, '.', &minor, &line) &&
+                   pt_parse_u64(minor, 10, &number)) {
+            call->minor_version = (unsigned)number;
+            call->is_nightly = pt_ends_with(line, "-nightly") || pt_ends_with(line, "-dev");
+        }
+    }
+    return NULL;
+}
+
+pt_error *pt_add_option(pt_invocation *call, const char *option) {
+    PT_TRY_ALLOC(pt_has_word(&call->options, option) || PT_PUSH(&call->command, option));
+    return NULL;
+}
+
+pt_error *pt_add_runtime_flags(pt_invocation *call, const char *start) {
+    PT_SCOPED(pt_vector_release) pt_words flags = {0};
+    PT_TRY(pt_add_parts(&flags, &call->arena, pt_string_of(pt_variable(PT_RUNTIME_VARIABLE)),
+                        PT_FLAG_END));
+    for (size_t i = 0; i < flags.count; i++)
+        if (strncmp(flags.items[i], start, strlen(start)) == 0)
+            PT_TRY(pt_add_option(call, flags.items[i]));
+    return NULL;
+}
+
+pt_error *pt_add_coverage_cfg(pt_invocation *call) {
+    PT_TRY(pt_add_option(call, "--cfg=coverage"));
+    if (call->is_nightly)
+        PT_TRY(pt_add_option(call, "--cfg=coverage_nightly"));
+    /* Only where Cargo checks the names: the option would turn that on, and is new in 1.80. */
+    bool is_checked = pt_has_word(&call->options, "--check-cfg");
+    return is_checked ? pt_add_option(call, "--check-cfg=cfg(coverage,coverage_nightly)") : NULL;
+}
+
+pt_error *pt_invocation_finish(pt_invocation *call) {
+    PT_TRY_ALLOC(PT_PUSH(&call->command, NULL) && PT_PUSH(&call->variables, NULL));
+    return NULL;
+}
+
+pt_error *pt_keep_binary(const char *path, pt_arena *arena, const char **name) {
+    *name = NULL;
+    pt_run_files run;
+    PT_TRY(pt_find_enclosing_run(arena, &run));
+    if (!run.folder)
+        return NULL;
+    PT_SCOPED(pt_object_close) pt_object object = {0};
+    PT_TRY(pt_object_open(&object, path));
+    PT_SCOPED(pt_output_free) pt_output text = {0};
+    pt_put(&text, PT_KEPT_BINARY);
+    if (object.images.count && object.images.items[0].build_id.size)
+        pt_put_hex(&text, object.images.items[0].build_id);
+    else
+        pt_put_u64(&text, pt_md5(pt_string_of(path)) ^ (uint64_t)pt_modification_time(path));
+    PT_TRY(pt_output_finish(&text));
+    const char *kept_name = pt_arena_string(arena, pt_output_text(&text));
+    const char *kept = kept_name ? pt_side_file(&run, kept_name, arena) : NULL;
+    PT_TRY_ALLOC(kept);
+    PT_TRY(pt_link_or_copy(path, kept));
+    *name = kept_name;
+    return NULL;
+}

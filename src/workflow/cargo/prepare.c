@@ -1,0 +1,126 @@
+/* Decides how a Cargo command is run. */
+#include "workflow/cargo/cargo.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "os/file.h"
+#include "os/installation.h"
+#include "workflow/cargo/tools.h"
+#include "workflow/cargo/variables.h"
+
+#include <errno.h>
+
+#define OWN_FOLDER "proftally"
+
+bool pt_cargo_may_apply(const char *const *command, pt_cargo_mode mode) {
+    if (mode != PT_CARGO_AUTO)
+        return mode == PT_CARGO_ALWAYS;
+    PT_SCOPED(pt_cargo_command_free) pt_cargo_command parsed = {0};
+    pt_error_free(pt_cargo_parse_command(command, &parsed));
+    return parsed.runs_tests;
+}
+
+/* Adds Cargo's folder, or ours within it, which `variable` then makes Cargo use. */
+static pt_error *add_folder(pt_cargo_build *build, const char *folder, const char *variable) {
+    PT_SCOPED(pt_free_pointer) char *current = realpath(".", NULL);
+    if (!current)
+        return pt_error_system(errno, "the current folder");
+    PT_SCOPED(pt_output_free) pt_output path = {0};
+    pt_put_clean_path(&path, pt_string_of(current), pt_string_of(folder));
+    bool is_ours_already = *pt_variable(PT_STAMP_VARIABLE) && /* by an enclosing run */
+                           pt_ends_with(pt_output_text(&path), "/" OWN_FOLDER);
+    pt_putf(&path, "%s%c", build->instruments && !is_ours_already ? "/" OWN_FOLDER : "", '\0');
+    PT_TRY(pt_output_finish(&path));
+    if (build->instruments)
+        PT_TRY(pt_add_word(&build->variables, &build->arena, "%s=%s", variable, path.data));
+    return pt_add_word(&build->folders, &build->arena, "%s", path.data);
+}
+
+/* Variables rather than options, so that Cargo commands which tests start follow suit. */
+static pt_error *choose_folders(pt_cargo_build *build) {
+    const char *given = build->parsed.target_folder;
+    const pt_cargo_workspace *workspace = &build->workspace;
+    PT_TRY(add_folder(build, given ? given : workspace->target_folder, "CARGO_TARGET_DIR"));
+    if (workspace->build_folder)
+        PT_TRY(add_folder(build, workspace->build_folder, "CARGO_BUILD_BUILD_DIR"));
+    return pt_add_word(&build->variables, &build->arena, PT_TARGET_VARIABLE "=%s",
+                       build->folders.items[0]);
+}
+
+/* Puts our program in the place of the user's, which ours then runs. */
+static pt_error *stand_in(pt_cargo_build *build, const char *variable, const char *our_name,
+                          const char *users, const char *users_variable) {
+    const char *ours;
+    PT_TRY(pt_cargo_tool_path(our_name, &build->arena, &ours));
+    if (users && strcmp(pt_file_name_of(users), our_name) == 0) /* of an enclosing run */
+        users = pt_variable(users_variable);
+    PT_TRY(pt_add_word(&build->variables, &build->arena, "%s=%s", variable, ours));
+    return pt_add_word(&build->variables, &build->arena, "%s=%s", users_variable,
+                       users ? users : "");
+}
+
+static pt_error *describe_instrumentation(pt_cargo_build *build, const pt_words *runtime_flags) {
+    PT_SCOPED(pt_output_free) pt_output members = {0};
+    PT_SCOPED(pt_output_free) pt_output flags = {0};
+    for (size_t i = 0; i < build->workspace.packages.count; i++)
+        pt_put(&members, pt_digest_of_member(build->workspace.packages.items[i].folder).text);
+    for (size_t i = 0; i < runtime_flags->count; i++)
+        pt_putf(&flags, "%s%c", runtime_flags->items[i], PT_FLAG_END);
+    PT_TRY(pt_output_finish(&members));
+    PT_TRY(pt_output_finish(&flags));
+    pt_words *variables = &build->variables;
+    PT_TRY(pt_add_word(variables, &build->arena, PT_MEMBERS_VARIABLE "=%.*s",
+                       PT_STRING_ARGS(pt_output_text(&members))));
+    PT_TRY(pt_add_word(variables, &build->arena, PT_RUNTIME_VARIABLE "=%.*s",
+                       PT_STRING_ARGS(pt_output_text(&flags))));
+    if (!build->instruments)
+        return pt_add_word(variables, &build->arena, PT_STAMP_VARIABLE "=");
+
+    /* Not the runtime's time: CI installs it anew each time, and caches the target folder. */
+    const char *archive;
+    pt_bytes runtime;
+    PT_TRY(pt_installed_path("lib/proftally/libproftally_rt.a", &build->arena, &archive));
+    PT_TRY(pt_read_file(archive, &build->arena, &runtime));
+    uint64_t stamp = pt_hash_pair(pt_md5(pt_output_text(&members)), pt_md5(pt_output_text(&flags)));
+    return pt_add_word(variables, &build->arena, PT_STAMP_VARIABLE "=" PT_VERSION "-%016" PRIx64,
+                       pt_hash_pair(stamp, pt_md5(pt_string_of_bytes(runtime))));
+}
+
+pt_error *pt_cargo_prepare(pt_cargo_build *build, const char *const *command, pt_cargo_mode mode,
+                           const pt_words *runtime_flags) {
+    if (!pt_cargo_may_apply(command, mode))
+        return NULL;
+    const pt_cargo_workspace *workspace = &build->workspace;
+    PT_TRY(pt_cargo_parse_command(command, &build->parsed));
+    PT_TRY(pt_cargo_ask(&build->parsed, &build->workspace));
+    if (!workspace->packages.count && mode == PT_CARGO_ALWAYS)
+        return pt_error_new(PT_ERROR_NOT_FOUND,
+                            "--cargo=always needs a workspace, but 'cargo metadata' finds none");
+    /* Without a workspace, the command itself will say what is wrong. */
+    if (!workspace->packages.count ||
+        (workspace->instrumentation == PT_INSTRUMENTED_FOR_PGO && mode == PT_CARGO_AUTO))
+        return NULL;
+
+    build->is_active = true;
+    build->instruments = mode == PT_CARGO_ALWAYS || !workspace->instrumentation;
+    if (build->instruments)
+        PT_TRY_ALLOC(pt_copy_words(&build->command, &build->parsed.rest, &build->arena));
+    for (; !build->instruments && *command; command++)
+        PT_TRY_ALLOC(PT_PUSH(&build->command, *command));
+    PT_TRY_ALLOC(PT_PUSH(&build->command, NULL));
+
+    PT_TRY(choose_folders(build));
+    PT_TRY(stand_in(build, "RUSTC_WRAPPER", PT_RUSTC_WRAPPER, workspace->rustc_wrapper,
+                    PT_WRAPPER_VARIABLE));
+    PT_TRY(stand_in(build, "RUSTDOC", PT_RUSTDOC_WRAPPER, workspace->rustdoc, PT_RUSTDOC_VARIABLE));
+    return describe_instrumentation(build, runtime_flags);
+}
+
+void pt_cargo_build_free(pt_cargo_build *build) {
+    PT_VECTOR_FREE(&build->command);
+    PT_VECTOR_FREE(&build->variables);
+    PT_VECTOR_FREE(&build->folders);
+    pt_cargo_command_free(&build->parsed);
+    pt_cargo_workspace_free(&build->workspace);
+    pt_arena_free(&build->arena);
+}

@@ -1,0 +1,212 @@
+#include "workflow/cargo/workspace.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "os/process.h"
+#include "workflow/run/json.h"
+
+#include <fnmatch.h>
+#include <unistd.h>
+
+pt_error *pt_ask_quietly(const pt_words *launcher, const char *const *arguments, pt_arena *arena,
+                         pt_bytes *output) {
+    PT_SCOPED(pt_vector_release) pt_words command = {0};
+    static const char *const quietly[] = {"/bin/sh", "-c", "exec \"$@\" 2>/dev/null", "sh"};
+    for (size_t i = 0; i < PT_COUNT_OF(quietly); i++)
+        PT_TRY_ALLOC(PT_PUSH(&command, quietly[i]));
+    PT_TRY_ALLOC(pt_copy_words(&command, launcher, arena));
+    do
+        PT_TRY_ALLOC(PT_PUSH(&command, *arguments));
+    while (*arguments++);
+    bool succeeded = false;
+    PT_TRY(pt_run_filter(command.items, (pt_bytes){0}, arena, output, &succeeded));
+    if (!succeeded)
+        *output = (pt_bytes){0};
+    return NULL;
+}
+
+const char *pt_real_path(const char *path, pt_arena *arena) {
+    PT_SCOPED(pt_free_pointer) char *real = realpath(path, NULL);
+    return pt_arena_string(arena, pt_string_of(real ? real : path));
+}
+
+/* A package is given as NAME, NAME@VERSION, a glob, or the URL that is its id. */
+static bool names_package(const char *spec, const char *name, const char *id) {
+    if (strstr(spec, "://")) {
+        const char *url = strstr(id, spec);
+        return url && strchr("#@)", url[strlen(spec)]);
+    }
+    PT_SCOPED(pt_free_pointer) char *glob = strndup(spec, strcspn(spec, "@:"));
+    return glob && fnmatch(glob, name, 0) == 0;
+}
+
+static bool any_names_package(const pt_words *specs, const char *name, const char *id) {
+    for (size_t i = 0; i < specs->count; i++)
+        if (names_package(specs->items[i], name, id))
+            return true;
+    return false;
+}
+
+static bool has_text(const cJSON *array, const char *text) {
+    const cJSON *item;
+    cJSON_ArrayForEach(item, array) {
+        if (cJSON_IsString(item) && strcmp(item->valuestring, text) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool is_selected(const pt_cargo_command *command, const cJSON *metadata, const char *name,
+                        const char *id) {
+    if (command->all_packages)
+        return !any_names_package(&command->excluded_packages, name, id);
+    if (command->packages.count)
+        return any_names_package(&command->packages, name, id);
+    const cJSON *defaults = pt_json_member(metadata, "workspace_default_members");
+    return !defaults || has_text(defaults, id); /* Cargo tells them from 1.71 on */
+}
+
+static pt_error *incomplete_metadata(void) {
+    return pt_error_new(PT_ERROR_MALFORMED, "cannot understand what 'cargo metadata' prints");
+}
+
+static pt_error *read_targets(const cJSON *targets, pt_arena *arena, pt_cargo_package *package) {
+    PT_TRY_ALLOC(package->targets =
+                     PT_ARENA_NEW(arena, pt_cargo_target, (size_t)cJSON_GetArraySize(targets)));
+    const cJSON *json;
+    cJSON_ArrayForEach(json, targets) {
+        const char *source = pt_json_text(json, "src_path");
+        const cJSON *kinds = pt_json_member(json, "kind");
+        if (!source)
+            return incomplete_metadata();
+        pt_cargo_target *target = &package->targets[package->target_count++];
+        PT_TRY_ALLOC(target->source = pt_real_path(source, arena));
+        target->is_product = !has_text(kinds, "test") && !has_text(kinds, "bench") &&
+                             !has_text(kinds, "example") && !has_text(kinds, "custom-build");
+    }
+    return NULL;
+}
+
+static pt_error *read_metadata(const pt_cargo_command *command, const cJSON *metadata,
+                               pt_cargo_workspace *workspace) {
+    pt_arena *arena = &workspace->arena;
+    const char *target = pt_json_text(metadata, "target_directory");
+    const char *build = pt_json_text(metadata, "build_directory");
+    if (!target)
+        return incomplete_metadata();
+    PT_TRY_ALLOC(workspace->target_folder = pt_arena_string(arena, pt_string_of(target)));
+    if (build && strcmp(build, target) != 0)
+        PT_TRY_ALLOC(workspace->build_folder = pt_arena_string(arena, pt_string_of(build)));
+
+    const cJSON *packages = pt_json_member(metadata, "packages");
+    const cJSON *json;
+    cJSON_ArrayForEach(json, packages) {
+        const char *name = pt_json_text(json, "name");
+        const char *id = pt_json_text(json, "id");
+        const char *manifest = pt_json_text(json, "manifest_path");
+        if (!name || !id || !manifest)
+            return incomplete_metadata();
+        pt_cargo_package package = {.is_selected = is_selected(command, metadata, name, id)};
+        const char *folder = pt_arena_string(arena, pt_folder_of(pt_string_of(manifest)));
+        PT_TRY_ALLOC(folder && (package.folder = pt_real_path(folder, arena)));
+        PT_TRY(read_targets(pt_json_member(json, "targets"), arena, &package));
+        PT_TRY_ALLOC(PT_PUSH(&workspace->packages, package));
+    }
+    return NULL;
+}
+
+pt_instrumentation pt_instrumentation_in(const char *flags) {
+    if (fnmatch("*profile[-_]generate*", flags, 0) == 0)
+        return PT_INSTRUMENTED_FOR_PGO;
+    bool is_on = fnmatch("*instrument[-_]coverage*", flags, 0) == 0 &&
+                 fnmatch("*instrument[-_]coverage=@(n|off|false|0)*", flags, FNM_EXTMATCH) != 0;
+    return is_on ? PT_INSTRUMENTED_FOR_COVERAGE : PT_NOT_INSTRUMENTED;
+}
+
+/* `table` is [build] or [target.X]. Its rustflags are one text or a list of them. */
+static pt_instrumentation instrumentation_in_table(const cJSON *table) {
+    PT_SCOPED(pt_free_pointer) char *flags =
+        cJSON_PrintUnformatted(pt_json_member(table, "rustflags"));
+    return pt_instrumentation_in(flags ? flags : "");
+}
+
+static pt_instrumentation users_instrumentation(const cJSON *config) {
+    const char *flags = getenv("CARGO_ENCODED_RUSTFLAGS");
+    if (flags || (flags = getenv("RUSTFLAGS")))
+        return pt_instrumentation_in(flags); /* these replace all others */
+    pt_instrumentation most = instrumentation_in_table(pt_json_member(config, "build"));
+    const cJSON *targets = pt_json_member(config, "target");
+    const cJSON *table;
+    cJSON_ArrayForEach(table, targets) { most = PT_MAX(most, instrumentation_in_table(table)); }
+    for (char **variable = environ; *variable; variable++)
+        if (fnmatch("CARGO_@(BUILD|TARGET_*)_RUSTFLAGS=*", *variable, FNM_EXTMATCH) == 0)
+            most = PT_MAX(most, pt_instrumentation_in(*variable));
+    return most;
+}
+
+/* A relative path in a settings file starts from the folder that holds its `.cargo`. */
+static const char *locate_configured(const char *path, pt_arena *arena) {
+    PT_SCOPED(pt_free_pointer) char *current = realpath(".", NULL);
+    bool is_relative = path[0] != '/' && strchr(path, '/');
+    for (char *end = is_relative && current ? strchr(current, '\0') : NULL; end;
+         end = strrchr(current, '/')) {
+        *end = '\0';
+        const char *found = pt_format_word(arena, "%s/%s", current, path);
+        if (!found || access(found, X_OK) == 0)
+            return found;
+    }
+    return pt_arena_string(arena, pt_string_of(path));
+}
+
+/* The variable wins over the setting, and an empty value stands for none. */
+static pt_error *read_tool(const cJSON *config, const char *key, const char *variable,
+                           const char *setting_variable, pt_arena *arena, const char **tool) {
+    const char *value = getenv(variable);
+    value = value ? value : getenv(setting_variable);
+    value = value ? value : pt_json_text(pt_json_member(config, "build"), key);
+    if (value && *value)
+        PT_TRY_ALLOC(*tool = locate_configured(value, arena));
+    return NULL;
+}
+
+/*
+ * Cargo has no stable way to print its settings. If this one goes, the environment still counts,
+ * and the stand-in for rustc still sees flags that are already there.
+ */
+static pt_error *read_config(const pt_cargo_command *command, pt_cargo_workspace *workspace) {
+    pt_arena *arena = &workspace->arena;
+    PT_SCOPED(pt_vector_release) pt_words launcher = {0};
+    PT_TRY_ALLOC(PT_PUSH(&launcher, "env") && PT_PUSH(&launcher, "RUSTC_BOOTSTRAP=1") &&
+                 pt_copy_words(&launcher, &command->launcher, arena));
+    static const char *const arguments[] = {"-Zunstable-options", "config", "get", "--format=json",
+                                            NULL};
+    pt_bytes text;
+    PT_TRY(pt_ask_quietly(&launcher, arguments, arena, &text));
+    PT_SCOPED(pt_json_free) cJSON *config = pt_json_parse(text);
+    workspace->instrumentation = users_instrumentation(config);
+    PT_TRY(read_tool(config, "rustc-wrapper", "RUSTC_WRAPPER", "CARGO_BUILD_RUSTC_WRAPPER", arena,
+                     &workspace->rustc_wrapper));
+    return read_tool(config, "rustdoc", "RUSTDOC", "CARGO_BUILD_RUSTDOC", arena,
+                     &workspace->rustdoc);
+}
+
+pt_error *pt_cargo_ask(const pt_cargo_command *command, pt_cargo_workspace *workspace) {
+    const char *arguments[] = {"metadata",
+                               "--no-deps",
+                               "--format-version=1",
+                               command->manifest_path ? "--manifest-path" : NULL,
+                               command->manifest_path,
+                               NULL};
+    pt_bytes text;
+    PT_TRY(pt_ask_quietly(&command->launcher, arguments, &workspace->arena, &text));
+    if (!text.size)
+        return NULL;
+    PT_SCOPED(pt_json_free) cJSON *metadata = pt_json_parse(text);
+    PT_TRY(read_metadata(command, metadata, workspace));
+    return read_config(command, workspace);
+}
+
+void pt_cargo_workspace_free(pt_cargo_workspace *workspace) {
+    PT_VECTOR_FREE(&workspace->packages);
+    pt_arena_free(&workspace->arena);
+}

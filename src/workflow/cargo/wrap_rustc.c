@@ -1,0 +1,127 @@
+/* What Cargo calls in place of rustc. */
+#include "workflow/cargo/tools.h"
+
+#include "base/path.h"
+#include "base/pattern.h"
+#include "base/text.h"
+#include "os/file.h"
+#include "os/output_file.h"
+#include "workflow/cargo/invocation.h"
+#include "workflow/cargo/unit.h"
+#include "workflow/cargo/variables.h"
+
+#include <glob.h>
+#include <unistd.h>
+
+/* Cargo also asks rustc about the target, and build scripts try it out. */
+static bool is_unit(const pt_invocation *call) {
+    return call->crate_name && call->output_folder &&
+           strcmp(call->crate_name, pt_variable("CARGO_CRATE_NAME")) == 0;
+}
+
+/* rustup's targets for bare metal and WebAssembly have no runtime, and could not be linked. */
+static pt_error *has_llvms_runtime(pt_invocation *call, bool *has) {
+    const char *arguments[] = {"--print=target-libdir", call->target ? "--target" : NULL,
+                               call->target, NULL};
+    pt_bytes folder;
+    PT_TRY(pt_ask_quietly(&call->launcher, arguments, &call->arena, &folder));
+    PT_SCOPED(pt_output_free) pt_output pattern = {0};
+    pt_put_glob_literal(&pattern, pt_trim(pt_string_of_bytes(folder)));
+    pt_putf(&pattern, "/libprofiler_builtins-*%c", '\0');
+    PT_TRY(pt_output_finish(&pattern));
+    PT_SCOPED(globfree) glob_t found = {0};
+    *has = glob(pattern.data, 0, NULL, &found) == 0;
+    return NULL;
+}
+
+static pt_error *instrument(pt_invocation *call) {
+    /* Whatever links an instrumented library needs to find our runtime. */
+    PT_TRY(pt_add_runtime_flags(call, "-L"));
+    if (call->origin == PT_OF_DEPENDENCY || call->instrumentation == PT_INSTRUMENTED_FOR_PGO)
+        return NULL;
+    PT_TRY(pt_ask_compiler(call));
+    PT_TRY(pt_add_coverage_cfg(call));
+    /* A build script may still link a member. Its build id tells which profiles to remove. */
+    if (pt_consume_prefix(&(pt_string){call->crate_name, strlen(call->crate_name)},
+                          "build_script_"))
+        return call->is_native ? pt_add_option(call, "-Clink-arg=-Wl,--build-id") : NULL;
+
+    bool has_runtime = call->is_native;
+    PT_TRY(has_runtime ? pt_add_runtime_flags(call, "") : has_llvms_runtime(call, &has_runtime));
+    return has_runtime && !call->instrumentation ? pt_add_option(call, "-Cinstrument-coverage")
+                                                 : NULL;
+}
+
+/* A hit in sccache would run no procedural macro, so their counts would depend on the cache. */
+static pt_error *put_users_wrapper_first(pt_invocation *call) {
+    const char *wrapper = pt_variable(PT_WRAPPER_VARIABLE);
+    bool skips_cache = is_unit(call) && call->origin != PT_OF_DEPENDENCY &&
+                       strcmp(pt_file_name_of(wrapper), "sccache") == 0;
+    if (!*wrapper || skips_cache)
+        return NULL;
+    pt_words *command = &call->command;
+    PT_TRY_ALLOC(PT_PUSH(command, wrapper));
+    memmove((void *)(command->items + 1), (const void *)command->items,
+            (command->count - 1) * sizeof *command->items);
+    command->items[0] = wrapper;
+    return NULL;
+}
+
+/*
+ * Cargo reads rustc's list of dependencies once we have ended, and rebuilds the unit if a variable
+ * there changes. A package from a path may become a member, so it depends on the stamp too.
+ */
+static pt_error *depend_on_stamp(pt_invocation *call, const char *stem) {
+    const char *path = pt_format_word(&call->arena, "%s.d", stem);
+    PT_TRY_ALLOC(path);
+    bool is_downloaded = !call->origin && pt_has_word(&call->options, "--cap-lints");
+    if (!pt_build_is_ours() || is_downloaded || !pt_is_regular_file(path))
+        return NULL;
+    pt_bytes dependencies;
+    PT_TRY(pt_read_file(path, &call->arena, &dependencies));
+    PT_SCOPED(pt_output_free) pt_output output = {0};
+    PT_TRY(pt_output_open(&output, path));
+    pt_put_string(&output, pt_string_of_bytes(dependencies));
+    pt_putf(&output, "\n# env-dep:" PT_STAMP_VARIABLE "=%s\n", pt_variable(PT_STAMP_VARIABLE));
+    return pt_output_finish(&output);
+}
+
+/* An integration test is told where its package's programs are, and may run them. */
+static pt_error *note_inputs(pt_invocation *call, const char *stem) {
+    for (char **variable = environ; *variable; variable++) {
+        pt_string name = pt_string_of(*variable);
+        pt_string path;
+        if (pt_consume_prefix(&name, "CARGO_BIN_EXE_") && pt_split(name, '=', &name, &path))
+            PT_TRY_ALLOC(PT_PUSH(&call->libraries, path.data));
+    }
+    return pt_unit_finish(stem, &call->libraries, &call->arena);
+}
+
+pt_error *pt_wrap_rustc(const char *const *arguments, pt_child_ending *ending) {
+    PT_SCOPED(pt_invocation_free) pt_invocation call = {0};
+    PT_TRY(pt_invocation_read(&call, NULL, arguments));
+    PT_TRY(put_users_wrapper_first(&call));
+    if (!is_unit(&call)) {
+        PT_TRY(pt_invocation_finish(&call));
+        return pt_become(call.command.items, call.variables.items, ending);
+    }
+
+    const char *stem = pt_format_word(&call.arena, "%s/%s%s", call.output_folder, call.crate_name,
+                                      call.name_suffix);
+    PT_TRY_ALLOC(stem);
+    if (pt_build_is_ours())
+        PT_TRY(instrument(&call));
+    /* Compiling a scratch package is the test itself, so its profiles go straight to the run. */
+    if (call.origin != PT_OF_SCRATCH)
+        PT_TRY(pt_unit_begin(stem, &call.arena, &call.variables));
+    PT_TRY(pt_invocation_finish(&call));
+    PT_TRY(pt_run_in_foreground(call.command.items, call.variables.items, ending));
+    if (ending->exit_code)
+        return NULL;
+
+    PT_TRY(depend_on_stamp(&call, stem));
+    const char *kept;
+    if (call.origin == PT_OF_SCRATCH && pt_is_regular_file(stem))
+        return pt_keep_binary(stem, &call.arena, &kept);
+    return call.origin == PT_OF_MEMBER ? note_inputs(&call, stem) : NULL;
+}

@@ -1,0 +1,225 @@
+#include "workflow/run/folder.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "os/file.h"
+#include "os/folder.h"
+#include "os/output_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <sys/file.h>
+#include <sys/random.h>
+#include <unistd.h>
+
+#define BINARY_LIST_VARIABLE "PROFTALLY_BINARY_LIST"
+#define HEX4 "[0-9a-f][0-9a-f][0-9a-f][0-9a-f]"
+
+/* The length of the prefix that `name` starts with: one serial number for each level of runs. */
+static size_t prefix_size(const char *name) {
+    size_t size = 0;
+    while (fnmatch("run-" HEX4 HEX4 HEX4 "-*", name + size, 0) == 0)
+        size += PT_SERIAL_SIZE;
+    return size;
+}
+
+typedef struct {
+    const char *prefix;
+    const char *side_name; /* NULL for profiles */
+    pt_arena *arena;
+    pt_words *paths;
+} listing;
+
+static pt_error *add_if_wanted(void *context, const char *path) {
+    const listing *self = context;
+    pt_string name = pt_string_of(pt_file_name_of(path));
+    if (self->side_name ? !pt_consume_prefix(&name, PT_TEMPORARY_PREFIX)
+                        : !pt_ends_with(name, ".profraw"))
+        return NULL;
+    size_t size = prefix_size(name.data);
+    pt_string rest = pt_string_of(name.data + size);
+    bool is_wanted = size && pt_consume_prefix(&name, self->prefix) &&
+                     (!self->side_name || pt_consume_prefix(&rest, self->side_name));
+    return is_wanted ? pt_add_word(self->paths, self->arena, "%s", path) : NULL;
+}
+
+static bool enter_no_folder(void *context, const char *path, const char *name) {
+    (void)context;
+    (void)path;
+    (void)name;
+    return false;
+}
+
+pt_error *pt_list_side_files(const pt_run_files *files, const char *name_start, pt_arena *arena,
+                             pt_words *paths) {
+    if (!pt_is_folder(files->folder)) /* the command cleaned it away */
+        return NULL;
+    listing wanted = {files->prefix, name_start, arena, paths};
+    return pt_walk_folder(files->folder,
+                          &(pt_walk){add_if_wanted, enter_no_folder, .context = &wanted});
+}
+
+pt_error *pt_list_run_profiles(const pt_run_files *files, pt_arena *arena, pt_words *paths) {
+    return pt_list_side_files(files, NULL, arena, paths);
+}
+
+const char *pt_side_file(const pt_run_files *files, const char *name, pt_arena *arena) {
+    return pt_format_word(arena, "%s/" PT_TEMPORARY_PREFIX "%s%s", files->folder, files->prefix,
+                          name);
+}
+
+bool pt_is_from_inner_run(const pt_run_files *files, const char *path) {
+    return prefix_size(pt_file_name_of(path)) > strlen(files->prefix);
+}
+
+pt_error *pt_find_enclosing_run(pt_arena *arena, pt_run_files *files) {
+    *files = (pt_run_files){0};
+    const char *pattern = getenv(PT_PROFILE_VARIABLE);
+    if (!pattern || pattern[0] != '/')
+        return NULL;
+    const char *name = pt_file_name_of(pattern);
+    pt_run_files found = {
+        pt_arena_string(arena, (pt_string){pattern, (size_t)(name - pattern) - 1}),
+        pt_arena_string(arena, (pt_string){name, prefix_size(name)})};
+    PT_TRY_ALLOC(found.folder && found.prefix);
+    if (*found.prefix && pt_is_folder(found.folder))
+        *files = found;
+    return NULL;
+}
+
+/* Every run holds a shared lock, so one that is still going keeps its files. */
+static pt_error *remove_earlier_runs(pt_run_folder *folder) {
+    int ignore = openat(folder->descriptor, ".gitignore", O_WRONLY | O_CREAT | O_EXCL, 0666);
+    if (ignore >= 0) {
+        dprintf(ignore, "*\n");
+        close(ignore);
+    }
+    if (flock(folder->descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+        return NULL;
+    pt_run_files all = {folder->path, ""};
+    PT_SCOPED(pt_vector_release) pt_words paths = {0};
+    PT_TRY(pt_list_run_profiles(&all, &folder->arena, &paths));
+    PT_TRY(pt_list_side_files(&all, "", &folder->arena, &paths));
+    for (size_t i = 0; i < paths.count; i++)
+        if (unlink(paths.items[i]) != 0 && errno != ENOENT)
+            return pt_error_system(errno, paths.items[i]);
+    return NULL;
+}
+
+static pt_error *choose_prefix(pt_run_folder *folder) {
+    PT_TRY(pt_find_enclosing_run(&folder->arena, &folder->outer));
+    PT_SCOPED(pt_free_pointer) char *outer_folder =
+        folder->outer.folder ? realpath(folder->outer.folder, NULL) : NULL;
+    const char *start = "";
+    if (outer_folder && strcmp(outer_folder, folder->own.folder) == 0) {
+        start = folder->outer.prefix;
+        folder->outer = (pt_run_files){0};
+    }
+    uint64_t serial;
+    if (getentropy(&serial, sizeof serial) != 0)
+        return pt_error_system(errno, "getentropy");
+    PT_TRY_ALLOC(folder->own.prefix =
+                     pt_format_word(&folder->arena, "%srun-%012" PRIx64 "-", start, serial >> 16));
+    return NULL;
+}
+
+pt_error *pt_run_folder_open(pt_run_folder *folder, const char *path, bool tidy) {
+    folder->path = path;
+    folder->descriptor = -1;
+    PT_TRY(pt_make_folders(path));
+    PT_SCOPED(pt_free_pointer) char *absolute = realpath(path, NULL);
+    if (!absolute || access(path, W_OK) != 0)
+        return pt_error_system(errno, path);
+    PT_TRY_ALLOC(folder->own.folder = pt_arena_string(&folder->arena, pt_string_of(absolute)));
+    folder->descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder->descriptor < 0)
+        return pt_error_system(errno, path);
+    if (tidy)
+        PT_TRY(remove_earlier_runs(folder));
+    flock(folder->descriptor, LOCK_SH);
+    return choose_prefix(folder);
+}
+
+void pt_run_folder_close(pt_run_folder *folder) {
+    if (folder->own.folder && folder->descriptor >= 0)
+        close(folder->descriptor);
+    pt_arena_free(&folder->arena);
+}
+
+pt_error *pt_add_run_variables(pt_run_folder *folder, bool by_build_id, pt_words *variables) {
+    pt_arena *arena = &folder->arena;
+    /* A pattern cannot spell a percent sign, and Jenkins puts them in the names of workspaces. */
+    const char *place = strchr(folder->own.folder, '%')
+                            ? pt_format_word(arena, "/proc/%d/fd/%d", getpid(), folder->descriptor)
+                            : folder->own.folder;
+    const char *list = pt_side_file(&folder->own, PT_BINARY_LIST_FILE, arena);
+    PT_TRY_ALLOC(place && list);
+    /* Processes that end together wait for each other's merge, so each binary gets four files. */
+    PT_TRY(pt_add_word(variables, arena, PT_PROFILE_VARIABLE "=%s/%s%s%%4m.profraw", place,
+                       folder->own.prefix, by_build_id ? "%b-" : ""));
+    int descriptor = open(list, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (descriptor < 0)
+        return pt_error_system(errno, list);
+    close(descriptor);
+    return pt_add_word(variables, arena, BINARY_LIST_VARIABLE "=%s", list);
+}
+
+void pt_note_binary(const char *path) {
+    const char *list = getenv(BINARY_LIST_VARIABLE);
+    int descriptor = list ? open(list, O_WRONLY | O_APPEND | O_CLOEXEC) : -1;
+    if (descriptor < 0)
+        return;
+    dprintf(descriptor, "%s%c", path, '\0');
+    close(descriptor);
+}
+
+pt_error *pt_list_noted_binaries(const pt_run_files *files, pt_arena *arena, pt_words *paths) {
+    const char *list = pt_side_file(files, PT_BINARY_LIST_FILE, arena);
+    PT_TRY_ALLOC(list);
+    if (!pt_is_regular_file(list))
+        return NULL;
+    pt_bytes text;
+    PT_TRY(pt_read_file(list, arena, &text));
+    PT_SCOPED(pt_vector_release) pt_words noted = {0};
+    PT_TRY(pt_add_parts(&noted, arena, pt_string_of_bytes(text), '\0'));
+    pt_sort_words(&noted);
+    for (size_t i = 0; i < noted.count; i++)
+        if (pt_is_regular_file(noted.items[i]))
+            PT_TRY_ALLOC(PT_PUSH(paths, noted.items[i]));
+    return NULL;
+}
+
+pt_error *pt_link_or_copy(const char *from, const char *to) {
+    if (link(from, to) == 0 || errno == EEXIST)
+        return NULL;
+    PT_SCOPED(pt_arena_free) pt_arena arena = {0};
+    PT_SCOPED(pt_file_close) pt_file file = {0};
+    pt_bytes contents;
+    PT_TRY(pt_file_open_locked(&file, from));
+    PT_TRY(pt_file_load_all(&file, 1, &arena, &contents));
+    PT_SCOPED(pt_output_free) pt_output copy = {0};
+    PT_TRY(pt_output_open(&copy, to));
+    pt_put_bytes(&copy, contents.data, contents.size);
+    return pt_output_finish(&copy);
+}
+
+pt_error *pt_share_with_outer_run(pt_run_folder *folder) {
+    if (!folder->outer.folder || !pt_is_folder(folder->outer.folder))
+        return NULL;
+    PT_SCOPED(pt_vector_release) pt_words paths = {0};
+    PT_TRY(pt_list_run_profiles(&folder->own, &folder->arena, &paths));
+    PT_TRY(pt_list_side_files(&folder->own, PT_KEPT_BINARY, &folder->arena, &paths));
+    for (size_t i = 0; i < paths.count; i++) {
+        pt_string name = pt_string_of(pt_file_name_of(paths.items[i]));
+        const char *start =
+            pt_consume_prefix(&name, PT_TEMPORARY_PREFIX) ? PT_TEMPORARY_PREFIX : "";
+        const char *shared = pt_format_word(&folder->arena, "%s/%s%s%s", folder->outer.folder,
+                                            start, folder->outer.prefix, name.data);
+        PT_TRY_ALLOC(shared);
+        PT_TRY(pt_link_or_copy(paths.items[i], shared));
+    }
+    return NULL;
+}

@@ -1,0 +1,217 @@
+#include "workflow/run/strays.h"
+
+#include "base/path.h"
+#include "base/pattern.h"
+#include "base/text.h"
+#include "coverage/select/project.h"
+#include "object/object.h"
+#include "os/file.h"
+#include "os/folder.h"
+#include "os/process.h"
+
+#include <fnmatch.h>
+#include <glob.h>
+#include <limits.h>
+#include <stdio.h>
+#include <unistd.h>
+
+enum {
+    SCRIPT_SIZE_LIMIT = 256 << 10,
+    SCRIPT_DEPTH_LIMIT = 3, /* a script that a script names, and so on */
+    VISIT_LIMIT = 4096,     /* files and folders */
+    BASE_LIMIT = 32,
+};
+
+/* What ends a path in a shell command, a makefile or a list of folders. */
+#define SEPARATORS " \t\r\n;&|<>()[]{}'\"`=:,@"
+
+typedef struct {
+    pt_arena *arena;
+    pt_words *places;
+    pt_words visited;
+    pt_words bases; /* folders that the command names, and so may have changed to */
+} search;
+
+static bool has_entry(pt_string folder, const char *name) {
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%.*s/%s", PT_STRING_ARGS(folder), name);
+    return access(path, F_OK) == 0;
+}
+
+static pt_string parent_of(pt_string path) {
+    pt_string folder = pt_folder_of(path);
+    return (pt_string){folder.data, folder.size ? folder.size - 1 : 0};
+}
+
+/* The nearest one at or above `absolute`; empty if there is none. */
+static pt_string find_build_tree(const char *absolute) {
+    static const char *const marks[] = {"CMakeCache.txt", "meson-info", "config.status"};
+    for (pt_string path = pt_string_of(absolute); path.size > 1; path = parent_of(path))
+        for (size_t i = 0; i < PT_COUNT_OF(marks); i++)
+            if (has_entry(path, marks[i]))
+                return path;
+    return (pt_string){0};
+}
+
+const char *pt_build_tree_or_binary(const char *binary, pt_arena *arena) {
+    pt_string tree = find_build_tree(binary);
+    return pt_arena_string(arena, tree.size ? tree : pt_string_of(binary));
+}
+
+bool pt_is_linked_binary(const char *path) {
+    uint8_t start[PT_OBJECT_MAGIC_SIZE];
+    if (!pt_is_regular_file(path) || !pt_looks_like_object(pt_peek_file(path, start, sizeof start)))
+        return false;
+    PT_SCOPED(pt_object_close) pt_object object = {0};
+    pt_error *error = pt_object_open(&object, path);
+    bool is_linked = !error && object.images.count && object.images.items[0].is_linked;
+    pt_error_free(error);
+    return is_linked;
+}
+
+/* Reading these would be slow or have effects, and nobody builds there. */
+static bool belongs_to_system(const char *path) {
+    static const char *const globs[] = {"/bin/*",  "/sbin/*",    "/lib*/*",     "/dev/*",
+                                        "/proc/*", "/sys/*",     "/etc/*",      "/run/*",
+                                        "/usr/",   "/usr/bin/*", "/usr/sbin/*", "/usr/lib*/*"};
+    char folder[PATH_MAX + 1];
+    snprintf(folder, sizeof folder, "%s/", path);
+    for (size_t i = 0; i < PT_COUNT_OF(globs); i++)
+        if (fnmatch(globs[i], folder, 0) == 0)
+            return true;
+    return false;
+}
+
+/* Adds the binaries among the files that a shell pattern matches, and the build trees. */
+static pt_error *add_matches(search *self, pt_string folder, const char *pattern) {
+    PT_SCOPED(pt_output_free) pt_output text = {0};
+    pt_put_glob_literal(&text, folder);
+    pt_putf(&text, "/%s%c", pattern, '\0');
+    PT_TRY(pt_output_finish(&text));
+    PT_SCOPED(globfree) glob_t found = {0};
+    PT_TRY_ALLOC(glob(text.data, 0, NULL, &found) != GLOB_NOSPACE);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        PT_SCOPED(pt_free_pointer) char *path = realpath(found.gl_pathv[i], NULL);
+        if (path && (pt_is_folder(path) ? find_build_tree(path).size == strlen(path)
+                                        : pt_is_linked_binary(path)))
+            PT_TRY(pt_add_word(self->places, self->arena, "%s", path));
+    }
+    return NULL;
+}
+
+static pt_error *scan_text(search *self, pt_string text, unsigned depth);
+
+static pt_error *scan_script(search *self, const char *path, unsigned depth) {
+    PT_SCOPED(pt_arena_free) pt_arena arena = {0};
+    PT_SCOPED(pt_file_close) pt_file file = {0};
+    pt_bytes text = {0};
+    pt_error *error = pt_file_open(&file, path);
+    if (!error && file.size <= SCRIPT_SIZE_LIMIT)
+        error = pt_file_load_all(&file, 1, &arena, &text);
+    pt_error_free(error);
+    bool is_text = !error && text.size && !memchr(text.data, '\0', text.size);
+    return is_text ? scan_text(self, pt_string_of_bytes(text), depth + 1) : NULL;
+}
+
+static pt_error *visit(search *self, const char *name, unsigned depth) {
+    PT_SCOPED(pt_free_pointer) char *real = realpath(name, NULL);
+    if (!real || belongs_to_system(real) || self->visited.count >= VISIT_LIMIT ||
+        pt_has_word(&self->visited, real))
+        return NULL;
+    PT_TRY(pt_add_word(&self->visited, self->arena, "%s", real));
+    const char *path = self->visited.items[self->visited.count - 1];
+    pt_string tree = find_build_tree(path);
+    if (tree.size)
+        PT_TRY(pt_add_word(self->places, self->arena, "%.*s", PT_STRING_ARGS(tree)));
+
+    if (pt_is_folder(path)) {
+        if (self->bases.count < BASE_LIMIT)
+            PT_TRY_ALLOC(PT_PUSH(&self->bases, path));
+        /* Another kind of folder may be as large as a home folder, so it is not searched deeply. */
+        if (tree.size)
+            return NULL;
+        PT_TRY(add_matches(self, pt_string_of(path), "*"));
+        const char *makefile = pt_format_word(self->arena, "%s/Makefile", path);
+        PT_TRY_ALLOC(makefile);
+        return visit(self, makefile, depth);
+    }
+    if (pt_is_linked_binary(path)) /* its libraries are often beside it */
+        return add_matches(self, parent_of(pt_string_of(path)), "*");
+    bool is_script = depth < SCRIPT_DEPTH_LIMIT && pt_is_regular_file(path);
+    return is_script ? scan_script(self, path, depth) : NULL;
+}
+
+static pt_error *visit_word(search *self, pt_string word, unsigned depth) {
+    char path[PATH_MAX];
+    if (!word.size || word.size >= sizeof path)
+        return NULL;
+    /* As in -C/x or $top/x: what comes before the slash may be no folder's name. */
+    const char *slash = memchr(word.data, '/', word.size);
+    if (slash && (word.data[0] == '-' || word.data[0] == '$')) {
+        const char *start = word.data[0] == '$' ? slash + 1 : word.data + 2;
+        word = (pt_string){start, word.size - (size_t)(start - word.data)};
+    }
+    snprintf(path, sizeof path, "%.*s", PT_STRING_ARGS(word));
+    PT_TRY(visit(self, path, depth));
+    for (size_t i = 0; slash && word.size && i < self->bases.count; i++) {
+        snprintf(path, sizeof path, "%s/%.*s", self->bases.items[i], PT_STRING_ARGS(word));
+        PT_TRY(visit(self, path, depth));
+    }
+    return NULL;
+}
+
+static pt_error *scan_text(search *self, pt_string text, unsigned depth) {
+    const char *end = text.data + text.size;
+    const char *word = text.data;
+    for (const char *at = word; at <= end; at++) {
+        if (at < end && !strchr(SEPARATORS, *at))
+            continue;
+        PT_TRY(visit_word(self, (pt_string){word, (size_t)(at - word)}, depth));
+        word = at + 1;
+        /* A quoted path may have spaces. */
+        const char *close = at < end && (*at == '"' || *at == '\'')
+                                ? memchr(word, *at, PT_MIN((size_t)(end - word), PATH_MAX))
+                                : NULL;
+        if (close)
+            PT_TRY(visit_word(self, (pt_string){word, (size_t)(close - word)}, depth));
+    }
+    return NULL;
+}
+
+/* From a subfolder, the whole checkout; and the build trees beside it, or linked from it. */
+static pt_error *add_surroundings(search *self) {
+    PT_SCOPED(pt_project_free) pt_project project = {0};
+    PT_TRY(pt_project_locate(&project, NULL));
+    pt_string top = parent_of(pt_string_of(project.real_root));
+    if (strcmp(project.root, project.current_folder) != 0)
+        PT_TRY(pt_add_word(self->places, self->arena, "%.*s", PT_STRING_ARGS(top)));
+    PT_TRY(add_matches(self, top, "*/"));
+    return add_matches(self, parent_of(top), "*/");
+}
+
+static void free_search(search *self) {
+    PT_VECTOR_FREE(&self->visited);
+    PT_VECTOR_FREE(&self->bases);
+}
+
+pt_error *pt_guess_places(const char *const *command, pt_arena *arena, pt_words *places) {
+    PT_SCOPED(free_search) search self = {.arena = arena, .places = places};
+    const char *program = pt_find_in_path(command[0], arena);
+    PT_TRY(program ? visit(&self, program, 0) : NULL);
+    for (const char *const *word = command; *word; word++) {
+        PT_TRY(visit_word(&self, pt_string_of(*word), 0));
+        PT_TRY(scan_text(&self, pt_string_of(*word), 0));
+    }
+    PT_TRY(visit(&self, ".", 0));
+    for (char **variable = environ; *variable; variable++) {
+        const char *value = strchr(*variable, '=');
+        if (!value || !strchr(value, '/'))
+            continue;
+        /* A variable may name any file, so none is read as a script. */
+        PT_TRY(visit(&self, value + 1, SCRIPT_DEPTH_LIMIT));
+        PT_TRY(scan_text(&self, pt_string_of(value + 1), SCRIPT_DEPTH_LIMIT));
+    }
+    PT_TRY(add_surroundings(&self));
+    pt_sort_words(places);
+    return NULL;
+}

@@ -1,0 +1,22 @@
+/* Building and searching lists of words, such as commands and paths. An arena holds the text. */
+#ifndef PT_WORKFLOW_RUN_WORDS_H
+#define PT_WORKFLOW_RUN_WORDS_H
+
+#include "base/arena.h"
+#include "base/error.h"
+
+/* Formats as printf does. NULL if out of memory. */
+PT_PRINTF(2) char *pt_format_word(pt_arena *arena, const char *format, ...);
+
+/* Appends a formatted word. */
+PT_PRINTF(3) pt_error *pt_add_word(pt_words *words, pt_arena *arena, const char *format, ...);
+
+/* Appends the parts of `text` between separators, apart from empty ones. */
+pt_error *pt_add_parts(pt_words *words, pt_arena *arena, pt_string text, char separator);
+
+bool pt_has_word(const pt_words *words, const char *word);
+
+/* Sorts the words, and drops repeated ones. */
+void pt_sort_words(pt_words *words);
+
+#endif
