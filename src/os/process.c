@@ -42,6 +42,8 @@ static int spawn_with(posix_spawnattr_t *attributes, posix_spawn_file_actions_t 
         failure = posix_spawn_file_actions_adddup2(actions, *options->input, STDIN_FILENO);
     if (options->output && !failure)
         failure = posix_spawn_file_actions_adddup2(actions, *options->output, STDOUT_FILENO);
+    if (options->errors && !failure)
+        failure = posix_spawn_file_actions_adddup2(actions, *options->errors, STDERR_FILENO);
     return failure ? failure
                    : posix_spawnp(child, command[0], actions, attributes, (char *const *)command,
                                   (char *const *)variables->items);
@@ -64,12 +66,20 @@ static void close_descriptor(const int *descriptor) {
         close(*descriptor);
 }
 
-pt_error *pt_run_filter(const char *const *command, pt_bytes input, pt_arena *arena,
-                        pt_bytes *output, bool *succeeded) {
+static pt_error *load_printed(const char *name, int descriptor, pt_arena *arena, pt_bytes *text) {
+    pt_file file = {
+        .path = name, .size = (uint64_t)lseek(descriptor, 0, SEEK_END), .descriptor = descriptor};
+    return pt_file_load(&file, 0, file.size, arena, text);
+}
+
+/* Without `errors`, the command has our standard error. */
+static pt_error *run_and_load(const char *const *command, pt_bytes input, pt_arena *arena,
+                              pt_bytes *output, pt_bytes *errors, bool *succeeded) {
     /* Files in memory rather than pipes, so that neither side can wait for the other. */
     PT_SCOPED(close_descriptor) int given = memfd_create("input", MFD_CLOEXEC);
     PT_SCOPED(close_descriptor) int printed = memfd_create("output", MFD_CLOEXEC);
-    if (given < 0 || printed < 0)
+    PT_SCOPED(close_descriptor) int complaints = memfd_create("errors", MFD_CLOEXEC);
+    if (given < 0 || printed < 0 || complaints < 0)
         return pt_error_system(errno, NULL);
     for (size_t done = 0; done < input.size;) {
         ssize_t written = pwrite(given, input.data + done, input.size - done, (off_t)done);
@@ -79,15 +89,26 @@ pt_error *pt_run_filter(const char *const *command, pt_bytes input, pt_arena *ar
     }
 
     pid_t child = 0;
-    PT_TRY(pt_spawn(command, &(pt_spawn_options){.input = &given, .output = &printed}, &child));
+    pt_spawn_options options = {
+        .input = &given, .output = &printed, .errors = errors ? &complaints : NULL};
+    PT_TRY(pt_spawn(command, &options, &child));
     int status = 0;
     while (waitpid(child, &status, 0) < 0 && errno == EINTR)
         continue;
     *succeeded = status == 0;
 
-    pt_file file = {
-        .path = command[0], .size = (uint64_t)lseek(printed, 0, SEEK_END), .descriptor = printed};
-    return pt_file_load(&file, 0, file.size, arena, output);
+    PT_TRY(load_printed(command[0], printed, arena, output));
+    return errors ? load_printed(command[0], complaints, arena, errors) : NULL;
+}
+
+pt_error *pt_run_filter(const char *const *command, pt_bytes input, pt_arena *arena,
+                        pt_bytes *output, bool *succeeded) {
+    return run_and_load(command, input, arena, output, NULL, succeeded);
+}
+
+pt_error *pt_run_capturing(const char *const *command, pt_arena *arena, pt_bytes *output,
+                           pt_bytes *errors, bool *succeeded) {
+    return run_and_load(command, (pt_bytes){0}, arena, output, errors, succeeded);
 }
 
 char *pt_find_in_path(const char *name, pt_arena *arena) {

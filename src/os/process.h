@@ -15,7 +15,7 @@
 typedef struct {
     const char *const *variables; /* NAME=VALUE texts to add or replace; ends with NULL */
     const sigset_t *signal_mask;
-    const int *input, *output; /* descriptors */
+    const int *input, *output, *errors; /* descriptors */
 } pt_spawn_options;
 
 /* Starts a command. If it cannot, the error is a PT_ERROR_SYSTEM that names no file. */
@@ -24,6 +24,10 @@ pt_error *pt_spawn(const char *const *command, const pt_spawn_options *options, 
 /* Runs a command on `input` and loads what it prints. `*succeeded` is whether it exited with 0. */
 pt_error *pt_run_filter(const char *const *command, pt_bytes input, pt_arena *arena,
                         pt_bytes *output, bool *succeeded);
+
+/* The same without input, and with what it prints on standard error in `errors`. */
+pt_error *pt_run_capturing(const char *const *command, pt_arena *arena, pt_bytes *output,
+                           pt_bytes *errors, bool *succeeded);
 
 /* The file that a shell would run for `name`, or NULL. */
 char *pt_find_in_path(const char *name, pt_arena *arena);
