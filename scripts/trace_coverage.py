@@ -4,8 +4,8 @@
 Usage: trace_coverage.py PROFTALLY LLVM_COV ARGUMENTS...
 
 The arguments name the objects and the profile. The judge is llvm-cov itself: it is asked for every
-function of every object alone, where it counts correctly. Fails if a difference has no cause, or if
-a line that ran in some function is shown as unrun.
+function of every object alone, where it counts correctly, and for the regions that it adds up.
+Fails if a difference has no cause, or if a line that ran in some function is shown as unrun.
 """
 
 from __future__ import annotations
@@ -15,13 +15,17 @@ import re
 import subprocess
 import sys
 from collections import Counter, defaultdict
-from functools import cache
 from pathlib import Path
 from typing import Iterator
 
 Place = tuple[str, int]
 Listing = tuple[tuple[int, bool], ...]  # for each line of a function: whether it ran
+FunctionKey = tuple[str, ...]  # its name and files
+Region = list[int]  # its range, and then these fields
+COUNT, PART, KIND = 4, 5, 7
+SKIPPED = 2
 
+EMPTY = "an empty region"
 WRAPPED = 2**63
 LISTING_ROW = re.compile(r" *(\d+)\| *([0-9.]+[kMGTPE]?)?\|")
 
@@ -76,17 +80,38 @@ def function_listings(llvm_cov: str, arguments: list[str]) -> Iterator[tuple[str
     return ((path, tuple(rows)) for path, rows in zip(homes, listings))
 
 
-@cache
-def lines_with_negative_counts(llvm_cov: str, *arguments: str) -> set[Place]:
-    """A macro's line adds up all its uses, so one of them can lower it without showing."""
-    export = json.loads("".join(output_of([llvm_cov, "export", "-skip-expansions", *arguments])))
+def functions_of(tool: list[str], arguments: list[str]) -> dict[FunctionKey, list[Region]]:
+    export = json.loads("".join(output_of([*tool, "export", "-skip-expansions", *arguments])))
     return {
-        (function["filenames"][region[5]], line)
+        (function["name"], *function["filenames"]): function["regions"]
         for function in export["data"][0]["functions"]
-        for region in function["regions"]
-        if region[4] == WRAPPED - 1
-        for line in range(region[0], region[2] + 1)
     }
+
+
+def faulty_regions(theirs: list[Region], ours: list[Region]) -> Iterator[tuple[Region, str]]:
+    """The regions of a function that lead llvm-cov to a wrong count, and how."""
+    copies = Counter((*region[:4], region[PART], region[KIND]) for region in theirs)
+    for region, corrected in zip(theirs, ours if len(ours) == len(theirs) else theirs):
+        if region[COUNT] == WRAPPED - 1:
+            yield region, "a negative count"
+        elif region[COUNT] != corrected[COUNT]:
+            yield region, "a macro use or gap with the wrong counter"
+        elif region[:2] == region[2:4] and region[KIND] != SKIPPED:
+            yield region, EMPTY
+        elif region[PART] and copies[(*region[:4], region[PART], region[KIND])] > 1:
+            yield region, "a macro use that is counted twice"
+
+
+def faults_in_mappings(proftally: str, llvm_cov: str, arguments: list[str]) -> dict[Place, str]:
+    """A macro's line adds up all its uses, so one of them can change it without showing."""
+    faults: dict[Place, str] = {}
+    for alone in split_objects(arguments):
+        ours = functions_of([proftally, "cov"], alone)
+        for key, regions in functions_of([llvm_cov], alone).items():
+            for region, cause in faulty_regions(regions, ours.get(key, [])):
+                for line in range(region[0], region[2] + 1):
+                    faults.setdefault((key[1 + region[PART]], line), cause)
+    return faults
 
 
 def main() -> int:
@@ -101,17 +126,24 @@ def main() -> int:
                 owners[path, line][listing[0][0]].append(did_run)
     runs_at = {place: by_start[max(by_start)] for place, by_start in owners.items()}
     ran = {place for place, runs in runs_at.items() if any(runs)}
+    in_mapping = faults_in_mappings(proftally, llvm_cov, arguments) if ours != theirs else {}
 
     def cause(place: Place) -> str:
         our_count, their_count = ours.get(place), theirs.get(place)
         if our_count is None:
-            past_end = place[1] > len(Path(place[0]).read_bytes().splitlines())
-            return "past the end of the file" if past_end else ""
+            path, line = place
+            if line > len(Path(path).read_bytes().splitlines()):
+                return "past the end of the file"
+            # llvm-cov lets an empty function go on until the next one.
+            while line and (path, line) not in ours:
+                line -= 1
+            return EMPTY if in_mapping.get((path, line)) == EMPTY else ""
+        if place in in_mapping:
+            return in_mapping[place]
         if their_count is not None and their_count >= WRAPPED:
             return "a negative count"
         if len(runs_at.get(place, ())) < 2 or (our_count > 0) != (place in ran):
-            is_lowered = place in lines_with_negative_counts(llvm_cov, *arguments)
-            return "a negative count" if is_lowered else ""
+            return ""
         if their_count is None:
             return "code in one variant that another skips"
         if our_count > their_count:
@@ -120,7 +152,8 @@ def main() -> int:
 
     causes: Counter[str] = Counter()
     # With a single function, such a line is in a macro that is defined inside it.
-    faults = [place for place in sorted(ran) if not ours.get(place) and len(runs_at[place]) > 1]
+    unrun = sorted(place for place in ran - in_mapping.keys() if not ours.get(place))
+    faults = [place for place in unrun if len(runs_at[place]) > 1]
     for place in sorted(ours.keys() | theirs.keys()):
         if ours.get(place) != theirs.get(place):
             causes[cause(place) or "unexplained"] += 1

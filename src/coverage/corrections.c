@@ -11,32 +11,55 @@ static uint64_t start_of(const pt_segments *list, size_t index) {
     return index < list->count ? pt_position_key(list->items[index].start) : UINT64_MAX;
 }
 
-/* Moves past the segments at `at`. Returns the one in force there, an entry only if it begins. */
-static pt_segment advance_to(const pt_segments *list, size_t *next, uint64_t at) {
-    while (*next < list->count && start_of(list, *next) <= at)
-        ++*next;
-    pt_segment current = *next ? list->items[*next - 1] : (pt_segment){0};
-    current.is_entry &= pt_position_key(current.start) == at;
-    return current;
+/* What a list of segments says of one place. */
+typedef struct {
+    pt_segment at;    /* that of an empty region there, or else the same as `after` */
+    pt_segment after; /* in force from there on; an entry only if it begins there */
+    bool has_empty_region;
+} place_counts;
+
+/* Moves past the segments at `at`. The search for an empty region starts at `*next`. */
+static place_counts advance_to(const pt_segments *list, size_t *next, uint64_t at) {
+    place_counts place = {0};
+    for (; *next < list->count && start_of(list, *next) <= at; ++*next) {
+        const pt_segment *segment = &list->items[*next];
+        if (start_of(list, *next + 1) == at && segment->has_count && segment->is_entry &&
+            start_of(list, *next) == at)
+            place = (place_counts){.at = *segment, .has_empty_region = true};
+    }
+    place.after = *next ? list->items[*next - 1] : (pt_segment){0};
+    place.after.is_entry &= pt_position_key(place.after.start) == at;
+    if (!place.has_empty_region)
+        place.at = place.after;
+    return place;
 }
 
 /* Variants that share their counters did not run once each, so they give their maximum. */
+static pt_segment combine(pt_segment a, pt_segment b, pt_position start, bool add) {
+    bool has_count = a.has_count || b.has_count;
+    return (pt_segment){
+        .start = start,
+        .count = add ? pt_saturating_add(a.count, b.count) : PT_MAX(a.count, b.count),
+        .has_count = has_count,
+        .is_entry =
+            (a.is_entry && a.has_count == has_count) || (b.is_entry && b.has_count == has_count),
+        .is_gap = has_count && (a.is_gap || !a.has_count) && (b.is_gap || !b.has_count),
+    };
+}
+
 static pt_error *overlay(pt_segments *sum, const pt_segments *other, bool add, pt_segments *spare) {
     spare->count = 0;
     PT_TRY_ALLOC(PT_RESERVE(spare, sum->count + other->count));
     for (size_t i = 0, j = 0; i < sum->count || j < other->count;) {
         uint64_t at = PT_MIN(start_of(sum, i), start_of(other, j));
         pt_position start = start_of(sum, i) == at ? sum->items[i].start : other->items[j].start;
-        pt_segment a = advance_to(sum, &i, at), b = advance_to(other, &j, at);
-        bool has_count = a.has_count || b.has_count;
-        spare->items[spare->count++] = (pt_segment){
-            .start = start,
-            .count = add ? pt_saturating_add(a.count, b.count) : PT_MAX(a.count, b.count),
-            .has_count = has_count,
-            .is_entry = (a.is_entry && a.has_count == has_count) ||
-                        (b.is_entry && b.has_count == has_count),
-            .is_gap = has_count && (a.is_gap || !a.has_count) && (b.is_gap || !b.has_count),
-        };
+        place_counts a = advance_to(sum, &i, at), b = advance_to(other, &j, at);
+        if (a.has_empty_region || b.has_empty_region) {
+            spare->items[spare->count++] = combine(a.at, b.at, start, add);
+            a.after.is_entry &= a.has_empty_region;
+            b.after.is_entry &= b.has_empty_region;
+        }
+        spare->items[spare->count++] = combine(a.after, b.after, start, add);
     }
     pt_swap_segments(sum, spare);
     return NULL;
@@ -80,12 +103,16 @@ static bool append_stretch(pt_segments *list, const pt_segments *truth, pt_segme
     size_t next = 0;
     for (size_t high = truth->count; next < high;) {
         size_t middle = (next + high) / 2;
-        if (start_of(truth, middle) <= at)
+        if (start_of(truth, middle) < at)
             next = middle + 1;
         else
             high = middle;
     }
-    pt_segment first = advance_to(truth, &next, at);
+    place_counts place = advance_to(truth, &next, at);
+    bool is_started = list->count && start_of(list, list->count - 1) == at;
+    if (place.has_empty_region && end != at && !is_started && !append(list, place.at))
+        return false;
+    pt_segment first = end == at ? place.at : place.after;
     first.start = original.start;
     first.count = PT_MAX(first.count, original.count); /* a macro may have added to the region */
     if (first.has_count == original.has_count && first.is_entry == original.is_entry)

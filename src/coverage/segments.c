@@ -7,8 +7,8 @@
  * count of the span that resumes there. Regions nearly always nest, so that the ended spans are on
  * top. Those that cross are found through `soonest_end`, and the work spent on them is limited.
  *
- * The JSON export prints the segments, so which ones are left out as redundant, and what stands at
- * an empty region, is fixed by llvm-cov's output.
+ * The JSON export prints the segments, so they are llvm-cov's wherever its counts are right. That
+ * fixes which ones are left out as redundant.
  */
 #include "coverage/segments.h"
 
@@ -22,6 +22,7 @@ typedef struct {
     size_t depth;
     const pt_span **closing;
     uint64_t effort; /* steps taken for regions that cross rather than nest */
+    bool like_llvm;
 } sweep_state;
 
 static inline void put_segment(sweep_state *sweep, uint64_t at, pt_segment segment) {
@@ -90,10 +91,11 @@ static void close_spans(sweep_state *sweep, uint64_t at) {
         put_segment(sweep, last_end, (pt_segment){0});
 }
 
-/* An empty region marks a place but has no count of its own. */
-static void mark_empty_span(sweep_state *sweep, const pt_span *span, bool is_last) {
+/* llvm-cov gives an empty region the count around it, and takes the last of all for skipped code.
+ */
+static void mark_empty_span_like_llvm(sweep_state *sweep, const pt_span *span,
+                                      const pt_span *around, bool is_last) {
     bool is_entry = span->kind != PT_REGION_GAP;
-    const pt_span *around = sweep->depth ? sweep->open[sweep->depth - 1].span : NULL;
     if (!is_last && span->kind != PT_REGION_SKIPPED) {
         put_span(sweep, span->start, around ? around : span, is_entry);
         return;
@@ -101,6 +103,40 @@ static void mark_empty_span(sweep_state *sweep, const pt_span *span, bool is_las
     put_segment(sweep, span->start, (pt_segment){.is_entry = is_entry});
     if (around)
         put_span(sweep, span->start, around, false);
+}
+
+/* Whether that leaves every count as it should be. */
+static bool is_llvm_right(const sweep_state *sweep, const pt_span *span, const pt_span *around,
+                          bool is_last) {
+    if (span->kind == PT_REGION_SKIPPED)
+        return true;
+    if (!around)
+        return false;
+    if (is_last && (sweep->next == sweep->first || sweep->next[-1].start.line < span->start >> 32 ||
+                    around->start == span->start))
+        return false;
+    return span->kind == PT_REGION_GAP ||
+           (around->kind != PT_REGION_SKIPPED && around->count == span->count &&
+            (around->kind != PT_REGION_GAP || span->count == 0));
+}
+
+/*
+ * An empty region stands for code that has no text of its own, such as that of a system macro. It
+ * gives a segment of no length, after which the count around it resumes.
+ */
+static void mark_empty_span(sweep_state *sweep, const pt_span *span, bool is_last) {
+    const pt_span *around = sweep->depth ? sweep->open[sweep->depth - 1].span : NULL;
+    if (sweep->like_llvm || is_llvm_right(sweep, span, around, is_last)) {
+        mark_empty_span_like_llvm(sweep, span, around, is_last);
+        return;
+    }
+    if (span->kind != PT_REGION_GAP)
+        put_span(sweep, span->start, span, true);
+    if (around)
+        put_span(sweep, span->start, around,
+                 around->start == span->start && around->kind != PT_REGION_GAP);
+    else
+        put_segment(sweep, span->start, (pt_segment){0});
 }
 
 /*
@@ -133,7 +169,8 @@ pt_error *pt_build_segments(pt_view_scratch *scratch, pt_segments *segments) {
     sweep_state sweep = {.first = segments->items,
                          .next = segments->items,
                          .open = scratch->open.items,
-                         .closing = scratch->closing.items};
+                         .closing = scratch->closing.items,
+                         .like_llvm = scratch->like_llvm};
     const pt_span *last = scratch->spans.items + count - 1;
     for (const pt_span *span = scratch->spans.items; span <= last; span++) {
         if (sweep.depth && sweep.open[sweep.depth - 1].soonest_end <= span->start) {
@@ -160,8 +197,11 @@ pt_error *pt_part_segments(pt_view_scratch *scratch, const pt_coverage_function 
     uint32_t first = function->parts[part].first_region;
     size_t count = function->parts[part + 1].first_region - first;
     PT_TRY_ALLOC(PT_RESERVE(&scratch->spans, count));
+    const pt_region *regions = function->regions + first;
+    scratch->spans.count = 0;
     for (size_t i = 0; i < count; i++)
-        scratch->spans.items[i] = pt_span_of(&function->regions[first + i], 0);
-    scratch->spans.count = count;
+        if (part == PT_MAIN_PART || !pt_repeats_macro_region(&regions[i], regions))
+            scratch->spans.items[scratch->spans.count++] =
+                pt_span_of(&regions[i], regions + (scratch->like_llvm ? i + 1 : count), 0);
     return pt_build_segments(scratch, segments);
 }

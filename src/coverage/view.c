@@ -3,6 +3,7 @@
 
 pt_error *pt_view_prepare(pt_view *view) {
     PT_TRY_ALLOC(view->scratch || (view->scratch = calloc(1, sizeof *view->scratch)));
+    view->scratch->like_llvm = view->like_llvm;
     return NULL;
 }
 
@@ -90,14 +91,15 @@ static pt_error *gather_group(pt_view_scratch *scratch, const pt_function_group 
             for (uint32_t j = 0; j < count; j++)
                 if (!regions[j].repeated)
                     spans->items[model + j].count =
-                        pt_saturating_add(spans->items[model + j].count, regions[j].count);
+                        pt_saturating_add(spans->items[model + j].count,
+                                          pt_added_count(&regions[j], regions + count));
             continue;
         }
         model = can_be_added ? spans->count : model;
         PT_TRY_ALLOC(PT_RESERVE(spans, spans->count + count));
         pt_span *next = spans->items + spans->count;
         for (uint32_t j = 0; j < count; j++) {
-            next[j] = pt_span_of(&regions[j], tag);
+            next[j] = pt_span_of(&regions[j], regions + count, tag);
             next[j].count = regions[j].repeated ? 0 : next[j].count;
         }
         spans->count += count;
@@ -117,10 +119,8 @@ static uint32_t *find_slot(const pt_view_scratch *scratch, const pt_span *span) 
 }
 
 /* A macro may be used a million times, so its regions are added up before they are sorted. */
-static pt_error *gather_macro_region(pt_view_scratch *scratch, size_t first,
-                                     const pt_region *region) {
+static pt_error *gather_macro_region(pt_view_scratch *scratch, size_t first, pt_span span) {
     pt_spans *spans = &scratch->spans;
-    pt_span span = pt_span_of(region, 0);
     uint32_t *slot = find_slot(scratch, &span);
     if (*slot) {
         spans->items[*slot - 1].count =
@@ -149,9 +149,10 @@ static pt_error *build_file_segments(pt_view *view) {
     for (const pt_part_use *use = file->uses; use < file->uses + file->use_count; use++) {
         if (file->uses + file->use_count - use > PT_LOOK_AHEAD)
             pt_prefetch(use[PT_LOOK_AHEAD].regions);
-        for (uint32_t i = 0; i < use->region_count && use->part != PT_MAIN_PART; i++)
-            if (!use->regions[i].repeated)
-                PT_TRY(gather_macro_region(scratch, first_of_macros, &use->regions[i]));
+        const pt_region *end = use->regions + (use->part == PT_MAIN_PART ? 0 : use->region_count);
+        for (const pt_region *region = use->regions; region != end; region++)
+            if (!region->repeated)
+                PT_TRY(gather_macro_region(scratch, first_of_macros, pt_span_of(region, end, 0)));
     }
     PT_TRY(pt_build_segments(scratch, &view->segments));
     if (scratch->uneven_groups.count)

@@ -37,6 +37,7 @@ typedef struct {
     PT_VECTOR(const pt_branch *) branches;
     PT_VECTOR(pt_expansion) expansions; /* in function bodies; not those nested in macros */
     PT_VECTOR(pt_decision_use) decisions;
+    bool like_llvm; /* for llvm-cov's totals, the caller sets this to get its empty regions too */
     struct pt_view_scratch *scratch;
 } pt_view;
 

@@ -90,6 +90,8 @@ static pt_error *add_records(image_merge *merge) {
             pt_map_prefetch(&mapping->name_index, functions[i + PT_LOOK_AHEAD].name_md5);
         uint32_t index;
         PT_TRY(find_or_add_record(merge, &functions[i], &index));
+        if (functions[i].hides_namesake)
+            mapping->records.items[index].hides_namesake = true;
         pt_record_run *last = i ? &merge->runs.items[merge->runs.count - 1] : NULL;
         if (last && last->first + last->count == index)
             last->count++;
@@ -129,6 +131,8 @@ static pt_error *collect_image(const collection *job, const pt_image *image,
     PT_SCOPED(pt_image_scan_free) pt_image_scan scan = {
         .mapping = mapping, .image = image, .threads = job->threads_each};
     PT_TRY(pt_scan_image(&scan));
+    if (scan.functions.count)
+        PT_TRY(pt_find_clashes(&scan));
     PT_SCOPED(free_merge) image_merge merge = {.mapping = mapping, .scan = &scan};
     pthread_mutex_lock(&mapping->lock);
     pt_error *error = add_image(&merge, added);

@@ -2,6 +2,7 @@
 #include "coverage/llvm/counters.h"
 #include "coverage/llvm/decode.h"
 #include "coverage/llvm/evaluation.h"
+#include "coverage/llvm/stray_parts.h"
 #include "coverage/totals.h"
 #include "os/parallel.h"
 
@@ -78,16 +79,29 @@ static pt_error *set_name(const pt_candidate *candidate, bool may_borrow, pt_are
     return NULL;
 }
 
-/* llvm-cov takes a negative count for a huge one, and so for covered. */
+static pt_error *total_function(count_worker *worker, const pt_coverage_function *function,
+                                bool like_llvm, pt_totals *totals) {
+    worker->view.like_llvm = like_llvm;
+    return pt_function_totals(&worker->view, function, totals);
+}
+
+/* llvm-cov takes each counter as it is, even a negative one, and leaves out the branches of stray
+ * parts. */
 static pt_error *find_llvm_totals(count_worker *worker, pt_candidate *candidate,
-                                  const pt_function_mapping *mapping, pt_function_counts counts) {
+                                  pt_function_mapping mapping, pt_function_counts counts) {
     PT_TRY_ALLOC(candidate->llvm_totals = PT_ARENA_NEW(&worker->arena, pt_totals, 1));
-    if (!worker->evaluator.saw_negative)
-        return pt_function_totals(&worker->view, candidate->function, candidate->llvm_totals);
-    pt_coverage_function wrapped = {0};
-    counts.keep_negative = true;
-    PT_TRY(pt_evaluate_function(&worker->evaluator, mapping, &counts, &wrapped));
-    return pt_function_totals(&worker->view, &wrapped, candidate->llvm_totals);
+    pt_coverage_function as_llvm = *candidate->function;
+    if (mapping.has_stray_parts) {
+        pt_part_mapping *parts = pt_arena_copy(&worker->arena, mapping.parts,
+                                               (mapping.part_count + (size_t)1) * sizeof *parts);
+        PT_TRY_ALLOC(parts);
+        pt_unplace_stray_parts(&mapping, parts);
+        mapping.parts = parts;
+    }
+    counts.like_llvm = true;
+    if (mapping.has_stray_parts || worker->evaluator.is_corrected)
+        PT_TRY(pt_evaluate_function(&worker->evaluator, &mapping, &counts, &as_llvm));
+    return total_function(worker, &as_llvm, true, candidate->llvm_totals);
 }
 
 static pt_error *find_mapping(const pt_coverage_mapping *all, const pt_function_record *record,
@@ -123,10 +137,10 @@ static pt_error *count_candidate(const pt_evaluation *evaluation, count_worker *
     }
 
     if (candidate->is_in_llvm_totals)
-        PT_TRY(find_llvm_totals(worker, candidate, &mapping, counts));
+        PT_TRY(find_llvm_totals(worker, candidate, mapping, counts));
     if (options->keep_function) {
         pt_totals totals;
-        PT_TRY(pt_function_totals(&worker->view, function, &totals));
+        PT_TRY(total_function(worker, function, false, &totals));
         candidate->is_refused = !options->keep_function(options->model.context, function, &totals);
     }
     return NULL;

@@ -90,8 +90,8 @@ static uint64_t evaluate_expression(pt_evaluator *evaluator, pt_counter counter)
         evaluator->states.items[id] = DONE;
         evaluator->stack.count--;
     }
-    evaluator->saw_negative |= value < 0;
-    return value < 0 && !evaluator->counts.keep_negative ? 0 : (uint64_t)value;
+    evaluator->is_corrected |= value < 0;
+    return value < 0 && !evaluator->counts.like_llvm ? 0 : (uint64_t)value;
 }
 
 /* Faults are noted in the evaluator, and give zero. */
@@ -169,6 +169,9 @@ static pt_error *count_regions_and_branches(pt_evaluator *evaluator,
                  PT_RESERVE(&evaluator->first_counts, mapping->part_count));
     memset(evaluator->states.items, UNVISITED, count);
     count_regions(evaluator, function);
+    if (!evaluator->counts.like_llvm)
+        PT_TRY(pt_repair_counts(mapping, function, &evaluator->open_regions,
+                                &evaluator->is_corrected));
     for (uint32_t i = 0; i < mapping->branch_count; i++) {
         function->branches[i].true_count = evaluate(evaluator, mapping->branches[i].if_true);
         function->branches[i].false_count = evaluate(evaluator, mapping->branches[i].if_false);
@@ -204,7 +207,7 @@ pt_error *pt_evaluate_function(pt_evaluator *evaluator, const pt_function_mappin
     evaluator->mapping = mapping;
     evaluator->counts = *counts;
     evaluator->problem = NULL;
-    evaluator->lacks_counter = evaluator->saw_negative = false;
+    evaluator->lacks_counter = evaluator->is_corrected = false;
     PT_TRY(copy_shape(evaluator, function));
     function->never_ran = !pt_has_run(counts);
     if (!function->never_ran)
@@ -217,5 +220,6 @@ void pt_evaluator_free(pt_evaluator *evaluator) {
     PT_VECTOR_FREE(&evaluator->values);
     PT_VECTOR_FREE(&evaluator->states);
     PT_VECTOR_FREE(&evaluator->stack);
+    PT_VECTOR_FREE(&evaluator->open_regions);
     PT_VECTOR_FREE(&evaluator->first_counts);
 }

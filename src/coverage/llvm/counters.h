@@ -2,13 +2,13 @@
 #ifndef PT_COVERAGE_LLVM_COUNTERS_H
 #define PT_COVERAGE_LLVM_COUNTERS_H
 
-#include "coverage/llvm/function.h"
+#include "coverage/llvm/repairs.h"
 
 typedef struct {
     const uint64_t *counters; /* NULL if the function never ran */
     size_t counter_count;
     pt_bytes bitmap;
-    bool keep_negative; /* wrap around as llvm-cov does, instead of stopping at zero */
+    bool like_llvm; /* repair no counts, and wrap around instead of stopping at zero */
 } pt_function_counts;
 
 bool pt_has_run(const pt_function_counts *counts);
@@ -23,7 +23,7 @@ typedef struct {
 
     /* What the last call met. */
     bool lacks_counter; /* the profile has fewer counters than the mapping uses */
-    bool saw_negative;
+    bool is_corrected;  /* a count is not the one that llvm-cov gets */
 
     const pt_function_mapping *mapping;
     pt_function_counts counts;
@@ -32,6 +32,7 @@ typedef struct {
     PT_VECTOR(uint8_t) states; /* how far each is evaluated */
     PT_VECTOR(uint32_t) stack;
     PT_VECTOR(uint64_t) first_counts; /* of the parts */
+    pt_region_stack open_regions;
 } pt_evaluator;
 
 /* Fills in all of `function` but its name and its relations to others. */

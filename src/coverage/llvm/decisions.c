@@ -1,6 +1,10 @@
 /*
  * Gathers the conditions of each MC/DC decision. The mapping does not link them: a condition
  * belongs to the innermost unfinished decision around it, or around the use of its macro.
+ *
+ * All that is in a system macro shrinks to one place, so ranges say nothing there. The decisions
+ * come first, in the order in which they end, and then the conditions. Those are stacked, and a
+ * decision takes the topmost as soon as they make up its graph.
  */
 #include "coverage/llvm/decisions.h"
 
@@ -17,6 +21,7 @@ typedef struct {
 typedef struct {
     PT_VECTOR(open_decision) decisions;
     PT_VECTOR(uint32_t) finished;
+    PT_VECTOR(const pt_mcdc_item *) unclaimed; /* conditions in the current system macro */
     uint32_t *part_owners;  /* the innermost decision around the use of each part */
     size_t conditions_left; /* bounds the memory that a damaged mapping can ask for */
     pt_arena scratch;
@@ -26,6 +31,7 @@ typedef struct {
 static void free_builder(decision_builder *builder) {
     PT_VECTOR_FREE(&builder->decisions);
     PT_VECTOR_FREE(&builder->finished);
+    PT_VECTOR_FREE(&builder->unclaimed);
     pt_arena_free(&builder->scratch);
 }
 
@@ -56,37 +62,117 @@ static pt_error *add_condition(decision_builder *builder, const pt_mcdc_item *it
         item->values[1] == 1 || item->values[2] == 1)
         return NULL;
     uint32_t column = id == 0 ? 0 : decision->found + (nodes[0].next[0] == 0);
-    nodes[id] =
-        (pt_condition_node){.next = {item->values[2] - 1, item->values[1] - 1}, .column = column};
+    nodes[id] = (pt_condition_node){.next = {item->values[2] - 1, item->values[1] - 1},
+                                    .column = column,
+                                    .is_folded = {item->is_folded[0], item->is_folded[1]}};
     decision->conditions[column] =
-        (pt_condition){.start = item->start, .part = item->part, .folded = item->folded};
+        (pt_condition){.start = item->start,
+                       .part = item->part,
+                       .folded = item->is_folded[0] || item->is_folded[1]};
     if (++decision->found == decision->graph.node_count)
         PT_TRY_ALLOC(PT_PUSH(&builder->finished, owner));
     return NULL;
 }
 
+static bool is_empty_at(const pt_mcdc_item *item, const pt_mcdc_item *place) {
+    return item->part == place->part &&
+           pt_position_key(item->start) == pt_position_key(place->start) &&
+           pt_position_key(item->end) == pt_position_key(place->start);
+}
+
+/* A system macro at the end of a decision is at the very place where that ends. */
 static bool is_open_around(const open_decision *decision, const pt_mcdc_item *item) {
     return decision->found < decision->graph.node_count &&
            (decision->item->part != item->part ||
-            pt_position_key(item->start) < pt_position_key(decision->item->end));
+            pt_position_key(item->start) <
+                pt_position_key(decision->item->end) + is_empty_at(item, item));
+}
+
+/* Whether the `count` conditions on top have the ids from 1 to `count`, and lead to no other. */
+static bool top_is_whole(const decision_builder *builder, uint32_t count) {
+    if (count == 0 || count > builder->unclaimed.count)
+        return false;
+    uint64_t id_sum = 0;
+    for (size_t i = 1; i <= count; i++) {
+        const uint32_t *values = builder->unclaimed.items[builder->unclaimed.count - i]->values;
+        if (values[0] > count || values[1] > count || values[2] > count)
+            return false;
+        id_sum += values[0];
+    }
+    return id_sum == count * (count + UINT64_C(1)) / 2;
+}
+
+/* The first decision from `item` on that has shrunk to `place`, or `end`. */
+static const pt_mcdc_item *next_shrunk(const pt_mcdc_item *item, const pt_mcdc_item *end,
+                                       const pt_mcdc_item *place) {
+    while (item != end && !(item->kind == PT_REGION_DECISION && is_empty_at(item, place)))
+        item++;
+    return item;
+}
+
+/*
+ * Builds the empty decisions among the items from `first` to `end`, which start at one place. The
+ * conditions that they do not claim are left on the stack.
+ */
+static pt_error *gather_shrunk(decision_builder *builder, const pt_mcdc_item *first,
+                               const pt_mcdc_item *end) {
+    const pt_mcdc_item *decision = next_shrunk(first, end, first);
+    builder->unclaimed.count = 0;
+    for (const pt_mcdc_item *item = first; item != end; item++) {
+        if (item->kind != PT_REGION_CONDITION)
+            continue;
+        PT_TRY_ALLOC(PT_PUSH(&builder->unclaimed, item));
+        if (decision == end || !is_empty_at(item, first) ||
+            !top_is_whole(builder, decision->values[1]))
+            continue;
+        uint32_t owner = NO_DECISION;
+        PT_TRY(open_new(builder, decision, &owner));
+        builder->unclaimed.count -= decision->values[1];
+        for (uint32_t i = 0; i < decision->values[1] && owner != NO_DECISION; i++)
+            PT_TRY(add_condition(builder, builder->unclaimed.items[builder->unclaimed.count + i],
+                                 owner));
+        decision = next_shrunk(decision + 1, end, first);
+    }
+    return NULL;
+}
+
+static uint32_t innermost_around(const decision_builder *builder, uint32_t innermost,
+                                 const pt_mcdc_item *item) {
+    while (innermost != NO_DECISION && !is_open_around(&builder->decisions.items[innermost], item))
+        innermost = builder->decisions.items[innermost].enclosing;
+    return innermost;
+}
+
+/* Takes the items from `first` to `end`, which start at one place. */
+static pt_error *gather_place(decision_builder *builder, const pt_mcdc_item *first,
+                              const pt_mcdc_item *end, uint32_t *innermost) {
+    for (const pt_mcdc_item *item = first; item != end; item++) {
+        *innermost = innermost_around(builder, *innermost, item);
+        if (item->kind == PT_REGION_DECISION && !is_empty_at(item, first))
+            PT_TRY(open_new(builder, item, innermost));
+        else if (item->kind == PT_REGION_EXPANSION)
+            builder->part_owners[item->values[0]] = *innermost;
+    }
+    PT_TRY(gather_shrunk(builder, first, end));
+    for (size_t i = 0; i < builder->unclaimed.count; i++) {
+        const pt_mcdc_item *item = builder->unclaimed.items[i];
+        *innermost = innermost_around(builder, *innermost, item);
+        if (*innermost != NO_DECISION)
+            PT_TRY(add_condition(builder, item, *innermost));
+    }
+    return NULL;
 }
 
 static pt_error *gather(decision_builder *builder, const pt_mcdc_items *items) {
     uint32_t innermost = NO_DECISION;
-    for (size_t i = 0; i < items->count; i++) {
-        const pt_mcdc_item *item = &items->items[i];
-        if (i == 0 || item->part != item[-1].part)
-            innermost = builder->part_owners[item->part];
-        while (innermost != NO_DECISION &&
-               !is_open_around(&builder->decisions.items[innermost], item))
-            innermost = builder->decisions.items[innermost].enclosing;
-
-        if (item->kind == PT_REGION_DECISION)
-            PT_TRY(open_new(builder, item, &innermost));
-        else if (item->kind == PT_REGION_EXPANSION)
-            builder->part_owners[item->values[0]] = innermost;
-        else if (innermost != NO_DECISION)
-            PT_TRY(add_condition(builder, item, innermost));
+    for (size_t i = 0, end = 0; i < items->count; i = end) {
+        const pt_mcdc_item *first = &items->items[i];
+        while (end < items->count && items->items[end].part == first->part &&
+               pt_position_key(items->items[end].start) == pt_position_key(first->start))
+            end++;
+        if (i == 0 || first->part != first[-1].part)
+            innermost = builder->part_owners[first->part];
+        PT_TRY(gather_place(builder, first, items->items + end, &innermost));
     }
     return NULL;
 }

@@ -13,7 +13,7 @@ typedef struct {
      * and false, all plus one; an expansion's part.
      */
     uint32_t values[3];
-    bool folded;
+    bool is_folded[2]; /* as in pt_condition_node */
 } pt_mcdc_item;
 
 typedef PT_VECTOR(pt_mcdc_item) pt_mcdc_items;

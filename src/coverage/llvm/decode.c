@@ -4,6 +4,8 @@
  */
 #include "coverage/llvm/decode.h"
 
+#include "coverage/llvm/stray_parts.h"
+
 enum {
     EXPANSION_FLAG = 1 << PT_TAG_BITS,
     KIND_SHIFT = PT_TAG_BITS + 1,
@@ -151,7 +153,7 @@ static pt_error *read_choice(function_reader *reader, pt_region_kind kind, uint3
     return note_for_mcdc(reader,
                          (pt_mcdc_item){.kind = kind,
                                         .values = {values[0], values[1], values[2]},
-                                        .folded = true_folded || false_folded},
+                                        .is_folded = {false_folded, true_folded}},
                          &range);
 }
 
@@ -291,6 +293,7 @@ pt_error *pt_decode_function(pt_decoder *decoder, pt_bytes encoded, const pt_fil
     PT_TRY(read_files(&reader, table));
     PT_TRY(read_expressions(&reader, with_expressions));
     PT_TRY(read_parts(&reader));
+    PT_TRY(pt_place_stray_parts(function));
     if (!reader.has_decision)
         return NULL;
     pt_arena_reset(&decoder->decisions);

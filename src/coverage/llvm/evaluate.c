@@ -71,6 +71,27 @@ static pt_error *warn_of_missing_counters(pt_evaluation *evaluation) {
     return NULL;
 }
 
+/* A name without a file in front is no static function's: the other was weak, and never runs. */
+static pt_error *warn_of_hidden_namesakes(pt_evaluation *evaluation) {
+    size_t count = 0;
+    for (size_t i = 0; i < evaluation->ordered.count; i++) {
+        const pt_candidate *candidate = evaluation->ordered.items[i];
+        if (!candidate->record->hides_namesake || !candidate->is_listed)
+            continue;
+        pt_string name = pt_candidate_name(candidate);
+        if ((!name.size || memchr(name.data, ':', name.size)) &&
+            count++ < pt_warning_limit(evaluation))
+            PT_TRY(pt_builder_warn(
+                &evaluation->builder,
+                "%s: static function %.*s%sat %s:%u has a namesake in another file of the same "
+                "name. The linker dropped that one's mapping, and this one may show the counts of "
+                "both; compile with -funique-internal-linkage-names to keep them apart",
+                candidate->image_name, PT_STRING_ARGS(name), name.size ? " " : "",
+                candidate->file->path, candidate->function->start.line));
+    }
+    return NULL;
+}
+
 static int compare_definitions(const void *left, const void *right) {
     const pt_candidate *a = *(pt_candidate *const *)left, *b = *(pt_candidate *const *)right;
     if (a->file != b->file)
@@ -150,6 +171,7 @@ pt_error *pt_mapping_evaluate(const pt_coverage_mapping *mapping, pt_profiled_bi
         PT_TRY(find_names(&evaluation));
     PT_TRY(pt_count_candidates(&evaluation));
     PT_TRY(warn_of_missing_counters(&evaluation));
+    PT_TRY(warn_of_hidden_namesakes(&evaluation));
     PT_TRY(pt_relate_variants(&evaluation));
     if (options->llvm_totals)
         PT_TRY(state_llvm_totals(&evaluation));

@@ -52,6 +52,7 @@ typedef struct pt_function_mapping {
     pt_expression *expressions;
     uint32_t part_count, region_count, branch_count, decision_count;
     size_t expression_count;
+    bool has_stray_parts;  /* no expansion leads to them, so that their sites are estimates */
     bool has_truth_tables; /* its bitmap has clang 18's layout */
 } pt_function_mapping;
 

@@ -3,6 +3,7 @@
  *
  *   scan.c         lists the functions of one image, still encoded
  *   file_tables.c  turns each translation unit's file names into shared files
+ *   clashes.c      finds static functions that the linker took for one
  *   collect.c      does so for all binaries, and keeps one record of each distinct function
  *   names.c        keeps the names sections, and finds names in them when asked
  */
@@ -31,7 +32,8 @@ typedef struct {
     uint64_t shape_key; /* a hash of those and its regions */
     uint32_t file;      /* where it is defined */
     bool is_placeholder;
-    bool has_namesake; /* another record has its name */
+    bool has_namesake;   /* another record has its name */
+    bool hides_namesake; /* a linker has dropped the mapping of another function for it */
 } pt_function_record;
 
 /* Consecutive records. A library's are the same run in every program that links it. */
@@ -80,6 +82,7 @@ typedef struct {
     uint32_t offset;               /* in the section */
     uint32_t table, first_file;
     bool is_placeholder;
+    bool hides_namesake;
 } pt_image_function;
 
 /* Set the first three fields and zero the rest. */
@@ -88,9 +91,10 @@ typedef struct {
     const pt_image *image;
     unsigned threads;
 
-    pt_bytes section; /* in `arena` */
-    PT_VECTOR(const pt_file_table *) tables;
+    pt_bytes section;                        /* in `arena` */
+    PT_VECTOR(const pt_file_table *) tables; /* one for each translation unit */
     PT_VECTOR(pt_image_function) functions;
+    PT_VECTOR(pt_image_function) displaced; /* placeholders whose name a function has */
     pt_map table_index;
     pt_arena arena;
 } pt_image_scan;
@@ -98,6 +102,12 @@ typedef struct {
 pt_error *pt_scan_image(pt_image_scan *scan);
 void pt_image_scan_free(pt_image_scan *scan);
 pt_encoded_function pt_encoded_of(const pt_image_scan *scan, const pt_image_function *function);
+
+/* Sets the table, the file and the keys of a function. */
+pt_error *pt_identify_function(const pt_image_scan *scan, pt_image_function *function);
+
+/* For a scanned image: sets `hides_namesake`, and brings back placeholders of other files. */
+pt_error *pt_find_clashes(pt_image_scan *scan);
 
 /* Finds or decodes the table that records refer to by `reference`. The caller holds the lock. */
 pt_error *pt_intern_table(pt_coverage_mapping *mapping, const pt_encoded_table *encoded,

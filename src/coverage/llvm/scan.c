@@ -8,6 +8,7 @@ enum { FUNCTIONS_PER_TASK = 128, TASKS_PER_THREAD = 16, TABLE_BYTES_WORTH_A_THRE
 void pt_image_scan_free(pt_image_scan *scan) {
     PT_VECTOR_FREE(&scan->tables);
     PT_VECTOR_FREE(&scan->functions);
+    PT_VECTOR_FREE(&scan->displaced);
     pt_map_free(&scan->table_index);
     pt_arena_free(&scan->arena);
 }
@@ -22,8 +23,11 @@ static pt_error *read_tables(pt_image_scan *scan) {
         PT_TRY(pt_next_encoded_table(&cursor, &encoded));
         uint64_t reference = pt_md5(pt_string_of_bytes(encoded.bytes));
         uint32_t known;
-        if (pt_map_get(&scan->table_index, reference, &known))
+        if (pt_map_get(&scan->table_index, reference, &known)) {
+            const pt_file_table *again = scan->tables.items[known];
+            PT_TRY_ALLOC(PT_PUSH(&scan->tables, again));
             continue;
+        }
         const pt_file_table *table;
         pthread_mutex_lock(&scan->mapping->lock);
         pt_error *error = pt_intern_table(scan->mapping, &encoded, reference, &table);
@@ -64,7 +68,10 @@ static pt_error *drop_repeated_names(pt_image_scan *scan) {
         if (!pt_map_get(&names, functions[i].name_md5, &first)) {
             functions[names.count] = functions[i];
             PT_TRY_ALLOC(pt_map_add(&names, functions[i].name_md5, names.count));
-        } else if (functions[first].is_placeholder && !functions[i].is_placeholder) {
+        } else if (functions[i].is_placeholder) {
+            PT_TRY_ALLOC(PT_PUSH(&scan->displaced, functions[i]));
+        } else if (functions[first].is_placeholder) {
+            PT_TRY_ALLOC(PT_PUSH(&scan->displaced, functions[first]));
             functions[first] = functions[i];
         }
     }
@@ -79,12 +86,12 @@ pt_encoded_function pt_encoded_of(const pt_image_scan *scan, const pt_image_func
 }
 
 /* A mapping starts with places in its own table, so they are hashed as the paths they stand for. */
-static pt_error *identify(const pt_image_scan *scan, const pt_encoded_function *encoded,
-                          pt_image_function *function) {
-    if (!pt_map_get(&scan->table_index, encoded->table_reference, &function->table))
+pt_error *pt_identify_function(const pt_image_scan *scan, pt_image_function *function) {
+    pt_encoded_function encoded = pt_encoded_of(scan, function);
+    if (!pt_map_get(&scan->table_index, encoded.table_reference, &function->table))
         return pt_mapping_error("the file names of a function are missing");
     const pt_file_table *table = scan->tables.items[function->table];
-    pt_cursor cursor = pt_cursor_on(encoded->bytes, false);
+    pt_cursor cursor = pt_cursor_on(encoded.bytes, false);
     uint64_t count = pt_cursor_uleb128(&cursor);
     if (count == 0)
         return pt_mapping_error("a function is in no file");
@@ -108,10 +115,8 @@ static pt_error *identify_task(void *context, size_t item, unsigned worker) {
     pt_image_function *end =
         scan->functions.items + PT_MIN((item + 1) * FUNCTIONS_PER_TASK, scan->functions.count);
 
-    for (pt_image_function *function = first; function != end; function++) {
-        pt_encoded_function encoded = pt_encoded_of(scan, function);
-        PT_TRY(identify(scan, &encoded, function));
-    }
+    for (pt_image_function *function = first; function != end; function++)
+        PT_TRY(pt_identify_function(scan, function));
     return NULL;
 }
 

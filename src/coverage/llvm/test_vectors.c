@@ -14,6 +14,7 @@
 #include "coverage/llvm/test_vectors.h"
 
 #include "coverage/llvm/format.h"
+#include "coverage/mcdc.h"
 
 #include <assert.h>
 
@@ -42,6 +43,7 @@ static pt_error *number_inner_edges(pt_decision_graph *graph, uint32_t *queue, e
     nodes[0].path_count = 1;
     for (size_t done = 0; done < queued; done++) {
         pt_condition_node *node = &nodes[queue[done]];
+        nodes[done].in_order = queue[done];
         for (uint32_t side = 0; side < 2; side++) {
             if (node->next[side] == PT_OUTCOME) {
                 PT_TRY_ALLOC(PT_PUSH(exits, (graph_edge){queue[done], side, node->path_count,
@@ -173,37 +175,67 @@ static pt_error *find_vectors(vector_finder *finder, pt_bytes bitmap, bool by_tr
     return NULL;
 }
 
-/* The one condition that both vectors evaluate with different results, or `width`. */
-static size_t only_difference(const uint8_t *a, const uint8_t *b, size_t width) {
-    size_t found = width;
-    for (size_t i = 0; i < width; i++) {
-        if (a[i] + b[i] != PT_CONDITION_FALSE + PT_CONDITION_TRUE)
-            continue;
-        if (found != width)
-            return width;
-        found = i;
+/* The ways out of a condition that can be taken, one bit for each. */
+static unsigned open_sides(const pt_condition_node *node, const pt_decision *decision) {
+    if (!node->is_folded[0] || !node->is_folded[1])
+        return (unsigned)!node->is_folded[0] | (unsigned)!node->is_folded[1] << 1;
+    /* Clang 18 and 19 do not say what a constant is, but a vector that evaluated it does. */
+    for (size_t i = 0; i < decision->vector_count; i++) {
+        uint8_t state = decision->vectors[i * decision->condition_count + node->column];
+        if (state != PT_CONDITION_NOT_EVALUATED)
+            return 1U << state;
     }
-    return found;
+    return 3;
 }
 
-static void find_independence_pairs(pt_decision *decision) {
-    size_t width = decision->condition_count, open = width;
-    for (uint32_t i = decision->false_vector_count; i < decision->vector_count && open; i++)
-        for (uint32_t j = 0; j < decision->false_vector_count && open; j++) {
-            size_t column = only_difference(decision->vectors + i * width,
-                                            decision->vectors + j * width, width);
-            if (column == width || decision->conditions[column].covered)
-                continue;
-            pt_condition *condition = &decision->conditions[column];
-            condition->covered = true;
-            condition->pair[0] = j + 1;
-            condition->pair[1] = i + 1;
-            open--;
+/*
+ * The two vectors of a pair reach a condition together, and leave it for opposite results. They
+ * cannot meet again, since they would go on alike. By Menger's theorem there are two such paths
+ * unless one node or result lies on every path from both successors. So each node gets its last
+ * post-dominator, and a condition has a pair if its successors have different ones.
+ */
+static pt_error *mark_missing_pairs(const pt_decision_graph *graph, pt_decision *decision) {
+    uint32_t count = graph->node_count;
+    bool has_constant = false;
+    for (uint32_t id = 0; id < count; id++)
+        has_constant |= graph->nodes[id].is_folded[0] || graph->nodes[id].is_folded[1];
+    if (!has_constant)
+        return NULL;
+    PT_SCOPED(pt_free_pointer) struct {
+        uint32_t last_dominator; /* a result is the number of nodes, plus one if it is true */
+        uint8_t sides;
+        bool is_reached;
+    } *facts = calloc(count, sizeof *facts);
+    PT_TRY_ALLOC(facts);
+
+    facts[0].is_reached = true;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t id = graph->nodes[i].in_order;
+        facts[id].sides = (uint8_t)open_sides(&graph->nodes[id], decision);
+        for (unsigned side = 0; side < 2; side++)
+            if (facts[id].is_reached && facts[id].sides >> side & 1 &&
+                graph->nodes[id].next[side] != PT_OUTCOME)
+                facts[graph->nodes[id].next[side]].is_reached = true;
+    }
+    for (uint32_t i = count; i--;) {
+        uint32_t id = graph->nodes[i].in_order, ends[2];
+        const pt_condition_node *node = &graph->nodes[id];
+        for (unsigned way = 0; way < 2; way++) {
+            unsigned side = facts[id].sides == 3 ? way : facts[id].sides >> 1;
+            ends[way] = node->next[side] == PT_OUTCOME ? count + side
+                                                       : facts[node->next[side]].last_dominator;
         }
+        facts[id].last_dominator = ends[0] == ends[1] ? ends[0] : id;
+        pt_condition *condition = &decision->conditions[node->column];
+        condition->has_no_pair = !condition->covered &&
+                                 (ends[0] == ends[1] || !facts[id].is_reached || condition->folded);
+    }
+    return NULL;
 }
 
-pt_error *pt_read_test_vectors(const pt_decision_graph *graph, pt_bytes bitmap, bool by_truth_table,
-                               pt_arena *arena, pt_decision *decision) {
+static pt_error *read_executed_vectors(const pt_decision_graph *graph, pt_bytes bitmap,
+                                       bool by_truth_table, pt_arena *arena,
+                                       pt_decision *decision) {
     size_t width = graph->node_count;
     if (bitmap.size == 0 || width == 0)
         return NULL;
@@ -226,6 +258,12 @@ pt_error *pt_read_test_vectors(const pt_decision_graph *graph, pt_bytes bitmap, 
                finder.rows[1].count);
     decision->false_vector_count = (uint32_t)(finder.rows[0].count / width);
     decision->vector_count = (uint32_t)(size / width);
-    find_independence_pairs(decision);
+    pt_find_independence_pairs(decision);
     return NULL;
+}
+
+pt_error *pt_read_test_vectors(const pt_decision_graph *graph, pt_bytes bitmap, bool by_truth_table,
+                               pt_arena *arena, pt_decision *decision) {
+    PT_TRY(read_executed_vectors(graph, bitmap, by_truth_table, arena, decision));
+    return mark_missing_pairs(graph, decision);
 }

@@ -8,9 +8,12 @@
 
 /* A condition, at the place of its id. Evaluation starts at id 0. */
 typedef struct {
-    uint32_t next[2]; /* the id to evaluate next when false and when true, or PT_OUTCOME */
-    uint32_t column;  /* its place in pt_decision.conditions */
+    uint32_t next[2];  /* the id to evaluate next when false and when true, or PT_OUTCOME */
+    uint32_t column;   /* its place in pt_decision.conditions */
+    bool is_folded[2]; /* it is a constant, and never false or true; both if the mapping omits which
+                        */
     /* Set by pt_number_paths. */
+    uint32_t in_order;   /* the id of the node at this place in an order that all edges follow */
     uint32_t offset[2];  /* what each way out adds to the number of a path */
     uint32_t path_count; /* how many paths lead here */
     uint32_t waiting;    /* ways in that are still to be counted */
@@ -26,7 +29,7 @@ typedef struct {
 /* Gives each path the number that the compiler gave it. */
 pt_error *pt_number_paths(pt_decision_graph *graph);
 
-/* Sets the vectors of `decision`, and which of its conditions they cover. */
+/* Sets the vectors of `decision`, which of its conditions they cover, and which none could. */
 pt_error *pt_read_test_vectors(const pt_decision_graph *graph, pt_bytes bitmap, bool by_truth_table,
                                pt_arena *arena, pt_decision *decision);
 

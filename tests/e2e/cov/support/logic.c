@@ -6,7 +6,7 @@ int never(int a, int b) { return a && b; }
 int decide(int a, int b, int c) {
     if ((a && b) || c)
         return 1;
-    if (SAME(a) || BOTH(b, !c))
+    if (SAME(a) != 0 || (BOTH(b, !c)))
         return 2;
     return a && 1 && b;
 }

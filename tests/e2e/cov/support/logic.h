@@ -2,7 +2,7 @@
 #define SAME(x) x
 #define CLAMP(x)                                                                                   \
     do {                                                                                           \
-        if (BOTH(x > 5, x != 7))                                                                   \
+        if ((BOTH(x > 5, x != 7)))                                                                 \
             x = 5;                                                                                 \
     } while (0)
 

@@ -1,0 +1,126 @@
+/*
+ * Clang gives some regions the wrong counter. Where the mapping then contradicts itself, it can be
+ * told which part is right. A gap leads up to a statement and has its counter, except that a label
+ * adds the jumps to it.
+ *
+ * - A macro use ends an operand, or an unbraced body of an `if` or a loop. It can get the counter
+ *   of the code around the whole statement, and seem to run whenever that does. The body's own
+ *   region is right, or if the macro is all of the body, the gap before it.
+ * - The gap after a `break` can keep the count from before it, which then shows on the next `case`.
+ *   The label is right: a gap never runs more often than what it leads to.
+ * - Before clang 20, the gap after a statement that holds a `do` loop with a `break` can be zero,
+ *   although no region follows to say that the count has changed. The region around it is right.
+ *   The same happens after an `if constexpr` that returns, but there the zero may be right.
+ */
+#include "coverage/llvm/repairs.h"
+
+typedef struct {
+    const pt_function_mapping *mapping;
+    pt_region *regions;
+    bool saw_constant_if; /* its head is skipped code that ends where a body begins */
+    bool is_repaired;
+} repairer;
+
+/* An expansion has the counter of the first region in it. */
+static pt_counter counter_of(const pt_function_mapping *mapping, const pt_region_mapping *region) {
+    while (region->kind == PT_REGION_EXPANSION) {
+        const pt_part_mapping *part = &mapping->parts[region->expanded_part];
+        if (part->first_region == part[1].first_region ||
+            (part->first_counter & PT_TAG_MASK) != PT_TAG_ZERO)
+            return part->first_counter;
+        region = &mapping->regions[part->first_region];
+    }
+    return region->counter;
+}
+
+static void set_count(repairer *self, size_t index, uint64_t count) {
+    self->is_repaired |= self->regions[index].count != count;
+    self->regions[index].count = count;
+}
+
+/* Gives `count` to a region, and to all that it expands to, wherever they have a `wrong` counter.
+ */
+static void replace_counter(repairer *self, size_t index, pt_counter wrong, uint64_t count) {
+    const pt_region_mapping *region = &self->mapping->regions[index];
+    if (counter_of(self->mapping, region) == wrong)
+        set_count(self, index, count);
+    if (region->kind != PT_REGION_EXPANSION)
+        return;
+    const pt_part_mapping *part = &self->mapping->parts[region->expanded_part];
+    for (size_t i = part->first_region; i < part[1].first_region; i++)
+        replace_counter(self, i, wrong, count);
+}
+
+static bool is_macro_use(const pt_region_mapping *region) {
+    return region->kind == PT_REGION_EXPANSION ||
+           (region->kind == PT_REGION_CODE &&
+            pt_position_key(region->start) == pt_position_key(region->end));
+}
+
+/* `inner` is the region that a macro use is in, or the gap before it. `outer` is around that. */
+static void repair_macro_use(repairer *self, size_t use, const pt_region_mapping *inner,
+                             const pt_region_mapping *outer) {
+    const pt_region_mapping *regions = self->mapping->regions;
+    if (inner->counter != outer->counter &&
+        counter_of(self->mapping, &regions[use]) == outer->counter)
+        replace_counter(self, use, outer->counter, self->regions[inner - regions].count);
+}
+
+/* Looks at what follows a gap, up to `end`. `around` holds it. */
+static void repair_gap(repairer *self, const pt_region_mapping *gap, const pt_region_mapping *end,
+                       const pt_region_mapping *around) {
+    const pt_region_mapping *regions = self->mapping->regions, *next = gap + 1;
+    uint64_t gap_end = pt_position_key(gap->end), highest = 0;
+    while (next != end && next->kind == PT_REGION_SKIPPED && pt_position_key(next->start) < gap_end)
+        next++;
+    if (next != end && pt_position_key(next->start) < gap_end)
+        return; /* it is the body of a switch */
+    bool has_code = false;
+    for (; next != end && pt_position_key(next->start) == gap_end; next++) {
+        if (next->kind > PT_REGION_EXPANSION)
+            continue;
+        if (gap->counter != PT_TAG_ZERO && is_macro_use(next))
+            repair_macro_use(self, (size_t)(next - regions), gap, around);
+        highest = PT_MAX(highest, self->regions[next - regions].count);
+        has_code = true;
+    }
+    size_t index = (size_t)(gap - regions);
+    if (has_code)
+        set_count(self, index, PT_MIN(self->regions[index].count, highest));
+    else if (gap->counter == PT_TAG_ZERO && !self->saw_constant_if)
+        set_count(self, index, self->regions[around - regions].count);
+}
+
+/* `open` has room for all the regions, and holds the code regions around the current one. */
+static void repair_part(repairer *self, const pt_part_mapping *part,
+                        const pt_region_mapping **open) {
+    const pt_region_mapping *regions = self->mapping->regions;
+    const pt_region_mapping *end = regions + part[1].first_region;
+    size_t depth = 0;
+    for (const pt_region_mapping *region = regions + part->first_region; region != end; region++) {
+        while (depth && pt_position_key(open[depth - 1]->end) <= pt_position_key(region->start))
+            depth--;
+        self->saw_constant_if |= depth && region[-1].kind == PT_REGION_SKIPPED &&
+                                 region->kind != PT_REGION_SKIPPED &&
+                                 pt_position_key(region[-1].end) == pt_position_key(region->start);
+        if (is_macro_use(region)) {
+            if (depth > 1)
+                repair_macro_use(self, (size_t)(region - regions), open[depth - 1],
+                                 open[depth - 2]);
+        } else if (region->kind == PT_REGION_CODE) {
+            open[depth++] = region;
+        } else if (region->kind == PT_REGION_GAP && depth) {
+            repair_gap(self, region, end, open[depth - 1]);
+        }
+    }
+}
+
+pt_error *pt_repair_counts(const pt_function_mapping *mapping, pt_coverage_function *function,
+                           pt_region_stack *open, bool *is_repaired) {
+    PT_TRY_ALLOC(PT_RESERVE(open, mapping->region_count));
+    repairer self = {.mapping = mapping, .regions = function->regions};
+    for (uint32_t i = 0; i < mapping->part_count; i++)
+        repair_part(&self, &mapping->parts[i], open->items);
+    *is_repaired |= self.is_repaired;
+    return NULL;
+}

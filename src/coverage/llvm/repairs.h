@@ -1,0 +1,15 @@
+#ifndef PT_COVERAGE_LLVM_REPAIRS_H
+#define PT_COVERAGE_LLVM_REPAIRS_H
+
+#include "coverage/llvm/function.h"
+
+typedef PT_VECTOR(const pt_region_mapping *) pt_region_stack;
+
+/*
+ * Corrects the regions of `function` to which clang gave the wrong counter, and sets `*is_repaired`
+ * if a count changes. `open` is scratch space.
+ */
+pt_error *pt_repair_counts(const pt_function_mapping *mapping, pt_coverage_function *function,
+                           pt_region_stack *open, bool *is_repaired);
+
+#endif
