@@ -7,7 +7,7 @@
 #include "report/text/overview.h"
 #include "workflow/run.h"
 
-static pt_run_settings how = {.cargo = PT_CARGO_NEVER};
+static pt_run_settings how;
 
 static const pt_option run_options[] = {
     {.name = "profile-dir",

@@ -1,3 +1,4 @@
+#include "cli/cargo_tools.h"
 #include "cli/commands.h"
 #include "cli/frame/dispatch.h"
 #include "os/heap.h"
@@ -18,6 +19,8 @@ int main(int argc, char **argv) {
     pt_let_threads_linger();
     const char *slash = strrchr(argv[0], '/');
     const char *name = slash ? slash + 1 : argv[0];
+    if (pt_find_cargo_tool(name))
+        return pt_run_cargo_tool(pt_find_cargo_tool(name), argc, argv);
     if (strstr(name, "llvm-profdata"))
         return pt_dispatch(&llvm_profdata, argc, argv);
     if (strstr(name, "llvm-cov")) {
