@@ -12,7 +12,7 @@
  * LLVM writes 0 in the spare field and never reads it. In versions 5 to 8, which have no field for
  * binary ids, proftally puts their offset there.
  *
- * A record is u64 hash, u64 counter count, the counters, u64 bitmap size, one u64 per bitmap byte,
+ * A record is u64 hash, u64 counter count, the counters, u64 bitmap size, the bitmap padded to 8,
  * u64 uniformity size, its bytes padded to 8, and value data (see variant.h).
  */
 #ifndef PT_FORMAT_INDEXED_H
@@ -38,8 +38,14 @@ enum {
     PT_INDEXED_VTABLES = 12,
     PT_INDEXED_SHORT_HASH = 13,
     PT_INDEXED_UNIFORMITY = 14,
+    PT_INDEXED_PACKED_BITMAPS = 14,
     PT_INDEXED_NEWEST = 14,
 };
+
+/* How many bytes of the file each byte of a bitmap takes. */
+static inline unsigned pt_indexed_bitmap_width(unsigned version) {
+    return version >= PT_INDEXED_PACKED_BITMAPS ? 1 : 8;
+}
 
 /* From version 13 on, clang clears the top four bits of a front-end hash. */
 enum { PT_SHORT_HASH_BITS = 60, PT_LONG_HASH_FORMS = 16 };

@@ -70,20 +70,51 @@ static uint64_t *copy_words(pt_bytes words, pt_arena *arena) {
     return copy;
 }
 
-static pt_error *read_bitmap(pt_cursor *data, pt_function *function, pt_arena *arena) {
-    pt_bytes words = pt_cursor_array(data, pt_cursor_u64(data), 8);
-    if (words.size == 0)
+/* A count, that many items of `width` bytes, and padding to a whole word. */
+static pt_bytes take_padded(pt_cursor *data, size_t width) {
+    pt_bytes bytes = pt_cursor_array(data, pt_cursor_u64(data), width);
+    pt_cursor_skip(data, -bytes.size % 8);
+    return bytes;
+}
+
+static pt_error *read_bitmap(pt_cursor *data, size_t width, pt_function *function,
+                             pt_arena *arena) {
+    pt_bytes stored = take_padded(data, width);
+    if (stored.size == 0)
         return NULL;
-    PT_TRY_ALLOC(function->bitmap = pt_arena_alloc(arena, words.size / 8));
-    function->bitmap_size = (uint32_t)(words.size / 8);
-    for (uint32_t i = 0; i < function->bitmap_size; i++)
-        function->bitmap[i] = words.data[(size_t)i * 8];
+    PT_TRY_ALLOC(function->bitmap = pt_arena_alloc(arena, stored.size / width));
+    function->bitmap_size = (uint32_t)(stored.size / width);
+    for (size_t i = 0; i < function->bitmap_size; i++)
+        function->bitmap[i] = stored.data[i * width];
     return NULL;
 }
 
+/*
+ * Whether the records of a name, in version 14, fill their space exactly with bitmaps of that
+ * width. No compiler gives a function both a bitmap and uniformity bits.
+ */
+static bool fits_width(pt_cursor data, size_t width) {
+    while (pt_cursor_left(&data) && !data.overrun) {
+        pt_cursor_skip(&data, 8);
+        pt_cursor_array(&data, pt_cursor_u64(&data), 8);
+        bool has_bitmap = take_padded(&data, width).size;
+        bool has_uniformity = take_padded(&data, 1).size;
+        uint32_t value_size = pt_cursor_u32(&data);
+        if ((has_bitmap && has_uniformity) || value_size < 8 || value_size % 8)
+            return false;
+        pt_cursor_skip(&data, value_size - 4);
+    }
+    return !data.overrun;
+}
+
+/* proftally 0.1 went on writing a word for each byte in version 14, and nothing marks its files. */
+static size_t find_bitmap_width(pt_cursor data, uint32_t version) {
+    size_t width = pt_indexed_bitmap_width(version);
+    return width == 8 || fits_width(data, width) || !fits_width(data, 8) ? width : 8;
+}
+
 static pt_error *read_uniformity(pt_cursor *data, pt_function *function, pt_arena *arena) {
-    pt_uniformity stored = {.bits = pt_cursor_bytes(data, pt_cursor_u64(data))};
-    pt_cursor_skip(data, -stored.bits.size % 8);
+    pt_uniformity stored = {.bits = take_padded(data, 1)};
     PT_TRY_ALLOC(!stored.bits.size || pt_uniformity_add(function, &stored, 1, arena));
     return NULL;
 }
@@ -108,7 +139,8 @@ static pt_error *read_values(pt_cursor *data, pt_function *function, pt_arena *a
     return NULL;
 }
 
-static pt_error *read_record(pt_cursor *data, pt_symbol *symbol, pt_profile *profile) {
+static pt_error *read_record(pt_cursor *data, size_t bitmap_width, pt_symbol *symbol,
+                             pt_profile *profile) {
     size_t start = data->position;
     uint32_t version = profile->version;
     uint64_t hash = pt_cursor_u64(data);
@@ -120,7 +152,7 @@ static pt_error *read_record(pt_cursor *data, pt_symbol *symbol, pt_profile *pro
     PT_TRY_ALLOC(function && (function->counters = copy_words(counters, &profile->arena)));
     function->counter_count = (uint32_t)(counters.size / 8);
     if (version >= PT_INDEXED_BITMAPS)
-        PT_TRY(read_bitmap(data, function, &profile->arena));
+        PT_TRY(read_bitmap(data, bitmap_width, function, &profile->arena));
     if (version >= PT_INDEXED_UNIFORMITY)
         PT_TRY(read_uniformity(data, function, &profile->arena));
     if (data->overrun || counters.size == 0)
@@ -176,8 +208,9 @@ static pt_error *read_entry(pt_cursor *chains, const destination *to) {
 
     pt_symbol *symbol = pt_profile_add_symbol(profile, md5, name);
     PT_TRY_ALLOC(symbol);
-    for (data.size = chains->position; pt_cursor_left(&data);)
-        PT_TRY(read_record(&data, symbol, profile));
+    data.size = chains->position;
+    for (size_t width = find_bitmap_width(data, profile->version); pt_cursor_left(&data);)
+        PT_TRY(read_record(&data, width, symbol, profile));
     return NULL;
 }
 

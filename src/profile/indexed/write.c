@@ -52,7 +52,8 @@ static void fetch_ahead(const writer *state, const pt_table_entry *entry, bool w
 static uint64_t record_size(const pt_function *function, unsigned version) {
     uint64_t size = 16 + 8 * (uint64_t)function->counter_count;
     if (version >= PT_INDEXED_BITMAPS)
-        size += 8 + 8 * (uint64_t)function->bitmap_size;
+        size +=
+            8 + pt_align_up(pt_indexed_bitmap_width(version) * (uint64_t)function->bitmap_size, 8);
     if (version >= PT_INDEXED_UNIFORMITY)
         size += 8 + pt_align_up(pt_uniformity_size(function), 8);
     return size + pt_value_block_size(function, version >= PT_INDEXED_VTABLES);
@@ -65,8 +66,13 @@ static void put_record(const pt_function *function, uint64_t hash, unsigned vers
     pt_put_words(output, function->counters, function->counter_count);
     if (version >= PT_INDEXED_BITMAPS) {
         pt_put_word(output, function->bitmap_size);
-        for (uint32_t i = 0; i < function->bitmap_size; i++)
-            pt_put_word(output, function->bitmap[i]);
+        if (pt_indexed_bitmap_width(version) == 1) {
+            pt_put_bytes(output, function->bitmap, function->bitmap_size);
+            pt_put_repeated(output, 0, -(size_t)function->bitmap_size % 8);
+        } else {
+            for (uint32_t i = 0; i < function->bitmap_size; i++)
+                pt_put_word(output, function->bitmap[i]);
+        }
     }
     if (version >= PT_INDEXED_UNIFORMITY) {
         size_t size = pt_uniformity_size(function);
