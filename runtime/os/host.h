@@ -69,8 +69,18 @@ typedef struct {
     /* The host is about to make a child in which in_child will not be called. */
     void (*before_bare_fork)(pt_process *process);
 
+    /* The host is about to forbid itself system calls that the runtime needs. */
+    void (*before_sandbox)(pt_process *process);
+
     /* The host is about to do something that private counters would not survive. */
-    void (*hazard)(pt_process *process, const char *reason);
+    void (*hazard)(pt_process *process, const pt_binary *culprit_or_null, const char *reason);
+
+    /*
+     * The same for a while: it loads code that has not been looked at yet, or forks a child that
+     * may count before in_child is called. `resume` follows when no such thing is under way.
+     */
+    void (*pause)(pt_process *process, bool for_fork);
+    void (*resume)(pt_process *process);
 
     /* A thread with this number is about to start. Numbers of ended threads are used again. */
     void (*new_thread)(pt_process *process, unsigned thread);
@@ -88,6 +98,9 @@ void pt_os_detach(pt_host *host);
 /* Whether the host may have forbidden itself system calls since the start, on pain of death. */
 bool pt_os_is_sandboxed(pt_host *host);
 
+/* Whether pt_os_describe_path and pt_os_print_error are sure to be allowed, in a sandbox too. */
+bool pt_os_may_report(pt_host *host);
+
 /* ---- Private counters ---- */
 
 /*
@@ -97,8 +110,14 @@ bool pt_os_is_sandboxed(pt_host *host);
  */
 enum { PT_MOST_THREADS = 256 };
 
-/* Starts to report the other events. For the program's copy only, which is never unloaded. */
+/*
+ * Starts to report the other events. Even where that fails, it does what it can to keep the host
+ * from getting in the way of `fault`.
+ */
 const char *pt_os_watch(pt_host *host);
+
+/* Between the events `pause` and `resume`. */
+bool pt_os_is_paused(const pt_host *host);
 
 /* The numbers of threads that have been used so far are below this. */
 unsigned pt_os_thread_limit(const pt_host *host);
@@ -109,16 +128,14 @@ void pt_os_stop_watching(pt_host *host);
 /* Asks for one tick, at the first chance after this time. 0 asks for none. */
 void pt_os_request_tick(pt_host *host, uint64_t nanoseconds);
 
-/* About how many nanoseconds it takes to look through a binary, and to rewrite it if it counts. */
-uint64_t pt_os_inspection_time(const pt_binary *binary, bool counts);
+/* About how many nanoseconds pt_os_find_hazard will take; and finding and rewriting updates. */
+uint64_t pt_os_hazard_search_time(const pt_host *host);
+uint64_t pt_os_rewriting_time(const pt_binary *binary);
 
 bool pt_os_thread_is_live(pt_host *host, unsigned thread);
 uintptr_t pt_os_displacement(const pt_host *host, unsigned thread);
 
-/* The program and the libraries that it started with; NULL past the last. */
-const pt_binary *pt_os_watched_binary(const pt_host *host, size_t index);
-
-/* Looks through their code. The reason follows the culprit's name. */
+/* Looks through the code that the process started with. The reason follows the culprit's name. */
 const char *pt_os_find_hazard(pt_host *host, const pt_binary **culprit);
 
 /* The atomic counter updates in a binary's code. */

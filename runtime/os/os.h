@@ -206,6 +206,9 @@ typedef struct {
 /* The one that this copy of the runtime is linked into. Takes the loader's lock. */
 bool pt_os_find_own_binary(pt_binary *binary);
 
+/* The absolute path of its file. */
+pt_status pt_os_locate_binary(const pt_binary *binary, char path[PT_PATH_SIZE]);
+
 /* Whether an optional symbol is defined. With gold, one that is not has the load address. */
 static inline bool pt_is_defined(const pt_binary *binary, uintptr_t address) {
     return address != 0 && address != binary->bias && address != binary->base;

@@ -125,6 +125,8 @@ bool pt_on_unload(pt_ending ending) {
     /* Later destructors may call back, so the program finishes what stays after the last. */
     bool is_deferred = is_program || (process->is_exiting && ending == PT_EXITING);
     session->own_is_borrowed |= !is_own(process);
+    if (!is_deferred)
+        pt_private_end(session);
     pt_os_leave(&visit);
     if (is_deferred)
         return is_program;

@@ -7,10 +7,11 @@
 #define PT_DEFAULT_PATTERN "default.profraw"
 
 typedef struct {
-    bool is_pool;       /* %m: runs add up */
-    bool is_continuous; /* %c */
-    size_t name_at;     /* where the name starts in `path` as the pattern gives it */
-    uint64_t version;   /* of the profiles that go there, with their variant flags */
+    bool is_pool;            /* %m: runs add up */
+    bool is_continuous;      /* %c */
+    size_t name_at;          /* where the name starts in `path` as the pattern gives it */
+    uint64_t version;        /* of the profiles that go there, with their variant flags */
+    const pt_binary *binary; /* whose profiles they are; NULL for a device's */
 
     /* What this process has learnt by using the file. */
     bool is_joined;    /* what is there is not an earlier run's */

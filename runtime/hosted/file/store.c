@@ -117,6 +117,16 @@ static pt_status create_file(pt_store *store, const char *path) {
     return pt_os_open(path, PT_OPEN_NEW, &store->file);
 }
 
+/* `proftally run` names a list, to learn which binaries ran. A failure only costs it a search. */
+static void add_to_binary_list(const pt_binary *binary) {
+    const char *list = pt_os_is_privileged() ? NULL : pt_os_variable("PROFTALLY_BINARY_LIST");
+    pt_os_file file;
+    if (!list || pt_os_locate_binary(binary, other_path) || pt_os_open(list, PT_OPEN_STREAM, &file))
+        return;
+    pt_os_append(file, other_path, strlen(other_path) + 1);
+    pt_os_close(file);
+}
+
 /* ENOLCK leaves the file open and read. */
 static pt_status open_file(pt_store *store, pt_store_mode mode) {
     pt_destination *destination = store->destination;
@@ -126,6 +136,8 @@ static pt_status open_file(pt_store *store, pt_store_mode mode) {
     if (is_new)
         status = create_file(store, path);
     PT_CHECK(status == EEXIST ? TRY_AGAIN : status);
+    if (is_new && destination->binary)
+        add_to_binary_list(destination->binary);
 
     status = pt_os_lock(store->file, destination->is_impatient ? LITTLE_PATIENCE : PATIENCE);
     destination->is_impatient = status == ETIMEDOUT;

@@ -13,6 +13,7 @@ const char *pt_usual_pattern(const pt_session *session) {
 
 static pt_status expand(const pt_session *session, pt_destination *destination,
                         const char *pattern) {
+    destination->binary = &session->module.binary;
     destination->version = session->module.blank.module.version;
     return pt_expand_pattern(destination, pattern, session->module.blank.identity,
                              session->module.binary.build_id);
@@ -49,14 +50,19 @@ bool pt_goes_to_named_file(const pt_session *session) {
     return !session->output.file_object && !session->output.is_stream;
 }
 
+bool pt_name_is_unchanged(const pt_session *session) {
+    const pt_destination *destination = session->output.destination;
+    if (!pt_has_same_root(session->process))
+        return false;
+    uint64_t device = pt_folder_device(destination);
+    return !device || !destination->folder_device || device == destination->folder_device;
+}
+
 bool pt_session_can_reach_file(const pt_session *session) {
     pt_os_file file;
     const pt_destination *destination = session->output.destination;
-    if (!pt_can_open_files(session->process))
+    if (pt_os_is_sandboxed(session->process->host) || !pt_name_is_unchanged(session))
         return false;
-    uint64_t device = pt_folder_device(destination);
-    if (device && destination->folder_device && device != destination->folder_device)
-        return false; /* the program has mounted something over the folder */
     pt_status status = pt_os_open(pt_path_in_use(destination), PT_OPEN_UPDATE, &file);
     if (!status)
         pt_os_close(file);

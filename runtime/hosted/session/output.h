@@ -15,6 +15,9 @@ pt_destination *pt_session_destination(pt_session *session);
 
 bool pt_goes_to_named_file(const pt_session *session);
 
+/* False after a chroot, and if the program has mounted something over the file's folder. */
+bool pt_name_is_unchanged(const pt_session *session);
+
 /* Whether the process may still open the file that the session counts in. */
 bool pt_session_can_reach_file(const pt_session *session);
 

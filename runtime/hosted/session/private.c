@@ -20,14 +20,17 @@ static void say_atomic(const char *subject, const char *reason) {
 
 void pt_private_begin(pt_process *process) {
     const char *setting = pt_os_variable("PROFTALLY_COUNTERS");
+    const char *reason =
+        setting_is("atomic") ? "PROFTALLY_COUNTERS says so" : pt_os_watch(process->host);
+    process->is_watched = !reason;
+    if (!setting && !pt_is_verbose())
+        return;
+    uint64_t mask = pt_os_hold_write_signals();
     if (setting && !setting_is("atomic") && !setting_is("private"))
         pt_say("PROFTALLY_COUNTERS is '%s', but can only be 'atomic' or 'private'", setting);
-    const char *reason = setting_is("atomic")    ? "PROFTALLY_COUNTERS says so"
-                         : !process->is_programs ? "the program does not have this runtime"
-                                                 : pt_os_watch(process->host);
-    process->is_watched = !reason;
     if (reason)
         say_atomic("", reason);
+    pt_os_restore_signals(mask, PT_OK);
 }
 
 /* ---- Back to atomic ---- */
@@ -57,7 +60,16 @@ static void give_up(pt_process *process, const char *subject, const char *reason
     say_atomic(subject, reason);
 }
 
-void pt_private_on_hazard(pt_process *process, const char *reason) { give_up(process, "", reason); }
+void pt_private_on_hazard(pt_process *process, const pt_binary *culprit, const char *reason) {
+    give_up(process, culprit ? pt_name_of(culprit) : "", reason);
+}
+
+void pt_private_on_pause(pt_process *process, bool for_fork) {
+    process->lends_own_sets |= for_fork;
+    PT_FOR_EACH_SESSION(session, process) { make_atomic(session, PT_ATOMIC_FOR_NOW); }
+}
+
+void pt_private_end(pt_session *session) { make_atomic(session, PT_ATOMIC_FOR_GOOD); }
 
 void pt_private_refuse(pt_session *session, const char *reason) {
     if (session->process->is_watched && session->update_mode != PT_ATOMIC_FOR_GOOD)
@@ -86,7 +98,8 @@ static bool give_sets_to_live_threads(pt_session *session) {
     const char *reason = NULL;
     for (unsigned thread = 0; !reason && thread < pt_os_thread_limit(host); thread++)
         if (pt_os_thread_is_live(host, thread))
-            reason = pt_give_thread_a_set(session, thread, live_count == 1);
+            reason = pt_give_thread_a_set(session, thread,
+                                          live_count == 1 && !session->process->lends_own_sets);
     if (reason)
         pt_private_refuse(session, reason);
     return !reason;
@@ -95,14 +108,6 @@ static bool give_sets_to_live_threads(pt_session *session) {
 static bool is_ready(const pt_session *session) {
     return session->phase == PT_RUNNING && session->own.place == PT_IN_FILE &&
            !session->own_is_borrowed && session->update_mode == PT_ATOMIC_FOR_NOW;
-}
-
-static pt_session *session_of(const pt_process *process, const pt_binary *binary) {
-    PT_FOR_EACH_SESSION(session, process) {
-        if (session->module.binary.base == binary->base)
-            return session;
-    }
-    return NULL;
 }
 
 static void inspect(pt_process *process) {
@@ -137,6 +142,7 @@ static void make_private(pt_session *session) {
         return;
     }
     set_hooks_private(session, true);
+    session->has_been_private = true;
     if (pt_is_verbose())
         pt_say("counters are private: each thread has its own for %lu updates in %s",
                (unsigned long)session->updates.count, pt_name_of(&session->module.binary));
@@ -176,15 +182,14 @@ void pt_private_on_new_thread(pt_process *process, unsigned thread) {
     }
 }
 
+/* Most of the first switch goes into finding the updates. */
 static uint64_t cost_of_switch(const pt_process *process) {
-    uint64_t cost = FIXED_COST;
-    const pt_binary *binary;
-    for (size_t i = 0; (binary = pt_os_watched_binary(process->host, i)); i++) {
-        const pt_session *session = session_of(process, binary);
-        bool counts = session && pt_session_counts(session);
-        cost += counts ? pt_os_inspection_time(&session->module.binary, true) +
-                             pt_bytes_of_set(session) / 2
-                       : pt_os_inspection_time(binary, false);
+    uint64_t cost = FIXED_COST + pt_os_hazard_search_time(process->host);
+    PT_FOR_EACH_SESSION(session, process) {
+        uint64_t rewriting = is_ready(session) ? pt_os_rewriting_time(&session->module.binary) : 0;
+        if (rewriting)
+            cost += session->has_been_private ? rewriting / 4
+                                              : rewriting + pt_bytes_of_set(session) / 2;
     }
     return cost;
 }
@@ -208,7 +213,8 @@ static bool is_worth_switching_at_once(const pt_process *process, uint64_t cost)
 }
 
 void pt_private_plan(pt_process *process) {
-    if (!process->is_watched || process->is_switch_planned || !any_is_ready(process))
+    if (!process->is_watched || process->is_switch_planned || pt_os_is_paused(process->host) ||
+        !any_is_ready(process))
         return;
     bool is_first = !process->switch_delay;
     if (is_first)
@@ -230,6 +236,34 @@ void pt_private_plan(pt_process *process) {
     }
     process->is_switch_planned = true;
     pt_os_request_tick(process->host, process->switch_delay);
+}
+
+static bool all_have_been_private(const pt_process *process) {
+    PT_FOR_EACH_SESSION(session, process) {
+        if (is_ready(session) && !session->has_been_private)
+            return false;
+    }
+    return true;
+}
+
+/* A program that loads or forks all the time spends about a tenth of it on switching at most. */
+void pt_private_on_resume(pt_process *process) {
+    enum { SHARE = 10 };
+    if (!process->has_loaded || !any_is_ready(process))
+        return;
+    uint64_t cost = cost_of_switch(process);
+    bool was_private = all_have_been_private(process);
+    if (setting_is("private") ||
+        ((was_private || is_worth_switching_at_once(process, cost)) &&
+         process->resuming_time <= 4 * SMALL_COST + pt_os_processor_time() / SHARE)) {
+        process->resuming_time += cost;
+        pt_os_request_tick(process->host, 0);
+        pt_private_on_tick(process);
+        return;
+    }
+    uint64_t delay = was_private ? SHARE * cost : cost;
+    process->switch_delay = delay > process->switch_delay ? delay : process->switch_delay;
+    pt_private_plan(process);
 }
 
 /* ---- Gathering, and forks ---- */
@@ -254,7 +288,9 @@ void pt_private_leave_parent(pt_session *session, bool interrupted) {
 
 void pt_private_resume_in_child(pt_process *process) {
     process->thread_set_bytes = 0;
-    process->is_switch_planned = false;
+    process->resuming_time = 0;
+    bool was_paused = process->lends_own_sets;
+    process->is_switch_planned = process->lends_own_sets = false;
     if (process->is_watched)
         pt_os_request_tick(process->host, 0);
     if (pt_os_is_sandboxed(process->host))
@@ -267,5 +303,8 @@ void pt_private_resume_in_child(pt_process *process) {
         else
             give_sets_to_live_threads(session);
     }
+    /* Many children soon execute another program, so only a small one switches back at once. */
+    if (was_paused && process->is_watched && cost_of_switch(process) <= SMALL_COST)
+        pt_private_on_resume(process);
     pt_private_plan(process);
 }

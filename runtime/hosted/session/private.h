@@ -3,9 +3,9 @@
  *
  * They start atomic, in the module's own counter set. Once a run has lasted as long as the switch
  * will take, each thread gets a set of its own and the updates are rewritten. They go
- * back to atomic for good at any hazard, and for a while when the program moves or clears counts.
- * While they are private no thread updates the module's own set without an atomic instruction, so
- * an update that was not rewritten stays exact.
+ * back to atomic for good at any hazard, and for a while when the program moves or clears counts,
+ * or when the system pauses them. While they are private no thread updates the module's own set
+ * without an atomic instruction, so an update that was not rewritten stays exact.
  */
 #ifndef PT_HOSTED_SESSION_PRIVATE_H
 #define PT_HOSTED_SESSION_PRIVATE_H
@@ -21,7 +21,12 @@ void pt_private_plan(pt_process *process);
 /* The host's events of the same names. */
 void pt_private_on_tick(pt_process *process);
 void pt_private_on_new_thread(pt_process *process, unsigned thread);
-void pt_private_on_hazard(pt_process *process, const char *reason);
+void pt_private_on_hazard(pt_process *process, const pt_binary *culprit, const char *reason);
+void pt_private_on_pause(pt_process *process, bool for_fork);
+void pt_private_on_resume(pt_process *process);
+
+/* For a module that is about to leave the process, whose threads it then no longer hears of. */
+void pt_private_end(pt_session *session);
 
 /* Makes one module's updates atomic for good. The reason follows the module's name. */
 void pt_private_refuse(pt_session *session, const char *reason);

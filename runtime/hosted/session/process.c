@@ -4,6 +4,7 @@
 #include "hosted/session/output.h"
 #include "hosted/session/own_set.h"
 #include "hosted/session/private.h"
+#include "hosted/session/write.h"
 
 static bool on_fault(pt_process *process, uintptr_t address) {
     PT_FOR_EACH_SESSION(session, process) {
@@ -41,12 +42,20 @@ static void before_bare_fork(pt_process *process) {
     PT_FOR_EACH_SESSION(session, process) { pt_set_share(&session->own); }
 }
 
+/* The last chance to create a file again that has gone. */
+static void before_sandbox(pt_process *process) {
+    PT_FOR_EACH_SESSION(session, process) { pt_session_follow_file(session); }
+}
+
 void pt_process_begin(pt_process *process, bool is_programs) {
     static const pt_host_events events = {.fault = on_fault,
                                           .before_fork = before_fork,
                                           .in_child = in_child,
                                           .before_bare_fork = before_bare_fork,
+                                          .before_sandbox = before_sandbox,
                                           .hazard = pt_private_on_hazard,
+                                          .pause = pt_private_on_pause,
+                                          .resume = pt_private_on_resume,
                                           .new_thread = pt_private_on_new_thread,
                                           .tick = pt_private_on_tick};
     pt_file_info root;
@@ -55,7 +64,5 @@ void pt_process_begin(pt_process *process, bool is_programs) {
     process->is_programs = is_programs;
     pt_os_identify_process(&process->id);
     process->host = pt_os_attach(&events, process, is_programs);
-    uint64_t mask = pt_os_hold_write_signals();
     pt_private_begin(process);
-    pt_os_restore_signals(mask, PT_OK);
 }

@@ -66,6 +66,7 @@ struct pt_session {
     pt_counts written;    /* this process's counts since the last reset that are in a baseline */
 
     pt_update_mode update_mode;
+    bool has_been_private;
     bool has_updates; /* they have been searched for */
     pt_updates updates;
     pt_range thread_sets; /* PT_MOST_THREADS of pt_counter_set, once there is one */
@@ -86,7 +87,9 @@ struct pt_process {
     /* Private counters. */
     bool is_watched;
     bool is_switch_planned;
-    uint64_t switch_delay; /* in nanoseconds; 0 until the first plan */
+    bool lends_own_sets;    /* children count in them, until their fork handler has run */
+    uint64_t switch_delay;  /* in nanoseconds; 0 until the first plan */
+    uint64_t resuming_time; /* spent on switching back after pauses */
     size_t thread_set_bytes;
 };
 
@@ -107,12 +110,15 @@ static inline bool pt_session_counts(const pt_session *session) {
            session->module.live.of[PT_COUNTERS].size;
 }
 
+static inline bool pt_has_same_root(const pt_process *process) {
+    pt_file_info root;
+    return pt_os_describe_path("/", &root) || !process->root.inode ||
+           pt_is_same_file(root.id, process->root);
+}
+
 /* Whether the destination's name still means what it did, and may be opened without risk. */
 static inline bool pt_can_open_files(const pt_process *process) {
-    pt_file_info root;
-    return !pt_os_is_sandboxed(process->host) &&
-           (pt_os_describe_path("/", &root) || !process->root.inode ||
-            pt_is_same_file(root.id, process->root));
+    return !pt_os_is_sandboxed(process->host) && pt_has_same_root(process);
 }
 
 #endif

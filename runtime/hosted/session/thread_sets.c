@@ -129,6 +129,8 @@ void pt_end_thread_sets(pt_session *session, bool is_unloading) {
             pt_os_release(&live.of[part]);
         if (!is_unloading && set->place != PT_NOWHERE)
             clear_addresses(set, &session->module);
+        if (set->place == PT_IN_FILE)
+            forget_bytes(session);
         pt_set_close(set);
     }
     if (is_unloading) {

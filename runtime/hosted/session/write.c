@@ -9,7 +9,7 @@
 
 /* The program, or whoever collects its profiles, may have removed, renamed or cut the file. */
 static bool file_has_gone(const pt_session *session) {
-    if (session->own.place != PT_IN_FILE || pt_os_is_sandboxed(session->process->host))
+    if (session->own.place != PT_IN_FILE || !pt_os_may_report(session->process->host))
         return false;
     pt_file_info now;
     pt_status status = pt_os_describe_path(pt_path_in_use(session->output.destination), &now);
@@ -17,14 +17,19 @@ static bool file_has_gone(const pt_session *session) {
     PT_FOR_EACH_THREAD_SET(set, session) { end = set->end > end ? set->end : end; }
     bool has_gone =
         status ? status == ENOENT : !pt_is_same_file(now.id, session->own.file) || now.size < end;
-    return has_gone && pt_session_can_reach_file(session);
+    return has_gone && pt_name_is_unchanged(session);
 }
 
-static void follow_file(pt_session *session) {
+void pt_session_follow_file(pt_session *session) {
     if (session->own_is_borrowed || !file_has_gone(session))
         return;
-    pt_session_gather(session);
-    pt_session_relocate(session, false);
+    if (pt_session_can_reach_file(session)) {
+        pt_session_gather(session);
+        pt_session_relocate(session, false);
+        return;
+    }
+    pt_report_fault(session->output.destination, "replace the removed", EPERM,
+                    "the counts of this run are not saved there");
 }
 
 static pt_status send(pt_session *session, pt_counts *counts, pt_parcel *parcel) {
@@ -92,7 +97,7 @@ pt_status pt_session_write(pt_session *session, pt_parcel *parcel) {
     if (!pt_session_counts(session))
         return write_nothing(session);
     pt_session_gather(session);
-    follow_file(session);
+    pt_session_follow_file(session);
     return write_new_counts(session, parcel);
 }
 
@@ -107,7 +112,7 @@ static void write_last(pt_session *session, pt_parcel *parcel) {
     pt_session_check_sets(session);
     if (!pt_thread_sets_follow_own(session))
         pt_session_gather(session);
-    follow_file(session);
+    pt_session_follow_file(session);
     session->phase = PT_FINISHED;
     if (session->own.place != PT_IN_FILE && !session->output.is_dumped)
         write_new_counts(session, parcel);

@@ -18,6 +18,10 @@ typedef struct {
 /* Makes the counts so far permanent: in the output, and safe from a reset. Says any failure. */
 pt_status pt_session_write(pt_session *session, pt_parcel *parcel);
 
+/* Moves the counts to a new file if theirs has been removed, renamed or cut, or says that it
+ * cannot. */
+void pt_session_follow_file(pt_session *session);
+
 /* Writes what is in memory, and ends the leases. After that the session counts for nothing. */
 void pt_session_finish(pt_session *session, bool is_unloading, pt_parcel *parcel);
 

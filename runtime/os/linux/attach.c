@@ -11,17 +11,15 @@
  */
 static void report_fork(pt_host *host, const void *unused) {
     (void)unused;
-    const char *hazard = pt_fork_hazard(host);
-    if (hazard)
-        host->events->hazard(host->process, hazard);
     host->events->before_fork(host->process);
+    pt_watch_before_fork(host);
 }
 
 static void before_fork(void) { pt_call_locked(&pt_own_host, report_fork, NULL); }
 
 static void report_child(pt_host *host, const void *interrupted) {
     host->process_number = pt_os_process_number();
-    pt_restart_watch_in_child(host);
+    pt_watch_in_child(host);
     host->events->in_child(host->process, *(const bool *)interrupted);
 }
 
@@ -34,13 +32,15 @@ pt_host *pt_os_attach(const pt_host_events *events, pt_process *process, bool is
     pt_host *host = &pt_own_host;
     host->events = events;
     host->process = process;
+    host->is_program = is_program;
     host->process_number = pt_os_process_number();
     host->seccomp_mode = PT_CALL(prctl, PR_GET_SECCOMP);
     host->no_new_privileges = host->seccomp_mode ? PT_CALL(prctl, PR_GET_NO_NEW_PRIVS) : 0;
     int error_number = errno;
     pt_catch_faults(host);
     /* Another thread could unload a library while its handler runs in the parent. */
-    pthread_atfork(is_program ? before_fork : NULL, NULL, in_child);
+    pthread_atfork(is_program ? before_fork : NULL, is_program ? pt_watch_in_parent : NULL,
+                   in_child);
     errno = error_number;
     return host;
 }

@@ -3,6 +3,7 @@
 #include "os/linux/system_call.h"
 
 #include <string.h>
+#include <sys/mman.h>
 
 pt_binary pt_binary_of(const struct dl_phdr_info *info) {
     pt_binary binary = {.path = info->dlpi_name,
@@ -31,6 +32,15 @@ pt_range pt_find_header(const pt_binary *binary, uint32_t type) {
     return (pt_range){0};
 }
 
+pt_status pt_protect_segment(const pt_binary *binary, const pt_program_header *header, int more) {
+    pt_range memory = pt_memory_of(binary, header);
+    size_t skew = (uintptr_t)memory.begin % pt_os_page_size();
+    int rights = (header->p_flags & PF_R ? PROT_READ : 0) |
+                 (header->p_flags & PF_W ? PROT_WRITE : 0) |
+                 (header->p_flags & PF_X ? PROT_EXEC : 0);
+    return pt_status_of(PT_CALL(mprotect, memory.begin - skew, memory.size + skew, rights | more));
+}
+
 /* Steps of 4 suit notes that are aligned to 8 as well, and mold puts both kinds in one segment. */
 pt_range pt_find_binary_note(const pt_binary *binary, const char owner[4], uint32_t type) {
     pt_range note = {0};
@@ -54,12 +64,36 @@ bool pt_os_find_own_binary(pt_binary *binary) {
     return true;
 }
 
+/* After `ld.so PROGRAM`, the kernel takes the loader for the program. */
+static bool is_kernels_program(const pt_binary *binary) {
+    return binary->is_program &&
+           (pt_auxiliary_value(AT_BASE) || !pt_find_header(binary, PT_INTERP).size);
+}
+
+pt_status pt_os_locate_binary(const pt_binary *binary, char path[PT_PATH_SIZE]) {
+    if (is_kernels_program(binary) && !pt_os_read_link("/proc/self/exe", path, PT_PATH_SIZE))
+        return PT_OK;
+    const char *name =
+        binary->is_program ? (const char *)pt_auxiliary_value(AT_EXECFN) : binary->path;
+    if (!name)
+        return ENOENT;
+    size_t at = 0;
+    if (name[0] != '/') {
+        PT_CHECK(pt_os_current_folder(path, PT_PATH_SIZE));
+        at = strlen(path);
+        path[at++] = '/';
+    }
+    if (at + strlen(name) >= PT_PATH_SIZE)
+        return ENAMETOOLONG;
+    memcpy(path + at, name, strlen(name) + 1);
+    return PT_OK;
+}
+
 static pt_status open_binary(const pt_binary *binary, pt_os_file *file) {
     if (!binary->is_program)
         return pt_os_open(binary->path, PT_OPEN_READ, file);
-    /* After `ld.so PROGRAM`, the kernel takes the loader for the program. */
-    bool is_loader = !pt_auxiliary_value(AT_BASE) && pt_find_header(binary, PT_INTERP).size;
-    pt_status status = is_loader ? ENOENT : pt_os_open("/proc/self/exe", PT_OPEN_READ, file);
+    pt_status status =
+        is_kernels_program(binary) ? pt_os_open("/proc/self/exe", PT_OPEN_READ, file) : ENOENT;
     const char *typed_name = (const char *)pt_auxiliary_value(AT_EXECFN);
     return status && typed_name ? pt_os_open(typed_name, PT_OPEN_READ, file) : status;
 }

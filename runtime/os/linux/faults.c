@@ -9,11 +9,8 @@
 /* glibc's second name for it, which neither a sanitizer nor a test's mock stands in for. */
 int __sigaction(int, const struct sigaction *, struct sigaction *) __attribute__((weak));
 
-static void set_action(const struct sigaction *action, struct sigaction *old) {
-    if (__sigaction)
-        __sigaction(SIGBUS, action, old);
-    else
-        sigaction(SIGBUS, action, old);
+static void set_action(const pt_host *host, const struct sigaction *action, struct sigaction *old) {
+    host->set_action(SIGBUS, action, old);
 }
 
 static void install(const pt_host *host) {
@@ -22,7 +19,7 @@ static void install(const pt_host *host) {
     action.sa_flags = SA_SIGINFO | (host_handles ? action.sa_flags & (int)~SA_RESETHAND
                                                  : SA_ONSTACK | SA_RESTART);
     action.sa_sigaction = host->bus_handler;
-    set_action(&action, NULL);
+    set_action(host, &action, NULL);
 }
 
 static void send_to_this_thread(siginfo_t *info) {
@@ -46,7 +43,7 @@ static void pass_on(pt_host *host, siginfo_t *info, void *context) {
         return;
     if (action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN || pt_blocks_faults(*mask)) {
         /* The signal comes again as it was, once this handler has returned. */
-        set_action(&(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+        set_action(host, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
         send_to_this_thread(info);
         return;
     }
@@ -69,21 +66,71 @@ static bool is_our_fault(pt_host *host, uintptr_t address) {
 
 static void on_bus_error(int number, siginfo_t *info, void *context) {
     (void)number;
-    if (info->si_code != BUS_ADRERR || !is_our_fault(&pt_own_host, (uintptr_t)info->si_addr))
-        pass_on(&pt_own_host, info, context);
+    for (pt_host *host = &pt_own_host; host; host = host->next_follower)
+        if (info->si_code == BUS_ADRERR && is_our_fault(host, (uintptr_t)info->si_addr))
+            return;
+    pass_on(&pt_own_host, info, context);
+}
+
+static bool is_installed(const pt_host *host) {
+    struct sigaction current;
+    set_action(host, NULL, &current);
+    return current.sa_sigaction == host->bus_handler;
+}
+
+/* ---- Starting and stopping. The loader lets one library do either at a time. ---- */
+
+static void follow_if_installed(pt_host *leader, void *newcomer) {
+    pt_host *host = newcomer;
+    if (!host->is_follower && leader->bus_handler &&
+        leader->bus_handler == host->bus_action.sa_sigaction) {
+        host->is_follower = true;
+        host->next_follower = leader->next_follower;
+        leader->next_follower = host;
+    }
 }
 
 void pt_catch_faults(pt_host *host) {
+    host->set_action = __sigaction ? __sigaction : sigaction;
+    set_action(host, NULL, &host->bus_action);
+    if (!host->is_program)
+        pt_for_each_host(follow_if_installed, host);
     host->bus_handler = on_bus_error;
-    set_action(NULL, &host->bus_action);
-    install(host);
+    if (!host->is_follower)
+        install(host);
 }
+
+static void unlink_follower(pt_host *other, void *leaving) {
+    const pt_host *host = leaving;
+    if (other->next_follower == host)
+        other->next_follower = host->next_follower;
+}
+
+void pt_stop_catching_faults(pt_host *host) {
+    if (host->is_follower) {
+        pt_for_each_host(unlink_follower, host);
+        return;
+    }
+    pt_host *heir = host->next_follower;
+    if (heir) {
+        heir->is_follower = false;
+        heir->bus_action = host->bus_action;
+    }
+    if (!is_installed(host))
+        return;
+    if (heir)
+        install(heir);
+    else
+        set_action(host, &host->bus_action, NULL);
+}
+
+/* ---- For the hooks ---- */
 
 void pt_swap_bus_action(pt_host *host, const struct sigaction *action, struct sigaction *old) {
     struct sigaction wanted = action ? *action : (struct sigaction){0};
     struct sigaction previous;
     pt_visit visit = pt_os_enter(host);
-    set_action(NULL, &previous);
+    set_action(host, NULL, &previous);
     if (previous.sa_sigaction == host->bus_handler) /* or else the host has gone around us */
         previous = host->bus_action;
     if (action) {
@@ -96,18 +143,45 @@ void pt_swap_bus_action(pt_host *host, const struct sigaction *action, struct si
         *old = previous;
 }
 
-static void take_out_of_chain(pt_host *other, void *leaving) {
-    const pt_host *host = leaving;
-    if (other->bus_handler && other->bus_action.sa_sigaction == host->bus_handler)
-        other->bus_action = host->bus_action;
+static uint64_t change_mask(int how, uint64_t signals) {
+    uint64_t old = 0;
+    PT_CALL(rt_sigprocmask, how, &signals, &old, PT_SIGNAL_SET_SIZE);
+    return old;
 }
 
-/* In a host without the runtime, each library has a handler, and passes signals to the last. */
-void pt_stop_catching_faults(pt_host *host) {
-    struct sigaction current;
-    set_action(NULL, &current);
-    if (current.sa_sigaction == host->bus_handler)
-        set_action(&host->bus_action, NULL);
-    else
-        pt_for_each_host(take_out_of_chain, host);
+void pt_open_thread_to_faults(void) {
+    if (pt_blocks_faults(change_mask(SIG_BLOCK, 0)))
+        change_mask(SIG_UNBLOCK, PT_SIGNAL_BIT(SIGBUS));
+}
+
+/* A child of vfork has signal actions of its own, but must leave its parent's memory alone. */
+static void count_uncovering(pt_host *host, bool begins) {
+    bool is_parent = pt_os_process_number() == host->process_number;
+    pt_visit visit = is_parent ? pt_os_enter(host) : (pt_visit){0};
+    if (is_parent)
+        host->uncover_count += begins ? 1 : (unsigned)-1;
+    if (begins && is_installed(host))
+        set_action(host, &(struct sigaction){.sa_handler = SIG_IGN}, NULL);
+    else if (!begins && is_parent && !host->uncover_count)
+        install(host);
+    if (is_parent)
+        pt_os_leave(&visit);
+}
+
+pt_uncovered pt_uncover_bus_signal(pt_host *host) {
+    pt_uncovered uncovered = {
+        .mask = !host->is_sandboxed && pt_blocks_faults(change_mask(SIG_BLOCK, 0)),
+        .action = !host->is_sandboxed && host->bus_action.sa_handler == SIG_IGN};
+    if (uncovered.action)
+        count_uncovering(host, true);
+    if (uncovered.mask)
+        change_mask(SIG_BLOCK, PT_SIGNAL_BIT(SIGBUS));
+    return uncovered;
+}
+
+void pt_cover_bus_signal(pt_host *host, pt_uncovered uncovered) {
+    if (uncovered.mask)
+        change_mask(SIG_UNBLOCK, PT_SIGNAL_BIT(SIGBUS));
+    if (uncovered.action)
+        count_uncovering(host, false);
 }

@@ -5,16 +5,7 @@
 #include <linux/futex.h>
 #include <sys/prctl.h>
 
-/* The build gives the runtime's code a section of its own. */
-extern const uint8_t __start_proftally_text[] PT_WEAK_HIDDEN;
-extern const uint8_t __stop_proftally_text[] PT_WEAK_HIDDEN;
-
-static pt_range own_code(void) {
-    return (pt_range){(uint8_t *)__start_proftally_text,
-                      (uintptr_t)__stop_proftally_text - (uintptr_t)__start_proftally_text};
-}
-
-pt_host pt_own_host = {.own_code = own_code};
+pt_host pt_own_host;
 
 /* Blocking one of these would turn a fault that the host handles into its death. */
 #define FAULTS                                                                                     \
@@ -71,9 +62,11 @@ void pt_call_locked(pt_host *host, pt_locked_function *function, const void *con
  * is a filter from the start, and only the step that must come before a second one shows.
  */
 bool pt_os_is_sandboxed(pt_host *host) {
-    if (!host->is_sandboxed)
+    if (!host->is_sandboxed && !host->knows_filters)
         host->is_sandboxed = host->seccomp_mode
                                  ? PT_CALL(prctl, PR_GET_NO_NEW_PRIVS) != host->no_new_privileges
                                  : PT_CALL(prctl, PR_GET_SECCOMP) != 0;
     return host->is_sandboxed;
 }
+
+bool pt_os_may_report(pt_host *host) { return !pt_os_is_sandboxed(host) || host->may_report; }

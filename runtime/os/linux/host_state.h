@@ -9,6 +9,7 @@
 #include <stdatomic.h>
 
 typedef void pt_signal_handler(int number, siginfo_t *info, void *context);
+typedef int pt_action_setter(int number, const struct sigaction *action, struct sigaction *old);
 
 /* Modules find each other's through a note. A change here needs a new NOTE_TYPE in modules.c. */
 struct pt_host {
@@ -17,16 +18,24 @@ struct pt_host {
     const pt_host_events *events;
     pt_process *process;
     uint64_t process_number;
+    bool is_program;
+    bool stays_loaded;
 
     long seccomp_mode; /* these two as they were at the start */
     long no_new_privileges;
     atomic_bool is_sandboxed;
+    atomic_bool knows_filters; /* every seccomp filter since the start has been read */
+    atomic_bool may_report;    /* and none of them forbids that */
 
+    /* In a host without the runtime, the first library's handler serves those that follow it. */
     pt_signal_handler *bus_handler; /* ours */
     struct sigaction bus_action;    /* what the host wants for SIGBUS */
+    bool is_follower;
+    pt_host *_Atomic next_follower;
+    pt_action_setter *set_action; /* libc's sigaction, past any hook */
+    unsigned uncover_count;
 
-    pt_range (*own_code)(void); /* of this copy of the runtime */
-    struct pt_watch *watch;     /* NULL unless pt_os_watch has succeeded */
+    struct pt_watch *watch; /* NULL unless there are hooks */
 };
 
 /* That of this copy of the runtime, for signal and fork handlers, which get no argument. */
@@ -40,6 +49,21 @@ void pt_stop_catching_faults(pt_host *host);
 
 /* Does sigaction(SIGBUS) for the host, whose handler then gets every fault that is not ours. */
 void pt_swap_bus_action(pt_host *host, const struct sigaction *action, struct sigaction *old);
+
+/*
+ * A program that the host executes inherits its mask and the signals that it ignores. From the
+ * first of these calls to the second, both are as the host set them.
+ */
+typedef struct {
+    bool mask;
+    bool action;
+} pt_uncovered;
+
+pt_uncovered pt_uncover_bus_signal(pt_host *host);
+void pt_cover_bus_signal(pt_host *host, pt_uncovered uncovered);
+
+/* Applies the rule below to the calling thread's mask. */
+void pt_open_thread_to_faults(void);
 
 /*
  * The kernel kills a thread that faults with the signal blocked, and many programs block all
@@ -72,14 +96,13 @@ pt_range pt_runtime_code_in(const pt_binary *binary);
 typedef void pt_locked_function(pt_host *host, const void *context);
 void pt_call_locked(pt_host *host, pt_locked_function *function, const void *context);
 
-/* In the folder for this processor, as are the two below. */
+/* In the folder for this processor, as are the three below. */
 void pt_call_on_stack(pt_host *host, const void *context, pt_locked_function *function,
                       uint8_t *top);
 
-/* A reason why counters cannot stay private through a fork, or NULL. */
-const char *pt_fork_hazard(const pt_host *host);
-
-/* The child's only thread is the one that forked. */
-void pt_restart_watch_in_child(pt_host *host);
+/* The watch's part in the fork handlers. All but the one for the parent have the lock held. */
+void pt_watch_before_fork(pt_host *host);
+void pt_watch_in_parent(void);
+void pt_watch_in_child(pt_host *host);
 
 #endif

@@ -3,15 +3,23 @@
 #include "os/linux/host_state.h"
 #include "os/linux/system_call.h"
 
-/* Each module has a note, which no version script can hide, with two distances. */
+/*
+ * Each module has a note, which no version script can hide, with distances that are right even
+ * before the module is relocated. The build gives the runtime's code a section of its own.
+ */
 #define NOTE_OWNER "PTY"
-enum { NOTE_TYPE = 2 };
-enum { TO_OWN_PROCESS, TO_OWN_HOST, DISTANCE_COUNT };
-__asm__(".pushsection .note.proftally,\"a\",%note\n"
+enum { NOTE_TYPE = 3 };
+enum { TO_OWN_PROCESS, TO_OWN_HOST, TO_CODE, TO_END_OF_CODE, DISTANCE_COUNT };
+__asm__(".pushsection proftally_text,\"ax\",%progbits\n" /* for a build that does not */
+        ".byte 0, 0, 0, 0\n"
+        ".popsection\n"
+        ".pushsection .note.proftally,\"a\",%note\n"
         ".balign 4\n"
-        ".long 4, 8, 2\n"
+        ".long 4, 16, 3\n"
         ".asciz \"" NOTE_OWNER "\"\n"
         ".long pt_own_process - ., pt_own_host - .\n"
+        ".hidden __start_proftally_text, __stop_proftally_text\n"
+        ".long __start_proftally_text - ., __stop_proftally_text - .\n"
         ".popsection\n");
 
 /* 0 if the binary has no such note. */
@@ -39,8 +47,8 @@ pt_process *pt_os_process_of_program(void) {
 bool pt_has_runtime(const pt_binary *binary) { return follow_note(binary, TO_OWN_HOST); }
 
 pt_range pt_runtime_code_in(const pt_binary *binary) {
-    const pt_host *host = (const pt_host *)follow_note(binary, TO_OWN_HOST);
-    return host ? host->own_code() : (pt_range){0};
+    uintptr_t start = follow_note(binary, TO_CODE);
+    return (pt_range){(uint8_t *)start, follow_note(binary, TO_END_OF_CODE) - start};
 }
 
 typedef struct {

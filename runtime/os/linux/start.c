@@ -1,5 +1,5 @@
 /* The start and end of a module. */
-#include "os/host.h"
+#include "os/linux/host_state.h"
 
 int __cxa_atexit(void (*function)(void *), void *argument, void *library);
 extern char __dso_handle __attribute__((visibility("hidden")));
@@ -35,6 +35,7 @@ static void begin(int argc, char **argv) {
     if (ending == PT_UNLOADING)
         __cxa_atexit(note_exit_handler, NULL, &__dso_handle);
     errno = error_number;
+    pt_own_host.stays_loaded = ending == PT_EXITING;
     pt_on_load();
 }
 

@@ -19,6 +19,16 @@ long pt_system_call(long number, long a, long b, long c, long d, long e, long f)
 #define PT_CALL_PADDED(name, a, b, c, d, e, f, ...)                                                \
     pt_system_call(SYS_##name, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
 
+/* All that the runtime makes once the host has a seccomp filter. The tests hold it to this list. */
+#define PT_OWN_SYSTEM_CALLS                                                                        \
+    SYS_clock_gettime, SYS_close, SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fcntl, SYS_fstat,      \
+        SYS_fstatfs, SYS_ftruncate, SYS_futex, SYS_getcwd, SYS_getdents64, SYS_getpid,             \
+        SYS_getppid, SYS_gettid, SYS_kill, SYS_madvise, SYS_mkdirat, SYS_mmap, SYS_mprotect,       \
+        SYS_mremap, SYS_munmap, SYS_nanosleep, SYS_newfstatat, SYS_openat, SYS_prctl, SYS_pread64, \
+        SYS_pwrite64, SYS_read, SYS_readlinkat, SYS_renameat, SYS_rt_sigaction,                    \
+        SYS_rt_sigprocmask, SYS_rt_sigqueueinfo, SYS_rt_sigreturn, SYS_rt_sigtimedwait,            \
+        SYS_rt_tgsigqueueinfo, SYS_sched_yield, SYS_tgkill, SYS_uname, SYS_unlinkat, SYS_write
+
 static inline pt_status pt_status_of(long result) {
     return result < 0 && result > -4096 ? (pt_status)-result : PT_OK;
 }

@@ -48,7 +48,7 @@ int main(void) {
   race_along(2);
 }
 S
-check "libc starts a thread" 2 <<'S'
+check "counters are private" 2 <<'S'
 int main(void) {
   pthread_t thread;
   ((__typeof__(pthread_create) *)dlsym(RTLD_NEXT, "pthread_create"))(&thread, 0, race, 0);
@@ -91,13 +91,18 @@ done
 # A library's fork handler runs in the child before the runtime's, and calls back.
 library libforks.so <<'S'
 #include <pthread.h>
-void *(*job)(void *);
-static void in_child(void) { pthread_t t; pthread_create(&t, 0, job, 0); job(0); pthread_join(t, 0); }
+void (*job)(void);
+static void in_child(void) { job(); }
 __attribute__((constructor)) static void start(void) { pthread_atfork(0, 0, in_child); }
 S
-check "a fork handler that runs first" 3 ./libforks.so <<'S'
-extern void *(*job)(void *);
-int main(void) { job = race; if (fork()) race(0), wait(0); }
+check "counters are private" 6 ./libforks.so <<'S'
+extern void (*job)(void);
+int main(void) { job = (void (*)(void))race; race(0); pid_t child = fork(); race_new_thread(); if (child) wait(0); }
+S
+assert_equal "$(grep -c 'counters are private' stderr)" 3 "switches, before the fork and in both processes"
+check "a fork handler ran first" 2 ./libforks.so <<'S'
+extern void (*job)(void);
+int main(void) { job = race_new_thread; if (fork()) wait(0), _exit(0); dlopen("libm.so.6", RTLD_NOW); }
 S
 
 # A child that gets no segment shares its parent's.
@@ -116,7 +121,7 @@ check "libgs.so uses the GS register" 2 ./libgs.so <<'S'
 int use_gs(void);
 int main(void) { race(0); int wrong = use_gs(); race(0); return wrong; }
 S
-check "loads libraries" 3 <<'S'
+check "libgs.so uses the GS register" 3 <<'S'
 int main(void) { race(0); int wrong = ((int (*)(void))dlsym(dlopen("./libgs.so", RTLD_NOW), "use_gs"))(); race_new_thread(); return wrong; }
 S
 check "uses the GS register" 2 <<'S'

@@ -9,7 +9,7 @@ check() {
   run_killed p.profraw "$1" tick 5 threads 2 10 kill
   assert_calls tick 25 p.profraw
   assert_value usual:18
-  assert_equal "$(segments p.profraw)" "${2:-4}" "sets of counters"
+  assert_equal "$(segments p.profraw)" 4 "sets of counters"
 }
 
 clang-22 -I"$ROOT/include" "${PGO[@]}" "${COMPILE[@]}" -ffunction-sections -fdata-sections \
@@ -29,7 +29,7 @@ for linker in bfd gold lld-22 mold; do
   run_killed p.profraw /lib64/ld-linux-x86-64.so.2 ./script tick 5 kill
   assert_calls tick 5 p.profraw
   "${link[@]}" -static script.o "${LINK[@]}" 2>/dev/null
-  check ./script 1
+  check ./script
 
   # A library in a host without the runtime, which hides all that it can.
   build libwork.so "${PGO[@]}" "${COMPILE[@]}" -shared -fPIC "-fuse-ld=$linker" \

@@ -56,3 +56,10 @@ assert_calls tick 13 p.profraw
 assert_calls library_tick 4 p.profraw
 run p.profraw ./llvm tick 1 shell './script tick 10' shell './script tick 100'
 assert_calls tick 111 p.profraw
+
+# Each binary that creates a profile says where it is, for `proftally run`.
+build "lib listed.so" "${PGO[@]}" -shared -fPIC "$SUPPORT/library.c"
+build_script listed "${PGO[@]}"
+: >binaries
+for _ in 1 2; do PROFTALLY_BINARY_LIST=binaries run listed.pool/%m.profraw ./listed load "./lib listed.so" 1; done
+assert_equal "$(xargs -0 realpath <binaries)" "$(realpath listed "lib listed.so")" "binaries"

@@ -8,15 +8,17 @@
 
 const char *pt_os_watch(pt_host *host) { return REASON; }
 void pt_os_stop_watching(pt_host *host) {}
-void pt_restart_watch_in_child(pt_host *host) {}
+bool pt_os_is_paused(const pt_host *host) { return false; }
+void pt_watch_before_fork(pt_host *host) {}
+void pt_watch_in_parent(void) {}
+void pt_watch_in_child(pt_host *host) {}
 void pt_os_request_tick(pt_host *host, uint64_t nanoseconds) {}
-const char *pt_fork_hazard(const pt_host *host) { return NULL; }
-uint64_t pt_os_inspection_time(const pt_binary *binary, bool counts) { return 0; }
+uint64_t pt_os_hazard_search_time(const pt_host *host) { return 0; }
+uint64_t pt_os_rewriting_time(const pt_binary *binary) { return 0; }
 unsigned pt_os_thread_limit(const pt_host *host) { return 0; }
 bool pt_os_thread_is_live(pt_host *host, unsigned thread) { return false; }
 uintptr_t pt_os_displacement(const pt_host *host, unsigned thread) { return 0; }
 const char *pt_os_displace_thread(pt_host *host) { return REASON; }
-const pt_binary *pt_os_watched_binary(const pt_host *host, size_t index) { return NULL; }
 
 const char *pt_os_find_hazard(pt_host *host, const pt_binary **culprit) { return REASON; }
 

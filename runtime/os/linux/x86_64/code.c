@@ -5,11 +5,11 @@
  * only a function that the unwind table delimits is changed, and only if decoding it from its first
  * byte ends exactly on its last. An update that is passed over stays atomic, and so stays right.
  */
-#include "os/linux/x86_64/watch.h"
+#include "os/linux/x86_64/hooks.h"
 
 #include "os/linux/binary.h"
 #include "os/linux/system_call.h"
-#include "os/linux/x86_64/decode.h"
+#include "os/linux/x86_64/constants.h"
 
 #include <emmintrin.h>
 #include <string.h>
@@ -61,7 +61,8 @@ static pt_range function_at(const function_table *table, size_t row, pt_range co
     return (pt_range){start, entry[3]};
 }
 
-static pt_range function_around(const function_table *table, const uint8_t *address,
+/* The last function that starts at or before the address. */
+static pt_range function_before(const function_table *table, const uint8_t *address,
                                 pt_range code) {
     size_t below = 0; /* how many start at or before the address */
     for (size_t above = table->count; below < above;) {
@@ -71,8 +72,7 @@ static pt_range function_around(const function_table *table, const uint8_t *addr
         else
             above = middle;
     }
-    pt_range function = below ? function_at(table, below - 1, code) : (pt_range){0};
-    return pt_range_has(function, (uintptr_t)address) ? function : (pt_range){0};
+    return below ? function_at(table, below - 1, code) : (pt_range){0};
 }
 
 /* Never reads past the end of `code`. */
@@ -120,48 +120,22 @@ static const uint8_t *find_suspect(const uint8_t *at, const uint8_t *end) {
     return NULL;
 }
 
-/* The constant that an instruction puts in eax, or -1. */
-static long constant_for_eax(const pt_instruction *instruction, const uint8_t *bytes) {
-    if (instruction->rex & 5)
-        return -1;
-    if ((instruction->opcode == 0x31 || instruction->opcode == 0x33) && instruction->modrm == 0xc0)
-        return 0;
-    bool is_move =
-        instruction->opcode == 0xb8 || (instruction->opcode == 0xc7 && instruction->modrm == 0xc0);
-    return is_move && instruction->immediate_size >= 4
-               ? (long)*(const pt_any_u32 *)(bytes + instruction->size -
-                                             instruction->immediate_size)
-               : -1;
-}
-
-/* Whether the instruction surely leaves eax alone and goes on to the next. */
-static bool keeps_eax(const pt_instruction *instruction) {
-    unsigned opcode = instruction->opcode;
-    bool writes_register = opcode == 0x8b || opcode == LEA || opcode == 0x63 || opcode == 0x33;
-    bool writes_operand = opcode == 0x89 || opcode == 0x31 || opcode == 0xc7 ||
-                          (opcode == 0xff && !(instruction->modrm & 0x30));
-    if (writes_register)
-        return instruction->modrm & 0x38 || instruction->rex & 4;
-    if (writes_operand)
-        return (instruction->modrm & 0xc7) != 0xc0 || instruction->rex & 1;
-    return (opcode > 0xb8 && opcode <= 0xbf) || (opcode == 0xb8 && instruction->rex & 1);
-}
-
 /* `*decoded` says whether the function decoded cleanly; if not, the result means nothing. */
 static const char *hazard_in_function(pt_range function, pt_range code, bool *decoded) {
     const char *hazard = NULL;
-    long eax = -1;
+    pt_constants constants = pt_no_constants();
     const uint8_t *at = function.begin;
     while (at < function.begin + function.size) {
         pt_instruction instruction = decode_in(code, at);
         if (!instruction.size)
             break;
-        if (instruction.opcode == SYSCALL && (eax < 0 || !is_harmless_call(eax)))
+        long number = constants.of[PT_RAX];
+        if (instruction.opcode == SYSCALL && (number < 0 || !is_harmless_call(number)))
             hazard = MAKES_OWN_CALLS;
         if (instruction.opcode == GROUP_15 && instruction.prefixes && *at == 0xf3 &&
             is_base_access(instruction.modrm))
             hazard = USES_GS;
-        eax = keeps_eax(&instruction) ? eax : constant_for_eax(&instruction, at);
+        pt_follow_constants(&constants, &instruction, at);
         at += instruction.size;
     }
     *decoded = function.size && at == function.begin + function.size;
@@ -184,7 +158,21 @@ static const char *hazard_in_bytes(const uint8_t *suspect, pt_range code) {
     return NULL;
 }
 
-static const char *hazard_in(const function_table *functions, pt_range code, pt_range trusted) {
+/* The unwind table ends `clone` just before its system call. */
+static bool is_in_watched_function(pt_range function, const uint8_t *at) {
+    return function.size && at <= function.begin + function.size &&
+           pt_is_watched_libc_function((uintptr_t)function.begin);
+}
+
+/* The unwind table starts libc's return from a signal one byte early, so it decodes out of step. */
+static bool is_signal_return(pt_range function) {
+    static const uint8_t bytes[] = {0x48, 0xc7, 0xc0, SYS_rt_sigreturn, 0, 0, 0, 0x0f, 0x05};
+    return function.size == 1 + sizeof bytes &&
+           memcmp(function.begin + 1, bytes, sizeof bytes) == 0;
+}
+
+static const char *hazard_in(const function_table *functions, pt_range code, pt_range trusted,
+                             bool has_libc) {
     const uint8_t *end = code.begin + code.size;
     const uint8_t *undecodable_end = NULL;
     for (const uint8_t *at = code.begin; (at = find_suspect(at, end));) {
@@ -194,7 +182,12 @@ static const char *hazard_in(const function_table *functions, pt_range code, pt_
         }
         bool decoded = false;
         const char *hazard = NULL;
-        pt_range function = function_around(functions, at, code);
+        pt_range function = function_before(functions, at, code);
+        if (has_libc && (is_in_watched_function(function, at) || is_signal_return(function))) {
+            at++;
+            continue;
+        }
+        function = pt_range_has(function, (uintptr_t)at) ? function : (pt_range){0};
         if (function.size && function.begin + function.size != undecodable_end)
             hazard = hazard_in_function(function, code, &decoded);
         if (!decoded) {
@@ -220,7 +213,7 @@ static bool is_part_of_system(const pt_binary *binary) {
            pt_binary_has(binary, pt_auxiliary_value(AT_SYSINFO_EHDR));
 }
 
-static const char *hazard_in_binary(const pt_binary *binary) {
+const char *pt_hazard_in_binary(const pt_watch *watch, const pt_binary *binary) {
     if (is_part_of_system(binary))
         return NULL;
     function_table functions = functions_of(binary);
@@ -229,8 +222,8 @@ static const char *hazard_in_binary(const pt_binary *binary) {
             continue;
         if ((header->p_flags & (PF_R | PF_W)) != PF_R)
             return "has code that cannot be read, or that can be written";
-        const char *hazard =
-            hazard_in(&functions, pt_memory_of(binary, header), pt_runtime_code_in(binary));
+        const char *hazard = hazard_in(&functions, pt_memory_of(binary, header),
+                                       pt_runtime_code_in(binary), watch->is_static);
         if (hazard)
             return hazard;
     }
@@ -241,20 +234,29 @@ const char *pt_os_find_hazard(pt_host *host, const pt_binary **culprit) {
     pt_watch *watch = host->watch;
     for (size_t i = watch->harmless_count; i < watch->binary_count; watch->harmless_count = ++i) {
         *culprit = &pt_binaries_of(watch)[i];
-        const char *hazard = hazard_in_binary(*culprit);
+        const char *hazard = pt_hazard_in_binary(watch, *culprit);
         if (hazard)
             return hazard;
     }
     return NULL;
 }
 
-uint64_t pt_os_inspection_time(const pt_binary *binary, bool counts) {
+static size_t size_of_code(const pt_binary *binary) {
     size_t size = 0;
     PT_FOR_EACH_HEADER(header, binary) { size += is_code(header) ? header->p_memsz : 0; }
-    return counts                      ? 2 * (size - pt_runtime_code_in(binary).size)
-           : is_part_of_system(binary) ? 0
-                                       : size / 8;
+    return size - pt_runtime_code_in(binary).size;
 }
+
+uint64_t pt_os_hazard_search_time(const pt_host *host) {
+    const pt_watch *watch = host->watch;
+    size_t size = 0;
+    for (size_t i = watch->harmless_count; i < watch->binary_count; i++)
+        if (!is_part_of_system(&pt_binaries_of(watch)[i]))
+            size += size_of_code(&pt_binaries_of(watch)[i]);
+    return size / 8;
+}
+
+uint64_t pt_os_rewriting_time(const pt_binary *binary) { return 2 * size_of_code(binary); }
 
 /* ---- Updates ---- */
 
@@ -367,10 +369,7 @@ pt_status pt_os_rewrite_updates(const pt_binary *binary, const pt_updates *updat
         if (!is_code(header) || next == updates->count ||
             !pt_range_has(code, binary->base + offsets[next]))
             continue;
-        size_t skew = (uintptr_t)code.begin % pt_os_page_size();
-        pt_range pages = {code.begin - skew, code.size + skew};
-        PT_CHECK(pt_status_of(
-            PT_CALL(mprotect, pages.begin, pages.size, PROT_READ | PROT_WRITE | PROT_EXEC)));
+        PT_CHECK(pt_protect_segment(binary, header, PROT_WRITE));
         for (; next < updates->count && pt_range_has(code, binary->base + offsets[next]); next++) {
             volatile uint8_t *prefix = (uint8_t *)(binary->base + offsets[next]);
             if (*prefix == from)
@@ -379,7 +378,7 @@ pt_status pt_os_rewrite_updates(const pt_binary *binary, const pt_updates *updat
                      *prefix == BREAKPOINT) /* the debugger will put the GS prefix back */
                 status = EBUSY;
         }
-        PT_CALL(mprotect, pages.begin, pages.size, PROT_READ | PROT_EXEC);
+        pt_protect_segment(binary, header, 0);
     }
     return status;
 }

@@ -145,6 +145,11 @@ static inline __attribute__((always_inline)) pt_instruction pt_decode(const uint
     return found;
 }
 
+/* Steps over ENDBR64, which a function may have to start with. */
+static inline const uint8_t *pt_skip_branch_target(const uint8_t *at) {
+    return at[0] == 0xf3 && at[1] == 0x0f && at[2] == 0x1e && at[3] == 0xfa ? at + 4 : at;
+}
+
 /* The address of the memory operand if that is relative to the instruction, or else 0. */
 static inline uintptr_t pt_relative_operand(const pt_instruction *instruction, const uint8_t *bytes,
                                             uintptr_t address) {

@@ -1,8 +1,7 @@
-/* What stands between the host and those functions of libc that the runtime must know about. */
-#include "os/linux/x86_64/watch.h"
+/* The hooks on functions that start threads and processes, or that could otherwise be a hazard. */
+#include "os/linux/x86_64/hooks.h"
 
-#include "os/linux/system_call.h"
-
+#include <linux/seccomp.h>
 #include <sched.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -15,34 +14,44 @@ enum {
     ANY_SYSTEM_CALL = -1,
     LIBC_CLONE = -2,
     THREAD_SETUP = -3,
-    LOADER = -4,
-    LOOKUP = -5,
-    COMMON = -6,
+    DLOPEN = -4,
+    DLCLOSE = -5,
+    OTHER_LOADER = -6,
+    LOOKUP = -7,
+    /* Private counters are safe without the rest. */
+    SET_CONTEXT = -8,
+    SWAP_CONTEXT = -9,
+    COMMON = -10,
 };
 
 static const struct {
     char name[24];
     int kind;
 } observed[] = {
+    /* These matter whatever the counters' mode. */
+    {"syscall", ANY_SYSTEM_CALL},
+    {"prctl", SYS_prctl},
+    {"dlopen", DLOPEN},
+    {"dlclose", DLCLOSE},
+    {"dlsym", LOOKUP},
+    {"dlvsym", LOOKUP},
+    {"setcontext", SET_CONTEXT},
+    {"swapcontext", SWAP_CONTEXT},
     /* glibc calls one of these two in the loader for every thread, also for its own helpers. */
     {"_dl_allocate_tls", THREAD_SETUP},
     {"_dl_allocate_tls_init", THREAD_SETUP},
-    {"syscall", ANY_SYSTEM_CALL},
     {"clone", LIBC_CLONE},
     {"__clone", LIBC_CLONE},
+    {"__clone3", SYS_clone3},
     {"_Fork", SYS_fork},
-    {"prctl", SYS_prctl},
     {"arch_prctl", SYS_arch_prctl},
     {"modify_ldt", SYS_modify_ldt},
     {"mmap", SYS_mmap},
     {"mmap64", SYS_mmap},
     {"mprotect", SYS_mprotect},
     {"pkey_mprotect", SYS_mprotect},
-    {"dlopen", LOADER},
-    {"dlmopen", LOADER},
-    {"dlclose", LOADER},
-    {"dlsym", LOOKUP},
-    {"dlvsym", LOOKUP},
+    {"dlmopen", OTHER_LOADER},
+    {"_dl_open", OTHER_LOADER},
     /* These are only chances for a tick. */
     {"malloc", COMMON},
     {"calloc", COMMON},
@@ -53,12 +62,14 @@ static const struct {
     {"fwrite", COMMON},
     {"fgets", COMMON},
 };
+static bool is_optional(int kind) { return kind <= SET_CONTEXT; }
+
 enum { OBSERVED_COUNT = sizeof observed / sizeof observed[0], ENTRY_SIZE = 32 };
 __attribute__((used)) uintptr_t pt_observed_targets[OBSERVED_COUNT];
 
 /* An entry of ENTRY_SIZE bytes for each. None of the functions takes a floating-point argument. */
 extern const char pt_hook_entries[] __attribute__((visibility("hidden")));
-_Static_assert(OBSERVED_COUNT == 26, "below are 26 entries, of which the last 8 are COMMON");
+_Static_assert(OBSERVED_COUNT == 30, "below are 30 entries, of which the last 8 are COMMON");
 __asm__(".text\n"
         ".balign 32\n"
         ".hidden pt_hook_entries\n"
@@ -66,9 +77,9 @@ __asm__(".text\n"
         "pt_hook_entries:\n"
         ".cfi_startproc\n"
         ".set .Lindex, 0\n"
-        ".rept 26\n"
+        ".rept 30\n"
         "endbr64\n"
-        ".if .Lindex >= 18\n"
+        ".if .Lindex >= 22\n"
         "cmpq $0, pt_own_watch(%rip)\n"
         "jne 2f\n"
         "jmp *pt_observed_targets + 8 * .Lindex(%rip)\n"
@@ -95,14 +106,10 @@ __asm__(".text\n"
         "jmp *%r11\n"
         ".cfi_endproc\n");
 
-static void pass_hazard(pt_host *host, const void *reason) {
-    host->events->hazard(host->process, reason);
-}
+/* What an entry has put on the stack: six arguments, rax, and before those the return address. */
+enum { RETURN_ADDRESS = 7 };
 
-static void report_hazard(const char *reason) {
-    if (pt_own_watch.is_active)
-        pt_call_locked(&pt_own_host, pass_hazard, reason);
-}
+static void report_hazard(const char *reason) { pt_report_hazard(NULL, reason); }
 
 static void pass_bare_fork(pt_host *host, const void *unused) {
     (void)unused;
@@ -112,33 +119,32 @@ static void pass_bare_fork(pt_host *host, const void *unused) {
 static void before_clone(unsigned long flags) {
     if (flags & CLONE_VM && flags & CLONE_VFORK) /* the child runs in its parent's place */
         return;
+    if (flags & CLONE_THREAD && pt_own_watch.is_static && pt_announced_thread(&pt_own_watch))
+        return;
     report_hazard("the program starts a thread or process past libc's own calls");
     if (!(flags & CLONE_THREAD))
         pt_call_locked(&pt_own_host, pass_bare_fork, NULL);
 }
 
-static void before_seccomp(void) {
-    report_hazard("the program has a seccomp filter");
-    if (!pt_own_host.is_sandboxed &&
-        pt_os_process_number() == pt_own_host.process_number) /* and not its child of vfork */
-        pt_own_host.is_sandboxed = true;
+/* Without a filter, the call only asks what the kernel can do. */
+static void before_filter(unsigned long filter) {
+    if (filter)
+        pt_before_seccomp((const void *)filter);
 }
 
-static void before_prctl(int option) {
+static void before_prctl(const unsigned long *arguments) {
     enum { DISPATCH_SYSTEM_CALLS = 59, DENY_WRITABLE_CODE = 65 };
-    if (option == PR_SET_SECCOMP)
-        before_seccomp();
+    int option = (int)arguments[0];
+    if (option == PR_SET_SECCOMP && (int)arguments[1] == SECCOMP_MODE_STRICT)
+        pt_before_seccomp(NULL);
+    else if (option == PR_SET_SECCOMP)
+        before_filter(arguments[2]);
     else if (option == DISPATCH_SYSTEM_CALLS || option == DENY_WRITABLE_CODE)
         report_hazard("the program restricts itself");
 }
 
 static void before_system_call(long number, const unsigned long *arguments) {
-    enum {
-        SET_STRICT = 0,
-        SET_FILTER = 1,
-        FIRST_GS_OR_FS_CODE = 0x1001,
-        LAST_GS_OR_FS_CODE = 0x1004
-    };
+    enum { FIRST_GS_OR_FS_CODE = 0x1001, LAST_GS_OR_FS_CODE = 0x1004 };
     int first = (int)arguments[0];
     if (number == SYS_clone)
         before_clone(arguments[0]);
@@ -147,10 +153,11 @@ static void before_system_call(long number, const unsigned long *arguments) {
     else if (number == SYS_fork)
         before_clone(0);
     else if (number == SYS_prctl)
-        before_prctl(first);
-    else if (number == SYS_seccomp &&
-             ((first == SET_STRICT && !(int)arguments[1]) || (first == SET_FILTER && arguments[2])))
-        before_seccomp(); /* the other forms only ask what the kernel can do */
+        before_prctl(arguments);
+    else if (number == SYS_seccomp && first == SECCOMP_SET_MODE_STRICT && !(int)arguments[1])
+        pt_before_seccomp(NULL);
+    else if (number == SYS_seccomp && first == SECCOMP_SET_MODE_FILTER)
+        before_filter(arguments[2]);
     else if (number == SYS_modify_ldt ||
              (number == SYS_arch_prctl && first >= FIRST_GS_OR_FS_CODE &&
               first <= LAST_GS_OR_FS_CODE))
@@ -159,11 +166,47 @@ static void before_system_call(long number, const unsigned long *arguments) {
         report_hazard("the program makes or changes code as it runs");
 }
 
-/* A function that the host looks up by name is called past the hooks. */
+static atomic_bool exports_are_redirected;
+
+static void redirect_exports(pt_host *host, const void *unused) {
+    (void)unused;
+    if (exports_are_redirected)
+        return;
+    pt_hook_list hooks;
+    pt_list_hooks(&hooks, host->watch->is_active);
+    if (pt_os_is_sandboxed(host) || !pt_redirect_exports(host->watch, &hooks))
+        host->events->hazard(host->process, NULL, "new libraries' calls to libc cannot be watched");
+    exports_are_redirected = true;
+}
+
+/* Before the loader first looks for a symbol again, or may unload one of the listed binaries. */
+static void before_loader(void) {
+    if (!exports_are_redirected && !pt_is_early_child())
+        pt_call_locked(&pt_own_host, redirect_exports, NULL);
+}
+
+/* dlsym can find a later definition than the one that leads to the hook. */
 static void before_lookup(const char *name) {
+    before_loader();
     for (size_t i = 0; name && i < OBSERVED_COUNT; i++)
-        if (observed[i].kind != COMMON && strcmp(name, observed[i].name) == 0)
+        if (!is_optional(observed[i].kind) && strcmp(name, observed[i].name) == 0)
             report_hazard("the program looks up a function that the runtime must watch");
+}
+
+static void before_thread_setup(void) {
+    pt_thread *thread = pt_announced_thread(&pt_own_watch);
+    if (thread)
+        thread->creator = 0;
+    else
+        report_hazard("libc starts a thread that the program's pthread_create did not ask for");
+}
+
+/* A copy would need a frame on a stack that may never be returned to, so the mask itself changes.
+ */
+static void before_context_switch(ucontext_t *next) {
+    pt_any_u64 *mask = pt_signals_in(&next->uc_sigmask);
+    if (pt_blocks_faults(*mask))
+        pt_open_mask_to_faults(mask);
 }
 
 /* Returns the function to go on to. */
@@ -177,12 +220,26 @@ uintptr_t pt_observe_call(unsigned index, const unsigned long *arguments) {
         before_clone((unsigned)arguments[2]);
         break;
     case THREAD_SETUP:
-        if (!pt_thread_was_announced(pt_own_host.watch))
-            report_hazard("libc starts a thread that the program's pthread_create did not ask for");
+        before_thread_setup();
         break;
-    case LOADER:
-        report_hazard("the program loads libraries as it runs");
-        pt_wait_for_inspection();
+    case SYS_fork:
+        if (!pt_own_watch.is_static || !pt_is_in_static_fork(arguments[RETURN_ADDRESS]))
+            before_clone(0);
+        break;
+    case DLOPEN:
+        before_loader();
+        return pt_before_dlopen(pt_observed_targets[index], (const char *)arguments[0],
+                                (int)arguments[1], arguments[RETURN_ADDRESS]);
+    case DLCLOSE:
+        before_loader();
+        pt_before_dlclose((const void *)arguments[0]);
+        break;
+    case OTHER_LOADER:
+        report_hazard("the program loads libraries past dlopen, or is static and loads any");
+        break;
+    case SET_CONTEXT:
+    case SWAP_CONTEXT:
+        before_context_switch((ucontext_t *)arguments[observed[index].kind == SWAP_CONTEXT]);
         break;
     case LOOKUP:
         before_lookup((const char *)arguments[1]);
@@ -219,40 +276,23 @@ static int hook_thrd_create(void *handle, void *(*routine)(void *), void *argume
     return pt_create_thread(create_c11_thread, handle, NULL, routine, argument);
 }
 
-static pt_import wrap(const char *name, uintptr_t hook, size_t function) {
-    return (pt_import){.name = name, .hook = hook, .target = &wrapped_targets[function]};
-}
-
-const char *pt_install_hooks(void) {
-    pt_watch *watch = pt_own_host.watch;
-    enum { IMPORT_COUNT = WRAPPED_COUNT + OBSERVED_COUNT + PT_SIGNAL_HOOK_COUNT + 1 };
-    pt_import imports[IMPORT_COUNT] = {
-        wrap("pthread_create", (uintptr_t)hook_pthread_create, PTHREAD_CREATE),
-        wrap("thrd_create", (uintptr_t)hook_thrd_create, THRD_CREATE),
-    };
-    pt_import *first_observed = imports + WRAPPED_COUNT;
-    for (size_t i = 0; i < OBSERVED_COUNT; i++)
-        first_observed[i] = (pt_import){.name = observed[i].name,
-                                        .hook = (uintptr_t)pt_hook_entries + i * ENTRY_SIZE,
-                                        .target = &pt_observed_targets[i],
-                                        .is_optional = observed[i].kind == COMMON};
-    pt_list_signal_hooks(first_observed + OBSERVED_COUNT);
-    pt_import *fork_handlers = &imports[IMPORT_COUNT - 1];
-    fork_handlers->name = "__register_atfork";
-    if (!pt_redirect_imports(watch, imports, IMPORT_COUNT))
-        return "a library's calls to libc cannot be watched";
-    /* An allocator is called, and may add handlers, before its own binary's constructors. */
-    watch->has_early_fork_handlers = fork_handlers->is_imported;
-    for (const pt_binary *at = pt_binaries_of(watch);
-         at < pt_binaries_of(watch) + watch->binary_count; at++)
-        watch->has_early_fork_handlers |= pt_has_runtime(at) && pt_find_function(at, "malloc");
-    for (size_t i = 0; i < OBSERVED_COUNT; i++)
-        watch->may_have_cloned |=
-            first_observed[i].is_imported &&
-            (observed[i].kind == LIBC_CLONE || observed[i].kind == ANY_SYSTEM_CALL);
-    if (pt_find_function(pt_binaries_of(watch), "pthread_create"))
-        return "the program defines pthread_create";
-    if (!first_observed[0].is_imported || !first_observed[1].is_imported)
-        return "this libc can start threads unseen";
-    return NULL;
+void pt_list_hooks(pt_hook_list *list, bool for_private_counters) {
+    list->count = 0;
+    for (size_t i = 0; i < OBSERVED_COUNT; i++) {
+        int kind = observed[i].kind;
+        if (kind == THREAD_SETUP && !for_private_counters)
+            break;
+        pt_add_hook(list, observed[i].name, (uintptr_t)pt_hook_entries + i * ENTRY_SIZE,
+                    &pt_observed_targets[i],
+                    (is_optional(kind) ? PT_HOOK_OPTIONAL : 0) |
+                        (kind == COMMON ? PT_HOOK_KEEPS_ADDRESS : 0));
+    }
+    if (for_private_counters) {
+        pt_add_hook(list, "pthread_create", (uintptr_t)hook_pthread_create,
+                    &wrapped_targets[PTHREAD_CREATE], 0);
+        pt_add_hook(list, "thrd_create", (uintptr_t)hook_thrd_create, &wrapped_targets[THRD_CREATE],
+                    0);
+    }
+    pt_list_signal_hooks(list);
+    pt_list_exec_hooks(list);
 }

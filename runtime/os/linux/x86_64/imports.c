@@ -3,7 +3,7 @@
  * binary. Unlike defining the functions, this changes no link and exports nothing, and it keeps
  * whatever was preloaded in front of libc.
  */
-#include "os/linux/x86_64/watch.h"
+#include "os/linux/x86_64/hooks.h"
 
 #include "os/linux/binary.h"
 #include "os/linux/system_call.h"
@@ -19,6 +19,8 @@ typedef struct {
     const Elf64_Sym *symbols;
     const char *names;
     const uint32_t *hash_table;
+    const Elf64_Versym *versions;
+    unsigned search_paths;
     pt_range relocations; /* without the relative ones that lead */
     pt_range call_relocations;
 } dynamic_section;
@@ -40,6 +42,17 @@ static dynamic_section read_dynamic_section(const pt_binary *binary) {
             break;
         case DT_GNU_HASH:
             section.hash_table = (const uint32_t *)address;
+            break;
+        case DT_VERSYM:
+            section.versions = (const Elf64_Versym *)address;
+            break;
+        case DT_RPATH:
+            section.search_paths |= PT_INHERITED_SEARCH_PATH;
+            break;
+        case DT_RUNPATH:
+        case DT_FLAGS_1:
+            if (entry->d_tag == DT_RUNPATH || number & DF_1_NODEFLIB)
+                section.search_paths |= PT_OWN_SEARCH_PATH;
             break;
         case DT_RELA:
             section.relocations.begin = address;
@@ -65,8 +78,16 @@ static dynamic_section read_dynamic_section(const pt_binary *binary) {
     return section;
 }
 
-/* Looks in a GNU hash table: a header, a Bloom filter, buckets, and chains of hashes. */
-static const Elf64_Sym *find_definition(const dynamic_section *section, const char *name) {
+static bool is_old_version(const dynamic_section *section, const Elf64_Sym *symbol) {
+    return section->versions && section->versions[symbol - section->symbols] & 0x8000;
+}
+
+/*
+ * Looks in a GNU hash table: a header, a Bloom filter, buckets, and chains of hashes. Gives the
+ * name's current version; or with `value`, any version that has that.
+ */
+static const Elf64_Sym *find_definition(const dynamic_section *section, const char *name,
+                                        Elf64_Addr value) {
     uint32_t hash = 5381;
     for (const char *at = name; *at; at++)
         hash = 33 * hash + (uint8_t)*at;
@@ -80,6 +101,7 @@ static const Elf64_Sym *find_definition(const dynamic_section *section, const ch
         const Elf64_Sym *symbol = &section->symbols[index];
         uint32_t link = chain[index - header[1]];
         if ((link | 1) == (hash | 1) && symbol->st_shndx != SHN_UNDEF &&
+            (value ? symbol->st_value == value : !is_old_version(section, symbol)) &&
             strcmp(section->names + symbol->st_name, name) == 0)
             return symbol;
         if (link & 1)
@@ -89,10 +111,10 @@ static const Elf64_Sym *find_definition(const dynamic_section *section, const ch
 }
 
 /* As the loader does, takes the first definition. Leaves the target 0 unless it is a library's. */
-static void resolve(const pt_watch *watch, pt_import *import) {
+static void resolve(const pt_watch *watch, pt_hook *import) {
     for (size_t i = 0; i < watch->binary_count; i++) {
         dynamic_section section = read_dynamic_section(&pt_binaries_of(watch)[i]);
-        const Elf64_Sym *symbol = find_definition(&section, import->name);
+        const Elf64_Sym *symbol = find_definition(&section, import->name, 0);
         if (!symbol)
             continue;
         import->is_in_program = i == 0;
@@ -104,20 +126,20 @@ static void resolve(const pt_watch *watch, pt_import *import) {
 
 typedef struct {
     const pt_watch *watch;
-    pt_import *imports;
-    size_t count;
+    pt_hook_list *hooks;
     uint64_t initials[256]; /* for a name's first letter, a bit for each second letter */
     bool failed;
 } redirection;
 
 static uint64_t second_letter_bit(const char *name) { return UINT64_C(1) << (name[1] & 63); }
 
-static pt_import *import_named(const redirection *job, const char *name) {
+static pt_hook *import_named(const redirection *job, const char *name) {
     if (!name[0] || !(job->initials[(uint8_t)name[0]] & second_letter_bit(name)))
         return NULL;
-    for (pt_import *import = job->imports; import < job->imports + job->count; import++)
-        if (strcmp(import->name, name) == 0)
+    PT_FOR_EACH_HOOK(import, job->hooks) {
+        if (import->name[0] == name[0] && strcmp(import->name, name) == 0)
             return import;
+    }
     return NULL;
 }
 
@@ -129,17 +151,18 @@ static pt_range sealed_pages(const pt_binary *binary) {
     return (pt_range){(uint8_t *)start, (((uintptr_t)sealed.begin + sealed.size) & mask) - start};
 }
 
-static bool is_writable(const pt_binary *binary, uintptr_t address) {
+static const pt_program_header *segment_at(const pt_binary *binary, uintptr_t address) {
     PT_FOR_EACH_HEADER(header, binary) {
         if (header->p_type == PT_LOAD && pt_range_has(pt_memory_of(binary, header), address))
-            return header->p_flags & PF_W;
+            return header;
     }
-    return false;
+    return NULL;
 }
 
 static bool store(const pt_binary *binary, uintptr_t *slot, uintptr_t value, bool *is_unsealed) {
     pt_range sealed = sealed_pages(binary);
-    if (!is_writable(binary, (uintptr_t)slot))
+    const pt_program_header *segment = segment_at(binary, (uintptr_t)slot);
+    if (!segment || !(segment->p_flags & PF_W))
         return false;
     if (pt_range_has(sealed, (uintptr_t)slot) && !*is_unsealed) {
         if (PT_CALL(mprotect, sealed.begin, sealed.size, PROT_READ | PROT_WRITE) != 0)
@@ -150,45 +173,54 @@ static bool store(const pt_binary *binary, uintptr_t *slot, uintptr_t value, boo
     return true;
 }
 
+static bool has_version(const dynamic_section *section, const Elf64_Sym *symbol) {
+    return section->versions && section->versions[symbol - section->symbols] > VER_NDX_GLOBAL;
+}
+
 static void redirect(redirection *job, const dynamic_section *section, pt_range relocations,
                      bool *is_unsealed) {
     const pt_binary *binary = section->binary;
     const Elf64_Rela *first = (const Elf64_Rela *)relocations.begin;
     for (size_t i = 0; i < relocations.size / sizeof *first; i++) {
         const Elf64_Sym *symbol = &section->symbols[ELF64_R_SYM(first[i].r_info)];
-        pt_import *import = symbol->st_shndx == SHN_UNDEF
-                                ? import_named(job, section->names + symbol->st_name)
-                                : NULL;
-        if (import && !import->hook) {
+        pt_hook *import = symbol->st_shndx == SHN_UNDEF
+                              ? import_named(job, section->names + symbol->st_name)
+                              : NULL;
+        if (import && !import->function) {
             import->is_imported |= !pt_has_runtime(binary);
             continue;
         }
         if (import && !*import->target)
             resolve(job->watch, import);
-        if (!import || import->is_in_program)
+        bool is_weak = ELF64_ST_BIND(symbol->st_info) != STB_GLOBAL;
+        /* Each copy of the runtime has weak references, for detours, that it never calls. */
+        bool is_for_detours = import && is_weak && pt_has_runtime(binary);
+        if (!import || import->is_in_program || (is_for_detours && !*import->target))
             continue;
         uintptr_t *slot = (uintptr_t *)(binary->bias + first[i].r_offset);
         bool is_call = ELF64_R_TYPE(first[i].r_info) == R_X86_64_JUMP_SLOT;
-        bool is_unbound = is_call && pt_binary_has(binary, *slot);
+        /* An import that names no version is bound to the oldest, which may be another function. */
+        bool is_unbound = is_call && pt_binary_has(binary, *slot) &&
+                          (!(import->flags & PT_HOOK_OPTIONAL) || has_version(section, symbol));
         /* A program that is not position-independent lends its own entry as the address. */
         bool leads_to_program = !is_call && pt_binary_has(pt_binaries_of(job->watch), *slot);
-        /* Programs compare malloc's address, so it must stay. But Rust makes every call that way.
-         */
-        bool must_stay = import->is_optional && !is_call &&
+        /* Rust makes every call by way of the address. */
+        bool must_stay = import->flags & PT_HOOK_KEEPS_ADDRESS && !is_call &&
                          !(binary->is_program && pt_is_defined(binary, (uintptr_t)pt_is_rust));
-        if (!*slot || *slot == import->hook || leads_to_program || must_stay)
+        if (!*slot || *slot == import->function || leads_to_program || must_stay)
             continue;
         bool stored = *import->target && (is_unbound || *slot == *import->target) &&
-                      store(binary, slot, import->hook, is_unsealed);
-        import->is_imported |= stored;
-        job->failed |= !stored && !import->is_optional;
+                      store(binary, slot, import->function, is_unsealed);
+        import->is_imported |= stored && !is_for_detours;
+        job->failed |= !stored && !(import->flags & PT_HOOK_OPTIONAL);
     }
 }
 
-bool pt_redirect_imports(const pt_watch *watch, pt_import *imports, size_t count) {
-    redirection job = {.watch = watch, .imports = imports, .count = count};
-    for (size_t i = 0; i < count; i++)
-        job.initials[(uint8_t)imports[i].name[0]] |= second_letter_bit(imports[i].name);
+bool pt_redirect_imports(const pt_watch *watch, pt_hook_list *hooks) {
+    redirection job = {.watch = watch, .hooks = hooks};
+    PT_FOR_EACH_HOOK(hook, hooks) {
+        job.initials[(uint8_t)hook->name[0]] |= second_letter_bit(hook->name);
+    }
     /* Without every library's table, a definition in front of libc's could be passed over. */
     for (size_t i = 1; i < watch->binary_count; i++)
         if (!read_dynamic_section(&pt_binaries_of(watch)[i]).hash_table)
@@ -207,8 +239,49 @@ bool pt_redirect_imports(const pt_watch *watch, pt_import *imports, size_t count
     return !job.failed;
 }
 
+/* The symbols' segment is made writable at the first change, and `*opened` is then its header. */
+static bool redirect_export(const dynamic_section *section, const pt_hook *hook,
+                            const pt_program_header **opened) {
+    const pt_binary *binary = section->binary;
+    for (const Elf64_Sym *symbol;
+         (symbol = find_definition(section, hook->name, *hook->target - binary->bias));) {
+        if (!*opened) {
+            *opened = segment_at(binary, (uintptr_t)symbol);
+            if (!*opened || pt_protect_segment(binary, *opened, PROT_WRITE))
+                return false;
+        }
+        __atomic_store_n((Elf64_Addr *)&symbol->st_value, hook->function - binary->bias,
+                         __ATOMIC_RELEASE);
+    }
+    return true;
+}
+
+bool pt_redirect_exports(const pt_watch *watch, pt_hook_list *hooks) {
+    PT_FOR_EACH_HOOK(hook, hooks) {
+        if (!*hook->target)
+            resolve(watch, hook);
+    }
+    bool succeeded = true;
+    for (size_t i = 1; i < watch->binary_count && succeeded; i++) {
+        dynamic_section section = read_dynamic_section(&pt_binaries_of(watch)[i]);
+        const pt_program_header *opened = NULL;
+        PT_FOR_EACH_HOOK(hook, hooks) {
+            if (!(hook->flags & PT_HOOK_KEEPS_ADDRESS) &&
+                pt_binary_has(section.binary, *hook->target))
+                succeeded = succeeded && redirect_export(&section, hook, &opened);
+        }
+        if (opened && !(opened->p_flags & PF_W))
+            pt_protect_segment(section.binary, opened, 0);
+    }
+    return succeeded;
+}
+
+unsigned pt_search_paths_of(const pt_binary *binary) {
+    return read_dynamic_section(binary).search_paths;
+}
+
 uintptr_t pt_find_function(const pt_binary *binary, const char *name) {
     dynamic_section section = read_dynamic_section(binary);
-    const Elf64_Sym *symbol = find_definition(&section, name);
+    const Elf64_Sym *symbol = find_definition(&section, name, 0);
     return symbol ? binary->bias + symbol->st_value : 0;
 }

@@ -1,20 +1,20 @@
 /* Keeps the runtime's SIGBUS handler in place and able to run, while the host sees what it set. */
-#include "os/linux/x86_64/watch.h"
+#include "os/linux/x86_64/hooks.h"
 
-typedef int action_setter(int, const struct sigaction *, struct sigaction *);
-typedef sighandler_t handler_setter(int, sighandler_t);
-typedef int mask_setter(int, const sigset_t *, sigset_t *);
-
-enum { SIGACTION, SIGNAL, SYSV_SIGNAL, SIGPROCMASK, PTHREAD_SIGMASK };
-static uintptr_t targets[PT_SIGNAL_HOOK_COUNT];
+#include <time.h>
 
 /* After vfork, a child that resets its signals must not change what its parent remembers. */
-static bool is_kept_for_host(int number) {
-    return number == SIGBUS && pt_os_process_number() == pt_own_host.process_number;
+static bool is_kept_for_host(long number) {
+    return (int)number == SIGBUS && pt_os_process_number() == pt_own_host.process_number;
 }
 
-static int hook_sigaction(int number, const struct sigaction *action, struct sigaction *old) {
-    if (is_kept_for_host(number)) {
+/* ---- Actions ---- */
+
+static long set_action(uintptr_t real, long *arguments, int unused) {
+    (void)unused;
+    const struct sigaction *action = (const struct sigaction *)arguments[1];
+    struct sigaction *old = (struct sigaction *)arguments[2];
+    if (is_kept_for_host(arguments[0])) {
         pt_swap_bus_action(&pt_own_host, action, old);
         return 0;
     }
@@ -22,58 +22,146 @@ static int hook_sigaction(int number, const struct sigaction *action, struct sig
     if (action) {
         opened = *action;
         pt_open_mask_to_faults(pt_signals_in(&opened.sa_mask));
+        arguments[1] = (long)&opened;
     }
-    int result = ((action_setter *)targets[SIGACTION])(number, action ? &opened : NULL, old);
+    int result = (int)pt_call_real(real, arguments);
     if (result == 0 && old)
         pt_show_mask_as_set(pt_signals_in(&old->sa_mask));
     return result;
 }
 
-static sighandler_t set_handler(size_t function, int number, sighandler_t handler, unsigned flags) {
-    if (!is_kept_for_host(number) || handler == SIG_ERR)
-        return ((handler_setter *)targets[function])(number, handler);
-    struct sigaction action = {.sa_handler = handler, .sa_flags = (int)flags};
+#define BSD SA_RESTART
+#define SYSTEM_V (SA_RESETHAND | SA_NODEFER)
+
+static long set_handler(uintptr_t real, const long *arguments, unsigned flags) {
+    struct sigaction action = {.sa_handler = (sighandler_t)arguments[1], .sa_flags = (int)flags};
+    if (!is_kept_for_host(arguments[0]) || action.sa_handler == SIG_ERR)
+        return pt_call_real(real, arguments);
     pt_swap_bus_action(&pt_own_host, &action, &action);
-    return action.sa_handler;
+    return (long)action.sa_handler;
 }
 
-static sighandler_t hook_signal(int number, sighandler_t handler) {
-    return set_handler(SIGNAL, number, handler, SA_RESTART);
+static long ignore(uintptr_t real, long *arguments, int unused) {
+    (void)unused;
+    if (!is_kept_for_host(arguments[0]))
+        return pt_call_real(real, arguments);
+    pt_swap_bus_action(&pt_own_host, &(struct sigaction){.sa_handler = SIG_IGN}, NULL);
+    return 0;
 }
 
-static sighandler_t hook_sysv_signal(int number, sighandler_t handler) {
-    return set_handler(SYSV_SIGNAL, number, handler, SA_RESETHAND | SA_NODEFER);
+/* sigset sets a handler and unblocks the signal, or else blocks it. */
+static long set_or_hold(uintptr_t real, const long *arguments, int unused) {
+    (void)unused;
+    if (!is_kept_for_host(arguments[0]))
+        return pt_call_real(real, arguments);
+    struct sigaction action = {.sa_handler = (sighandler_t)arguments[1]};
+    bool holds = action.sa_handler == SIG_HOLD;
+    uint64_t mask = PT_SIGNAL_BIT(SIGBUS);
+    pt_swap_bus_action(&pt_own_host, holds ? NULL : &action, &action);
+    PT_CALL(rt_sigprocmask, holds ? SIG_BLOCK : SIG_UNBLOCK, &mask, &mask, PT_SIGNAL_SET_SIZE);
+    pt_show_mask_as_set(&mask);
+    return (long)(mask & PT_SIGNAL_BIT(SIGBUS) ? SIG_HOLD : action.sa_handler);
 }
 
-static int change_mask(size_t function, int how, const sigset_t *mask, sigset_t *old) {
+/* ---- Masks ---- */
+
+/* For a function that takes a mask as this argument. */
+static long open_mask(uintptr_t real, long *arguments, int position) {
     sigset_t opened;
-    if (mask) {
-        opened = *mask;
-        if (how != SIG_UNBLOCK)
-            pt_open_mask_to_faults(pt_signals_in(&opened));
+    if (arguments[position]) {
+        opened = *(const sigset_t *)arguments[position];
+        pt_open_mask_to_faults(pt_signals_in(&opened));
+        arguments[position] = (long)&opened;
     }
-    int result = ((mask_setter *)targets[function])(how, mask ? &opened : NULL, old);
-    if (result == 0 && old)
-        pt_show_mask_as_set(pt_signals_in(old));
+    return pt_call_real(real, arguments);
+}
+
+static long change_mask(uintptr_t real, long *arguments, int unused) {
+    (void)unused;
+    int result = (int)((int)arguments[0] == SIG_UNBLOCK ? pt_call_real(real, arguments)
+                                                        : open_mask(real, arguments, 1));
+    if (result == 0 && arguments[2])
+        pt_show_mask_as_set((pt_any_u64 *)arguments[2]);
     return result;
 }
 
-static int hook_sigprocmask(int how, const sigset_t *mask, sigset_t *old) {
-    return change_mask(SIGPROCMASK, how, mask, old);
+/* BSD's masks are plain numbers. */
+static long change_short_mask(uintptr_t real, long *arguments, int unused) {
+    (void)unused;
+    pt_open_mask_to_faults((pt_any_u64 *)arguments);
+    long old = pt_call_real(real, arguments);
+    pt_show_mask_as_set((pt_any_u64 *)&old);
+    return old;
 }
 
-static int hook_pthread_sigmask(int how, const sigset_t *mask, sigset_t *old) {
-    return change_mask(PTHREAD_SIGMASK, how, mask, old);
+/* ---- Timers. glibc runs their functions in threads that have every signal blocked. ---- */
+
+typedef void timer_function(union sigval value);
+static timer_function *_Atomic timer_functions[32];
+
+void pt_run_timer_function(union sigval value, unsigned index);
+void pt_run_timer_function(union sigval value, unsigned index) {
+    pt_open_thread_to_faults();
+    timer_functions[index](value);
 }
 
-void pt_list_signal_hooks(pt_import imports[PT_SIGNAL_HOOK_COUNT]) {
-    imports[SIGACTION] = (pt_import){.name = "sigaction", .hook = (uintptr_t)hook_sigaction};
-    imports[SIGNAL] = (pt_import){.name = "signal", .hook = (uintptr_t)hook_signal};
-    imports[SYSV_SIGNAL] =
-        (pt_import){.name = "__sysv_signal", .hook = (uintptr_t)hook_sysv_signal};
-    imports[SIGPROCMASK] = (pt_import){.name = "sigprocmask", .hook = (uintptr_t)hook_sigprocmask};
-    imports[PTHREAD_SIGMASK] =
-        (pt_import){.name = "pthread_sigmask", .hook = (uintptr_t)hook_pthread_sigmask};
-    for (size_t i = 0; i < PT_SIGNAL_HOOK_COUNT; i++)
-        imports[i].target = &targets[i];
+/* An entry for each of the functions, which passes on its index. */
+enum { TIMER_ENTRY_SIZE = 16 };
+extern const char pt_timer_entries[] __attribute__((visibility("hidden")));
+__asm__(".text\n"
+        ".balign 16\n"
+        ".hidden pt_timer_entries\n"
+        ".type pt_timer_entries, @function\n"
+        "pt_timer_entries:\n"
+        ".set .Ltimer, 0\n"
+        ".rept 32\n"
+        "endbr64\n"
+        "mov $.Ltimer, %esi\n"
+        "jmp pt_run_timer_function\n"
+        ".balign 16\n"
+        ".set .Ltimer, .Ltimer + 1\n"
+        ".endr\n");
+
+static timer_function *entry_for(timer_function *function) {
+    for (size_t i = 0; i < sizeof timer_functions / sizeof timer_functions[0]; i++) {
+        timer_function *found = NULL;
+        if (atomic_compare_exchange_strong(&timer_functions[i], &found, function) ||
+            found == function)
+            return (timer_function *)((uintptr_t)pt_timer_entries + i * TIMER_ENTRY_SIZE);
+    }
+    return function;
+}
+
+static long create_timer(uintptr_t real, long *arguments, int unused) {
+    (void)unused;
+    struct sigevent event;
+    if (arguments[1] && ((const struct sigevent *)arguments[1])->sigev_notify == SIGEV_THREAD) {
+        event = *(const struct sigevent *)arguments[1];
+        event.sigev_notify_function = entry_for(event.sigev_notify_function);
+        arguments[1] = (long)&event;
+    }
+    return pt_call_real(real, arguments);
+}
+
+// clang-format off
+#define SIGNAL_FUNCTIONS(X)                                                                        \
+    X(sigaction, set_action, 0)                                                                    \
+    X(signal, set_handler, BSD)           X(bsd_signal, set_handler, BSD)                          \
+    X(sysv_signal, set_handler, SYSTEM_V) X(__sysv_signal, set_handler, SYSTEM_V)                  \
+    X(sigignore, ignore, 0)               X(sigset, set_or_hold, 0)                                \
+    X(sigprocmask, change_mask, 0)        X(pthread_sigmask, change_mask, 0)                       \
+    X(sigblock, change_short_mask, 0)     X(sigsetmask, change_short_mask, 0)                      \
+    X(sigsuspend, open_mask, 0)           X(pselect, open_mask, 5)                                 \
+    X(ppoll, open_mask, 3)                X(__ppoll_chk, open_mask, 3)                             \
+    X(epoll_pwait, open_mask, 4)          X(epoll_pwait2, open_mask, 4)                            \
+    X(pthread_attr_setsigmask_np, open_mask, 1)                                                    \
+    X(timer_create, create_timer, 0)
+// clang-format on
+
+SIGNAL_FUNCTIONS(PT_DEFINE_HOOK)
+
+void pt_list_signal_hooks(pt_hook_list *list){SIGNAL_FUNCTIONS(PT_LIST_HOOK)}
+
+uintptr_t pt_real_sigaction(void) {
+    return real_sigaction;
 }

@@ -35,6 +35,11 @@ static void choose_displacements(pt_watch *watch) {
     const uintptr_t for_program_alone = (uintptr_t)1 << 40;
     uintptr_t stack = (uintptr_t)__builtin_frame_address(0);
     uintptr_t loader = pt_auxiliary_value(AT_BASE);
+    pt_range page;
+    if (!loader && !pt_os_allocate_pages(&page, 1)) { /* where a static program's mappings begin */
+        loader = (uintptr_t)page.begin;
+        pt_os_release(&page);
+    }
     uintptr_t gap = stack > loader + least_gap ? stack - loader : for_program_alone;
     watch->first_displacement = pt_whole_pages(gap / 4);
     watch->displacement_step = pt_whole_pages(gap / 2 / PT_MOST_THREADS);
@@ -89,7 +94,7 @@ static void announce_thread(pt_host *host, const void *result) {
         pt_os_is_sandboxed(host) ? "the program has a seccomp filter" : pt_os_displace_thread(host);
     pt_thread *thread = reason ? NULL : take_number(host);
     if (!thread) {
-        host->events->hazard(host->process, reason ? reason : "over 256 threads run at once");
+        host->events->hazard(host->process, NULL, reason ? reason : "over 256 threads run at once");
         return;
     }
     thread->id = PT_THREAD_STARTING;
@@ -98,14 +103,12 @@ static void announce_thread(pt_host *host, const void *result) {
     *(pt_thread **)result = watch->is_active ? thread : NULL;
 }
 
-bool pt_thread_was_announced(pt_watch *watch) {
+pt_thread *pt_announced_thread(pt_watch *watch) {
     for (pt_thread *thread = watch->threads; thread < watch->threads + watch->thread_limit;
          thread++)
-        if (thread->creator == pt_thread_pointer()) {
-            thread->creator = 0;
-            return true;
-        }
-    return false;
+        if (thread->creator == pt_thread_pointer())
+            return thread;
+    return NULL;
 }
 
 /* Not inlined, so that run_thread keeps no frame on the host's stack. */
@@ -133,7 +136,7 @@ int pt_create_thread(pt_thread_creator *create, void *handle, const void *attrib
     pt_host *host = &pt_own_host;
     pt_thread *thread = NULL;
     pt_tick_if_due();
-    if (host->watch->is_active)
+    if (pt_is_watching())
         pt_call_locked(host, announce_thread, (const void *)&thread);
     if (!thread)
         return create(handle, attributes, routine, argument);
@@ -146,10 +149,10 @@ int pt_create_thread(pt_thread_creator *create, void *handle, const void *attrib
     thread->routine = routine;
     thread->argument = argument;
     int error = create(handle, attributes, run_thread, thread);
-    if (error) {
-        thread->creator = 0;
+    /* The thread may have ended by now, and its number be another's. */
+    atomic_compare_exchange_strong(&thread->creator, &(uintptr_t){pt_thread_pointer()}, 0);
+    if (error)
         thread->id = PT_THREAD_FREE;
-    }
     pt_os_restore_signals(mask, PT_OK);
     return error;
 }
@@ -160,19 +163,28 @@ void pt_os_stop_watching(pt_host *host) {
         return;
     watch->is_active = false;
     watch->tick_due = 0;
+    host->knows_filters = false;
     if (own_number(watch) < watch->thread_limit)
         set_base(0);
 }
 
-void pt_restart_watch_in_child(pt_host *host) {
+/* The child's only thread is the one that forked. */
+void pt_watch_in_child(pt_host *host) {
     pt_watch *watch = host->watch;
     if (!watch || !watch->thread_limit)
         return;
     watch->inspector = 0;
+    watch->fork_count = 0;
     uintptr_t own = watch->first_thread_is_displaced ? own_number(watch) : 0;
     for (unsigned number = 0; number < watch->thread_limit; number++) {
         pt_thread *thread = &watch->threads[number];
         thread->id = number == own ? (int)host->process_number : PT_THREAD_FREE;
         thread->creator = 0;
     }
+    const char *reason = watch->has_missed_hazard
+                             ? "a fork handler ran first, and did more than count"
+                         : watch->load_count ? "the program forked while it loaded a library"
+                                             : NULL;
+    if (reason && watch->is_active)
+        host->events->hazard(host->process, NULL, reason);
 }

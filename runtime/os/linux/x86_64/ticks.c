@@ -7,8 +7,6 @@
 
 #include <time.h>
 
-pt_watch pt_own_watch;
-
 enum { NANOSECONDS_PER_SECOND = 1000000000 };
 
 /* This clock needs neither a system call nor RDTSC, either of which the host may have forbidden. */
@@ -25,7 +23,7 @@ void pt_os_request_tick(pt_host *host, uint64_t nanoseconds) {
 static void report_tick(pt_host *host, const void *unused) {
     (void)unused;
     /* A child of vfork runs in its parent's memory, and one of a bare fork in its files. */
-    if (pt_os_process_number() == host->process_number &&
+    if (pt_os_process_number() == host->process_number && !pt_os_is_paused(host) &&
         atomic_exchange(&host->watch->tick_due, 0) && host->watch->is_active)
         host->events->tick(host->process);
 }
@@ -38,7 +36,7 @@ void pt_tick_if_due(void) {
     pt_watch *watch = &pt_own_watch;
     uint64_t due = watch->tick_due;
     uintptr_t nobody = 0;
-    if (!due || now(watch) < due ||
+    if (!due || now(watch) < due || pt_os_is_paused(&pt_own_host) ||
         !atomic_compare_exchange_strong(&watch->inspector, &nobody, pt_thread_pointer()))
         return;
     const pt_binary *culprit;

@@ -1,10 +1,11 @@
-/* Starts and ends the watch. */
-#include "os/linux/x86_64/watch.h"
+/* Puts the hooks in place, and starts the watch if counters can be private. */
+#include "os/linux/x86_64/hooks.h"
 
 #include "os/linux/binary.h"
 #include "os/linux/system_call.h"
 
 #include <fcntl.h>
+#include <string.h>
 #include <sys/stat.h>
 
 /* The sanitizers that have this stand in for libc's functions, and must see the calls as made. */
@@ -14,6 +15,7 @@ static int note_binary(struct dl_phdr_info *info, size_t size, void *context) {
     (void)size;
     pt_watch *watch = context;
     pt_binary binary = pt_binary_of(info);
+    watch->searched_loads = info->dlpi_adds;
     if (!binary.is_program && pt_find_function(&binary, "gconv_init"))
         return 0; /* iconv's own, which libc unloads unseen */
     if (pt_binary_has(&binary, pt_auxiliary_value(AT_SYSINFO_EHDR)))
@@ -59,31 +61,82 @@ static const char *check_system(const pt_watch *watch) {
     return NULL;
 }
 
-const char *pt_os_watch(pt_host *host) {
-    pt_watch *watch = &pt_own_watch;
+/* The link defines these in a program. */
+extern const char __preinit_array_start[] PT_WEAK_HIDDEN, __preinit_array_end[] PT_WEAK_HIDDEN;
+
+static bool is_imported(pt_hook_list *hooks, const char *name) {
+    PT_FOR_EACH_HOOK(hook, hooks) {
+        if (hook->is_imported && strcmp(hook->name, name) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* An allocator is called, and may add fork handlers, before its own binary's constructors. */
+static bool has_own_allocator(const pt_watch *watch) {
+    for (size_t i = 0; i < watch->binary_count; i++)
+        if (pt_has_runtime(&pt_binaries_of(watch)[i]) &&
+            pt_find_function(&pt_binaries_of(watch)[i], "malloc"))
+            return true;
+    return watch->is_static && !pt_has_static_libc_allocator(pt_binaries_of(watch));
+}
+
+static const char *hook_imports(pt_watch *watch, pt_hook_list *hooks) {
+    const pt_hook *fork_handlers = pt_add_hook(hooks, "__register_atfork", 0, NULL, 0);
+    if (!pt_redirect_imports(watch, hooks))
+        return "a library's calls to libc cannot be watched";
+    watch->has_early_fork_handlers = fork_handlers->is_imported;
+    watch->may_have_cloned = is_imported(hooks, "clone") || is_imported(hooks, "__clone") ||
+                             is_imported(hooks, "syscall");
+    if (pt_find_function(pt_binaries_of(watch), "pthread_create"))
+        return "the program defines pthread_create";
+    if (!is_imported(hooks, "_dl_allocate_tls") || !is_imported(hooks, "_dl_allocate_tls_init"))
+        return "this libc can start threads unseen";
+    return NULL;
+}
+
+static const char *hook_libc(pt_watch *watch, pt_hook_list *hooks) {
+    const pt_binary *libc = watch->is_static ? pt_binaries_of(watch) : NULL;
+    for (size_t i = 1; i < watch->binary_count && !libc; i++)
+        if (pt_find_function(&pt_binaries_of(watch)[i], "gnu_get_libc_version"))
+            libc = &pt_binaries_of(watch)[i];
+    return libc && is_only_thread(watch) && pt_install_detours(libc, hooks)
+               ? NULL
+               : "the calls to its libc cannot be watched";
+}
+
+static const char *check_link(const pt_host *host, const pt_watch *watch) {
+    if (!host->is_program)
+        return "the program does not have this runtime";
     if (__sanitizer_get_allocated_size)
         return "the program has a sanitizer";
-    if (!pt_auxiliary_value(AT_BASE))
-        return "the program is linked statically, or was started by naming the loader";
+    if (!watch->is_static && !pt_auxiliary_value(AT_BASE))
+        return "the program was started by naming the loader";
+    return NULL;
+}
+
+const char *pt_os_watch(pt_host *host) {
+    pt_watch *watch = &pt_own_watch;
+    /* Hooks are for good, and one set serves all the libraries. */
+    if (!host->is_program && (!host->stays_loaded || host->is_follower))
+        return check_link(host, watch);
     if (list_binaries(watch))
         return "memory ran out";
-    /* The hooks also keep track of sandboxes and of SIGBUS, so they go in whatever follows. */
+    watch->is_static = !pt_find_header(pt_binaries_of(watch), PT_INTERP).size;
     host->watch = watch;
-    const char *reason = pt_install_hooks();
-    reason = reason ? reason : check_system(watch);
+    const char *reason = check_link(host, watch);
+    pt_hook_list hooks;
+    pt_list_hooks(&hooks, !reason);
+    const char *hook_reason = watch->is_static || __sanitizer_get_allocated_size
+                                  ? hook_libc(watch, &hooks)
+                                  : hook_imports(watch, &hooks);
+    pt_open_thread_to_faults();
+    reason = reason ? reason : hook_reason ? hook_reason : check_system(watch);
+    watch->has_early_fork_handlers =
+        !reason && (watch->has_early_fork_handlers || has_own_allocator(watch) ||
+                    (uintptr_t)__preinit_array_start != (uintptr_t)__preinit_array_end);
     if (!reason)
         pt_start_threads(watch);
     watch->is_active = !reason;
     return reason;
-}
-
-/* Such a handler runs in the child before ours, while the child still has its parent's counters. */
-const char *pt_fork_hazard(const pt_host *host) {
-    return host->watch && host->watch->has_early_fork_handlers
-               ? "the program forks, and a library may have a fork handler that runs first"
-               : NULL;
-}
-
-const pt_binary *pt_os_watched_binary(const pt_host *host, size_t index) {
-    return index < host->watch->binary_count ? &pt_binaries_of(host->watch)[index] : NULL;
 }

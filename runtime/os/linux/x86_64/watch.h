@@ -9,8 +9,8 @@
  * A new thread inherits its creator's base, so this is right only while we see each thread start,
  * and while nobody else sets the base. Two things ensure that. Before any code is changed, all code
  * outside libc is searched for instructions that could do either (code.c). And the functions of
- * libc that could are watched, by pointing each binary's imports at hooks (imports.c, hooks.c),
- * which have the change undone before they let the call through.
+ * libc that could are watched by hooks (hooks.h), which have the change undone before they let the
+ * call through.
  */
 #ifndef PT_OS_LINUX_X86_64_WATCH_H
 #define PT_OS_LINUX_X86_64_WATCH_H
@@ -36,8 +36,14 @@ typedef struct pt_watch {
     size_t binary_count;
     atomic_size_t harmless_count; /* of the binaries, as far as they have been searched */
     atomic_uintptr_t inspector;   /* the thread pointer of one that searches without the lock */
+    bool is_static;
     bool has_early_fork_handlers;
     bool may_have_cloned; /* some binary imports a function that can make threads unknown to libc */
+
+    atomic_uint load_count;            /* calls of dlopen that are under way */
+    atomic_uint fork_count;            /* and of fork, if there are early handlers */
+    atomic_bool has_missed_hazard;     /* in a child, before its fork handler ran */
+    unsigned long long searched_loads; /* in the loader's count of the binaries that it has added */
 
     uintptr_t first_displacement;
     uintptr_t displacement_step;
@@ -56,31 +62,28 @@ static inline pt_binary *pt_binaries_of(const pt_watch *watch) {
 
 extern pt_watch pt_own_watch;
 
-/* ---- imports.c ---- */
+/* ---- events.c ---- */
 
-typedef struct {
-    const char *name;
-    uintptr_t hook;     /* 0 only notes whether a binary without this runtime imports it */
-    uintptr_t *target;  /* gets the function that the hook is to call */
-    bool is_in_program; /* set if the program defines it; then it is left alone */
-    bool is_optional;
-    bool is_imported; /* set if any binary imports it */
-} pt_import;
+/*
+ * In a child that early fork handlers run in, the lock and the list of threads are the parent's. A
+ * hook that is told so does nothing, and the child's counters then stay atomic.
+ */
+bool pt_is_early_child(void);
 
-/* False if some import could not be redirected. */
-bool pt_redirect_imports(const pt_watch *watch, pt_import *imports, size_t count);
+/* For a hook that has no lock yet. */
+static inline bool pt_is_watching(void) { return !pt_is_early_child() && pt_own_watch.is_active; }
 
-/* 0 if the binary exports no such function. */
-uintptr_t pt_find_function(const pt_binary *binary, const char *name);
+/* The culprit may be NULL. */
+void pt_report_hazard(const pt_binary *culprit, const char *reason);
 
-/* ---- signal_hooks.c ---- */
+/* Keep updates atomic in between. The count is one of the two in pt_watch. */
+void pt_pause(pt_host *host, const void *count);
+void pt_resume(pt_host *host, const void *count);
 
-enum { PT_SIGNAL_HOOK_COUNT = 5 };
-void pt_list_signal_hooks(pt_import imports[PT_SIGNAL_HOOK_COUNT]);
+/* ---- code.c ---- */
 
-/* ---- hooks.c ---- */
-
-const char *pt_install_hooks(void);
+/* The reason follows the binary's name. */
+const char *pt_hazard_in_binary(const pt_watch *watch, const pt_binary *binary);
 
 /* ---- threads.c ---- */
 
@@ -93,8 +96,8 @@ typedef int pt_thread_creator(void *handle, const void *attributes, void *(*rout
 int pt_create_thread(pt_thread_creator *create, void *handle, const void *attributes,
                      void *(*routine)(void *), void *argument);
 
-/* libc is setting up a thread. Whether it is one that pt_create_thread asked for. */
-bool pt_thread_was_announced(pt_watch *watch);
+/* libc is setting up a thread. The one that pt_create_thread has asked it for, if any. */
+pt_thread *pt_announced_thread(pt_watch *watch);
 
 /* ---- ticks.c ---- */
 

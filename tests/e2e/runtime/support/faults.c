@@ -59,6 +59,13 @@ static long lasting_fault(long number, const long *arguments) {
     return 0;
 }
 
+/* The two calls that ask for the pid namespace are made only where there is no filter. */
+static void check_is_listed(long number) {
+    static const long listed[] = {PT_OWN_SYSTEM_CALLS, SYS_pidfd_open, SYS_ioctl};
+    for (size_t i = 0; listed[i] != number; i++)
+        PT_ASSERT(i + 1 < sizeof listed / sizeof listed[0]);
+}
+
 static void note_fault(void) {
     long file = real_system_call(SYS_openat, AT_FDCWD, (long)"fault_reached", O_WRONLY | O_CREAT,
                                  0666, 0, 0);
@@ -68,6 +75,7 @@ static void note_fault(void) {
 long pt_system_call(long number, long a, long b, long c, long d, long e, long f);
 long pt_system_call(long number, long a, long b, long c, long d, long e, long f) {
     static long calls;
+    check_is_listed(number);
     long error = lasting_fault(number, (long[]){a, b, c, d});
     /* As on overlayfs, where a lock ends with its descriptor whatever is mapped. */
     if (has("forgetful-locks") && number == SYS_fcntl && b == F_OFD_SETLK &&

@@ -1,0 +1,106 @@
+/*
+ * Hooks stand between the host and those functions of libc that the runtime must know about. Some
+ * keep its SIGBUS handler in place and able to run; the others make private counters safe.
+ *
+ * As a rule the binaries' imports are pointed at them. Where calls do not go through imports, in a
+ * static program and from a sanitizer, libc's functions get a jump at their start: a detour.
+ */
+#ifndef PT_OS_LINUX_X86_64_HOOKS_H
+#define PT_OS_LINUX_X86_64_HOOKS_H
+
+#include "os/linux/x86_64/watch.h"
+
+enum {
+    PT_HOOK_OPTIONAL = 1,      /* private counters are safe without it */
+    PT_HOOK_KEEPS_ADDRESS = 2, /* programs compare the function's address, so only calls change */
+};
+
+typedef struct {
+    const char *name;
+    uintptr_t function; /* 0 only notes whether a binary without this runtime imports it */
+    uintptr_t *target;  /* gets the function that the hook is to call */
+    uint8_t flags;
+    bool is_in_program; /* set if the program defines it; then it is left alone */
+    bool is_imported;   /* set if any binary imports it */
+} pt_hook;
+
+enum { PT_MOST_HOOKS = 72 };
+
+typedef struct {
+    pt_hook items[PT_MOST_HOOKS];
+    size_t count;
+} pt_hook_list;
+
+#define PT_FOR_EACH_HOOK(hook, list)                                                               \
+    for (pt_hook *hook = (list)->items; hook < (list)->items + (list)->count; hook++) // NOLINT
+
+static inline pt_hook *pt_add_hook(pt_hook_list *list, const char *name, uintptr_t function,
+                                   uintptr_t *target, uint8_t flags) {
+    PT_ASSERT(list->count < PT_MOST_HOOKS);
+    list->items[list->count] =
+        (pt_hook){.name = name, .function = function, .target = target, .flags = flags};
+    return &list->items[list->count++];
+}
+
+/* Any function whose arguments and result are integers or pointers can be called as this. */
+typedef long pt_any_function(long, long, long, long, long, long);
+
+/* Defines hook_NAME, which gives `handler` the real function, the arguments and `detail`. */
+#define PT_DEFINE_HOOK(name, handler, detail)                                                      \
+    static uintptr_t real_##name;                                                                  \
+    static long hook_##name(long a, long b, long c, long d, long e, long f) {                      \
+        return handler(real_##name, (long[]){a, b, c, d, e, f}, detail);                           \
+    }
+
+#define PT_LIST_HOOK(name, handler, detail)                                                        \
+    pt_add_hook(list, #name, (uintptr_t)hook_##name, &real_##name, PT_HOOK_OPTIONAL);
+
+static inline long pt_call_real(uintptr_t real, const long *words) {
+    return ((pt_any_function *)real)(words[0], words[1], words[2], words[3], words[4], words[5]);
+}
+
+/* ---- The hooks ---- */
+
+/* In hooks.c. Lists them all, or only those that matter whatever the counters' mode. */
+void pt_list_hooks(pt_hook_list *list, bool for_private_counters);
+
+void pt_list_signal_hooks(pt_hook_list *list);
+void pt_list_exec_hooks(pt_hook_list *list);
+
+/* In signal_hooks.c. The sigaction that its hook calls; 0 if there is no such hook. */
+uintptr_t pt_real_sigaction(void);
+
+/* In loader.c. Each is called before the function; the first returns what to call in its place. */
+uintptr_t pt_before_dlopen(uintptr_t real, const char *name, int mode, uintptr_t caller);
+void pt_before_dlclose(const void *handle);
+
+/* In seccomp.c. `filter` is a sock_fprog, or NULL for the strict mode. */
+void pt_before_seccomp(const void *filter);
+
+/* ---- imports.c ---- */
+
+/* False if some import that is not optional could not be redirected. */
+bool pt_redirect_imports(const pt_watch *watch, pt_hook_list *hooks);
+
+/* Has the loader find the hooks from now on, for dlsym and for the libraries that it loads. */
+bool pt_redirect_exports(const pt_watch *watch, pt_hook_list *hooks);
+
+/* 0 if the binary exports no such function. */
+uintptr_t pt_find_function(const pt_binary *binary, const char *name);
+
+/* What a binary adds to the search for a library that it loads. */
+enum { PT_OWN_SEARCH_PATH = 1, PT_INHERITED_SEARCH_PATH = 2 };
+unsigned pt_search_paths_of(const pt_binary *binary);
+
+/* ---- detours.c ---- */
+
+/* `libc` is the program itself if that is static. No other thread may be running. */
+bool pt_install_detours(const pt_binary *libc, pt_hook_list *hooks);
+
+/* For a static program: whether the system calls of the function at this address are watched. */
+bool pt_is_watched_libc_function(uintptr_t address);
+
+bool pt_is_in_static_fork(uintptr_t address);
+bool pt_has_static_libc_allocator(const pt_binary *program);
+
+#endif

@@ -1,0 +1,50 @@
+/*
+ * A seccomp filter can kill the process for any system call of ours. So the runtime reads each
+ * filter before it is installed, and from then on makes only the calls that are sure to pass.
+ */
+#include "os/linux/x86_64/hooks.h"
+
+#include "os/linux/x86_64/filter.h"
+
+#include <unistd.h>
+
+static bool allows(const struct sock_fprog *filter, long number, int64_t first_argument) {
+    return filter && filter->filter &&
+           pt_filter_allows(filter->filter, filter->len,
+                            (pt_filtered_call){(uint32_t)number, first_argument});
+}
+
+static bool is_harmless(const struct sock_fprog *filter) {
+    static const short numbers[] = {PT_OWN_SYSTEM_CALLS};
+    for (size_t i = 0; i < sizeof numbers / sizeof numbers[0]; i++)
+        if (!allows(filter, numbers[i], PT_UNKNOWN))
+            return false;
+    return true;
+}
+
+static void judge_filter(pt_host *host, const void *filter) {
+    /* A host that makes system calls of its own could add another filter unseen. */
+    const pt_binary *culprit;
+    bool sees_all = host->is_sandboxed
+                        ? host->may_report
+                        : host->watch->is_active && !pt_os_find_hazard(host, &culprit);
+    if (sees_all && !host->is_sandboxed && is_harmless(filter)) {
+        host->knows_filters = true;
+        return;
+    }
+    if (!host->is_sandboxed)
+        host->events->before_sandbox(host->process);
+    host->events->hazard(host->process, NULL, "the program has a seccomp filter");
+    host->may_report = sees_all && allows(filter, SYS_newfstatat, PT_UNKNOWN) &&
+                       allows(filter, SYS_write, STDERR_FILENO);
+    for (; host; host = host->next_follower)
+        host->is_sandboxed = true;
+}
+
+void pt_before_seccomp(const void *filter) {
+    pt_host *host = &pt_own_host;
+    if (host->is_sandboxed && !host->may_report)
+        return;
+    if (pt_os_process_number() == host->process_number) /* and not its child of vfork */
+        pt_call_locked(host, judge_filter, filter);
+}

@@ -1,0 +1,54 @@
+# A truncated profile kills no kind of program, however that sets a handler for SIGBUS or blocks it.
+# shellcheck source=tests/e2e/runtime/support/common.sh
+source "$(dirname "$0")/support/common.sh"
+
+ulimit -c 0
+COUNTED=("${COVERAGE[@]}" "${COMPILE[@]}")
+echo 'int try_way(char **); int main(int argc, char **argv) { return try_way(argv + 1); }' >main.c
+clang-22 -w -fPIC -c "$SUPPORT/signals.c" main.c
+echo 'void tick(void) {} void work(void) { for (int i = 0; i < 7; i++) tick(); }' >library.c
+clang-22 "${COUNTED[@]}" -fPIC -c library.c
+
+build dynamic main.o signals.o library.o
+build static -static main.o signals.o library.o 2>/dev/null
+for sanitizer in address memory thread; do
+  build $sanitizer -w -fsanitize=$sanitizer main.c "$SUPPORT/signals.c" library.o
+done
+
+# A host without the runtime, whose second library counts.
+build libfirst.so -shared -fPIC "${COUNTED[@]}" -xc - <<<'void first(void) {}'
+build libwork.so -shared library.o
+clang-22 main.o signals.o -Wl,--no-as-needed ./libwork.so ./libfirst.so -o foreign
+
+# A library that is loaded later does it, in its constructor.
+clang-22 -shared -fPIC signals.o -xc - -o libsignals.so <<'S'
+int try_way(char **), result;
+__attribute__((constructor)) static void start(int argc, char **argv) { result = try_way(argv + 1); }
+S
+build loading -rdynamic library.o -xc - <<'S'
+#include <dlfcn.h>
+int main(void) { return *(int *)dlsym(dlopen("./libsignals.so", RTLD_NOW), "result"); }
+S
+
+survives() {
+  rm -f p.profraw
+  assert_status 0 env LLVM_PROFILE_FILE=p.profraw "$@"
+  assert_contains stderr "was truncated"
+  assert_equal "$(entry_count tick p.profraw)" 7 "calls after $*"
+}
+
+inheritance=(/bin/grep '^Sig\(Blk\|Ign\)' /proc/self/status)
+clang-22 main.o signals.o -xc - -o plain <<<'void work(void) {}'
+for program in dynamic static address memory thread foreign loading; do
+  for way in sigaction signal sysv_signal sigset sigignore sigprocmask pthread_sigmask sigsetmask \
+    sa_mask attributes swapcontext timer sigsuspend ppoll pselect epoll_pwait; do
+    [[ $program:$way == thread:timer ]] || survives ./$program $way # which that sanitizer lacks
+  done
+  survives env --block-signal ./$program inherited
+
+  # A program that is executed inherits what the host set.
+  for way in posix_spawn vfork execle execvp; do
+    survives ./$program $way "${inheritance[@]}"
+    assert_equal "$(cat stdout)" "$(./plain $way "${inheritance[@]}")" "after $way in $program"
+  done
+done
