@@ -1,7 +1,12 @@
+# The functions keep these policies, whichever the project has chosen.
+cmake_policy(PUSH)
+cmake_policy(VERSION 3.18)
+
 # proftally_instrument(TARGET... [COVERAGE | MCDC | PGO])
 #
 # Instruments C and C++ targets and links proftally's runtime. COVERAGE is the default, and MCDC
-# adds MC/DC to it. A static or object library passes the runtime on to whatever links it.
+# adds MC/DC to it. A static or object library passes the runtime on to whatever links it. A
+# header-only library has no code of its own, so it instruments the targets that use it.
 function(proftally_instrument)
   cmake_parse_arguments(PARSE_ARGV 0 given "COVERAGE;MCDC;PGO" "" "")
   if(NOT given_UNPARSED_ARGUMENTS OR (given_PGO AND (given_COVERAGE OR given_MCDC)))
@@ -14,39 +19,76 @@ function(proftally_instrument)
     set(instrumentation -fprofile-generate)
   endif()
 
-  _proftally_flags(compile compile_flags)
-  _proftally_flags(link link_flags)
-  # SHELL: keeps CMake from dropping repeated words, and takes the quoting that `flags` prints.
   foreach(target ${given_UNPARSED_ARGUMENTS})
-    target_compile_options(${target} PRIVATE
-      "$<$<COMPILE_LANGUAGE:C,CXX>:SHELL:${instrumentation} ${compile_flags}>")
+    _proftally_find_compiler(${target} compiler)
+    if(NOT compiler)
+      continue()
+    endif()
+    _proftally_flags(compile "${compiler}" compile_flags)
+    _proftally_flags(link "${compiler}" link_flags)
+    # SHELL: keeps CMake from dropping repeated words, and takes the quoting that `flags` prints.
+    set(compile "$<$<COMPILE_LANGUAGE:C,CXX>:SHELL:${instrumentation} ${compile_flags}>")
+    # Another compiler may do the link: Fortran's, or that of a project which imports the library.
+    string(REGEX REPLACE "-noprofilelib|--config=[^ ]*|'--config=[^']*'" "" portable "${link_flags}")
+    string(REPLACE "," "$<COMMA>" link_flags "${link_flags}")
+    string(REPLACE "," "$<COMMA>" portable "${portable}")
+    set(by_clang "$<OR:$<LINK_LANG_AND_ID:C,Clang>,$<LINK_LANG_AND_ID:CXX,Clang>>")
+    set(link "SHELL:$<IF:${by_clang},${link_flags},${portable}>")
+
     get_target_property(type ${target} TYPE)
+    if(type STREQUAL "INTERFACE_LIBRARY")
+      target_compile_options(${target} INTERFACE "$<BUILD_INTERFACE:${compile}>")
+      target_link_options(${target} INTERFACE "$<BUILD_INTERFACE:${link}>")
+      continue()
+    endif()
+    set_property(TARGET ${target} PROPERTY PROFTALLY_INSTRUMENT OFF) # not again, by `flags --cmake`
+    target_compile_options(${target} PRIVATE "${compile}")
     if(type MATCHES "^(STATIC|OBJECT)_LIBRARY$")
-      target_link_options(${target} INTERFACE "SHELL:${link_flags}")
+      target_link_options(${target} INTERFACE
+        "$<BUILD_INTERFACE:${link}>" "$<INSTALL_INTERFACE:SHELL:${portable}>")
     else()
-      target_link_options(${target} PRIVATE "SHELL:${link_flags}")
+      target_link_options(${target} PRIVATE "${link}")
     endif()
   endforeach()
 endfunction()
 
-# Sets `result` to what `proftally flags --STEP` prints for the project's compiler.
-function(_proftally_flags step result)
+# Sets `result` to the clang of the target's folder, as --cc takes it. Empty without C and C++.
+function(_proftally_find_compiler target result)
+  get_target_property(folder ${target} SOURCE_DIR)
   set(compiler "")
   foreach(language C CXX)
-    if(NOT CMAKE_${language}_COMPILER_LOADED)
+    foreach(name COMPILER COMPILER_ID COMPILER_ARG1 COMPILER_TARGET)
+      get_directory_property(${name} DIRECTORY "${folder}" DEFINITION CMAKE_${language}_${name})
+    endforeach()
+    if(NOT COMPILER_ID)
       continue()
-    elseif(NOT CMAKE_${language}_COMPILER_ID STREQUAL "Clang")
+    elseif(NOT COMPILER_ID STREQUAL "Clang")
       message(FATAL_ERROR "proftally_instrument needs clang, but the ${language} compiler is "
-        "${CMAKE_${language}_COMPILER}; configure a new build with CC=clang CXX=clang++")
+        "${COMPILER}; configure a new build with CC=clang CXX=clang++")
     endif()
-    set(compiler "${CMAKE_${language}_COMPILER}")
+    string(STRIP "${COMPILER} ${COMPILER_ARG1}" compiler)
+    if(COMPILER_TARGET)
+      string(APPEND compiler " --target=${COMPILER_TARGET}")
+    endif()
   endforeach()
+  set(${result} "${compiler}" PARENT_SCOPE)
+endfunction()
 
-  get_target_property(program proftally::program IMPORTED_LOCATION)
-  execute_process(COMMAND "${program}" flags --${step} "--cc=${compiler}"
-    OUTPUT_VARIABLE flags OUTPUT_STRIP_TRAILING_WHITESPACE RESULT_VARIABLE status)
-  if(NOT status EQUAL 0)
-    message(FATAL_ERROR "'${program} flags --${step}' failed: ${status}")
+# Sets `result` to what `proftally flags --STEP` prints for the compiler, which is asked only once.
+function(_proftally_flags step compiler result)
+  string(MAKE_C_IDENTIFIER "proftally ${step} ${compiler}" key)
+  get_property(flags GLOBAL PROPERTY ${key})
+  if(NOT flags)
+    get_filename_component(here "${CMAKE_CURRENT_FUNCTION_LIST_DIR}" REALPATH)
+    get_filename_component(program "${here}/../../../bin/proftally" ABSOLUTE)
+    execute_process(COMMAND "${program}" flags --${step} "--cc=${compiler}"
+      OUTPUT_VARIABLE flags OUTPUT_STRIP_TRAILING_WHITESPACE RESULT_VARIABLE status)
+    if(NOT status EQUAL 0)
+      message(FATAL_ERROR "'${program} flags --${step}' failed: ${status}")
+    endif()
+    set_property(GLOBAL PROPERTY ${key} "${flags}")
   endif()
   set(${result} "${flags}" PARENT_SCOPE)
 endfunction()
+
+cmake_policy(POP)

@@ -15,6 +15,7 @@ static struct {
     bool compile;
     bool link;
     bool rust;
+    bool cmake;
     bool freestanding;
     bool hip;
     bool openmp_device;
@@ -42,13 +43,17 @@ static pt_error *check_choice(const pt_words *arguments) {
     if (arguments->count)
         return pt_error_new(PT_ERROR_USAGE, "unexpected argument '%s'; a compiler goes in --cc",
                             arguments->items[0]);
-    if (for_clang + settings.rust + settings.freestanding + settings.hip + settings.openmp_device !=
-        1)
+    const char *without_compiler = settings.rust           ? "--rust"
+                                   : settings.cmake        ? "--cmake"
+                                   : settings.freestanding ? "--freestanding"
+                                                           : NULL;
+    int kinds = for_clang + settings.rust + settings.cmake + settings.freestanding + settings.hip +
+                settings.openmp_device;
+    if (kinds != 1)
         return pt_error_new(PT_ERROR_USAGE, "choose --compile, --link or both; or one of --rust, "
-                                            "--freestanding, --hip and --openmp-device");
-    if (settings.compiler && (settings.rust || settings.freestanding))
-        return pt_error_new(PT_ERROR_USAGE, "--cc does not apply to %s",
-                            settings.rust ? "--rust" : "--freestanding");
+                                            "--cmake, --freestanding, --hip and --openmp-device");
+    if (settings.compiler && without_compiler)
+        return pt_error_new(PT_ERROR_USAGE, "--cc does not apply to %s", without_compiler);
     return NULL;
 }
 
@@ -57,7 +62,10 @@ static pt_error *print_words(const pt_words *words) {
     PT_TRY(pt_output_open(&output, "-"));
     for (size_t i = 0; i < words->count; i++) {
         pt_put(&output, i ? " " : "");
-        pt_put_shell_word(&output, (pt_string){words->items[i], strlen(words->items[i])});
+        if (settings.cmake) /* one path, which the user puts in quotes */
+            pt_put(&output, words->items[i]);
+        else
+            pt_put_shell_word(&output, pt_string_of(words->items[i]));
     }
     pt_put_char(&output, '\n');
     return pt_output_finish(&output);
@@ -72,6 +80,8 @@ static pt_error *print_flags(const pt_words *arguments, pt_flags *flags) {
         PT_TRY(pt_flags_add_link(flags));
     if (settings.rust)
         PT_TRY(pt_flags_add_rust(flags));
+    if (settings.cmake)
+        PT_TRY(pt_flags_add_path(flags, "", "lib/cmake/proftally/proftallyProject.cmake"));
     if (settings.freestanding)
         PT_TRY(pt_flags_add_freestanding(flags));
     if (settings.hip)
@@ -94,6 +104,8 @@ static const pt_option options[] = {
      .help = "For compiling with clang: makes the counts of threads exact"},
     {"link", .flag = &settings.link, .help = "For linking a program or shared library with clang"},
     {"rust", .flag = &settings.rust, .help = "For rustc, or RUSTFLAGS"},
+    {"cmake", .flag = &settings.cmake,
+     .help = "For CMAKE_PROJECT_INCLUDE: a file that instruments the whole project"},
     {"freestanding", .flag = &settings.freestanding,
      .help = "For firmware and WebAssembly: the sources to compile, and their include folder"},
     {"hip", .flag = &settings.hip, .help = "For a HIP program, with counts from its GPUs"},
@@ -112,7 +124,9 @@ const pt_command pt_command_flags = {
                    "The flags choose the runtime, not the instrumentation: also pass\n"
                    "-fprofile-generate, or -fprofile-instr-generate -fcoverage-mapping, or\n"
                    "rustc's -Cinstrument-coverage or -Cprofile-generate. A path with spaces is\n"
-                   "quoted for the shell.\n",
+                   "quoted for the shell.\n\n"
+                   "--cmake does both. It prints one path, unquoted:\n"
+                   "  cmake -DCMAKE_PROJECT_INCLUDE=\"$(proftally flags --cmake)\" ...\n",
     .tables = (const pt_option *const[]){options, NULL},
     .run = run_flags,
 };

@@ -26,13 +26,18 @@ proftally_instrument(decisions MCDC)
 add_executable(training subject.cpp)
 proftally_instrument(training PGO)
 
+add_library(headers INTERFACE)
+add_executable(with_headers sign_test.c sign.c)
+target_link_libraries(with_headers headers)
+proftally_instrument(headers)
+
 add_executable(client coverage.c)
 target_link_libraries(client proftally::static)
 END
 CC=clang CXX=clang++ cmake -S . -B build >/dev/null
 cmake --build build >/dev/null
 
-for program in with_shared with_archive; do
+for program in with_shared with_archive with_headers; do
   LLVM_PROFILE_FILE=$program.profraw "build/$program"
   assert_equal "$(entry_count sign "$program.profraw") $(entry_count main "$program.profraw")" "1 1"
 done
