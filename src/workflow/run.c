@@ -61,12 +61,12 @@ static pt_error *write_pgo_profile(pt_report_job *job, pt_run_result *result) {
     return pt_conclude_merge(&settings, &merged, (pt_merge_counts){0}, job->messenger);
 }
 
-static pt_error *write_report(pt_report_job *job, pt_run_result *result) {
+static pt_error *write_report(pt_report_job *job, const pt_run *run, pt_run_result *result) {
     PT_SCOPED(pt_report_free) pt_report report = {0};
     PT_TRY(pt_report_load(job, &report));
     PT_TRY(pt_report_write(&report, &job->settings->output, job->messenger, &result->sum));
     result->kind = PT_RUN_REPORTED;
-    return pt_warn_of_shared_pools(job);
+    return pt_warn_of_shared_pools(job, &run->noted);
 }
 
 static pt_error *conclude(pt_report_job *job, pt_run *run, pt_run_result *result) {
@@ -76,7 +76,7 @@ static pt_error *conclude(pt_report_job *job, pt_run *run, pt_run_result *result
     error = error ? error : pt_find_strays(job, run);
     if (!error && is_pgo_build(job))
         return write_pgo_profile(job, result);
-    return pt_error_advise(error ? error : write_report(job, result),
+    return pt_error_advise(error ? error : write_report(job, run, result),
                            "the profiles are kept; 'proftally report %s' reads them again",
                            run->folder.path);
 }

@@ -6,14 +6,8 @@
 #include "os/process.h"
 #include "workflow/run/strays.h"
 
-#include <unistd.h>
-
 void pt_run_free(pt_run *run) {
-    const char *list = run->folder.own.prefix
-                           ? pt_side_file(&run->folder.own, PT_BINARY_LIST_FILE, &run->folder.arena)
-                           : NULL;
-    if (list)
-        unlink(list);
+    PT_VECTOR_FREE(&run->noted);
     pt_run_record_free(&run->record);
     pt_cargo_build_free(&run->cargo);
     pt_run_folder_close(&run->folder);
@@ -26,7 +20,7 @@ static pt_error *add_real_path(pt_run_record *record, pt_words *list, const char
 
 static pt_error *describe_cargo_build(const pt_report_job *job, pt_run *run) {
     pt_run_record *record = &run->record;
-    PT_TRY(pt_cargo_collect(&run->cargo, &run->folder.own,
+    PT_TRY(pt_cargo_collect(&run->cargo, &run->folder.own, &run->noted,
                             pt_requested_threads(job->settings->threads), &record->arena,
                             &record->places, &record->replaces_places));
     for (size_t i = 0; !record->replaces_places && i < run->cargo.folders.count; i++)
@@ -83,6 +77,7 @@ pt_error *pt_gather_run(pt_report_job *job, pt_run *run) {
     const pt_run_files *files = &run->folder.own;
     if (!pt_is_folder(files->folder)) /* the command cleaned it away */
         return NULL;
+    PT_TRY(pt_take_noted_binaries(&run->folder, &run->noted));
     PT_TRY(describe_run(job, run));
     PT_SCOPED(pt_vector_release) pt_words profiles = {0};
     PT_TRY(pt_list_run_profiles(&(pt_run_files){run->folder.path, files->prefix},
@@ -151,16 +146,14 @@ static pt_error *search_for_strays(pt_report_job *job, pt_run *run, const pt_wor
 pt_error *pt_find_strays(pt_report_job *job, pt_run *run) {
     if (!has_lost_profile(&job->pairing))
         return NULL;
-    pt_arena *arena = &run->folder.arena;
-    PT_SCOPED(pt_vector_release) pt_words noted = {0};
     PT_SCOPED(pt_vector_release) pt_words places = {0};
-    PT_TRY(pt_list_noted_binaries(&run->folder.own, arena, &noted));
-    for (size_t i = 0; i < noted.count; i++)
-        PT_TRY_ALLOC(!pt_is_linked_binary(noted.items[i]) || PT_PUSH(&places, noted.items[i]));
+    for (size_t i = 0; i < run->noted.count; i++)
+        if (pt_is_linked_binary(run->noted.items[i]))
+            PT_TRY_ALLOC(PT_PUSH(&places, run->noted.items[i]));
     PT_TRY(places.count ? search_for_strays(job, run, &places) : NULL);
     if (!has_lost_profile(&job->pairing))
         return NULL;
     places.count = 0;
-    PT_TRY(pt_guess_places(run->command, arena, &places));
+    PT_TRY(pt_guess_places(run->command, &run->folder.arena, &places));
     return search_for_strays(job, run, &places);
 }

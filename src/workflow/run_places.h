@@ -9,6 +9,7 @@ typedef struct {
     const char *const *command; /* as the user gave it */
     pt_run_folder folder;
     pt_cargo_build cargo;
+    pt_words noted;       /* the binaries that have told us where they are */
     pt_run_record record; /* its own, without those of inner runs */
 } pt_run;
 

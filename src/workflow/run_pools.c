@@ -12,10 +12,14 @@ bool pt_can_pool_by_build_id(pt_report_job *job) {
     return all_have_ids;
 }
 
-/* Whether the binary ran, and its profiles do not have its build id in their names. */
-static bool ran_in_open_pool(const pt_report_job *job, const pt_paired_binary *paired) {
+/* Whether the binary ran with LLVM's runtime, and without its build id in its profiles' names. */
+static bool ran_in_open_pool(const pt_report_job *job, const pt_words *ours,
+                             const pt_paired_binary *paired) {
     if (!paired->groups.count)
         return false;
+    for (size_t i = 0; i < ours->count; i++)
+        if (pt_same_file(ours->items[i], paired->binary.path))
+            return false;
     const pt_profile_group *group = paired->groups.items[0];
     PT_SCOPED(pt_output_free) pt_output id = {0};
     pt_put_hex(&id, paired->binary.build_ids[0]);
@@ -23,7 +27,7 @@ static bool ran_in_open_pool(const pt_report_job *job, const pt_paired_binary *p
                         (pt_string){id.data, id.size});
 }
 
-pt_error *pt_warn_of_shared_pools(const pt_report_job *job) {
+pt_error *pt_warn_of_shared_pools(const pt_report_job *job, const pt_words *ours) {
     PT_SCOPED(pt_map_free) pt_map by_shape = {0};
     const pt_paired_binary *binaries = job->pairing.binaries.items;
     for (size_t i = 0; i < job->pairing.binaries.count; i++) {
@@ -33,7 +37,8 @@ pt_error *pt_warn_of_shared_pools(const pt_report_job *job) {
         uint32_t twin;
         if (!pt_map_get(&by_shape, binary->shape, &twin)) {
             PT_TRY_ALLOC(pt_map_add(&by_shape, binary->shape, i));
-        } else if (ran_in_open_pool(job, &binaries[i]) || ran_in_open_pool(job, &binaries[twin])) {
+        } else if (ran_in_open_pool(job, ours, &binaries[i]) ||
+                   ran_in_open_pool(job, ours, &binaries[twin])) {
             return PT_SAY_WARNING(
                 job->messenger,
                 "%s and %s are so alike that LLVM's runtime may have mixed their counts; link "

@@ -11,7 +11,10 @@
 /* Before the run: whether %b is needed and safe, judging by the binaries that exist already. */
 bool pt_can_pool_by_build_id(pt_report_job *job);
 
-/* After the report: names two programs whose counts may have been mixed, if there are any. */
-pt_error *pt_warn_of_shared_pools(const pt_report_job *job);
+/*
+ * After the report: names two programs whose counts may have been mixed, if there are any. `ours`
+ * are binaries that are known to have our runtime.
+ */
+pt_error *pt_warn_of_shared_pools(const pt_report_job *job, const pt_words *ours);
 
 #endif

@@ -46,11 +46,12 @@ void pt_cargo_build_free(pt_cargo_build *build);
 
 /*
  * After the command: removes the profiles of build scripts, adds those that procedural macros wrote
- * while the build was compiled, and appends its binaries. If a profile has no build id that cannot
- * be done, and `*is_exact` is false.
+ * while the build was compiled, and appends its binaries. `*is_exact` is false if some may be
+ * missing, as when a profile has no build id, or a program was built beforehand without us.
  */
-pt_error *pt_cargo_collect(const pt_cargo_build *build, const pt_run_files *files, unsigned threads,
-                           pt_arena *arena, pt_words *binaries, bool *is_exact);
+pt_error *pt_cargo_collect(const pt_cargo_build *build, const pt_run_files *files,
+                           const pt_words *noted, unsigned threads, pt_arena *arena,
+                           pt_words *binaries, bool *is_exact);
 
 /* Lists to append globs to. */
 typedef struct {

@@ -105,8 +105,8 @@ static pt_error *take_profile(collector *self, const char *path) {
         *self->is_exact &= !has_counters;
         return NULL;
     }
-    const pt_binary *binary =
-        pt_finder_listed(&self->finder, profile.binary_ids.items[0], PT_SECTION_COUNTERS);
+    pt_bytes id = profile.binary_ids.items[0];
+    const pt_binary *binary = pt_finder_listed(&self->finder, id, PT_SECTION_COVERAGE_FUNCTIONS);
     /* A build script runs only in a cold build, and is no test. */
     if (binary && is_build_script(binary) && unlink(path) != 0)
         return pt_error_system(errno, path);
@@ -145,6 +145,8 @@ static pt_error *take_unit(collector *self, const char *output) {
     PT_TRY(pt_unit_read(stem, self->arena, &inputs, &profiles, &is_known));
     if (is_known)
         PT_TRY(take_library(self, stem));
+    else if (!strchr(pt_file_name_of(output), '.')) /* a program that was built without us */
+        *self->is_exact = false;
     for (size_t i = 0; i < inputs.count; i++)
         PT_TRY(take_path(self, inputs.items[i]));
     for (size_t i = 0; i < profiles.count; i++) {
@@ -178,19 +180,18 @@ static void drop_idle_kept_binaries(const collector *self) {
             unlink(self->finder.binaries.items[i].path);
 }
 
-pt_error *pt_cargo_collect(const pt_cargo_build *build, const pt_run_files *files, unsigned threads,
-                           pt_arena *arena, pt_words *binaries, bool *is_exact) {
+pt_error *pt_cargo_collect(const pt_cargo_build *build, const pt_run_files *files,
+                           const pt_words *noted, unsigned threads, pt_arena *arena,
+                           pt_words *binaries, bool *is_exact) {
     *is_exact = true;
     PT_SCOPED(free_collector) collector self = {files, arena, binaries, .is_exact = is_exact};
     PT_TRY(find_all_binaries(&self, build, threads));
 
     /* Noted are test programs without tests, whose profiles are empty, and doctests' libraries. */
-    PT_SCOPED(pt_vector_release) pt_words noted = {0};
     PT_SCOPED(pt_vector_release) pt_words profiles = {0};
-    PT_TRY(pt_list_noted_binaries(files, arena, &noted));
     PT_TRY(pt_list_run_profiles(files, arena, &profiles));
-    for (size_t i = 0; i < noted.count; i++)
-        PT_TRY(take_path(&self, noted.items[i]));
+    for (size_t i = 0; i < noted->count; i++)
+        PT_TRY(take_path(&self, noted->items[i]));
     for (size_t i = 0; i < profiles.count; i++)
 
         PT_TRY(take_profile(&self, profiles.items[i]));

@@ -9,6 +9,8 @@
 #include "workflow/cargo/variables.h"
 
 #include <errno.h>
+#include <time.h>
+#include <unistd.h>
 
 #define OWN_FOLDER "proftally"
 
@@ -73,6 +75,8 @@ static pt_error *describe_instrumentation(pt_cargo_build *build, const pt_words 
                        PT_STRING_ARGS(pt_output_text(&members))));
     PT_TRY(pt_add_word(variables, &build->arena, PT_RUNTIME_VARIABLE "=%.*s",
                        PT_STRING_ARGS(pt_output_text(&flags))));
+    PT_TRY(pt_add_word(variables, &build->arena, PT_RUN_VARIABLE "=%lld-%d", (long long)time(NULL),
+                       getpid()));
     if (!build->instruments)
         return pt_add_word(variables, &build->arena, PT_STAMP_VARIABLE "=");
 

@@ -21,6 +21,9 @@
  */
 #define PT_STAMP_VARIABLE "PROFTALLY_CARGO_STAMP"
 
+/* Differs in each run. What depends on it is built once in each. */
+#define PT_RUN_VARIABLE "PROFTALLY_CARGO_RUN"
+
 /* The programs that ours have taken the place of. Either may be empty. */
 #define PT_WRAPPER_VARIABLE "PROFTALLY_CARGO_RUSTC_WRAPPER"
 #define PT_RUSTDOC_VARIABLE "PROFTALLY_CARGO_RUSTDOC"

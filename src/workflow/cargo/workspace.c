@@ -11,15 +11,16 @@
 pt_error *pt_ask_quietly(const pt_words *launcher, const char *const *arguments, pt_arena *arena,
                          pt_bytes *output) {
     PT_SCOPED(pt_vector_release) pt_words command = {0};
-    static const char *const quietly[] = {"/bin/sh", "-c", "exec \"$@\" 2>/dev/null", "sh"};
-    for (size_t i = 0; i < PT_COUNT_OF(quietly); i++)
-        PT_TRY_ALLOC(PT_PUSH(&command, quietly[i]));
     PT_TRY_ALLOC(pt_copy_words(&command, launcher, arena));
     do
         PT_TRY_ALLOC(PT_PUSH(&command, *arguments));
     while (*arguments++);
     bool succeeded = false;
-    PT_TRY(pt_run_filter(command.items, (pt_bytes){0}, arena, output, &succeeded));
+    pt_bytes complaints;
+    pt_error *error = pt_run_capturing(command.items, arena, output, &complaints, &succeeded);
+    if (error && error->code == PT_ERROR_NO_MEMORY)
+        return error;
+    pt_error_free(error);
     if (!succeeded)
         *output = (pt_bytes){0};
     return NULL;

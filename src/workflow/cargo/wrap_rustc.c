@@ -67,22 +67,18 @@ static pt_error *put_users_wrapper_first(pt_invocation *call) {
     return NULL;
 }
 
-/*
- * Cargo reads rustc's list of dependencies once we have ended, and rebuilds the unit if a variable
- * there changes. A package from a path may become a member, so it depends on the stamp too.
- */
-static pt_error *depend_on_stamp(pt_invocation *call, const char *stem) {
+/* Cargo reads rustc's list of dependencies after us, and rebuilds if a variable there changes. */
+static pt_error *depend_on(pt_invocation *call, const char *stem, const char *variable) {
     const char *path = pt_format_word(&call->arena, "%s.d", stem);
     PT_TRY_ALLOC(path);
-    bool is_downloaded = !call->origin && pt_has_word(&call->options, "--cap-lints");
-    if (!pt_build_is_ours() || is_downloaded || !pt_is_regular_file(path))
+    if (!pt_is_regular_file(path))
         return NULL;
     pt_bytes dependencies;
     PT_TRY(pt_read_file(path, &call->arena, &dependencies));
     PT_SCOPED(pt_output_free) pt_output output = {0};
     PT_TRY(pt_output_open(&output, path));
     pt_put_string(&output, pt_string_of_bytes(dependencies));
-    pt_putf(&output, "\n# env-dep:" PT_STAMP_VARIABLE "=%s\n", pt_variable(PT_STAMP_VARIABLE));
+    pt_putf(&output, "\n# env-dep:%s=%s\n", variable, pt_variable(variable));
     return pt_output_finish(&output);
 }
 
@@ -119,9 +115,14 @@ pt_error *pt_wrap_rustc(const char *const *arguments, pt_child_ending *ending) {
     if (ending->exit_code)
         return NULL;
 
-    PT_TRY(depend_on_stamp(&call, stem));
-    const char *kept;
-    if (call.origin == PT_OF_SCRATCH && pt_is_regular_file(stem))
-        return pt_keep_binary(stem, &call.arena, &kept);
-    return call.origin == PT_OF_MEMBER ? note_inputs(&call, stem) : NULL;
+    if (call.origin == PT_OF_SCRATCH) {
+        const char *kept;
+        PT_TRY(depend_on(&call, stem, PT_RUN_VARIABLE));
+        return pt_is_regular_file(stem) ? pt_keep_binary(stem, &call.arena, &kept) : NULL;
+    }
+    /* Any package that is not downloaded may become a member. */
+    bool is_member = call.origin == PT_OF_MEMBER;
+    if (pt_build_is_ours() && (is_member || !pt_has_word(&call.options, "--cap-lints")))
+        PT_TRY(depend_on(&call, stem, PT_STAMP_VARIABLE));
+    return is_member ? note_inputs(&call, stem) : NULL;
 }

@@ -146,6 +146,8 @@ pt_error *pt_run_folder_open(pt_run_folder *folder, const char *path, bool tidy)
 void pt_run_folder_close(pt_run_folder *folder) {
     if (folder->own.folder && folder->descriptor >= 0)
         close(folder->descriptor);
+    if (folder->binary_list)
+        unlink(folder->binary_list);
     pt_arena_free(&folder->arena);
 }
 
@@ -155,7 +157,7 @@ pt_error *pt_add_run_variables(pt_run_folder *folder, bool by_build_id, pt_words
     const char *place = strchr(folder->own.folder, '%')
                             ? pt_format_word(arena, "/proc/%d/fd/%d", getpid(), folder->descriptor)
                             : folder->own.folder;
-    const char *list = pt_side_file(&folder->own, PT_BINARY_LIST_FILE, arena);
+    const char *list = folder->binary_list = pt_side_file(&folder->own, "binaries", arena);
     PT_TRY_ALLOC(place && list);
     /* Processes that end together wait for each other's merge, so each binary gets four files. */
     PT_TRY(pt_add_word(variables, arena, PT_PROFILE_VARIABLE "=%s/%s%s%%4m.profraw", place,
@@ -176,19 +178,20 @@ void pt_note_binary(const char *path) {
     close(descriptor);
 }
 
-pt_error *pt_list_noted_binaries(const pt_run_files *files, pt_arena *arena, pt_words *paths) {
-    const char *list = pt_side_file(files, PT_BINARY_LIST_FILE, arena);
-    PT_TRY_ALLOC(list);
-    if (!pt_is_regular_file(list))
+pt_error *pt_take_noted_binaries(pt_run_folder *folder, pt_words *paths) {
+    if (!pt_is_regular_file(folder->binary_list))
         return NULL;
     pt_bytes text;
-    PT_TRY(pt_read_file(list, arena, &text));
+    PT_TRY(pt_read_file(folder->binary_list, &folder->arena, &text));
     PT_SCOPED(pt_vector_release) pt_words noted = {0};
-    PT_TRY(pt_add_parts(&noted, arena, pt_string_of_bytes(text), '\0'));
+    PT_TRY(pt_add_parts(&noted, &folder->arena, pt_string_of_bytes(text), '\0'));
     pt_sort_words(&noted);
-    for (size_t i = 0; i < noted.count; i++)
-        if (pt_is_regular_file(noted.items[i]))
-            PT_TRY_ALLOC(PT_PUSH(paths, noted.items[i]));
+    for (size_t i = 0; i < noted.count; i++) {
+        if (!pt_is_regular_file(noted.items[i]))
+            continue;
+        PT_TRY_ALLOC(PT_PUSH(paths, noted.items[i]));
+        pt_note_binary(noted.items[i]);
+    }
     return NULL;
 }
 

@@ -19,9 +19,7 @@ enum { PT_SERIAL_SIZE = sizeof "run-0123456789ab-" - 1 };
 
 /* How the names of side files go on after the prefix. */
 #define PT_RECORD_FILE "record"
-#define PT_BINARY_LIST_FILE "binaries" /* where our runtime notes each binary's path, with a NUL   \
-                                        */
-#define PT_KEPT_BINARY "kept-"         /* a program that its build tool deletes after one use */
+#define PT_KEPT_BINARY "kept-" /* a program that its build tool deletes after one use */
 
 /* The files of one run. An empty prefix stands for all runs. */
 typedef struct {
@@ -30,9 +28,10 @@ typedef struct {
 } pt_run_files;
 
 typedef struct {
-    const char *path;   /* as the user gave it */
-    pt_run_files own;   /* `folder` is absolute, and NULL until the folder is open */
-    pt_run_files outer; /* of an enclosing run with another folder; otherwise zero */
+    const char *path;        /* as the user gave it */
+    pt_run_files own;        /* `folder` is absolute, and NULL until the folder is open */
+    pt_run_files outer;      /* of an enclosing run with another folder; otherwise zero */
+    const char *binary_list; /* where our runtime notes each binary's path, with a NUL */
     int descriptor;
     pt_arena arena;
 } pt_run_folder;
@@ -64,8 +63,8 @@ bool pt_is_from_inner_run(const pt_run_files *files, const char *path);
 /* Tells the enclosing run of a binary, as our runtime does. A failure is ignored. */
 void pt_note_binary(const char *path);
 
-/* Appends the binaries that have been noted, and that still exist. */
-pt_error *pt_list_noted_binaries(const pt_run_files *files, pt_arena *arena, pt_words *paths);
+/* Appends the noted binaries that still exist, and passes them on to the enclosing run. */
+pt_error *pt_take_noted_binaries(pt_run_folder *folder, pt_words *paths);
 
 /* Gives the file a second name, or makes a copy where that is impossible. `to` may exist. */
 pt_error *pt_link_or_copy(const char *from, const char *to);

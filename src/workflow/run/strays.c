@@ -145,6 +145,12 @@ static pt_error *visit_word(search *self, pt_string word, unsigned depth) {
     char path[PATH_MAX];
     if (!word.size || word.size >= sizeof path)
         return NULL;
+    /* The name of a variable may stand for the folder that the next word is in. */
+    snprintf(path, sizeof path, "%.*s", PT_STRING_ARGS(word));
+    path[strcspn(path, "/")] = '\0';
+    const char *value = getenv(path + (path[0] == '$'));
+    PT_TRY(value && value[0] == '/' ? visit(self, value, depth) : NULL);
+
     /* As in -C/x or $top/x: what comes before the slash may be no folder's name. */
     const char *slash = memchr(word.data, '/', word.size);
     if (slash && (word.data[0] == '-' || word.data[0] == '$')) {
@@ -178,6 +184,17 @@ static pt_error *scan_text(search *self, pt_string text, unsigned depth) {
     return NULL;
 }
 
+/* A word of the command, or a variable: a path, a list such as NAME=PATH:PATH, or a script. */
+static pt_error *scan_argument(search *self, const char *text, unsigned depth) {
+    PT_TRY(visit_word(self, pt_string_of(text), depth));
+    for (const char *at = text; *at; at += *at != '\0') {
+        size_t size = strcspn(at, "=:");
+        PT_TRY(visit_word(self, (pt_string){at, size}, depth));
+        at += size;
+    }
+    return scan_text(self, pt_string_of(text), depth);
+}
+
 /* From a subfolder, the whole checkout; and the build trees beside it, or linked from it. */
 static pt_error *add_surroundings(search *self) {
     PT_SCOPED(pt_project_free) pt_project project = {0};
@@ -198,19 +215,12 @@ pt_error *pt_guess_places(const char *const *command, pt_arena *arena, pt_words 
     PT_SCOPED(free_search) search self = {.arena = arena, .places = places};
     const char *program = pt_find_in_path(command[0], arena);
     PT_TRY(program ? visit(&self, program, 0) : NULL);
-    for (const char *const *word = command; *word; word++) {
-        PT_TRY(visit_word(&self, pt_string_of(*word), 0));
-        PT_TRY(scan_text(&self, pt_string_of(*word), 0));
-    }
+    for (const char *const *word = command; *word; word++)
+        PT_TRY(scan_argument(&self, *word, 0));
     PT_TRY(visit(&self, ".", 0));
-    for (char **variable = environ; *variable; variable++) {
-        const char *value = strchr(*variable, '=');
-        if (!value || !strchr(value, '/'))
-            continue;
-        /* A variable may name any file, so none is read as a script. */
-        PT_TRY(visit(&self, value + 1, SCRIPT_DEPTH_LIMIT));
-        PT_TRY(scan_text(&self, pt_string_of(value + 1), SCRIPT_DEPTH_LIMIT));
-    }
+    for (char **variable = environ; *variable; variable++)
+        if (strchr(*variable, '/')) /* it may name any file, so none is read as a script */
+            PT_TRY(scan_argument(&self, *variable, SCRIPT_DEPTH_LIMIT));
     PT_TRY(add_surroundings(&self));
     pt_sort_words(places);
     return NULL;
