@@ -1,6 +1,6 @@
 #include "workflow/cargo/invocation.h"
 
-#include "base/output.h"
+#include "base/pattern.h"
 #include "base/text.h"
 #include "object/object.h"
 #include "os/file.h"
@@ -9,6 +9,7 @@
 #include "workflow/cargo/variables.h"
 #include "workflow/run/folder.h"
 
+#include <glob.h>
 #include <sys/utsname.h>
 
 pt_error *pt_cargo_tool_path(const char *name, pt_arena *arena, const char **path) {
@@ -135,6 +136,29 @@ pt_error *pt_add_runtime_flags(pt_invocation *call, const char *start) {
         if (strncmp(flags.items[i], start, strlen(start)) == 0)
             PT_TRY(pt_add_option(call, flags.items[i]));
     return NULL;
+}
+
+/* rustup's targets for bare metal and WebAssembly have no runtime, and could not be linked. */
+static pt_error *has_llvms_runtime(pt_invocation *call, const pt_words *rustc, bool *has) {
+    const char *arguments[] = {"--print=target-libdir", call->target ? "--target" : NULL,
+                               call->target, NULL};
+    pt_bytes folder;
+    PT_TRY(pt_ask_quietly(rustc, arguments, &call->arena, &folder));
+    PT_SCOPED(pt_output_free) pt_output pattern = {0};
+    pt_put_glob_literal(&pattern, pt_trim(pt_string_of_bytes(folder)));
+    pt_putf(&pattern, "/libprofiler_builtins-*%c", '\0');
+    PT_TRY(pt_output_finish(&pattern));
+    PT_SCOPED(globfree) glob_t found = {0};
+    *has = glob(pattern.data, 0, NULL, &found) == 0;
+    return NULL;
+}
+
+pt_error *pt_add_instrumentation(pt_invocation *call, const pt_words *rustc) {
+    if (call->instrumentation)
+        return NULL;
+    bool has_runtime = call->is_native;
+    PT_TRY(has_runtime ? NULL : has_llvms_runtime(call, rustc, &has_runtime));
+    return has_runtime ? pt_add_option(call, "-Cinstrument-coverage") : NULL;
 }
 
 pt_error *pt_add_coverage_cfg(pt_invocation *call) {

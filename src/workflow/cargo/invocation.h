@@ -44,6 +44,9 @@ pt_error *pt_add_option(pt_invocation *call, const char *option);
 /* Adds those of the runtime's flags that start with `start`. */
 pt_error *pt_add_runtime_flags(pt_invocation *call, const char *start);
 
+/* Adds -Cinstrument-coverage, unless it is there or `rustc` has no runtime for the target. */
+pt_error *pt_add_instrumentation(pt_invocation *call, const pt_words *rustc);
+
 /* Sets cfg(coverage), and on a nightly compiler cfg(coverage_nightly). */
 pt_error *pt_add_coverage_cfg(pt_invocation *call);
 

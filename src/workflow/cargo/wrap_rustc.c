@@ -2,7 +2,6 @@
 #include "workflow/cargo/tools.h"
 
 #include "base/path.h"
-#include "base/pattern.h"
 #include "base/text.h"
 #include "os/file.h"
 #include "os/output_file.h"
@@ -10,28 +9,12 @@
 #include "workflow/cargo/unit.h"
 #include "workflow/cargo/variables.h"
 
-#include <glob.h>
 #include <unistd.h>
 
 /* Cargo also asks rustc about the target, and build scripts try it out. */
 static bool is_unit(const pt_invocation *call) {
     return call->crate_name && call->output_folder &&
            strcmp(call->crate_name, pt_variable("CARGO_CRATE_NAME")) == 0;
-}
-
-/* rustup's targets for bare metal and WebAssembly have no runtime, and could not be linked. */
-static pt_error *has_llvms_runtime(pt_invocation *call, bool *has) {
-    const char *arguments[] = {"--print=target-libdir", call->target ? "--target" : NULL,
-                               call->target, NULL};
-    pt_bytes folder;
-    PT_TRY(pt_ask_quietly(&call->launcher, arguments, &call->arena, &folder));
-    PT_SCOPED(pt_output_free) pt_output pattern = {0};
-    pt_put_glob_literal(&pattern, pt_trim(pt_string_of_bytes(folder)));
-    pt_putf(&pattern, "/libprofiler_builtins-*%c", '\0');
-    PT_TRY(pt_output_finish(&pattern));
-    PT_SCOPED(globfree) glob_t found = {0};
-    *has = glob(pattern.data, 0, NULL, &found) == 0;
-    return NULL;
 }
 
 static pt_error *instrument(pt_invocation *call) {
@@ -46,10 +29,8 @@ static pt_error *instrument(pt_invocation *call) {
                           "build_script_"))
         return call->is_native ? pt_add_option(call, "-Clink-arg=-Wl,--build-id") : NULL;
 
-    bool has_runtime = call->is_native;
-    PT_TRY(has_runtime ? pt_add_runtime_flags(call, "") : has_llvms_runtime(call, &has_runtime));
-    return has_runtime && !call->instrumentation ? pt_add_option(call, "-Cinstrument-coverage")
-                                                 : NULL;
+    PT_TRY(call->is_native ? pt_add_runtime_flags(call, "") : NULL);
+    return pt_add_instrumentation(call, &call->launcher);
 }
 
 /* A hit in sccache would run no procedural macro, so their counts would depend on the cache. */

@@ -4,9 +4,6 @@
  */
 #include "workflow/cargo/tools.h"
 
-#include "base/path.h"
-#include "base/text.h"
-#include "os/file.h"
 #include "workflow/cargo/invocation.h"
 #include "workflow/cargo/unit.h"
 #include "workflow/cargo/variables.h"
@@ -26,9 +23,9 @@ static pt_error *add_runner(pt_invocation *call) {
 /* A generic function is compiled where it is used, so the doctests are instrumented too. */
 static pt_error *instrument(pt_invocation *call) {
     PT_TRY(add_runner(call));
-    PT_TRY(pt_add_option(call, "-Cstrip=debuginfo")); /* of a kept binary, that is nine tenths */
-    if (!call->instrumentation)
-        PT_TRY(pt_add_option(call, "-Cinstrument-coverage"));
+    PT_TRY(pt_add_option(call, "-Cstrip=debuginfo")); /* the standard library's, in each binary */
+    const char *rustc = *pt_variable("RUSTC") ? pt_variable("RUSTC") : "rustc";
+    PT_TRY(pt_add_instrumentation(call, &(pt_words){.items = &rustc, .count = 1}));
     if (!call->is_native)
         return NULL;
     /* rustdoc refuses -l. The runtime comes with the documented library, if a doctest uses that. */

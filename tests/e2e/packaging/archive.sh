@@ -12,7 +12,7 @@ check_installation "$SCRATCH/moved here é"
 mkdir project
 cd project || exit
 mv ../sign*.c .
-follow_doc recipes.md CMake >/dev/null
+follow_doc recipes.md "CMake, for chosen targets" >/dev/null
 assert_contains coverage.info DA:4,1
 assert_contains coverage.info DA:3,0
 assert_lacks coverage.info sign_test.c
