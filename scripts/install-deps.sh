@@ -50,12 +50,34 @@ install_conda() {
   micromamba create -qy -p "$toolchains/$1" -c conda-forge "${@:3}" >/dev/null || unavailable "${*:3}"
 }
 
+# unpack_packages FOLDER PACKAGE...: for packages that cannot be installed beside those of another
+# release. Skipped if FOLDER exists.
+unpack_packages() {
+  [[ -d $toolchains/$1 ]] && return
+  local work package
+  mkdir -p "$toolchains"
+  work=$(mktemp -d "$toolchains/unpacking.XXXXXX")
+  chmod 755 "$work"
+  echo "unpacking ${*:2}"
+  if command -v apt-get >/dev/null && apt_get update &&
+    (cd "$work" && apt-get -qq -o APT::Sandbox::User="$(id -un)" download "${@:2}"); then
+    for package in "$work"/*.deb; do dpkg -x "$package" "$work/tree"; done
+    mv "$work/tree" "$toolchains/$1"
+  fi
+  rm -rf "$work"
+  [[ -d $toolchains/$1 ]] || unavailable "${*:2}"
+}
+
+install_openmp() { unpack_packages "openmp-$1" "libomp-$1-dev" "libomp5-$1"; }
+
 install_toolchains() {
   local version
   for version in 9 17 18 20 21; do
     install_conda "$version" clang {clang,clangxx,compiler-rt,llvm-tools}="$version"
   done
   install_conda 23 clang {clang,clangxx,compiler-rt}=23
+  install_openmp 16
+  install_openmp 19
   install_conda cargo-llvm-cov cargo-llvm-cov cargo-llvm-cov
   install_conda cargo-nextest cargo-nextest cargo-nextest
   command -v rustc >/dev/null || install_conda rust rustc rust

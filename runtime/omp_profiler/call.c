@@ -41,8 +41,12 @@ bool pt_call_start(pt_call *call, pt_site *site) {
     call->peak_epoch = device->record->peak_epoch;
     pt_globals_load(device);
     call->must_place_globals = device->has_unplaced_globals;
-    site->record->counts.calls++;
-    call->step_weight = step_weight(&site->record->counts);
+    call->run = ++site->record->counts.calls;
+    call->examines = pt_is_due(call->run, 0);
+    call->own_ticks = call->trace_id = call->queue_end = call->later_ticks = 0;
+    /* The routines wait for their copies, so the host's clock is right for them. */
+    call->estimated = device->record->estimated && call->kind <= PT_SITE_UPDATE;
+    call->step_weight = call->estimated ? 1 : step_weight(&site->record->counts);
     pt_current_call = call;
     call->start = pt_now();
     return true;

@@ -15,6 +15,7 @@ typedef struct {
     const char *name;
     pt_variable_usage *usage; /* see pt_usage_of */
     pt_mapping *made;         /* for this item; alive only until the construct has been entered */
+    bool held;                /* see pt_confirm_hold */
     bool has_mapper;
     bool opens_mapper; /* a mapper's first component */
 } pt_item;
@@ -36,7 +37,18 @@ typedef struct pt_call {
     pt_site_kind kind;
     pt_phase phase;
     uint64_t id;
+    uint64_t run; /* of its site, from one */
     uint64_t start, kernel_start;
+    uint64_t own_ticks;        /* that the profiler has spent on the device */
+    uint64_t trace_id;         /* of the operation under way, or zero; see tracing.h */
+    pt_omp_location *location; /* set only while items are held */
+
+    /* Where times are estimated: when the copies so far will be done, and what followed the kernel.
+     */
+    bool estimated;
+    uint64_t queue_end, later_ticks;
+
+    bool examines;       /* see confirm.h */
     uint64_t peak_epoch; /* the device's, at the start */
     bool inferred;       /* see inferred.h */
     bool must_place_globals;
@@ -65,6 +77,13 @@ void pt_call_finish(pt_call *call);
 pt_item *pt_call_add_item(pt_call *call, const pt_item *item);
 pt_fetch *pt_call_add_fetch(pt_call *call, const pt_fetch *fetch);
 pt_variable_usage *pt_usage_of(pt_call *call, pt_item *item);
+
+/* Whether a copy's destination is examined in this run of its site; see confirm.h. */
+static inline bool pt_is_due(uint64_t run, uint64_t size) {
+    enum { ALWAYS = 4, EARLY = 256, EARLY_BYTES = 64 << 20, PERIOD = 251 };
+    return run <= ALWAYS || (run <= EARLY && size <= EARLY_BYTES / run) || !(run & (run - 1)) ||
+           run % PERIOD == 0;
+}
 
 /* The start of an operation or kernel, and then its interval. `call` may be NULL. */
 static inline uint64_t pt_step_start(const pt_call *call) {

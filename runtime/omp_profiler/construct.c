@@ -1,5 +1,6 @@
 #include "construct.h"
 
+#include "confirm.h"
 #include "copies.h"
 #include "devices.h"
 #include "globals.h"
@@ -7,6 +8,7 @@
 #include "model/activity.h"
 #include "references.h"
 #include "support/real.h"
+#include "tracing.h"
 
 static void add_own_items(pt_call *call, const pt_construct *construct) {
     const pt_omp_items *list = construct->items;
@@ -50,37 +52,59 @@ static void count_launch(pt_call *call) {
     call->device->kernel_clock++;
 }
 
+/* The items from `first` on are new. Needs the lock, and keeps it unless it returns false. */
+static bool prepare_items(pt_call *call, size_t first) {
+    bool is_kernel = call->kind == PT_SITE_TARGET;
+    if (call->examines) {
+        pt_unlock();
+        pt_confirm_sends(call, first);
+        if (!is_kernel)
+            pt_confirm_fetches(call, first);
+        if (!pt_lock())
+            return false;
+    }
+    for (size_t i = first; call->inferred && i < call->count; i++)
+        pt_infer_before(call, &call->items[i]);
+    /* Only now does a kernel have its mappings. With OMPT that is so once it starts. */
+    if (call->examines && call->inferred && is_kernel) {
+        pt_unlock();
+        pt_confirm_fetches(call, first);
+        return pt_lock();
+    }
+    return true;
+}
+
 PT_HOT bool pt_construct_begin(pt_call *call, const pt_construct *construct) {
     int64_t number = construct->device;
     if (number == PT_DEFAULT_DEVICE) {
         __typeof__(&omp_get_default_device) default_device = PT_REAL(omp_get_default_device);
         number = default_device ? default_device() : 0;
     }
-    if (!pt_ready_device(number)) {
+    if (!pt_ready_device(number) || pt_offloading_is_disabled()) {
         pt_session_flag(PT_MAPS_RAN_ON_HOST);
         return false;
     }
     if (!pt_lock())
         return false;
     const char *location = construct->location ? construct->location->text : NULL;
-    bool started = pt_call_start(
-        call, pt_construct_site(construct->kind, (uint32_t)number, location, construct->anchor));
-    if (started) {
-        add_own_items(call, construct);
-        call->inferred = !pt_tool_is_connected();
-        if (call->kind == PT_SITE_EXIT_DATA)
-            start_leaving(call);
-        else if (call->kind != PT_SITE_UPDATE)
-            call->phase = PT_ENTERING;
-        if (call->inferred) {
-            call->device->record->inferred = true;
-            for (size_t i = 0; i < call->count; i++)
-                pt_infer_before(call, &call->items[i]);
-            call->kernel_start = pt_now();
-        }
+    if (!pt_call_start(call, pt_construct_site(construct->kind, (uint32_t)number, location,
+                                               construct->anchor))) {
+        pt_unlock();
+        return false;
     }
-    pt_unlock();
-    return started;
+    add_own_items(call, construct);
+    call->inferred = !pt_tool_is_connected();
+    if (call->inferred)
+        call->device->record->inferred = call->estimated = true;
+    if (call->kind == PT_SITE_EXIT_DATA)
+        start_leaving(call);
+    else if (call->kind != PT_SITE_UPDATE)
+        call->phase = PT_ENTERING;
+    if (prepare_items(call, 0))
+        pt_unlock();
+    if (call->inferred && call->examines && call->kind == PT_SITE_TARGET)
+        pt_confirm_hold(call, construct);
+    return true;
 }
 
 void pt_construct_add_component(pt_call *call, const pt_item *component) {
@@ -94,19 +118,17 @@ void pt_construct_add_component(pt_call *call, const pt_item *component) {
         return;
     }
     pt_item *item = pt_call_add_item(call, component);
-    if (item && call->inferred) {
-        pt_infer_before(call, item);
-    } else if (item && call->phase == PT_LEAVING) {
+    if (item && !call->inferred && call->phase == PT_LEAVING) {
         drop_reference(call, item);
         call->last_match = call->count - 1;
     }
-    pt_unlock();
+    if (!item || prepare_items(call, call->count - 1))
+        pt_unlock();
 }
 
 /* A variable's launches are those of the kernels that its clauses belong to. */
-static void count_kernel(pt_call *call, pt_interval interval) {
+static void count_variables(pt_call *call) {
     call->device->kernel_clock++;
-    pt_count_kernel(call->device, call->site, interval);
     for (size_t i = 0; i < call->count; i++) {
         pt_item *item = &call->items[i];
         if (item->type & PT_MAP_ATTACH || item->has_mapper ||
@@ -116,7 +138,6 @@ static void count_kernel(pt_call *call, pt_interval interval) {
         if (usage && usage->last_launch != call->id) {
             usage->last_launch = call->id;
             usage->counts->activity[PT_ACTIVITY_KERNEL].count++;
-            usage->counts->activity[PT_ACTIVITY_KERNEL].ticks += pt_interval_ticks(interval);
         }
     }
 }
@@ -131,34 +152,67 @@ void pt_construct_kernel_starts(pt_call *call) {
     finish_entering(call);
     count_launch(call);
     call->phase = PT_RUNNING;
+    if (call->trace_id)
+        pt_tracing_expect(call->trace_id, &call->site->record->counts.traced_kernels, 0);
     pt_unlock();
+    if (call->examines)
+        pt_confirm_fetches(call, 0);
     call->kernel_start = pt_step_start(call);
+}
+
+/* A kernel starts when the copies ahead of it are done. What follows it is counted from here. */
+static void start_queued_kernel(pt_call *call, uint64_t launch) {
+    call->kernel_start = launch > call->queue_end ? launch : call->queue_end;
+    call->later_ticks = 0;
 }
 
 void pt_construct_kernel_ends(pt_call *call) {
     pt_interval interval = pt_step_interval(call, call->kernel_start);
     if (!pt_lock())
         return;
-    count_kernel(call, interval);
+    count_variables(call);
+    if (!call->estimated)
+        pt_count_kernel(call->device, call->site, interval);
+    start_queued_kernel(call, call->kernel_start);
     start_leaving(call);
     call->count = call->own_count; /* the mappers run again */
     call->last_match = call->count ? call->count - 1 : 0;
     pt_unlock();
 }
 
+PT_COLD static void infer_kernel(pt_call *call) {
+    if (pt_lock()) {
+        finish_entering(call);
+        count_launch(call);
+        count_variables(call);
+        start_queued_kernel(call, call->start + call->own_ticks);
+        call->phase = PT_LEAVING;
+        pt_unlock();
+    }
+    if (call->examines)
+        pt_confirm_release(call);
+}
+
+/* A launch only queues a kernel. Its time is what the rest of its construct does not explain. */
+static void estimate_kernel(pt_call *call, uint64_t end) {
+    uint64_t later = call->later_ticks;
+    pt_count_kernel(call->device, call->site,
+                    (pt_interval){call->kernel_start < end ? call->kernel_start : end,
+                                  end > later ? end - later : 0});
+}
+
 PT_HOT void pt_construct_end(pt_call *call, bool nowait) {
+    if (call->kind == PT_SITE_TARGET && call->inferred)
+        infer_kernel(call);
     pt_interval interval = {call->start, pt_now()};
     if (pt_lock()) {
-        if (call->kind == PT_SITE_ENTER_DATA) {
+        if (call->kind == PT_SITE_ENTER_DATA)
             finish_entering(call);
-        } else if (call->kind == PT_SITE_TARGET && call->inferred) {
-            finish_entering(call);
-            count_launch(call);
-            count_kernel(call, (pt_interval){call->kernel_start, interval.end});
-        }
         if (call->inferred)
             pt_infer_after(call, interval.end);
-        pt_count_return(call->device, call->site, interval);
+        if (call->estimated && call->kind == PT_SITE_TARGET && call->phase == PT_LEAVING)
+            estimate_kernel(call, interval.end);
+        pt_count_return(call->device, call->site, interval, call->own_ticks);
         pt_unlock();
     }
     if (call->inferred && call->kind == PT_SITE_ENTER_DATA)

@@ -6,11 +6,12 @@
 
 typedef struct {
     pt_site_kind kind;
-    const pt_omp_location *location;
+    pt_omp_location *location;
     const void *anchor; /* see pt_construct_site */
     int64_t device;
     size_t count;
     const pt_omp_items *items;
+    bool nowait;
 } pt_construct;
 
 /* False if the construct is not followed; then do not call pt_construct_end. */

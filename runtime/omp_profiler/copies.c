@@ -2,6 +2,7 @@
 
 #include "model/activity.h"
 #include "support/real.h"
+#include "tracing.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,17 +16,39 @@ typedef struct {
 
 static pt_node *waiting_tasks;
 
+/*
+ * When a queued copy probably ran, given when it was issued. It follows the construct's earlier
+ * copies. A fetch is most likely over when its call returns, as drivers wait for pageable memory.
+ */
+PT_NOINLINE static pt_interval estimate(pt_call *call, pt_activity direction, uint64_t size,
+                                        pt_interval issued) {
+    pt_maps_rate rate = call->device->record->rates[direction];
+    uint64_t ticks =
+        rate.latency + (uint64_t)((double)size * (double)rate.ticks / (double)PT_RATE_BYTES);
+    uint64_t start = issued.start;
+    if (direction == PT_ACTIVITY_FROM_DEVICE && call->kind != PT_SITE_UPDATE &&
+        issued.end > call->start + ticks)
+        start = issued.end - ticks;
+    if (start < call->queue_end)
+        start = call->queue_end;
+    call->queue_end = start + ticks;
+    call->later_ticks += ticks;
+    return (pt_interval){start, start + ticks};
+}
+
 static void count_copy(pt_call *call, pt_copy *copy, pt_activity direction, pt_interval interval) {
     copy->call = call->id;
-    copy->ticks = pt_interval_ticks(interval);
-    pt_count_copy(call->device, copy->usage, direction, copy->size, interval);
+    copy->interval = call->estimated ? estimate(call, direction, copy->size, interval) : interval;
+    pt_count_copy(call->device, copy->usage, direction, copy->size, copy->interval);
+    if (call->trace_id)
+        pt_tracing_expect(call->trace_id, &copy->usage->counts->traced[direction], copy->size);
 }
 
 void pt_copy_sent(pt_call *call, pt_copy *copy, pt_content content, pt_interval interval) {
     if (!copy->usage)
         return;
     count_copy(call, copy, PT_ACTIVITY_TO_DEVICE, interval);
-    if (copy->mapping && copy->mapping->stay.row.size > PT_SCALAR_SIZE)
+    if (copy->mapping)
         pt_waste_sent(copy, content);
 }
 
@@ -33,9 +56,9 @@ void pt_copy_fetching(pt_call *call, pt_copy *copy, pt_interval interval) {
     if (!copy->usage)
         return;
     count_copy(call, copy, PT_ACTIVITY_FROM_DEVICE, interval);
-    if (copy->mapping && copy->mapping->stay.row.size > PT_SCALAR_SIZE) {
+    if (copy->mapping) {
         pt_fetch fetch = pt_waste_fetching(copy);
-        if (copy->host && copy->size > PT_SCALAR_SIZE)
+        if (copy->host)
             pt_call_add_fetch(call, &fetch);
     }
 }

@@ -1,17 +1,42 @@
 #include "devices.h"
 
 #include "call.h"
+#include "model/table.h"
+#include "own_calls.h"
 #include "support/real.h"
+
+#include <stdio.h>
+#include <string.h>
 
 enum { READY = 1, STARTED = 2 };
 
 static atomic_uchar states[PT_DEVICE_LIMIT];
 static atomic_int known_count, known_host; /* zero until asked */
-static atomic_bool connected;
+static atomic_bool connected, disabled;
+_Atomic unsigned pt_runtime_release;
 
 static bool has_state(int64_t number, unsigned state) {
     return number >= 0 && number < PT_DEVICE_LIMIT &&
            atomic_load_explicit(&states[number], memory_order_acquire) & state;
+}
+
+/*
+ * The host's clock tells how long a copy took only if OMPT reports it, and only on LLVM's host
+ * devices. Any other device is taken to queue its work.
+ */
+static void choose_timing(int number) {
+    static const char host_type[] = "generic";
+    pt_device_traits *traits = pt_table_traits((uint32_t)number);
+    if (pt_tool_is_connected() && strncmp(traits->type, host_type, strlen(host_type)) == 0)
+        return;
+    pt_maps_rate rates[PT_DIRECTIONS];
+    bool measured = pt_session_wanted() && pt_measure_rates(number, rates);
+    if (!pt_lock())
+        return;
+    traits->estimated = true;
+    if (measured)
+        memcpy(traits->rates, rates, sizeof rates);
+    pt_unlock();
 }
 
 bool pt_ready_device(int64_t number) {
@@ -24,13 +49,25 @@ bool pt_ready_device(int64_t number) {
     __typeof__(&omp_target_is_present) is_present = PT_REAL(omp_target_is_present);
     if (is_present)
         is_present((const void *)states, (int)number);
+    __typeof__(&__kmpc_get_target_offload) policy = PT_REAL(__kmpc_get_target_offload);
+    disabled = policy && policy() == PT_OFFLOAD_DISABLED;
+    pt_runtime_release = pt_libomptarget_release();
+    if (!disabled)
+        choose_timing((int)number);
     states[number] |= READY;
     return true;
 }
 
-void pt_device_started(int number) {
-    if (number >= 0 && number < PT_DEVICE_LIMIT)
-        states[number] |= STARTED;
+bool pt_offloading_is_disabled(void) {
+    return atomic_load_explicit(&disabled, memory_order_relaxed);
+}
+
+void pt_device_started(int number, const char *type) {
+    if (number < 0 || number >= PT_DEVICE_LIMIT)
+        return;
+    pt_device_traits *traits = pt_table_traits((uint32_t)number);
+    snprintf(traits->type, sizeof traits->type, "%s", type ? type : "");
+    states[number] |= STARTED;
 }
 
 bool pt_is_started_device(int number) { return has_state(number, READY | STARTED); }

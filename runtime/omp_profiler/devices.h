@@ -8,8 +8,14 @@
 /* Whether `number` is a device that work can go to. Readies it, as using it would. */
 bool pt_ready_device(int64_t number);
 
-/* Notes that OMPT has announced a device. */
-void pt_device_started(int number);
+/* Whether OMP_TARGET_OFFLOAD keeps constructs on the host, though there are devices. */
+bool pt_offloading_is_disabled(void);
+
+/* The release of LLVM that libomptarget is from. Valid once a device is ready. */
+extern _Atomic unsigned pt_runtime_release;
+
+/* Notes that OMPT has announced a device. `type` may be NULL. */
+void pt_device_started(int number, const char *type);
 
 /* Whether it has; false for the host's number. */
 bool pt_is_started_device(int number);

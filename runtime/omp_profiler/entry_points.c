@@ -5,6 +5,7 @@
 #include "globals.h"
 #include "routine.h"
 #include "support/real.h"
+#include "tracing.h"
 
 #include <dlfcn.h>
 
@@ -29,6 +30,7 @@ PT_EXPORT void __tgt_register_lib(pt_omp_library *library) {
 }
 
 PT_EXPORT void __tgt_unregister_lib(pt_omp_library *library) {
+    pt_tracing_flush(); /* the last library takes the devices with it */
     PT_REAL(__tgt_unregister_lib)(library);
     pt_devices_changed();
     if (dlclose_depth)
@@ -60,13 +62,15 @@ PT_EXPORT int __tgt_target_kernel(pt_omp_location *location, int64_t device, int
         return real(location, device, teams, threads, region, arguments);
     }
     bool nowait = version > PT_FIRST_KERNEL_VERSION && arguments->flags & PT_KERNEL_NOWAIT;
-    pt_construct construct = {PT_SITE_TARGET, location,         region,
-                              device,         arguments->count, &arguments->items};
+    pt_construct construct = {PT_SITE_TARGET,   location,          region, device,
+                              arguments->count, &arguments->items, nowait};
     pt_call call;
     bool followed = pt_construct_begin(&call, &construct);
     int result = real(location, device, teams, threads, region, arguments);
     if (followed)
         pt_construct_end(&call, nowait);
+    if (result != 0)
+        pt_session_flag(PT_MAPS_RAN_ON_HOST);
     return result;
 }
 
@@ -82,8 +86,8 @@ PT_EXPORT int __tgt_target_kernel(pt_omp_location *location, int64_t device, int
                      const char **, void **, int32_t, void *, int32_t, void *) =                   \
             (__typeof__(real))(pt_entry_point)PT_REAL(name);                                       \
         pt_omp_items items = {bases, begins, sizes, types, names, mappers};                        \
-        pt_construct construct = {kind,  location, types, device, count > 0 ? (size_t)count : 0,   \
-                                  &items};                                                         \
+        pt_construct construct = {kind,   location, types, device, count > 0 ? (size_t)count : 0,  \
+                                  &items, nowait};                                                 \
         pt_call call;                                                                              \
         bool followed = pt_construct_begin(&call, &construct);                                     \
         real(location, device, count, bases, begins, sizes, types, names, mappers, 0, NULL, 0,     \

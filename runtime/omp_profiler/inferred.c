@@ -1,6 +1,7 @@
 #include "inferred.h"
 
 #include "copies.h"
+#include "devices.h"
 #include "globals.h"
 #include "model/activity.h"
 #include "references.h"
@@ -34,12 +35,27 @@ static bool gets_storage(const pt_item *item) {
            (!pt_globals_share_memory() || item->type & PT_MAP_CLOSE);
 }
 
-/* The runtime takes a count of one to mean a new struct, but does not overwrite pointers in it. */
+/* The runtime takes a count of one to mean a new struct. After LLVM 19 it spares one with pointers.
+ */
 static bool is_new_member(const pt_call *call, const pt_item *item, const pt_mapping *mapping) {
     const pt_stay *stay = &mapping->stay;
     return !pt_raises_count(item) &&
            (uint64_t)stay->row.dynamic_count + stay->row.hold_count == 1 &&
-           (stay->creator == call->id || !mapping->holds_pointers);
+           (stay->creator == call->id || !mapping->holds_pointers || pt_runtime_release <= 19);
+}
+
+/* LLVM 16 aligns a partly mapped struct by starting its host range earlier. */
+static pt_mapping *map_item(pt_call *call, pt_item *item, pt_interval interval) {
+    enum { ALIGNMENT = 8 };
+    bool spans_members = !(item->type & PT_MAP_MEMBER) &&
+                         item + 1 < call->items + call->own_count && item[1].type & PT_MAP_MEMBER;
+    pt_item padded = *item;
+    padded.usage = pt_usage_of(call, item);
+    if (spans_members && pt_runtime_release <= 16) {
+        padded.size += item->begin % ALIGNMENT;
+        padded.begin -= item->begin % ALIGNMENT;
+    }
+    return padded.usage ? pt_map_item(call, &padded, 0, padded.size, interval) : NULL;
 }
 
 static void enter(pt_call *call, pt_item *item) {
@@ -51,7 +67,7 @@ static void enter(pt_call *call, pt_item *item) {
     pt_mapping *mapping = pt_table_find(call->device, item->begin, item->size, true);
     bool is_new = !mapping && item->size && gets_storage(item);
     if (is_new)
-        mapping = pt_map_item(call, item, 0, item->size, interval);
+        mapping = item->made = map_item(call, item, interval);
     pt_take_references(call, item);
     if (!mapping || !item->size || !(item->type & PT_MAP_TO))
         return;

@@ -162,15 +162,21 @@ void pt_observe_copy(pt_call *call, pt_activity direction, const pt_operation *o
     pt_unlock();
 }
 
-PT_HOT PT_NOINLINE pt_mapping *pt_observe_freeing(int device_number, uintptr_t address) {
+PT_HOT PT_NOINLINE pt_mapping *pt_observe_freeing(int device_number, uintptr_t address,
+                                                  bool *examine) {
+    *examine = false;
     if (!pt_lock())
         return NULL;
     const pt_device *device = pt_table_known_device((uint32_t)device_number);
     pt_mapping *mapping = device ? pt_table_find_address(device, address) : NULL;
-    if (mapping && mapping->by_address.key == address && mapping->stay.owner)
+    if (mapping && mapping->by_address.key == address && mapping->stay.owner) {
         pt_table_remove(mapping);
-    else
+        *examine =
+            mapping->ranges &&
+            pt_is_due(mapping->stay.owner->counts->activity[PT_ACTIVITY_ALLOCATION].count, 0);
+    } else {
         mapping = NULL;
+    }
     pt_unlock();
     return mapping;
 }

@@ -21,6 +21,7 @@ static pt_mapping *add_mapping(pt_call *call, const pt_item *item, pt_stay *stay
     stay->row.address = allocation ? allocation + stay->bytes - stay->row.size : 0;
     *count_for(&stay->row, item) = 1;
     stay->creator = call->id;
+    stay->thread = (const void *)&pt_current_call;
     return pt_count_allocation(call->device, stay, allocation, interval);
 }
 

@@ -1,6 +1,7 @@
 /* These routines are synchronous and their arguments say everything, so OMPT is not needed. */
 #include "routine.h"
 
+#include "confirm.h"
 #include "copies.h"
 #include "devices.h"
 #include "globals.h"
@@ -21,7 +22,7 @@ bool pt_routine_begin(pt_call *call, pt_site_kind kind, int device, const void *
 
 void pt_routine_end(pt_call *call, pt_interval interval) {
     if (pt_lock()) {
-        pt_count_return(call->device, call->site, interval);
+        pt_count_return(call->device, call->site, interval, 0);
         pt_unlock();
     }
     pt_copies_finish(call, false);
@@ -63,10 +64,14 @@ PT_EXPORT void omp_target_free(void *address, int device) {
         return;
     pt_call call;
     bool followed = follow(&call, PT_SITE_FREE, device, __builtin_return_address(0));
-    pt_mapping *block = followed ? pt_observe_freeing(device, (uintptr_t)address) : NULL;
+    bool examine = false;
+    pt_mapping *block = followed ? pt_observe_freeing(device, (uintptr_t)address, &examine) : NULL;
+    if (examine)
+        pt_confirm_last(block);
+    uint64_t start = pt_now();
     real(address, device);
     if (followed) {
-        pt_interval interval = {call.start, pt_now()};
+        pt_interval interval = {start, pt_now()};
         pt_observe_freed(block, interval);
         pt_routine_end(&call, interval);
     }
@@ -96,13 +101,17 @@ PT_EXPORT int omp_target_memcpy(void *to, const void *from, size_t size, size_t 
     pt_call source, destination;
     bool fetches = follow(&source, PT_SITE_MEMCPY, from_device, caller);
     bool sends = follow(&destination, PT_SITE_MEMCPY, to_device, caller);
+    uintptr_t target = (uintptr_t)to + to_offset, origin = (uintptr_t)from + from_offset;
+    if (sends && destination.examines && !is_device(from_device))
+        pt_confirm_send(&destination, origin, size, target);
+    if (fetches && source.examines && !is_device(to_device))
+        pt_confirm_fetch(&source, target, size, origin);
     pt_interval interval = {pt_now(), 0};
     int result = real(to, from, size, to_offset, from_offset, to_device, from_device);
     interval.end = pt_now();
 
     /* A copy between devices counts on both, with half of its time for each. */
     uint64_t middle = interval.start + pt_interval_ticks(interval) / 2;
-    uintptr_t target = (uintptr_t)to + to_offset, origin = (uintptr_t)from + from_offset;
     pt_operation fetch = {is_device(to_device) ? 0 : target,
                           origin,
                           size,

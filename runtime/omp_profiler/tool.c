@@ -1,10 +1,11 @@
 /* The OMPT tool, through which libomptarget reports what it really does. */
+#include "confirm.h"
 #include "construct.h"
 #include "devices.h"
-#include "model/table.h"
 #include "observed.h"
 #include "routine.h"
 #include "support/real.h"
+#include "tracing.h"
 
 #include <stdlib.h>
 
@@ -16,9 +17,9 @@ static _Thread_local pt_mapping *being_freed;
 
 static void on_device_initialize(int number, const char *type, void *device, pt_ompt_lookup lookup,
                                  const char *documentation) {
-    (void)device, (void)lookup, (void)documentation;
-    pt_table_name_device((uint32_t)number, type);
-    pt_device_started(number);
+    (void)documentation;
+    pt_device_started(number, type);
+    pt_tracing_start(number, device, lookup);
     pt_tool_has_connected();
 }
 
@@ -26,6 +27,21 @@ static void on_device_initialize(int number, const char *type, void *device, pt_
 static pt_call *active_call(void) {
     pt_call *call = pt_current_call;
     return call && (call->inferred || call->phase != PT_RUNNING) ? call : NULL;
+}
+
+/* Gives the operation that begins an id, which its record in the device's trace will bear. */
+static void label_operation(pt_call *call, uint64_t *id) {
+    if (!atomic_load_explicit(&pt_is_tracing, memory_order_relaxed) || !id)
+        return;
+    *id = call && call->kind <= PT_SITE_UPDATE ? (call->trace_id = pt_tracing_id()) : 0;
+}
+
+/* No kernel is running on it, and the runtime has released its locks, so it can still be read. */
+PT_NOINLINE static void start_freeing(int device, uintptr_t address) {
+    bool examine;
+    being_freed = pt_observe_freeing(device, address, &examine);
+    if (examine)
+        pt_confirm_last(being_freed);
 }
 
 static void observe(pt_call *call, pt_activity activity, const pt_operation *operation) {
@@ -62,6 +78,8 @@ PT_HOT PT_NOINLINE static void end_operation(pt_call *call, int type, uintptr_t 
     if (type == PT_OMPT_DELETE) {
         pt_observe_freed(being_freed, operation.interval);
         being_freed = NULL;
+        if (call)
+            call->later_ticks += pt_interval_ticks(operation.interval);
     } else if (type == PT_OMPT_ALLOCATE) {
         observe_on(call, to_device, PT_ACTIVITY_ALLOCATION, &operation, caller);
     } else if (type == PT_OMPT_TO_DEVICE || type == PT_OMPT_FROM_DEVICE ||
@@ -76,14 +94,15 @@ PT_HOT PT_NOINLINE static void end_operation(pt_call *call, int type, uintptr_t 
     }
 }
 
-static void on_data_operation(int endpoint, void *task, void *target, void *id, int type,
+static void on_data_operation(int endpoint, void *task, void *target, uint64_t *id, int type,
                               void *from, int from_device, void *to, int to_device, size_t size,
                               const void *caller) {
-    (void)task, (void)target, (void)id;
+    (void)task, (void)target;
     pt_call *call = active_call();
     if (call && (call->inferred || call->kind > PT_SITE_UPDATE)) {
         if (!pt_tool_is_connected())
             pt_tool_has_connected();
+        label_operation(NULL, id);
         return;
     }
     type &= ~PT_OMPT_ASYNCHRONOUS;
@@ -91,20 +110,24 @@ static void on_data_operation(int endpoint, void *task, void *target, void *id, 
         end_operation(call, type, (uintptr_t)from, from_device, (uintptr_t)to, to_device, size,
                       caller);
     } else if (endpoint == PT_OMPT_BEGIN) {
-        operation_start = pt_step_start(call);
         if (type == PT_OMPT_DELETE)
-            being_freed = pt_observe_freeing(from_device, (uintptr_t)from);
+            start_freeing(from_device, (uintptr_t)from);
+        label_operation(call, id);
+        operation_start = pt_step_start(call);
     }
 }
 
-PT_HOT static void on_submit(int endpoint, void *target, void *id, unsigned teams) {
-    (void)target, (void)id, (void)teams;
+PT_HOT static void on_submit(int endpoint, void *target, uint64_t *id, unsigned teams) {
+    (void)target, (void)teams;
     pt_call *call = pt_current_call;
     if (!call || call->kind != PT_SITE_TARGET) {
+        label_operation(NULL, id);
         pt_session_flag(PT_MAPS_FOREIGN_LAUNCH);
     } else if (!call->inferred) {
-        if (endpoint & PT_OMPT_BEGIN && call->phase == PT_ENTERING)
+        if (endpoint & PT_OMPT_BEGIN && call->phase == PT_ENTERING) {
+            label_operation(call, id);
             pt_construct_kernel_starts(call);
+        }
         if (endpoint & PT_OMPT_END && call->phase == PT_RUNNING)
             pt_construct_kernel_ends(call);
     }
@@ -117,6 +140,7 @@ static int initialize(pt_ompt_lookup lookup, int host_device, void *data) {
     if (!set_callback)
         return 0;
     set_callback(PT_OMPT_DEVICE_INITIALIZE, (pt_entry_point)on_device_initialize);
+    set_callback(PT_OMPT_DEVICE_FINALIZE, (pt_entry_point)pt_tracing_end);
     set_callback(PT_OMPT_DATA_OPERATION, (pt_entry_point)on_data_operation);
     set_callback(PT_OMPT_SUBMIT, (pt_entry_point)on_submit);
     return 1;

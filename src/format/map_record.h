@@ -3,7 +3,7 @@
  * updates it in place through a shared mapping, so it is current whenever the process dies. It
  * never leaves the machine, so it has the machine's byte order and no older versions.
  *
- * An entry refers to a site or variable by its position among the entries of that type.
+ * An entry refers to a site, variable or usage by its position among the entries of that type.
  */
 #ifndef PT_FORMAT_MAP_RECORD_H
 #define PT_FORMAT_MAP_RECORD_H
@@ -52,6 +52,7 @@ typedef enum {
     PT_MAPS_ROW,
     PT_MAPS_TIMELINE,
     PT_MAPS_EVENT,
+    PT_MAPS_WASTE_TIMELINE,
 } pt_maps_entry_type;
 
 /* Precedes each of the structs below. Text that follows a struct ends with NUL. */
@@ -74,11 +75,21 @@ typedef enum {
 } pt_site_kind;
 
 typedef struct {
+    uint64_t count;
+    uint64_t bytes;
+    uint64_t ticks;
+} pt_maps_amount;
+
+/* The operations whose times came from OMPT's tracing. Its ticks are nanoseconds. */
+typedef pt_maps_amount pt_maps_traced;
+
+typedef struct {
     uint64_t calls;
     uint64_t returns;
     uint64_t ticks;
     uint64_t launches;
     uint64_t kernel_ticks;
+    pt_maps_traced traced_kernels;
 } pt_maps_site_counts;
 
 /* A construct or call, on one device. Its text is the location string, or the caller's file. */
@@ -107,12 +118,6 @@ typedef struct {
     uint32_t ambiguous; /* blocks from this site go by several names */
 } pt_maps_variable;
 
-typedef struct {
-    uint64_t count;
-    uint64_t bytes;
-    uint64_t ticks;
-} pt_maps_amount;
-
 typedef enum {
     PT_ACTIVITY_TO_DEVICE,
     PT_ACTIVITY_FROM_DEVICE,
@@ -123,7 +128,7 @@ typedef enum {
     PT_EVENT_KINDS,
 } pt_activity;
 
-enum { PT_ACTIVITY_KINDS = PT_ACTIVITY_KERNEL + 1 };
+enum { PT_DIRECTIONS = PT_ACTIVITY_FROM_DEVICE + 1, PT_ACTIVITY_KINDS = PT_ACTIVITY_KERNEL + 1 };
 
 typedef enum {
     PT_WASTE_SENT_AGAIN,
@@ -136,9 +141,21 @@ typedef enum {
     PT_WASTE_KINDS,
 } pt_waste_kind;
 
+/* Scalars and the like. Their waste is reported only if it adds up to a noticeable time. */
+enum { PT_SCALAR_SIZE = 64 };
+
+/* Of the copies that repeated the last one's content: whether their destination still had it. */
 typedef struct {
-    pt_maps_amount activity[PT_ACTIVITY_KINDS];
+    uint64_t presumed;  /* not examined; counted as waste */
+    uint64_t confirmed; /* examined and found unchanged; counted as waste */
+    uint64_t refuted;   /* examined and found changed, so the copy was needed */
+} pt_maps_evidence;
+
+typedef struct {
+    pt_maps_amount activity[PT_ACTIVITY_KINDS]; /* a kernel's time is only in its site */
     pt_maps_amount waste[PT_WASTE_KINDS];
+    pt_maps_evidence evidence[PT_DIRECTIONS];
+    pt_maps_traced traced[PT_DIRECTIONS];
 } pt_maps_usage_counts;
 
 /* What one site did with one variable. */
@@ -148,6 +165,13 @@ typedef struct {
     pt_maps_usage_counts counts;
 } pt_maps_usage;
 
+/* A copy takes `latency` ticks, and `ticks` more for every PT_RATE_BYTES. Zero if unknown. */
+enum { PT_RATE_BYTES = 2 << 20 };
+typedef struct {
+    uint64_t latency;
+    uint64_t ticks;
+} pt_maps_rate;
+
 /* Its text is the device's type. */
 typedef struct {
     uint32_t number;
@@ -155,7 +179,8 @@ typedef struct {
     uint64_t peak_bytes;
     uint64_t peak_epoch; /* see pt_maps_row */
     uint32_t peak_site;
-    uint32_t reserved;
+    uint32_t estimated; /* the times of its copies and kernels follow from `rates` */
+    pt_maps_rate rates[PT_DIRECTIONS];
 } pt_maps_device;
 
 typedef enum {
@@ -172,6 +197,7 @@ typedef struct {
     uint64_t host;
     uint64_t address; /* on the device; zero if unknown */
     uint64_t size;
+    uint64_t since; /* when it was allocated, if there is a timeline */
     uint32_t dynamic_count;
     uint32_t hold_count;
     uint32_t variable;
@@ -215,6 +241,15 @@ typedef struct {
     uint32_t shift; /* a slice is 2^shift ticks long */
     pt_maps_slice slices[PT_TIMELINE_SLICES];
 } pt_maps_timeline;
+
+/* When one kind of waste happened in one usage, in slices like a timeline's but of its own length.
+ */
+typedef struct {
+    uint32_t usage;
+    uint16_t kind;
+    uint16_t shift;
+    uint64_t ticks[PT_TIMELINE_SLICES];
+} pt_maps_waste_timeline;
 
 typedef struct {
     uint64_t start;

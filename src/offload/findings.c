@@ -26,11 +26,11 @@ static const struct {
                                "The device does not change it: map it with `to`, and do not fetch "
                                "it.",
                                "The device does not change it: do not copy it back."},
-    [PT_WASTE_ALLOCATED_AGAIN] = {"repeated_allocation", PT_ACTIVITY_ALLOCATION,
-                                  "freed, then allocated again",
-                                  "Allocate it once, with an enclosing `target data` or `target "
-                                  "enter data`.",
-                                  "Allocate it once, and reuse it."},
+    [PT_WASTE_ALLOCATED_AGAIN] =
+        {"repeated_allocation", PT_ACTIVITY_ALLOCATION, "freed, then allocated again",
+         "Allocate it once in an enclosing `target data`, and copy it with "
+         "`target update` where needed.",
+         "Allocate it once, and reuse it."},
     [PT_WASTE_UNREAD_TRANSFER] = {"unused_transfer", PT_ACTIVITY_TO_DEVICE,
                                   "sent, but overwritten or dropped before a kernel could read it",
                                   "Remove this copy, or map it with `alloc` or `from`.",
@@ -57,20 +57,43 @@ const char *pt_offload_finding_remedy(const pt_offload_finding *finding) {
                                                                  : causes[finding->cause].remedy;
 }
 
-static pt_error *add_finding(pt_offload_profile *profile, pt_offload_finding finding) {
-    uint64_t key = pt_hash_pair((uintptr_t)finding.construct + finding.cause,
-                                (uintptr_t)finding.item.variable);
-    pt_map_search search = pt_map_find(&profile->finding_index, key);
+pt_activity pt_offload_wasted_activity(unsigned cause) { return causes[cause].share_of; }
+
+static uint64_t key_of(const pt_offload_finding *finding) {
+    return pt_hash_pair((uintptr_t)finding->construct + finding->cause,
+                        (uintptr_t)finding->item.variable);
+}
+
+size_t pt_offload_rank_of(const pt_offload_profile *profile, const pt_offload_finding *like) {
+    pt_map_search search = pt_map_find(&profile->finding_index, key_of(like));
     for (uint32_t i; pt_map_next(&search, &i);) {
-        pt_offload_finding *known = &profile->findings.items[i];
-        if (known->cause == finding.cause && known->construct == finding.construct &&
-            known->item.variable == finding.item.variable) {
-            pt_offload_add_amount(&known->wasted, finding.wasted);
-            return NULL;
-        }
+        const pt_offload_finding *known = &profile->findings.items[i];
+        if (known->cause == like->cause && known->construct == like->construct &&
+            known->item.variable == like->item.variable)
+            return i;
+    }
+    return profile->findings.count;
+}
+
+pt_error *pt_offload_rank_findings(pt_offload_profile *profile,
+                                   int (*compare)(const void *, const void *)) {
+    PT_SORT(&profile->findings, compare);
+    pt_map_free(&profile->finding_index);
+    for (size_t i = 0; i < profile->findings.count; i++)
+        PT_TRY_ALLOC(pt_map_add(&profile->finding_index, key_of(&profile->findings.items[i]), i));
+    return NULL;
+}
+
+static pt_error *add_finding(pt_offload_profile *profile, pt_offload_finding finding) {
+    size_t rank = pt_offload_rank_of(profile, &finding);
+    if (rank < profile->findings.count) {
+        pt_offload_finding *known = &profile->findings.items[rank];
+        pt_offload_add_amount(&known->wasted, finding.wasted);
+        known->presumed = pt_saturating_add(known->presumed, finding.presumed);
+        return NULL;
     }
     PT_TRY_ALLOC(PT_PUSH(&profile->findings, finding) &&
-                 pt_map_add(&profile->finding_index, key, profile->findings.count - 1));
+                 pt_map_add(&profile->finding_index, key_of(&finding), rank));
     return NULL;
 }
 
@@ -82,19 +105,45 @@ static bool is_habit(uint64_t wasted, uint64_t all) {
     return wasted && (wasted > 1 || all < 3) && wasted >= all / 4;
 }
 
+/* A scalar costs only latency, so it matters when it is wasted often and for a noticeable time. */
+static bool is_significant(const pt_offload_profile *profile, pt_maps_amount wasted) {
+    enum { FEWEST_TIMES = 100 };
+    const double least_seconds = 0.0005, least_share = 0.002;
+    double seconds = pt_offload_seconds(profile, wasted.ticks);
+    return wasted.bytes / wasted.count > PT_SCALAR_SIZE ||
+           (wasted.count >= FEWEST_TIMES && seconds >= least_seconds &&
+            seconds >= least_share * profile->seconds);
+}
+
+/* If one repeat was needed, the remedy would break the program. */
+static bool is_borne_out(const pt_maps_evidence *evidence) {
+    return !evidence->refuted && (!evidence->presumed || evidence->confirmed);
+}
+
+bool pt_offload_finding_in(const pt_offload_profile *profile, const pt_offload_process *process,
+                           const pt_maps_usage *usage, pt_waste_kind cause,
+                           pt_offload_finding *finding) {
+    pt_activity activity = causes[cause].share_of;
+    pt_maps_amount wasted = usage->counts.waste[cause];
+    *finding = (pt_offload_finding){cause, process->items.items[usage->variable],
+                                    process->sites.items[usage->site].construct, wasted, 0};
+    if (!is_habit(wasted.count, usage->counts.activity[activity].count) ||
+        !is_significant(profile, wasted))
+        return false;
+    if (cause == PT_WASTE_UNREAD_TRANSFER || cause == PT_WASTE_UNUSED_ALLOCATION)
+        return !(process->header.flags & PT_MAPS_FOREIGN_LAUNCH);
+    if (activity == PT_ACTIVITY_ALLOCATION)
+        return true;
+    finding->presumed = PT_MIN(usage->counts.evidence[activity].presumed, wasted.count);
+    return is_borne_out(&usage->counts.evidence[activity]);
+}
+
 pt_error *pt_offload_find_waste(pt_offload_profile *profile, const pt_offload_process *process,
                                 const pt_maps_usage *usage) {
-    bool missed_kernels = process->header.flags & PT_MAPS_FOREIGN_LAUNCH;
-    for (unsigned cause = 0; cause < PT_WASTE_KINDS; cause++) {
-        pt_maps_amount wasted = usage->counts.waste[cause];
-        bool is_disuse = cause == PT_WASTE_UNREAD_TRANSFER || cause == PT_WASTE_UNUSED_ALLOCATION;
-        if (!is_habit(wasted.count, usage->counts.activity[causes[cause].share_of].count) ||
-            (is_disuse && missed_kernels))
-            continue;
-        PT_TRY(add_finding(
-            profile, (pt_offload_finding){cause, process->items.items[usage->variable],
-                                          process->sites.items[usage->site].construct, wasted}));
-    }
+    pt_offload_finding finding;
+    for (unsigned cause = 0; cause < PT_WASTE_KINDS; cause++)
+        if (pt_offload_finding_in(profile, process, usage, cause, &finding))
+            PT_TRY(add_finding(profile, finding));
     return NULL;
 }
 
@@ -111,7 +160,8 @@ pt_error *pt_offload_find_leaks(pt_offload_profile *profile, const pt_offload_pr
                                    (pt_offload_finding){PT_WASTE_LEAKED,
                                                         mapping->item,
                                                         mapping->construct,
-                                                        {.count = 1, .bytes = mapping->row.size}}));
+                                                        {.count = 1, .bytes = mapping->row.size},
+                                                        0}));
         }
     }
     return NULL;

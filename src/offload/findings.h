@@ -7,6 +7,21 @@
 pt_error *pt_offload_find_waste(pt_offload_profile *profile, const pt_offload_process *process,
                                 const pt_maps_usage *usage);
 
+/* The finding that one kind of a usage's waste amounts to. False if it is not worth reporting. */
+bool pt_offload_finding_in(const pt_offload_profile *profile, const pt_offload_process *process,
+                           const pt_maps_usage *usage, pt_waste_kind cause,
+                           pt_offload_finding *finding);
+
+/* Puts the costliest first. */
+pt_error *pt_offload_rank_findings(pt_offload_profile *profile,
+                                   int (*compare)(const void *, const void *));
+
+/* The position of the finding with the same cause, construct and variable, or else their count. */
+size_t pt_offload_rank_of(const pt_offload_profile *profile, const pt_offload_finding *like);
+
+/* The kind of operation that was wasted. */
+pt_activity pt_offload_wasted_activity(unsigned cause);
+
 pt_error *pt_offload_find_leaks(pt_offload_profile *profile, const pt_offload_process *process);
 
 /* "round_trip" and so on. */

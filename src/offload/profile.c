@@ -71,7 +71,7 @@ static int compare_places(const pt_offload_place *a, const pt_offload_place *b) 
     return order ? order : strcmp(a->name, b->name);
 }
 
-/* The costlier first. Inferred operations take no time, so bytes decide between them. */
+/* The costlier first. Bytes decide between operations whose times are not known. */
 static int compare_costs(pt_maps_amount a, pt_maps_amount b) {
     return a.ticks != b.ticks ? PT_COMPARE(b.ticks, a.ticks) : PT_COMPARE(b.bytes, a.bytes);
 }
@@ -139,11 +139,20 @@ static pt_error *note_gaps(pt_offload_profile *profile, const pt_offload_process
                                         "reported as unused."));
     if (header->flags & PT_MAPS_RAN_ON_HOST)
         PT_TRY(pt_offload_note(profile, "Some constructs ran on the host, and are left out."));
-    for (size_t i = 0; i < process->devices.count; i++)
-        if (process->devices.items[i].inferred)
+    for (size_t i = 0; i < process->devices.count; i++) {
+        const pt_offload_device *device = &process->devices.items[i];
+        if (device->inferred)
             PT_TRY(pt_offload_note(
                 profile, "OMPT was silent (LLVM 16, no libomp.so on the library path, or another "
-                         "tool), so copies and allocations follow from the clauses, untimed."));
+                         "tool), so copies and allocations follow from the clauses, and their "
+                         "times are estimates."));
+        else if (device->times == PT_TIMES_ESTIMATED)
+            PT_TRY(pt_offload_note(profile,
+                                   "Devices of type %s queue their work and were not traced, so "
+                                   "the times of copies and "
+                                   "kernels are estimates from a measured transfer rate.",
+                                   device->type));
+    }
     return NULL;
 }
 
@@ -156,7 +165,7 @@ pt_error *pt_offload_finish(pt_offload_profile *profile) {
     drop_idle(profile);
     PT_SORT(&profile->variables, compare_variables);
     PT_SORT(&profile->constructs, compare_constructs);
-    PT_SORT(&profile->findings, compare_findings);
+    PT_TRY(pt_offload_rank_findings(profile, compare_findings));
     if (profile->lacks_debug_info)
         PT_TRY(pt_offload_note(profile, "Some names or lines are unknown: build with -g."));
     if (!profile->constructs.count && !profile->notes.count)
@@ -170,6 +179,7 @@ void pt_offload_free(pt_offload_profile *profile) {
         for (size_t j = 0; j < process->devices.count; j++) {
             PT_VECTOR_FREE(&process->devices.items[j].at_peak);
             PT_VECTOR_FREE(&process->devices.items[j].at_end);
+            PT_VECTOR_FREE(&process->devices.items[j].waste_timelines);
         }
         PT_VECTOR_FREE(&process->devices);
         PT_VECTOR_FREE(&process->events);

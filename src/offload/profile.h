@@ -48,6 +48,7 @@ typedef struct {
     pt_offload_item item;
     const pt_offload_construct *construct;
     pt_maps_amount wasted;
+    uint64_t presumed; /* how many of these copies were not checked at their destination */
 } pt_offload_finding;
 
 typedef struct {
@@ -59,20 +60,34 @@ typedef struct {
 /* libomptarget's table by host address, then the device's other memory. */
 typedef PT_VECTOR(pt_offload_mapping) pt_offload_table;
 
+/* When one finding's waste happened on one device. */
+typedef struct {
+    pt_offload_finding finding; /* a key for pt_offload_rank_of */
+    const pt_maps_waste_timeline *timeline;
+} pt_offload_waste_timeline;
+
+/* Where the times of a device's copies and kernels come from. */
+typedef enum { PT_TIMES_HOST, PT_TIMES_ESTIMATED, PT_TIMES_TRACED } pt_offload_times;
+
 typedef struct {
     uint32_t number;
     const char *type;
     bool inferred;
+    pt_offload_times times;
+    pt_maps_rate rates[PT_DIRECTIONS];
     uint64_t peak_bytes;
     uint64_t peak_epoch;                        /* see pt_maps_row */
     const pt_offload_construct *peak_construct; /* may be NULL */
     pt_offload_table at_peak, at_end;
     const pt_maps_timeline *timeline; /* may be NULL */
+    PT_VECTOR(pt_offload_waste_timeline) waste_timelines;
 } pt_offload_device;
 
 typedef struct {
     pt_offload_construct *construct;
     uint32_t device;
+    double ticks_per_kernel;
+    bool traced;
 } pt_offload_site;
 
 typedef struct {
@@ -85,9 +100,10 @@ typedef struct {
     PT_VECTOR(pt_offload_item) items;
 } pt_offload_process;
 
-/* Zero-initialise, set `nanoseconds_per_tick`, add the records, then finish. */
+/* Zero-initialise, set the first two, add the records, then finish. */
 typedef struct {
     double nanoseconds_per_tick;
+    double seconds; /* that the command took */
     PT_VECTOR(pt_offload_process) processes;
     PT_VECTOR(pt_offload_variable *) variables;   /* when finished, the costliest first */
     PT_VECTOR(pt_offload_construct *) constructs; /* likewise */
@@ -122,6 +138,11 @@ static inline void pt_offload_add_amount(pt_maps_amount *sum, pt_maps_amount par
     sum->count = pt_saturating_add(sum->count, part.count);
     sum->bytes = pt_saturating_add(sum->bytes, part.bytes);
     sum->ticks = pt_saturating_add(sum->ticks, part.ticks);
+}
+
+/* A count of ticks that was worked out, and may be out of range in a damaged record. */
+static inline uint64_t pt_offload_ticks(double ticks) {
+    return ticks < 0x1p63 ? (uint64_t)(ticks + 0.5) : INT64_MAX;
 }
 
 static inline double pt_offload_seconds(const pt_offload_profile *profile, uint64_t ticks) {

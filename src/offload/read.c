@@ -4,6 +4,9 @@
 #include "offload/names.h"
 
 typedef PT_VECTOR(const pt_maps_variable *) variable_entries;
+typedef PT_VECTOR(pt_maps_usage) usage_entries;
+
+enum { LARGEST_SHIFT = 54 };
 
 typedef struct {
     pt_offload_profile *profile;
@@ -11,6 +14,7 @@ typedef struct {
     pt_call_sites *call_sites;
     pt_map *device_index;
     variable_entries *variables;
+    usage_entries *usages; /* with the times from traces */
 } reader;
 
 typedef pt_error *entry_reader(const reader *from, const void *entry, pt_string text);
@@ -33,13 +37,25 @@ static pt_offload_device *device_at(const reader *from, uint64_t number) {
                                                           : NULL;
 }
 
+/* The time of `part`, at the pace of `sample`: by bytes, or by count if it has none. */
+static double at_pace(pt_maps_amount part, pt_maps_amount sample) {
+    return (double)sample.ticks * (sample.bytes ? (double)part.bytes / (double)sample.bytes
+                                                : (double)part.count / (double)sample.count);
+}
+
+/* Replaces the estimated time of `amount` if some of such operations were traced. */
+static void apply_trace(const reader *from, pt_maps_amount *amount, pt_maps_traced traced) {
+    if (traced.count)
+        amount->ticks =
+            pt_offload_ticks(at_pace(*amount, traced) / from->profile->nanoseconds_per_tick);
+}
+
 static pt_error *read_site(const reader *from, const void *entry, pt_string text) {
     const pt_maps_site *site = entry;
     if (site->kind >= PT_SITE_KINDS)
         return damaged("construct");
     pt_offload_construct *construct;
     PT_TRY(pt_offload_name_site(from->profile, from->call_sites, site, text, &construct));
-    PT_TRY_ALLOC(PT_PUSH(&from->process->sites, (pt_offload_site){construct, site->device}));
 
     const pt_maps_site_counts *counts = &site->counts;
     construct->calls += counts->calls;
@@ -47,6 +63,11 @@ static pt_error *read_site(const reader *from, const void *entry, pt_string text
     construct->running += counts->calls - PT_MIN(counts->returns, counts->calls);
     construct->ticks += counts->ticks;
     pt_maps_amount kernels = {.count = counts->launches, .ticks = counts->kernel_ticks};
+    apply_trace(from, &kernels, counts->traced_kernels);
+    pt_offload_site added = {construct, site->device,
+                             (double)kernels.ticks / (double)PT_MAX(kernels.count, 1),
+                             counts->traced_kernels.count > 0};
+    PT_TRY_ALLOC(PT_PUSH(&from->process->sites, added));
     pt_offload_add_amount(&construct->activity[PT_ACTIVITY_KERNEL], kernels);
     pt_offload_add_amount(&from->profile->activity[PT_ACTIVITY_KERNEL], kernels);
     return NULL;
@@ -63,11 +84,29 @@ static pt_error *read_variable(const reader *from, const void *entry, pt_string 
     return NULL;
 }
 
+static void settle_times(const reader *from, pt_maps_usage *usage) {
+    const pt_offload_site *site = &from->process->sites.items[usage->site];
+    pt_maps_usage_counts *counts = &usage->counts;
+    pt_maps_amount *kernels = &counts->activity[PT_ACTIVITY_KERNEL];
+    kernels->ticks = pt_offload_ticks((double)kernels->count * site->ticks_per_kernel);
+    pt_offload_device *device = device_at(from, site->device);
+    for (unsigned direction = 0; direction < PT_DIRECTIONS; direction++) {
+        apply_trace(from, &counts->activity[direction], counts->traced[direction]);
+        for (unsigned cause = 0; cause < PT_WASTE_KINDS; cause++)
+            if (pt_offload_wasted_activity(cause) == direction)
+                apply_trace(from, &counts->waste[cause], counts->traced[direction]);
+        if (device && (counts->traced[direction].count || site->traced))
+            device->times = PT_TIMES_TRACED;
+    }
+}
+
 static pt_error *read_usage(const reader *from, const void *entry, pt_string text) {
     (void)text;
-    const pt_maps_usage *usage = entry;
+    PT_TRY_ALLOC(PT_PUSH(from->usages, *(const pt_maps_usage *)entry));
+    pt_maps_usage *usage = &from->usages->items[from->usages->count - 1];
     if (!is_site(from, usage->site) || !is_item(from, usage->variable))
         return damaged("total");
+    settle_times(from, usage);
     const pt_offload_item *item = &from->process->items.items[usage->variable];
     pt_offload_variable *variable = item->variable;
     const pt_maps_amount *activity = usage->counts.activity;
@@ -92,6 +131,8 @@ static pt_error *read_device(const reader *from, const void *entry, pt_string te
     pt_offload_device device = {.number = record->number,
                                 .type = text.size ? text.data : "unknown",
                                 .inferred = record->inferred,
+                                .times = record->estimated ? PT_TIMES_ESTIMATED : PT_TIMES_HOST,
+                                .rates = {record->rates[0], record->rates[1]},
                                 .peak_bytes = record->peak_bytes,
                                 .peak_epoch = record->peak_epoch,
                                 .peak_construct = construct_at(from, record->peak_site)};
@@ -125,12 +166,25 @@ static pt_error *read_row(const reader *from, const void *entry, pt_string text)
 
 static pt_error *read_timeline(const reader *from, const void *entry, pt_string text) {
     (void)text;
-    enum { LARGEST_SHIFT = 54 };
     const pt_maps_timeline *timeline = entry;
     pt_offload_device *device = device_at(from, timeline->device);
     if (!device || timeline->shift > LARGEST_SHIFT)
         return damaged("timeline");
     device->timeline = timeline;
+    return NULL;
+}
+
+static pt_error *read_waste_timeline(const reader *from, const void *entry, pt_string text) {
+    (void)text;
+    pt_offload_waste_timeline waste = {.timeline = entry};
+    if (waste.timeline->usage >= from->usages->count || waste.timeline->kind >= PT_WASTE_KINDS ||
+        waste.timeline->shift > LARGEST_SHIFT)
+        return damaged("timeline");
+    const pt_maps_usage *usage = &from->usages->items[waste.timeline->usage];
+    pt_offload_device *device = device_at(from, from->process->sites.items[usage->site].device);
+    if (device && pt_offload_finding_in(from->profile, from->process, usage, waste.timeline->kind,
+                                        &waste.finding))
+        PT_TRY_ALLOC(PT_PUSH(&device->waste_timelines, waste));
     return NULL;
 }
 
@@ -167,6 +221,7 @@ static const struct {
     [PT_MAPS_ROW] = {sizeof(pt_maps_row), false, 1, read_row},
     [PT_MAPS_TIMELINE] = {sizeof(pt_maps_timeline), false, 1, read_timeline},
     [PT_MAPS_EVENT] = {sizeof(pt_maps_event), false, 1, read_event},
+    [PT_MAPS_WASTE_TIMELINE] = {sizeof(pt_maps_waste_timeline), false, 1, read_waste_timeline},
 };
 
 static pt_error *read_entries(const reader *from, pt_cursor cursor, int pass) {
@@ -222,8 +277,10 @@ pt_error *pt_offload_add_record(pt_offload_profile *profile, pt_bytes record) {
     PT_SCOPED(pt_call_sites_close) pt_call_sites call_sites = {0};
     PT_SCOPED(pt_map_free) pt_map device_index = {0};
     PT_SCOPED(pt_vector_release) variable_entries variables = {0};
-    reader from = {profile, &profile->processes.items[profile->processes.count - 1], &call_sites,
-                   &device_index, &variables};
+    PT_SCOPED(pt_vector_release) usage_entries usages = {0};
+    reader from = {profile,     &profile->processes.items[profile->processes.count - 1],
+                   &call_sites, &device_index,
+                   &variables,  &usages};
     record.size = (size_t)PT_MIN(record.size, header.size);
     pt_cursor cursor = pt_cursor_on(record, PT_HOST_IS_BIG_ENDIAN);
     pt_cursor_skip(&cursor, sizeof header);

@@ -134,7 +134,7 @@ static pt_error *run_command(pt_offload_run *run, unsigned needs, pt_offload_pro
     double nanoseconds = end.nanoseconds - start.nanoseconds;
     run->exit_code = ending->exit_code;
     run->signal = ending->signal;
-    run->seconds = nanoseconds / 1e9;
+    profile->seconds = run->seconds = nanoseconds / 1e9;
     profile->nanoseconds_per_tick = cycles ? nanoseconds / (double)(end.cycles - start.cycles) : 1;
     PT_TRY(pt_offload_add_folder(profile, folder.path));
     return pt_offload_finish(profile);

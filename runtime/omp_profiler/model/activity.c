@@ -55,6 +55,7 @@ void pt_count_copy(pt_device *device, const pt_variable_usage *usage, pt_activit
 pt_mapping *pt_count_allocation(pt_device *device, pt_stay *stay, uintptr_t allocation,
                                 pt_interval interval) {
     stay->ticks = pt_interval_ticks(interval);
+    stay->row.since = interval.start;
     stay->row.site = stay->owner->site->id;
     pt_mapping *mapping = pt_table_add(device, stay->owner->variable, stay, allocation);
     if (mapping) {
@@ -71,7 +72,7 @@ void pt_count_free(pt_mapping *mapping, pt_interval interval) {
         note_event(mapping->device, PT_EVENT_FREE, owner->site, owner->variable,
                    mapping->stay.bytes, interval);
     }
-    pt_waste_freed(mapping, pt_interval_ticks(interval));
+    pt_waste_freed(mapping, interval);
     pt_table_retire(mapping);
 }
 
@@ -80,8 +81,10 @@ void pt_count_kernel(pt_device *device, const pt_site *site, pt_interval interva
     note_event(device, PT_ACTIVITY_KERNEL, site, NULL, 0, interval);
 }
 
-void pt_count_return(pt_device *device, const pt_site *site, pt_interval interval) {
+void pt_count_return(pt_device *device, const pt_site *site, pt_interval interval,
+                     uint64_t own_ticks) {
     site->record->counts.returns++;
-    site->record->counts.ticks += pt_interval_ticks(interval);
+    site->record->counts.ticks +=
+        pt_interval_ticks((pt_interval){interval.start + own_ticks, interval.end});
     note_event(device, PT_EVENT_CONSTRUCT, site, NULL, 0, interval);
 }

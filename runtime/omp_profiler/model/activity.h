@@ -18,7 +18,8 @@ void pt_count_free(pt_mapping *mapping, pt_interval interval);
 
 void pt_count_kernel(pt_device *device, const pt_site *site, pt_interval interval);
 
-/* The end of a construct or call. */
-void pt_count_return(pt_device *device, const pt_site *site, pt_interval interval);
+/* The end of a construct or call. `own_ticks` of its time were the profiler's. */
+void pt_count_return(pt_device *device, const pt_site *site, pt_interval interval,
+                     uint64_t own_ticks);
 
 #endif

@@ -34,7 +34,7 @@ typedef struct {
 } dictionary;
 
 static dictionary by_address, by_text;
-static uint32_t site_count, variable_count;
+static uint32_t site_count, variable_count, usage_count;
 
 static slot *slot_for(const dictionary *table, key wanted) {
     uint64_t mixed = (wanted.first + wanted.third + wanted.kind) * UINT64_C(0x9e3779b97f4a7c15);
@@ -169,7 +169,8 @@ PT_COLD static pt_variable_usage *intern_usage(const pt_site *site, const pt_var
     pt_maps_usage *record = pt_needed(pt_record_add(PT_MAPS_USAGE, &blank, sizeof blank, NULL));
     if (!record)
         return NULL;
-    *usage = (pt_variable_usage){.site = site, .variable = variable, .counts = &record->counts};
+    *usage = (pt_variable_usage){
+        .id = usage_count++, .site = site, .variable = variable, .counts = &record->counts};
     usage->identity = variable->declaration ? variable->declaration : (uintptr_t)usage;
     return remember(&by_text, name, usage);
 }

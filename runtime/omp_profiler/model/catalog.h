@@ -21,11 +21,13 @@ typedef struct {
 } pt_variable;
 
 typedef struct {
+    uint32_t id;
     const pt_site *site;
     const pt_variable *variable;
     pt_maps_usage_counts *counts;
     uint64_t identity;    /* the declaration, or else the list item's place in its construct */
     uint64_t last_launch; /* the call whose kernel was last counted */
+    pt_maps_waste_timeline *waste_timelines[PT_WASTE_KINDS];
 } pt_variable_usage;
 
 /* `anchor` is an address that tells constructs apart when they have no location. */

@@ -28,10 +28,11 @@ typedef struct {
 /* What is known of one stay on the device. */
 typedef struct {
     pt_maps_row_state row;
-    uintptr_t base;   /* a pointer from here up to the host address also finds the mapping */
-    uint64_t bytes;   /* allocated, padding included */
-    uint32_t entered; /* the references that the program has taken and not dropped */
-    uint64_t creator; /* the call that made it */
+    uintptr_t base;     /* a pointer from here up to the host address also finds the mapping */
+    uint64_t bytes;     /* allocated, padding included */
+    uint32_t entered;   /* the references that the program has taken and not dropped */
+    uint64_t creator;   /* the call that made it */
+    const void *thread; /* an address that is peculiar to the thread of that call */
     pt_variable_usage *owner; /* NULL if nothing was allocated */
     uint64_t ticks;           /* spent allocating */
     uint64_t kernel_clock;    /* when it was allocated */
@@ -41,6 +42,7 @@ typedef struct {
     bool escaped;   /* the host has its device address, so any library may use it */
     bool inherited; /* from the parent process */
     bool repeated;  /* its allocation counts as waste */
+    bool resent;    /* a copy to it was wasted */
     bool named;     /* a block that a kernel has received */
 } pt_stay;
 

@@ -1,14 +1,12 @@
 #include "model/table.h"
 
 #include "model/waste.h"
-#include "support/content.h"
 #include "support/state.h"
 
 #include <stdatomic.h>
-#include <stdio.h>
 
 /* As many mappings stay retired as have ever been live at once, and at least this many. */
-enum { FEWEST_RETIRED = 4096, DEVICE_TYPE_SIZE = 48 };
+enum { FEWEST_RETIRED = 4096 };
 
 struct pt_row {
     pt_maps_row *record;
@@ -21,7 +19,7 @@ typedef struct {
 } mapping_list;
 
 static pt_device *devices[PT_DEVICE_LIMIT];
-static char device_types[PT_DEVICE_LIMIT][DEVICE_TYPE_SIZE];
+static pt_device_traits traits[PT_DEVICE_LIMIT];
 static mapping_list live, retired;
 static pt_mapping *spare; /* linked by `older`; never freed, so a stale serial can be read */
 static size_t most_live;
@@ -42,10 +40,7 @@ static void unlist(mapping_list *list, const pt_mapping *mapping) {
     list->count--;
 }
 
-void pt_table_name_device(uint32_t number, const char *type) {
-    if (number < PT_DEVICE_LIMIT && type)
-        snprintf(device_types[number], DEVICE_TYPE_SIZE, "%s", type);
-}
+pt_device_traits *pt_table_traits(uint32_t number) { return &traits[number]; }
 
 pt_device *pt_table_known_device(uint32_t number) {
     return number < PT_DEVICE_LIMIT ? devices[number] : NULL;
@@ -58,9 +53,12 @@ pt_device *pt_table_device(uint32_t number) {
     if (!device)
         return NULL;
     device->number = number;
-    pt_maps_device record = {.number = number, .peak_site = PT_MAPS_NONE};
-    device->record =
-        pt_needed(pt_record_add(PT_MAPS_DEVICE, &record, sizeof record, device_types[number]));
+    const pt_device_traits *known = &traits[number];
+    pt_maps_device record = {.number = number,
+                             .peak_site = PT_MAPS_NONE,
+                             .estimated = known->estimated,
+                             .rates = {known->rates[0], known->rates[1]}};
+    device->record = pt_needed(pt_record_add(PT_MAPS_DEVICE, &record, sizeof record, known->type));
     return device->record ? devices[number] = device : NULL;
 }
 
@@ -127,8 +125,6 @@ static void end_retirement(pt_mapping *mapping) {
 
 /* What a mapping is known by when it returns; zero if it is not worth remembering. */
 static uintptr_t retirement_key(const pt_variable *variable, const pt_maps_row_state *row) {
-    if (row->size <= PT_SCALAR_SIZE)
-        return 0;
     if (row->kind == PT_ROW_BLOCK)
         return ~(uintptr_t)(variable->declaration + row->size * UINT64_C(0x9e3779b97f4a7c15));
     return row->kind == PT_ROW_MAPPED ? (uintptr_t)row->host : 0;

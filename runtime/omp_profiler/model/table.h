@@ -10,8 +10,15 @@ pt_device *pt_table_device(uint32_t number);
 /* NULL if the device has not been used. */
 pt_device *pt_table_known_device(uint32_t number);
 
-/* Notes the type that OMPT gives a device. Needs no lock. */
-void pt_table_name_device(uint32_t number, const char *type);
+/* What is known of a device before its first use, and goes into its record then. */
+typedef struct {
+    char type[48]; /* as OMPT gives it */
+    bool estimated;
+    pt_maps_rate rates[PT_DIRECTIONS];
+} pt_device_traits;
+
+/* `number` must be below PT_DEVICE_LIMIT. Needs no lock while the device is not ready. */
+pt_device_traits *pt_table_traits(uint32_t number);
 
 /*
  * Adds a mapping, which may be a retired one come back. `allocation` is where it starts on the

@@ -1,7 +1,5 @@
 #include "model/timeline.h"
 
-#include "support/state.h"
-
 enum { FIRST_SHIFT = 6 };
 
 static void add_activity(pt_maps_slice_activity *sum, pt_maps_slice_activity part) {
@@ -35,6 +33,14 @@ static uint64_t since_start(uint64_t ticks) {
     return pt_interval_ticks((pt_interval){pt_record->start_ticks, ticks});
 }
 
+/* Takes the part of `*rest` that lies in its first slice. Returns that slice's number. */
+static size_t take_slice(pt_interval *rest, unsigned shift, uint64_t *ticks) {
+    uint64_t index = rest->start >> shift, slice_end = (index + 1) << shift;
+    *ticks = (rest->end < slice_end ? rest->end : slice_end) - rest->start;
+    rest->start += *ticks;
+    return (size_t)index;
+}
+
 void pt_timeline_add(pt_device *device, const pt_maps_event *event) {
     pt_maps_timeline *timeline = device->timeline;
     if (!timeline) {
@@ -52,11 +58,38 @@ void pt_timeline_add(pt_device *device, const pt_maps_event *event) {
         return;
 
     uint32_t kind = event->activity == PT_EVENT_FREE ? PT_ACTIVITY_ALLOCATION : event->activity;
-    while (start < end) {
-        uint64_t index = start >> timeline->shift, slice_end = (index + 1) << timeline->shift;
-        uint64_t ticks = (end < slice_end ? end : slice_end) - start;
-        add_activity(&timeline->slices[index].activity[kind],
+    for (pt_interval rest = {start, end}; rest.start < rest.end;) {
+        uint64_t ticks;
+        pt_maps_slice *slice = &timeline->slices[take_slice(&rest, timeline->shift, &ticks)];
+        add_activity(&slice->activity[kind],
                      (pt_maps_slice_activity){ticks, ticks, event->site, event->variable});
-        start += ticks;
+    }
+}
+
+PT_COLD void pt_timeline_add_waste(pt_variable_usage *usage, pt_waste_kind kind,
+                                   pt_interval interval) {
+    pt_maps_waste_timeline *timeline = usage->waste_timelines[kind];
+    if (!timeline) {
+        timeline = pt_needed(pt_record_add(PT_MAPS_WASTE_TIMELINE, NULL, sizeof *timeline, NULL));
+        if (!(usage->waste_timelines[kind] = timeline))
+            return;
+        timeline->usage = usage->id;
+        timeline->kind = (uint16_t)kind;
+        timeline->shift = FIRST_SHIFT;
+    }
+    /* An operation that has no time of its own still gets a mark. */
+    pt_interval rest = {since_start(interval.start), since_start(interval.end)};
+    if (rest.end <= rest.start)
+        rest.end = rest.start + 1;
+    for (; (rest.end - 1) >> timeline->shift >= PT_TIMELINE_SLICES; timeline->shift++) {
+        for (size_t i = 1; i < PT_TIMELINE_SLICES; i++) {
+            timeline->ticks[i / 2] += timeline->ticks[i];
+            timeline->ticks[i] = 0;
+        }
+    }
+    while (rest.start < rest.end) {
+        uint64_t ticks;
+        size_t index = take_slice(&rest, timeline->shift, &ticks);
+        timeline->ticks[index] += ticks;
     }
 }

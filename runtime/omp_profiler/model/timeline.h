@@ -3,8 +3,10 @@
 #define PT_OMP_PROFILER_TIMELINE_H
 
 #include "model/mapping.h"
+#include "support/state.h"
 
-/* Needs the session's lock. */
+/* These need the session's lock. */
 void pt_timeline_add(pt_device *device, const pt_maps_event *event);
+void pt_timeline_add_waste(pt_variable_usage *usage, pt_waste_kind kind, pt_interval interval);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "model/mapping.h"
 #include "support/content.h"
+#include "support/state.h"
 
 typedef struct {
     pt_mapping *mapping;
@@ -12,8 +13,16 @@ typedef struct {
     uintptr_t host;
     uint64_t offset; /* in the mapping */
     uint64_t size;
-    uint64_t ticks;
+    pt_interval interval;
 } pt_copy;
+
+/* Whether the device still holds what was last copied. */
+typedef enum {
+    PT_AS_COPIED,    /* unless a kernel has run since */
+    PT_AS_READ_BACK, /* likewise */
+    PT_CHANGED,
+    PT_UNKNOWABLE, /* a kernel had run by the time that it was freed */
+} pt_device_state;
 
 /* What part of a mapping held when it was last copied. */
 typedef struct {
@@ -21,6 +30,11 @@ typedef struct {
     pt_content content;
     uint64_t kernel_clock;
     uint64_t fetch_clock;
+    uint64_t state_clock;  /* the kernel clock for which `state` holds */
+    uint64_t host_seen_by; /* the call that found out `host_changed` */
+    uint8_t state;         /* a pt_device_state */
+    bool host_changed;
+    bool repeated;  /* `copy` had the content of the one before it */
     bool to_device; /* the direction of `copy` */
     bool made_on_device;
     bool sent;   /* the content has gone to the device at least once */
@@ -32,6 +46,7 @@ typedef struct {
 typedef struct {
     pt_copy copy;
     uint64_t serial;
+    uint64_t kernel_clock;
     pt_held before; /* its content is unknown if the range is new */
     bool whole;
     bool is_descriptor;
@@ -39,13 +54,23 @@ typedef struct {
 } pt_fetch;
 
 void pt_waste_allocated(pt_mapping *mapping);
-void pt_waste_freed(pt_mapping *mapping, uint64_t ticks);
+void pt_waste_freed(pt_mapping *mapping, pt_interval interval);
 
 void pt_waste_sent(const pt_copy *copy, pt_content content);
 
 /* Call the first when a copy from the device is issued, and the second once it is complete. */
 pt_fetch pt_waste_fetching(const pt_copy *copy);
 void pt_waste_fetched(const pt_fetch *fetch, pt_content content);
+
+/* The range that was last copied by this route, and the ranges by their age. Either may be NULL. */
+pt_held *pt_waste_find(const pt_mapping *mapping, const pt_copy *route);
+const pt_held *pt_waste_range(const pt_mapping *mapping, size_t index);
+
+/* Whether only reading it back can tell that the device still holds the range's content. */
+bool pt_waste_is_in_doubt(const pt_held *held);
+
+/* Notes what the range of `copy` held on the device, when the kernel clock read `clock`. */
+void pt_waste_saw_device(const pt_copy *copy, pt_content content, uint64_t clock);
 
 /* Judges the copies to the mapping that nothing has read: no later kernel will. */
 void pt_waste_settle_transfers(pt_mapping *mapping);

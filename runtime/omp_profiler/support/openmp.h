@@ -45,6 +45,14 @@ typedef struct {
     void **mappers;
 } pt_omp_items;
 
+/* The entry points of data constructs. */
+typedef void pt_omp_data_call(pt_omp_location *location, int64_t device, int32_t count,
+                              void **bases, void **begins, int64_t *sizes, int64_t *types,
+                              const char **names, void **mappers);
+
+/* A bit of LIBOMPTARGET_INFO, and what __kmpc_get_target_offload says of OMP_TARGET_OFFLOAD. */
+enum { PT_LOG_COPIES = 0x20, PT_OFFLOAD_DISABLED = 0 };
+
 /* The start that all these versions share. LLVM 15 writes the first and LLVM 23 the last. */
 enum { PT_FIRST_KERNEL_VERSION = 1, PT_LAST_KERNEL_VERSION = 5, PT_KERNEL_NOWAIT = 1 };
 typedef struct {
@@ -99,12 +107,18 @@ enum {
 };
 
 enum {
+    PT_OMPT_PLAIN_DATA_OPERATION = 9, /* the forms of OpenMP 5.0, which traces may use */
+    PT_OMPT_PLAIN_SUBMIT = 10,
     PT_OMPT_DEVICE_INITIALIZE = 12,
+    PT_OMPT_DEVICE_FINALIZE = 13,
     PT_OMPT_DATA_OPERATION = 34,
     PT_OMPT_SUBMIT = 35,
 };
 
 enum { PT_OMPT_BEGIN = 1, PT_OMPT_END = 2 };
+
+/* The least answer that says that an event will be traced. */
+enum { PT_OMPT_SOMETIMES = 3 };
 
 enum {
     PT_OMPT_ALLOCATE = 1,
@@ -114,6 +128,30 @@ enum {
     PT_OMPT_TRANSFER = 7,      /* OpenMP 6.0, for either direction */
     PT_OMPT_ASYNCHRONOUS = 16, /* added to any of the above */
 };
+
+/* The start of a trace's record. The times are on the device's clock. */
+typedef struct {
+    int type;
+    uint64_t time;
+    uint64_t thread, target;
+    union {
+        struct {
+            uint64_t id;
+            int type;
+            void *from;
+            int from_device;
+            void *to;
+            int to_device;
+            size_t size;
+            uint64_t end_time;
+        } data;
+        struct {
+            uint64_t id;
+            unsigned teams_wanted, teams_granted;
+            uint64_t end_time;
+        } kernel;
+    };
+} pt_ompt_record;
 
 typedef void (*pt_entry_point)(void);
 typedef pt_entry_point (*pt_ompt_lookup)(const char *name);

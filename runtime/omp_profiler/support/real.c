@@ -4,6 +4,7 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <limits.h>
 #include <link.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -91,4 +92,17 @@ pt_entry_point pt_find_in_libomptarget(const char *name) {
         address = look_in_library(library.dli_fname, name);
     errno = saved_errno;
     return address ? as_function(address) : pt_find_real(name);
+}
+
+unsigned pt_libomptarget_release(void) {
+    static const char stem[] = "libomptarget.so.";
+    int saved_errno = errno;
+    pt_entry_point landmark = pt_find_real("__tgt_register_lib");
+    Dl_info library;
+    const char *name = landmark && dladdr((void *)(uintptr_t)landmark, &library)
+                           ? strstr(library.dli_fname, stem)
+                           : NULL;
+    unsigned release = name ? (unsigned)strtoul(name + strlen(stem), NULL, 10) : UINT_MAX;
+    errno = saved_errno;
+    return release;
 }

@@ -17,6 +17,9 @@ pt_entry_point pt_find_real(const char *name);
  */
 pt_entry_point pt_find_in_libomptarget(const char *name);
 
+/* The release of LLVM that libomptarget's file is named after. If it has none, a high number. */
+unsigned pt_libomptarget_release(void);
+
 /* The function `name`, with the type of its declaration; looked up once for each use. */
 #define PT_REAL(name) PT_FOUND(name, pt_find_real)
 #define PT_LIBOMPTARGET(name) PT_FOUND(name, pt_find_in_libomptarget)
@@ -29,12 +32,19 @@ pt_entry_point pt_find_in_libomptarget(const char *name);
         (__typeof__(&(name)))found;                                                                \
     })
 
-/* Declared for their types: call them through PT_REAL. */
+/* Declared for their types: call them through PT_REAL. Some have a wrapper here. */
 int omp_get_num_devices(void);
 int omp_get_initial_device(void);
 int omp_get_default_device(void);
 int omp_target_is_present(const void *host, int device);
 void *omp_get_mapped_ptr(const void *host, int device);
+PT_EXPORT void *omp_target_alloc(size_t size, int device);
+PT_EXPORT void omp_target_free(void *address, int device);
+PT_EXPORT int omp_target_memcpy(void *to, const void *from, size_t size, size_t to_offset,
+                                size_t from_offset, int to_device, int from_device);
+PT_EXPORT pt_omp_data_call __tgt_target_data_begin_mapper, __tgt_target_data_end_mapper;
+PT_EXPORT void __tgt_set_info_flag(uint32_t level);
+int __kmpc_get_target_offload(void);
 int64_t __tgt_mapper_num_components(void *mapper);
 int32_t __kmpc_global_thread_num(void *location);
 void **__kmpc_omp_get_target_async_handle_ptr(int32_t thread);

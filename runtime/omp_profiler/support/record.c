@@ -131,6 +131,9 @@ static void reset_entry(pt_maps_entry *entry) {
     } else if (entry->type == PT_MAPS_TIMELINE) {
         pt_maps_timeline *timeline = contents;
         memset(timeline->slices, 0, sizeof timeline->slices);
+    } else if (entry->type == PT_MAPS_WASTE_TIMELINE) {
+        pt_maps_waste_timeline *timeline = contents;
+        memset(timeline->ticks, 0, sizeof timeline->ticks);
     } else if (entry->type == PT_MAPS_EVENT) {
         entry->type = PT_MAPS_PADDING;
     }

@@ -57,7 +57,7 @@ pt_offload_grid pt_offload_end_grid(pt_offload_document *document,
                                     const pt_offload_process *process,
                                     const pt_offload_device *device);
 
-/* A device's timeline as HTML, styled by assets/offload.css. Nothing if none was recorded. */
+/* A device's timeline as HTML, for assets/offload.css and offload.js. It must have one. */
 void pt_offload_put_timeline(pt_output *output, pt_offload_document *document,
                              const pt_offload_process *process, const pt_offload_device *device);
 

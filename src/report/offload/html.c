@@ -11,6 +11,10 @@ static const uint8_t style[] = {
 #include "assets/offload.css.inc"
     0};
 
+static const uint8_t script[] = {
+#include "assets/offload.js.inc"
+    0};
+
 static void put_element(pt_output *output, const char *open, const char *text, const char *close) {
     pt_put(output, open);
     pt_put_markup_text(output, pt_string_of(text));
@@ -79,13 +83,16 @@ static void put_remedy(pt_output *output, const char *remedy) {
     }
 }
 
-static void put_finding(pt_output *output, pt_offload_document *document,
-                        const pt_offload_finding *finding, uint64_t most_ticks) {
+static void put_finding(pt_output *output, pt_offload_document *document, size_t rank) {
+    const pt_offload_finding *findings = document->run->profile->findings.items;
+    const pt_offload_finding *finding = &findings[rank];
+    uint64_t most_ticks = findings[0].wasted.ticks;
     pt_maps_amount wasted = finding->wasted;
     pt_putf(output,
-            "<tr><td class=\"number wasted\">%s<span class=\"bar bad\" style=\"--fill:%.0f%%\">"
+            "<tr id=\"finding-%zu\"><td class=\"number\">%zu</td><td class=\"number "
+            "wasted\">%s<span class=\"bar bad\" style=\"--fill:%.0f%%\">"
             "</span></td>",
-            pt_offload_ticks_text(document, wasted.ticks),
+            rank + 1, rank + 1, pt_offload_ticks_text(document, wasted.ticks),
             100 * (double)wasted.ticks / (double)PT_MAX(most_ticks, 1));
     put_element(output, "<td><code>", finding->item.expression, "</code></td>");
     put_element(output, "<td><code>", pt_offload_line_text(document, &finding->construct->place),
@@ -93,7 +100,9 @@ static void put_finding(pt_output *output, pt_offload_document *document,
     put_element(output, "<div class=\"muted\">", pt_offload_construct_kind(finding->construct), "");
     put_element(output, " in ", finding->construct->place.name, "</div></td>");
     wasted.ticks = 0;
-    pt_putf(output, "<td><b>%s</b><div class=\"muted\">%s: %s</div></td><td>",
+    pt_putf(output,
+            "<td><button aria-pressed=\"false\" title=\"Show on the timeline\">%s</button>"
+            "<div class=\"muted\">%s: %s</div></td><td>",
             pt_offload_finding_kind(finding), pt_offload_finding_problem(finding),
             pt_offload_cost_text(document, wasted));
     put_remedy(output, pt_offload_finding_remedy(finding));
@@ -105,14 +114,32 @@ static void put_findings(pt_output *output, pt_offload_document *document) {
     size_t shown = PT_MIN(profile->findings.count, document->row_limit);
     if (!shown)
         return;
-    pt_put(output, "<h2>Findings</h2>\n<div class=\"wide\"><table><thead><tr>"
-                   "<th class=\"number\">Wasted</th><th>Variable</th><th>Line</th><th>Finding</th>"
-                   "<th>Remedy</th></tr></thead><tbody>\n");
+    pt_put(output,
+           "<h2>Findings</h2>\n<p class=\"muted\">Choose one to see it on the timeline. Then "
+           "<kbd>&larr;</kbd> <kbd>&rarr;</kbd> go through its operations, <kbd>&uarr;</kbd> "
+           "<kbd>&darr;</kbd> "
+           "through the findings, and <kbd>Esc</kbd> comes back.</p>\n"
+           "<div class=\"wide\"><table id=\"findings\"><thead><tr>"
+           "<th class=\"number\">Rank</th>"
+           "<th class=\"number\">Wasted</th><th>Variable</th><th>Line</th><th>Finding</th>"
+           "<th>Remedy</th></tr></thead><tbody>\n");
     for (size_t i = 0; i < shown; i++)
-        put_finding(output, document, &profile->findings.items[i],
-                    profile->findings.items[0].wasted.ticks);
+        put_finding(output, document, i);
     pt_put(output, "</tbody></table></div>\n");
     put_omitted(output, profile->findings.count - shown);
+}
+
+/* Ahead of the findings, so that the first of them can be seen together with their operations. */
+static void put_timelines(pt_output *output, pt_offload_document *document,
+                          const pt_offload_process *process) {
+    for (size_t i = 0; i < process->devices.count; i++) {
+        const pt_offload_device *device = &process->devices.items[i];
+        if (!device->timeline)
+            continue;
+        put_element(output, "<h2>Timeline: ", pt_offload_device_text(document, process, device),
+                    "</h2>\n");
+        pt_offload_put_timeline(output, document, process, device);
+    }
 }
 
 static void put_devices(pt_output *output, pt_offload_document *document,
@@ -120,7 +147,6 @@ static void put_devices(pt_output *output, pt_offload_document *document,
     for (size_t i = 0; i < process->devices.count; i++) {
         const pt_offload_device *device = &process->devices.items[i];
         put_element(output, "<h2>", pt_offload_device_text(document, process, device), "</h2>\n");
-        pt_offload_put_timeline(output, document, process, device);
         pt_offload_grid peak = pt_offload_peak_grid(document, device);
         pt_offload_grid end = pt_offload_end_grid(document, process, device);
         put_grid(output, 3, &peak);
@@ -135,7 +161,8 @@ pt_error *pt_offload_write_html(pt_output *output, const pt_offload_run *run) {
     const char *title =
         pt_offload_text(&document, "Offload profile of %s", pt_offload_command_text(&document));
     pt_html_begin(output, &(pt_html_page){.title = pt_string_of(title),
-                                          .styles = (const char *[]){(const char *)style, NULL}});
+                                          .styles = (const char *[]){(const char *)style, NULL},
+                                          .scripts = (const char *[]){(const char *)script, NULL}});
     put_element(output, "<h1>", title, "</h1>");
     pt_html_begin_main(output);
 
@@ -144,6 +171,8 @@ pt_error *pt_offload_write_html(pt_output *output, const pt_offload_run *run) {
                 pt_offload_ending_text(&document), ".</p>\n");
     for (size_t i = 0; i < profile->notes.count; i++)
         put_element(output, "<p class=\"notice\">", profile->notes.items[i], "</p>\n");
+    for (size_t i = 0; i < profile->processes.count; i++)
+        put_timelines(output, &document, &profile->processes.items[i]);
     put_findings(output, &document);
     pt_offload_grid variables = pt_offload_variable_grid(&document);
     pt_offload_grid constructs = pt_offload_construct_grid(&document);

@@ -64,6 +64,7 @@ static void put_findings(pt_output *output, const pt_offload_profile *profile) {
         put_number(output, "count", finding->wasted.count);
         put_number(output, "bytes", finding->wasted.bytes);
         put_seconds(output, profile, "seconds", finding->wasted.ticks);
+        put_number(output, "presumed", finding->presumed);
         put_text(output, "problem", pt_offload_finding_problem(finding));
         put_text(output, "remedy", pt_offload_finding_remedy(finding));
         pt_put_char(output, '}');
@@ -135,6 +136,22 @@ static void put_table(pt_output *output, const char *prefix, const pt_offload_ta
     pt_put_char(output, ']');
 }
 
+static void put_times(pt_output *output, const pt_offload_profile *profile,
+                      const pt_offload_device *device) {
+    static const char *const sources[] = {
+        [PT_TIMES_HOST] = "host", [PT_TIMES_ESTIMATED] = "estimated", [PT_TIMES_TRACED] = "traced"};
+    static const char *const keys[PT_DIRECTIONS][2] = {
+        {"latency_to_device", "bytes_per_second_to_device"},
+        {"latency_from_device", "bytes_per_second_from_device"}};
+    put_text(output, "times", sources[device->times]);
+    for (size_t i = 0; i < PT_DIRECTIONS; i++) {
+        pt_maps_rate rate = device->rates[i];
+        put_seconds(output, profile, keys[i][0], rate.latency);
+        pt_putf(output, ",\"%s\":%.0f", keys[i][1],
+                rate.ticks ? (double)PT_RATE_BYTES / pt_offload_seconds(profile, rate.ticks) : 0);
+    }
+}
+
 static void put_devices(pt_output *output, const pt_offload_profile *profile) {
     pt_put(output, ",\n\"devices\":[");
     size_t index = 0;
@@ -149,6 +166,7 @@ static void put_devices(pt_output *output, const pt_offload_profile *profile) {
             pt_putf(output, ",\"exited\":%s,\"inferred\":%s",
                     process->header.flags & PT_MAPS_EXITED ? "true" : "false",
                     device->inferred ? "true" : "false");
+            put_times(output, profile, device);
             put_number(output, "peak_bytes", device->peak_bytes);
             put_table(output, "", &device->at_end);
             put_table(output, "peak_", &device->at_peak);

@@ -5,7 +5,7 @@
 build clean.c
 build objects.cpp -fno-exceptions -fno-threadsafe-statics
 mapfile -t names < <(grep -oP 'CASE\(\K\w+' clean.c)
-for tool in enabled disabled; do
+for tool in "${TOOL_STATES[@]}"; do
   for name in "${names[@]}" objects; do
     [[ $name == objects ]] && program=./objects || program=./clean
     OMP_TOOL=$tool profile "$program" "$name"

@@ -11,7 +11,7 @@ expect() {
   for finding in "${@:2}"; do
     expected+=("${finding%:*}:$(line wasteful.c "$1"):${finding##*:}")
   done
-  for tool in enabled disabled; do
+  for tool in "${TOOL_STATES[@]}"; do
     OMP_TOOL=$tool profile ./wasteful "$1"
     assert_equal "$(findings)" "${expected[*]}" "$1 with OMPT $tool"
   done
@@ -27,6 +27,12 @@ expect overwrite "unused_transfer:$a:1"
 expect too_late "unused_transfer:$a:1"
 expect bystander 'unused_allocation:b[0:N]:1'
 expect unmentioned "unused_allocation:$a:1" "unused_transfer:$a:1"
+expect twice "duplicate_transfer:$a:1" "repeated_allocation:$a:1"
+expect regions "duplicate_transfer:$a:9" "repeated_allocation:$a:9"
+expect settles "duplicate_transfer:a[0:100 * N]:9"
+expect often duplicate_transfer:settings:200000
+assert_equal "$(query '.findings[0].presumed | . > 0 and . < 200')" true "copies not checked"
+expect seldom
 expect leak "leaked_mapping:$a:1"
 
 profile ./wasteful blocks
@@ -35,7 +41,9 @@ assert_equal "$(findings)" "duplicate_transfer:block:$copy:9 leaked_mapping:bloc
 repeated_allocation:block:$allocate:8"
 
 profile ./wasteful ranked
-assert_equal "$(query '[.findings[].seconds] | . == (sort | reverse) and min > 0')" true ranking
+assert_equal "$(query '[.findings[].seconds] | . == (sort | reverse)')" true ranking
+assert_equal "$(query '[.findings[] | select(.seconds > 0)] | length')" $((RELEASE > 16 ? 4 : 2)) \
+  "findings with a time, which allocations lack without OMPT"
 assert_equal "$(query '.findings[] | select(.kind == "duplicate_transfer") | .bytes' |
   tr ' ' '\n' | sort -n | paste -sd' ')" "72000 72000000"
 assert_equal "$(query '[.findings[] | .file == "wasteful.c" and .remedy != ""] | all')" true

@@ -15,8 +15,10 @@ grep -A2 'Mappings at the crash' report.txt | grep -qE ' 8000 +2 +0 +resident' |
 assert_status 137 proftally offload --format=json -o report.json ./life killed
 assert_equal "$(table mappings) $(query '.signal, .launches') $(findings)" "resident:1 9 3 "
 
-profile ./life forks
-assert_equal "$(query '.launches, .bytes_to_device, (.devices | length)') $(findings)" "131 8000 3 "
+if ((RELEASE > 16)); then # whose libomp hangs in a forked child, profiled or not
+  profile ./life forks
+  assert_equal "$(query '.launches, .bytes_to_device, (.devices | length)') $(findings)" "131 8000 3 "
+fi
 profile sh -c "./life peak; cd /; '$PWD/life' peak"
 assert_equal "$(variable resident bytes_to_device)" 16000
 

@@ -21,7 +21,7 @@ if [[ ${PROFTALLY_SANITIZE:-} ]]; then
 fi
 
 build threads.c "${flags[@]}"
-for tool in enabled disabled; do
+for tool in "${TOOL_STATES[@]}"; do
   OMP_TOOL=$tool profile ./threads
   assert_equal "$(variable 'own[0:N]' bytes_to_device bytes_from_device allocations launches)" \
     "16000000 16000000 2000 2000"

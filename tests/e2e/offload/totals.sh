@@ -11,11 +11,12 @@ assert_equal "$(variable 'a[0:N]' file line "${counts[@]}")" \
 assert_equal "$(variable grid.cells "${counts[@]}")" "0 2000 0 10"
 assert_equal "$(variable grid allocations)" 10
 assert_equal "$(variable 'grid.pointee[0:10]' "${counts[@]}")" "800 0 10 10"
-assert_equal "$(variable small "${counts[@]}")" "160 0 10 10"
+# Without OMPT, which 16 lacks, private copies and omp_target_memcpy_rect are not seen in full.
+assert_equal "$(variable small "${counts[@]}")" "160 0 $((RELEASE > 16 ? 10 : 0)) 10"
 assert_equal "$(variable 'v.values[0:v.size]' "${counts[@]}")" "24000 24000 1000 1"
-assert_equal "$(variable block line "${counts[@]}")" "$(line totals.c block) 800 80 1 1"
+assert_equal "$(variable block line "${counts[@]}")" "$(line totals.c block) 800 $((RELEASE > 16 ? 80 : 0)) 1 1"
 assert_equal "$(query '[.variables[] | select(.name == "unknown")] | length')" 0
-assert_equal "$(query '.notes[]')" ""
+assert_equal "$(query '.notes | length')" $((RELEASE == 16))
 
 construct() {
   query ".constructs[] | select(.line == $(line totals.c "$1")) | .kind, .function, .runs, $2"

@@ -165,9 +165,22 @@ static void section(void) {
     sum = alias[N / 2];
 }
 
+/* A sum that starts at zero and a flag that is never set travel with each of many kernels. */
+static void scalars(void) {
+    for (int step = 1; step <= 20 * N; step++) {
+        long sum = 0;
+        int failed = 0;
+#pragma omp target map(tofrom : sum, failed)
+        {
+            sum += step;
+            failed |= step < 0;
+        }
+    }
+}
+
 int main(int argc, char **argv) {
     return !(CASE(solver) || CASE(halos) || CASE(reused_address) || CASE(every_device) ||
              CASE(reset_histogram) || CASE(small_change) || CASE(pipeline) || CASE(jagged) ||
              CASE(mapper) || CASE(global) || CASE(native_library) || CASE(blocks) ||
-             CASE(private_array) || CASE(section));
+             CASE(private_array) || CASE(section) || CASE(scalars));
 }

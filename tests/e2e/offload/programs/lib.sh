@@ -1,16 +1,27 @@
 # shellcheck shell=bash
-# Shared by the offload tests. OFFLOAD_CC names another compiler to run them with.
+# Shared by the offload tests. OFFLOAD_RELEASE names another release of LLVM to run them with.
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/../../lib.sh"
-need clang-22 jq
-[[ -e /usr/lib/llvm-22/lib/libomptarget.so ]] || missing liboffload-22-dev
+RELEASE=${OFFLOAD_RELEASE:-22}
+need clang-22 "clang-$RELEASE" jq
+OPENMP=/usr/lib/llvm-$RELEASE/lib
+COMPILER=("clang-$RELEASE")
+if ((RELEASE != 22)); then
+  OPENMP=$TOOLCHAINS/openmp-$RELEASE$OPENMP
+  COMPILER+=(-isystem "$OPENMP/clang/$RELEASE/include" -L"$OPENMP")
+  export LD_LIBRARY_PATH=$OPENMP
+fi
+[[ -e $OPENMP/libomptarget.so ]] || missing "libomptarget $RELEASE"
+# For OMP_TOOL. Release 16 has no OMPT for devices.
+TOOL_STATES=(disabled)
+((RELEASE == 16)) || TOOL_STATES+=(enabled)
 export OMP_NUM_THREADS=2 KMP_BLOCKTIME=0 OMP_TARGET_OFFLOAD=mandatory
 cp "$HERE"/programs/*.[ch]* .
 ulimit -c 0
 
 # build SOURCE [FLAG...]: a program for the host devices, named after its source.
 build() {
-  "${OFFLOAD_CC:-clang-22}" -g -O1 -fopenmp -fopenmp-extensions \
+  "${COMPILER[@]}" -g -O1 -fopenmp -fopenmp-extensions \
     "-fopenmp-targets=$(uname -m)-pc-linux-gnu" -o "${1%.*}" "$@"
 }
 

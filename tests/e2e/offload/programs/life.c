@@ -38,7 +38,7 @@ static void crash_in_kernel(void) {
 
 static void killed(void) {
 #pragma omp target enter data map(to : resident)
-    touch(3);
+    touch(arguments[2] ? atoi(arguments[2]) : 3);
     raise(SIGKILL);
 }
 
@@ -84,14 +84,18 @@ static void observant(void) {
     exit(42);
 }
 
+/* Apart, because clang 16 takes more stack for a target region in each round of a loop. */
+__attribute__((noinline)) static void touch_window(char *window) {
+#pragma omp target map(tofrom : window[0 : 100])
+    window[0]++;
+}
+
 /* Every step maps a range that has never been mapped before. */
 static void long_run(void) {
     int steps = atoi(arguments[2]);
     static char data[1 << 20];
     for (int step = 0; step < steps; step++) {
-        char *window = data + step;
-#pragma omp target map(tofrom : window[0 : 100])
-        window[0]++;
+        touch_window(data + step);
     }
     execlp("sh", "sh", "-c", "cat \"$PROFTALLY_OFFLOAD_FOLDER\"/* | wc -c", NULL);
 }

@@ -4,10 +4,13 @@
 class Field {
   public:
     Field() : values(ramp(N)) {
-#pragma omp target enter data map(to : values[0 : N])
+        double *data =
+            values; // LLVM 19 and older would map the member too, and refuse to extend it
+#pragma omp target enter data map(to : data[0 : N])
     }
     ~Field() {
-#pragma omp target exit data map(from : values[0 : N])
+        double *data = values;
+#pragma omp target exit data map(from : data[0 : N])
     }
     void step() {
 #pragma omp target map(values[0 : N])

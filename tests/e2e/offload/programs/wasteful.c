@@ -107,6 +107,49 @@ static void blocks(void) {
     }
 }
 
+static void twice(void) {
+    double *a = ramp(N);
+#pragma omp target map(to : a[0 : N]) map(tofrom : sum)
+    sum += a[0];
+#pragma omp target map(to : a[0 : N]) map(tofrom : sum) /* twice */
+    sum += a[1];
+}
+
+static void regions(void) {
+    double *a = ramp(N);
+    for (int step = 0; step < STEPS; step++) {
+#pragma omp target data map(to : a[0 : N]) /* regions */
+#pragma omp target map(tofrom : sum)
+        sum += a[step];
+    }
+}
+
+static void settles(void) {
+    double *a = ramp(100 * N);
+#pragma omp target data map(alloc : a[0 : 100 * N])
+    for (int step = 0; step < 2 * STEPS; step++) {
+        a[0] = step < STEPS ? step : STEPS;
+#pragma omp target update to(a[0 : 100 * N]) /* settles */
+#pragma omp target
+        (void)*(volatile double *)a;
+    }
+}
+
+static void send_settings(int times) {
+    double settings[4] = {1, 2, 3, 4};
+#pragma omp target data map(to : settings)
+    for (int step = 0; step < times; step++) {
+#pragma omp target update to(settings) /* often */
+        if (step % N == 0 || step == times - 1) {
+#pragma omp target map(tofrom : sum)
+            sum += settings[1];
+        }
+    }
+}
+
+static void often(void) { send_settings(200 * N); }
+static void seldom(void) { send_settings(STEPS); }
+
 static void ranked(void) {
     enum { LARGE = 1000 * N };
     double *small = ramp(N), *large = ramp(LARGE);
@@ -119,5 +162,6 @@ static void ranked(void) {
 int main(int argc, char **argv) {
     return !(CASE(resend) || CASE(refetch) || CASE(bounce) || CASE(read_only) || CASE(refill) ||
              CASE(overwrite) || CASE(too_late) || CASE(bystander) || CASE(unmentioned) ||
-             CASE(leak) || CASE(blocks) || CASE(ranked));
+             CASE(leak) || CASE(blocks) || CASE(twice) || CASE(regions) || CASE(settles) ||
+             CASE(often) || CASE(seldom) || CASE(ranked));
 }

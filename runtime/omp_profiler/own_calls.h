@@ -1,0 +1,17 @@
+/*
+ * The profiler's own use of a device. It is kept out of the profile and out of libomptarget's log.
+ * Call these without the session's lock, and only where the runtime holds no lock of its own.
+ */
+#ifndef PT_OMP_PROFILER_OWN_CALLS_H
+#define PT_OMP_PROFILER_OWN_CALLS_H
+
+#include "format/map_record.h"
+#include "support/content.h"
+
+/* Reads device memory back. The content is unknown if that fails. */
+pt_content pt_read_back(uint32_t device, uintptr_t address, uint64_t size);
+
+/* Times a few copies to and from the device. False if it cannot be done. */
+bool pt_measure_rates(int device, pt_maps_rate rates[PT_DIRECTIONS]);
+
+#endif

@@ -1,0 +1,142 @@
+/*
+ * Each case copies the same bytes again and again, to undo a change at their destination. None of
+ * these copies may be called waste.
+ */
+#include "cases.h"
+
+static double sum;
+
+static void update(void) {
+    double *a = ramp(N);
+#pragma omp target data map(alloc : a[0 : N])
+    for (int step = 0; step < STEPS; step++) {
+#pragma omp target update to(a[0 : N])
+#pragma omp target map(tofrom : sum)
+        sum += ++a[N - 1];
+    }
+}
+
+static void always(void) {
+    double *a = ramp(N);
+#pragma omp target data map(alloc : a[0 : N])
+    for (int step = 0; step < STEPS; step++) {
+#pragma omp target map(always, to : a[0 : N]) map(tofrom : sum)
+        sum += ++a[step];
+    }
+}
+
+static void scratch(void) {
+    double *a = ramp(N);
+    for (int step = 0; step < STEPS; step++) {
+#pragma omp target map(to : a[0 : N]) map(tofrom : sum)
+        sum += ++a[step];
+    }
+}
+
+static void scratch_nowait(void) {
+    double *a = ramp(N);
+    for (int step = 0; step < STEPS; step++) {
+#pragma omp target map(to : a[0 : N]) map(tofrom : sum) nowait
+        sum += ++a[step];
+#pragma omp taskwait
+    }
+}
+
+static void scratch_region(void) {
+    double *a = ramp(N);
+    for (int step = 0; step < STEPS; step++) {
+#pragma omp target data map(to : a[0 : N])
+#pragma omp target map(tofrom : sum)
+        sum += ++a[step];
+    }
+}
+
+/* Only the first of the two kernels changes it. */
+static void two_kernels(void) {
+    double *a = ramp(N);
+#pragma omp target map(to : a[0 : N]) map(tofrom : sum)
+    sum += ++a[0];
+#pragma omp target map(to : a[0 : N]) map(tofrom : sum)
+    sum += a[0];
+}
+
+/* One byte changes, in one step of many, far into an array that is read back in pieces. */
+static void rarely(void) {
+    enum { LARGE = 300 * N };
+    double *a = ramp(LARGE);
+#pragma omp target data map(alloc : a[0 : LARGE])
+    for (int step = 0; step < 2 * STEPS; step++) {
+#pragma omp target update to(a[0 : LARGE])
+#pragma omp target map(tofrom : sum)
+        sum += step == 12 ? ++((char *)(a + LARGE))[-8] : a[step];
+    }
+}
+
+static void checkpoint(void) {
+    double *a = ramp(N);
+#pragma omp target data map(to : a[0 : N])
+    for (int step = 0; step < STEPS; step++) {
+#pragma omp target
+        a[step] += 1;
+#pragma omp target update from(a[0 : N])
+#pragma omp target map(tofrom : sum)
+        sum += a[step] *= 2;
+#pragma omp target update to(a[0 : N])
+#pragma omp target map(tofrom : sum)
+        sum += a[step];
+    }
+}
+
+#pragma omp declare target
+double table[N];
+#pragma omp end declare target
+
+static void global(void) {
+    table[1] = 1;
+    for (int step = 0; step < STEPS; step++) {
+#pragma omp target update to(table)
+#pragma omp target map(tofrom : sum)
+        sum += ++table[1];
+    }
+}
+
+static void block(void) {
+    double *a = ramp(N), *on_device = omp_target_alloc(N * sizeof *a, 0);
+    for (int step = 0; step < STEPS; step++) {
+        omp_target_memcpy(on_device, a, N * sizeof *a, 0, 0, 0, omp_get_initial_device());
+#pragma omp target is_device_ptr(on_device) map(tofrom : sum)
+        sum += ++on_device[step];
+    }
+    omp_target_free(on_device, 0);
+}
+
+/* Here it is the host that works in place, and fetches the original again. */
+static void on_the_host(void) {
+    double *a = ramp(N);
+#pragma omp target data map(to : a[0 : N])
+    {
+#pragma omp target map(tofrom : sum)
+        sum += a[1];
+        for (int step = 0; step < STEPS; step++) {
+            sum += ++a[step];
+#pragma omp target update from(a[0 : N])
+        }
+    }
+}
+
+static void scalar(void) {
+    long budget = 1000;
+#pragma omp target data map(alloc : budget)
+    for (int step = 0; step < 40 * N; step++) {
+#pragma omp target map(always, to : budget)
+        budget -= 1 + step;
+    }
+}
+
+int main(int argc, char **argv) {
+    int found = CASE(update) || CASE(always) || CASE(scratch) || CASE(scratch_nowait) ||
+                CASE(scratch_region) || CASE(two_kernels) || CASE(rarely) || CASE(checkpoint) ||
+                CASE(global) || CASE(block) || CASE(on_the_host) || CASE(scalar);
+    printf("%g\n", sum);
+    return !found;
+}
