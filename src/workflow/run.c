@@ -84,7 +84,7 @@ static pt_error *conclude(pt_report_job *job, pt_run *run, pt_run_result *result
 static pt_error *start_command(pt_report_job *job, pt_run *run, pt_child_ending *ending) {
     const pt_cargo_build *cargo = &run->cargo;
     PT_SCOPED(pt_vector_release) pt_words variables = {0};
-    bool by_build_id = !cargo->instruments && pt_can_pool_by_build_id(job);
+    bool by_build_id = !cargo->instruments && pt_can_pool_by_build_id(job, run->command);
     PT_TRY(pt_add_run_variables(&run->folder, by_build_id, &variables));
     PT_TRY_ALLOC(pt_copy_words(&variables, &cargo->variables, &run->folder.arena) &&
                  PT_PUSH(&variables, NULL));

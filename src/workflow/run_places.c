@@ -143,17 +143,29 @@ static pt_error *search_for_strays(pt_report_job *job, pt_run *run, const pt_wor
     return pt_pair_profiles(&job->pairing, &job->groups, pt_report_new_finder(job));
 }
 
-pt_error *pt_find_strays(pt_report_job *job, pt_run *run) {
-    if (!has_lost_profile(&job->pairing))
-        return NULL;
-    PT_SCOPED(pt_vector_release) pt_words places = {0};
+static pt_error *add_noted(pt_run *run, pt_words *places) {
     for (size_t i = 0; i < run->noted.count; i++)
         if (pt_is_linked_binary(run->noted.items[i]))
-            PT_TRY_ALLOC(PT_PUSH(&places, run->noted.items[i]));
-    PT_TRY(places.count ? search_for_strays(job, run, &places) : NULL);
-    if (!has_lost_profile(&job->pairing))
-        return NULL;
-    places.count = 0;
-    PT_TRY(pt_guess_places(run->command, &run->folder.arena, &places));
-    return search_for_strays(job, run, &places);
+            PT_TRY_ALLOC(PT_PUSH(places, run->noted.items[i]));
+    return NULL;
+}
+
+static pt_error *add_guesses(pt_run *run, pt_words *places) {
+    return pt_guess_places(run->command, &run->folder.arena, places);
+}
+
+static pt_error *add_surroundings(pt_run *run, pt_words *places) {
+    return pt_add_surroundings(&run->folder.arena, places);
+}
+
+pt_error *pt_find_strays(pt_report_job *job, pt_run *run) {
+    /* From the surest and quickest to the least so. */
+    static pt_error *(*const ways[])(pt_run *, pt_words *) = {add_noted, add_guesses,
+                                                              add_surroundings};
+    for (size_t i = 0; i < PT_COUNT_OF(ways) && has_lost_profile(&job->pairing); i++) {
+        PT_SCOPED(pt_vector_release) pt_words places = {0};
+        PT_TRY(ways[i](run, &places));
+        PT_TRY(places.count ? search_for_strays(job, run, &places) : NULL);
+    }
+    return NULL;
 }

@@ -2,10 +2,19 @@
 
 #include "base/output.h"
 #include "base/text.h"
+#include "workflow/run/strays.h"
 
-bool pt_can_pool_by_build_id(pt_report_job *job) {
-    pt_finder *finder = pt_report_new_finder(job);
-    pt_error_free(pt_finder_search(finder)); /* the command may be about to build them */
+bool pt_can_pool_by_build_id(pt_report_job *job, const char *const *command) {
+    pt_finder *here = pt_report_new_finder(job);
+    pt_error_free(pt_finder_search(here)); /* the command may be about to build them */
+    PT_SCOPED(pt_vector_release) pt_words trees = {0};
+    if (!here->binaries.count)
+        pt_error_free(pt_add_named_build_trees(command, &here->arena, &trees));
+    PT_SCOPED(pt_finder_free) pt_finder elsewhere = {
+        .places = trees.items, .place_count = trees.count, .threads = here->threads};
+    pt_error_free(pt_finder_search(&elsewhere));
+
+    const pt_finder *finder = trees.count ? &elsewhere : here;
     bool all_have_ids = finder->binaries.count > 1;
     for (size_t i = 0; i < finder->binaries.count; i++)
         all_have_ids &= finder->binaries.items[i].build_ids[0].size > 0;

@@ -9,7 +9,7 @@
 #include "workflow/report_job.h"
 
 /* Before the run: whether %b is needed and safe, judging by the binaries that exist already. */
-bool pt_can_pool_by_build_id(pt_report_job *job);
+bool pt_can_pool_by_build_id(pt_report_job *job, const char *const *command);
 
 /*
  * After the report: names two programs whose counts may have been mixed, if there are any. `ours`

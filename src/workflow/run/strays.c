@@ -195,17 +195,6 @@ static pt_error *scan_argument(search *self, const char *text, unsigned depth) {
     return scan_text(self, pt_string_of(text), depth);
 }
 
-/* From a subfolder, the whole checkout; and the build trees beside it, or linked from it. */
-static pt_error *add_surroundings(search *self) {
-    PT_SCOPED(pt_project_free) pt_project project = {0};
-    PT_TRY(pt_project_locate(&project, NULL));
-    pt_string top = parent_of(pt_string_of(project.real_root));
-    if (strcmp(project.root, project.current_folder) != 0)
-        PT_TRY(pt_add_word(self->places, self->arena, "%.*s", PT_STRING_ARGS(top)));
-    PT_TRY(add_matches(self, top, "*/"));
-    return add_matches(self, parent_of(top), "*/");
-}
-
 static void free_search(search *self) {
     PT_VECTOR_FREE(&self->visited);
     PT_VECTOR_FREE(&self->bases);
@@ -221,7 +210,29 @@ pt_error *pt_guess_places(const char *const *command, pt_arena *arena, pt_words 
     for (char **variable = environ; *variable; variable++)
         if (strchr(*variable, '/')) /* it may name any file, so none is read as a script */
             PT_TRY(scan_argument(&self, *variable, SCRIPT_DEPTH_LIMIT));
-    PT_TRY(add_surroundings(&self));
+    pt_sort_words(places);
+    return NULL;
+}
+
+pt_error *pt_add_surroundings(pt_arena *arena, pt_words *places) {
+    PT_SCOPED(pt_project_free) pt_project project = {0};
+    PT_TRY(pt_project_locate(&project, NULL));
+    pt_string top = parent_of(pt_string_of(project.real_root));
+    if (strcmp(project.root, project.current_folder) != 0)
+        PT_TRY(pt_add_word(places, arena, "%.*s", PT_STRING_ARGS(top)));
+    search self = {.arena = arena, .places = places};
+    PT_TRY(add_matches(&self, top, "*/"));
+    return add_matches(&self, parent_of(top), "*/");
+}
+
+pt_error *pt_add_named_build_trees(const char *const *command, pt_arena *arena, pt_words *places) {
+    for (; *command; command++) {
+        const char *value = strchr(*command, '=');
+        PT_SCOPED(pt_free_pointer) char *path = realpath(value ? value + 1 : *command, NULL);
+        pt_string tree = path ? find_build_tree(path) : (pt_string){0};
+        if (tree.size)
+            PT_TRY(pt_add_word(places, arena, "%.*s", PT_STRING_ARGS(tree)));
+    }
     pt_sort_words(places);
     return NULL;
 }

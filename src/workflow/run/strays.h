@@ -10,8 +10,14 @@
 
 #include "workflow/run/words.h"
 
-/* Appends binaries, and build trees to search throughout. All paths are absolute. */
+/* These append binaries, and folders to search throughout. All paths are absolute. */
 pt_error *pt_guess_places(const char *const *command, pt_arena *arena, pt_words *places);
+
+/* The whole checkout, and the build trees that are beside it or linked from it. */
+pt_error *pt_add_surroundings(pt_arena *arena, pt_words *places);
+
+/* Only the build trees that a whole word of the command leads into, as in `make -C DIR`. */
+pt_error *pt_add_named_build_trees(const char *const *command, pt_arena *arena, pt_words *places);
 
 /* Whether the file is a program or shared library that can be read. */
 bool pt_is_linked_binary(const char *path);
