@@ -140,11 +140,17 @@ const char *pt_os_find_hazard(pt_host *host, const pt_binary **culprit);
 
 /* The atomic counter updates in a binary's code. */
 typedef struct {
-    pt_range offsets; /* u32 each, from the binary's base, in order */
+    pt_range offsets; /* u32 each, from the binary's base, segment by segment */
     size_t count;
 } pt_updates;
 
-const char *pt_os_find_updates(const pt_binary *binary, pt_range counters, pt_updates *updates);
+/* An atomic update that is rewritten with the binary's own, and then adds the displacement. */
+typedef void pt_incrementer(void *word);
+pt_incrementer pt_os_increment;
+
+/* `incrementer` is that binary's pt_os_increment, or NULL if it does not use it. */
+const char *pt_os_find_updates(const pt_binary *binary, pt_range counters,
+                               pt_incrementer *incrementer, pt_updates *updates);
 
 /* Gives the calling thread its displacement, unless the host has put that to another use. */
 const char *pt_os_displace_thread(pt_host *host);

@@ -31,6 +31,9 @@ enum { PT_OK = 0 };
 
 #define PT_WEAK_HIDDEN __attribute__((weak, visibility("hidden")))
 
+/* Keeps a large zeroed variable apart, so that the small ones share a page and cost one fault. */
+#define PT_LARGE __attribute__((section(".bss.proftally_large")))
+
 enum { PT_PATH_SIZE = 4096 };
 
 /* ---- Memory ---- */

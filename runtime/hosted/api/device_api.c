@@ -29,7 +29,7 @@ static pt_status read_back(const pt_module *modules, size_t count, pt_range *byt
 /* If the host's profile goes to a stream, only opens that. */
 static pt_status add_to_target_file(const pt_counts *sets, size_t count, const char *target,
                                     pt_os_file *stream) {
-    static pt_destination device; /* the lock guards it */
+    PT_LARGE static pt_destination device; /* the lock guards it */
     PT_VISIT;
     const pt_destination *host = pt_session_destination(&pt_own_session);
     if (pt_own_session.output.is_stream)

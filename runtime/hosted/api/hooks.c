@@ -14,7 +14,7 @@
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define OUT_OF_LINE __attribute__((noinline))
 
-pt_session pt_own_session;
+PT_LARGE pt_session pt_own_session;
 static pt_hook_state *const hooks = &pt_own_session.hooks;
 
 static inline bool is_private(void) {
@@ -64,7 +64,7 @@ typedef struct {
     bool is_size;
 } sighting;
 
-static sighting early_values[512];
+PT_LARGE static sighting early_values[512];
 static atomic_size_t early_count;
 static atomic_bool is_past_early;
 enum { EARLY_LIMIT = sizeof early_values / sizeof early_values[0] };
@@ -116,6 +116,7 @@ void pt_enable_hooks(void) {
         hooks->first_address = module->binary.base + 1;
         hooks->address_count = module->binary.span - 1;
         hooks->site_number_at = module->site_number_at;
+        hooks->incrementer = pt_os_increment;
         hooks->slot_count = module->slots.slot_count;
         __atomic_store_n(&hooks->site_count, module->survey.site_count, __ATOMIC_RELEASE);
     }
@@ -138,11 +139,12 @@ void __llvm_profile_instrument_target(uint64_t address, void *record, uint32_t s
     count_value(record, site, address, 1, false);
 }
 
+/* A size has the same slot in every set, so it is counted just as a counter is. */
 void __llvm_profile_instrument_memop(uint64_t size, void *record, uint32_t site) {
-    bool private = is_private();
-    pt_value_count *slots = slots_of(record, site, private);
-    if (!LIKELY(slots && add_to_slot(&slots[size_classes[size < LAST_SIZE ? size : LAST_SIZE]], 0,
-                                     1, private)))
+    pt_value_count *slots = slots_of(record, site, false);
+    if (LIKELY(slots))
+        pt_os_increment(&slots[size_classes[size < LAST_SIZE ? size : LAST_SIZE]].count);
+    else
         count_value(record, site, size, 1, true);
 }
 

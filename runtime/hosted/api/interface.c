@@ -36,7 +36,7 @@ const char *__llvm_profile_get_filename(void) {
 }
 
 const char *__llvm_profile_get_path_prefix(void) {
-    static char prefix[PT_PATH_SIZE];
+    PT_LARGE static char prefix[PT_PATH_SIZE];
     PT_VISIT;
     size_t size = pt_file_name_at(file_name());
     memcpy(prefix, file_name(), size);

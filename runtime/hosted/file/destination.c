@@ -101,7 +101,7 @@ pt_status pt_expand_pattern(pt_destination *destination, const char *pattern, ui
 
 /* For a part of a path. The path itself is never changed, as another thread may fork meanwhile. */
 static const char *start_of(const char *path, size_t size) {
-    static char start[PT_PATH_SIZE]; /* the lock guards it */
+    PT_LARGE static char start[PT_PATH_SIZE]; /* the lock guards it */
     return pt_format_path(start, "%.*s", (int)size, path) ? path : start;
 }
 

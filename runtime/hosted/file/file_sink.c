@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* The kernel copies several times faster to an address that is aligned like the file. */
-static _Alignas(4096) uint8_t buffer[1 << 15];
+PT_LARGE static _Alignas(4096) uint8_t buffer[1 << 15];
 enum { HALF = sizeof buffer / 2 };
 
 pt_range pt_file_buffer(void) { return (pt_range){buffer, sizeof buffer}; }
@@ -18,7 +18,7 @@ static pt_status send(pt_file_sink *output, const uint8_t *bytes, size_t size) {
     output->offset += size;
     if (!output->compares)
         return pt_os_write(output->file, bytes, size, offset);
-    uint8_t *found = size <= 1024 && bytes == buffer ? buffer + 1024 : buffer + HALF;
+    uint8_t *found = size <= 2048 && bytes == buffer ? buffer + 2048 : buffer + HALF;
     for (size_t done = 0; done < size; done += HALF) {
         size_t step = size - done < HALF ? size - done : HALF;
         PT_CHECK(pt_os_read(output->file, found, step, offset + done));

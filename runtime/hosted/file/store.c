@@ -14,7 +14,7 @@ enum { PATIENCE = 3000, LITTLE_PATIENCE = 20, MOST_ATTEMPTS = 1000 };
 enum { TRY_AGAIN = EAGAIN };
 
 /* For a second name. The lock guards it. */
-static char other_path[PT_PATH_SIZE];
+PT_LARGE static char other_path[PT_PATH_SIZE];
 
 /* ---- Who uses a segment ---- */
 

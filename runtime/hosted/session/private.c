@@ -118,12 +118,13 @@ static void inspect(pt_process *process) {
     PT_FOR_EACH_SESSION(session, process) {
         if (!is_ready(session) || session->has_updates)
             continue;
-        const char *reason = pt_os_find_updates(&session->module.binary,
-                                                session->module.counter_section, &session->updates);
+        const char *reason =
+            pt_os_find_updates(&session->module.binary, session->module.counter_section,
+                               session->hooks.incrementer, &session->updates);
         session->has_updates = true;
         if (reason)
             give_up(process, pt_name_of(&session->module.binary), reason);
-        else if (!session->updates.count && !session->hooks.site_count)
+        else if (!session->updates.count)
             pt_private_refuse(session,
                               "has no atomic updates to change; if it was compiled without "
                               "`proftally flags --compile`, its updates are not atomic");

@@ -34,6 +34,7 @@ typedef struct {
     unsigned slot_count;
     bool is_private;
     uint64_t last_timestamp;
+    pt_incrementer *incrementer; /* this module's own; NULL while they are off */
 } pt_hook_state;
 
 /* Where a session's counts are to go. */

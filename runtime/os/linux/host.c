@@ -51,7 +51,7 @@ void pt_os_leave(const pt_visit *visit) {
 
 void pt_call_locked(pt_host *host, pt_locked_function *function, const void *context) {
     /* With room for a signal frame, as the runtime may touch a truncated file. */
-    static _Alignas(16) uint8_t stack[64 << 10];
+    PT_LARGE static _Alignas(16) uint8_t stack[64 << 10];
     pt_visit visit = pt_os_enter(host);
     pt_call_on_stack(host, context, function, stack + sizeof stack);
     pt_os_leave(&visit);

@@ -19,7 +19,7 @@ struct pt_host {
     pt_process *process;
     uint64_t process_number;
     bool is_program;
-    bool stays_loaded;
+    bool came_with_program;
 
     long seccomp_mode; /* these two as they were at the start */
     long no_new_privileges;

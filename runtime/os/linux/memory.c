@@ -45,7 +45,7 @@ typedef struct {
 } block_header;
 
 static uint8_t *take_blocks(size_t size) {
-    static _Alignas(BLOCK_SIZE) uint8_t arena[BLOCK_COUNT][BLOCK_SIZE];
+    PT_LARGE static _Alignas(BLOCK_SIZE) uint8_t arena[BLOCK_COUNT][BLOCK_SIZE];
     static _Atomic uint64_t in_use;
     size_t count = (size + sizeof(block_header) + BLOCK_SIZE - 1) / BLOCK_SIZE;
     uint64_t seen = in_use;

@@ -35,7 +35,7 @@ static void begin(int argc, char **argv) {
     if (ending == PT_UNLOADING)
         __cxa_atexit(note_exit_handler, NULL, &__dso_handle);
     errno = error_number;
-    pt_own_host.stays_loaded = ending == PT_EXITING;
+    pt_own_host.came_with_program = ending == PT_EXITING;
     pt_on_load();
 }
 

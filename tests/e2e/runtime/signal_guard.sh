@@ -20,6 +20,16 @@ build libfirst.so -shared -fPIC "${COUNTED[@]}" -xc - <<<'void first(void) {}'
 build libwork.so -shared library.o
 clang-22 main.o signals.o -Wl,--no-as-needed ./libwork.so ./libfirst.so -o foreign
 
+# Such a host loads a library that is never unloaded.
+build libkept.so -shared library.o -Wl,-z,nodelete
+clang-22 signals.o -xc - -o late <<'S'
+#include <dlfcn.h>
+int try_way(char **);
+static void (*loaded)(void);
+void work(void) { loaded(); }
+int main(int argc, char **argv) { loaded = dlsym(dlopen("./libkept.so", RTLD_NOW), "work"); return try_way(argv + 1); }
+S
+
 # A library that is loaded later does it, in its constructor.
 clang-22 -shared -fPIC signals.o -xc - -o libsignals.so <<'S'
 int try_way(char **), result;
@@ -39,7 +49,7 @@ survives() {
 
 inheritance=(/bin/grep '^Sig\(Blk\|Ign\)' /proc/self/status)
 clang-22 main.o signals.o -xc - -o plain <<<'void work(void) {}'
-for program in dynamic static address memory thread foreign loading; do
+for program in dynamic static address memory thread foreign late loading; do
   for way in sigaction signal sysv_signal sigset sigignore sigprocmask pthread_sigmask sigsetmask \
     sa_mask attributes swapcontext timer sigsuspend ppoll pselect epoll_pwait; do
     [[ $program:$way == thread:timer ]] || survives ./$program $way # which that sanitizer lacks
@@ -52,3 +62,17 @@ for program in dynamic static address memory thread foreign loading; do
     assert_equal "$(cat stdout)" "$(./plain $way "${inheritance[@]}")" "after $way in $program"
   done
 done
+
+# Libraries that come and go in such a host hand the handler on to each other.
+cp libfirst.so libsecond.so
+clang-22 -xc - -o handing <<'S'
+#include <dlfcn.h>
+#include <unistd.h>
+int main(void) {
+  void *first = dlopen("./libfirst.so", RTLD_NOW), *library = dlopen("./libwork.so", RTLD_NOW);
+  void *second = dlopen("./libsecond.so", RTLD_NOW);
+  dlclose(first), dlclose(second), truncate("p.profraw", 0);
+  ((void (*)(void))dlsym(library, "work"))();
+}
+S
+survives ./handing

@@ -324,7 +324,18 @@ static void search_function(update_search *search, pt_range function) {
     search->seen |= seen;
 }
 
-const char *pt_os_find_updates(const pt_binary *binary, pt_range counters, pt_updates *updates) {
+__asm__(".text\n"
+        ".globl pt_os_increment\n"
+        ".hidden pt_os_increment\n"
+        ".type pt_os_increment, @function\n"
+        "pt_os_increment:\n"
+        ".cfi_startproc\n"
+        "lock incq (%rdi)\n"
+        "ret\n"
+        ".cfi_endproc\n");
+
+const char *pt_os_find_updates(const pt_binary *binary, pt_range counters,
+                               pt_incrementer *incrementer, pt_updates *updates) {
     enum { SHORTEST_UPDATE = 8 };
     *updates = (pt_updates){0};
     if (binary->span > UINT32_MAX)
@@ -348,6 +359,9 @@ const char *pt_os_find_updates(const pt_binary *binary, pt_range counters, pt_up
             search_function(&search, function);
             done = function.begin + function.size;
         }
+        if (is_code(header) && pt_range_has(search.code, (uintptr_t)incrementer))
+            ((uint32_t *)updates->offsets.begin)[updates->count++] =
+                (uint32_t)((uintptr_t)incrementer - binary->base);
     }
     pt_os_shrink(&updates->offsets, updates->count * sizeof(uint32_t));
     if (search.seen & SEEN_GS)

@@ -64,7 +64,7 @@ __asm__(".pushsection .rodata\n"
         INNER_ROW(write, __libc_write)
         /* These get no hook. The first two have run already, and two more only change user ids. */
         INNER_ROW(harmless, __tls_init_tp)
-        INNER_ROW(harmless, __libc_setup_tls)
+        INNER_ROW(glibc, __libc_setup_tls)
         INNER_ROW(harmless, __nptl_setxid)
         INNER_ROW(harmless, __nptl_setxid_sighandler)
         ROW(fork, fork)
@@ -191,6 +191,8 @@ static bool protect_code(const pt_binary *binary, int more_rights) {
 }
 
 bool pt_install_detours(const pt_binary *libc, pt_hook_list *hooks) {
+    if (libc->is_program && !is_function(libc, address_in(row_named("glibc"))))
+        return false; /* the rows are not right for any other */
     size_t size = pt_os_page_size();
     long page = PT_CALL(mmap, (libc->base & -size) - size, size, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS, PT_NO_FILE, 0);

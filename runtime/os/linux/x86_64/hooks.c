@@ -179,15 +179,14 @@ static void redirect_exports(pt_host *host, const void *unused) {
     exports_are_redirected = true;
 }
 
-/* Before the loader first looks for a symbol again, or may unload one of the listed binaries. */
-static void before_loader(void) {
+void pt_hook_later_lookups(void) {
     if (!exports_are_redirected && !pt_is_early_child())
         pt_call_locked(&pt_own_host, redirect_exports, NULL);
 }
 
 /* dlsym can find a later definition than the one that leads to the hook. */
 static void before_lookup(const char *name) {
-    before_loader();
+    pt_hook_later_lookups();
     for (size_t i = 0; name && i < OBSERVED_COUNT; i++)
         if (!is_optional(observed[i].kind) && strcmp(name, observed[i].name) == 0)
             report_hazard("the program looks up a function that the runtime must watch");
@@ -227,11 +226,11 @@ uintptr_t pt_observe_call(unsigned index, const unsigned long *arguments) {
             before_clone(0);
         break;
     case DLOPEN:
-        before_loader();
+        pt_hook_later_lookups();
         return pt_before_dlopen(pt_observed_targets[index], (const char *)arguments[0],
                                 (int)arguments[1], arguments[RETURN_ADDRESS]);
     case DLCLOSE:
-        before_loader();
+        pt_hook_later_lookups();
         pt_before_dlclose((const void *)arguments[0]);
         break;
     case OTHER_LOADER:

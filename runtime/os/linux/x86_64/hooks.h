@@ -64,6 +64,9 @@ static inline long pt_call_real(uintptr_t real, const long *words) {
 /* In hooks.c. Lists them all, or only those that matter whatever the counters' mode. */
 void pt_list_hooks(pt_hook_list *list, bool for_private_counters);
 
+/* Comes before the loader next looks for a symbol, or may unload one of the listed binaries. */
+void pt_hook_later_lookups(void);
+
 void pt_list_signal_hooks(pt_hook_list *list);
 void pt_list_exec_hooks(pt_hook_list *list);
 
@@ -88,9 +91,9 @@ bool pt_redirect_exports(const pt_watch *watch, pt_hook_list *hooks);
 /* 0 if the binary exports no such function. */
 uintptr_t pt_find_function(const pt_binary *binary, const char *name);
 
-/* What a binary adds to the search for a library that it loads. */
-enum { PT_OWN_SEARCH_PATH = 1, PT_INHERITED_SEARCH_PATH = 2 };
-unsigned pt_search_paths_of(const pt_binary *binary);
+/* What a binary asks of the loader. The first two change the search for libraries that it loads. */
+enum { PT_OWN_SEARCH_PATH = 1, PT_INHERITED_SEARCH_PATH = 2, PT_NEVER_UNLOADED = 4 };
+unsigned pt_loader_traits_of(const pt_binary *binary);
 
 /* ---- detours.c ---- */
 

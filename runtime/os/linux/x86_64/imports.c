@@ -1,7 +1,8 @@
 /*
  * Points imported functions at hooks, by changing the addresses that the loader has stored in each
- * binary. Unlike defining the functions, this changes no link and exports nothing, and it keeps
- * whatever was preloaded in front of libc.
+ * binary; and for what it binds later, the addresses in the symbol tables that it will look in.
+ * Unlike defining the functions, this changes no link and exports nothing, and it keeps whatever
+ * was preloaded in front of libc.
  */
 #include "os/linux/x86_64/hooks.h"
 
@@ -20,7 +21,7 @@ typedef struct {
     const char *names;
     const uint32_t *hash_table;
     const Elf64_Versym *versions;
-    unsigned search_paths;
+    unsigned traits;
     pt_range relocations; /* without the relative ones that lead */
     pt_range call_relocations;
 } dynamic_section;
@@ -47,12 +48,14 @@ static dynamic_section read_dynamic_section(const pt_binary *binary) {
             section.versions = (const Elf64_Versym *)address;
             break;
         case DT_RPATH:
-            section.search_paths |= PT_INHERITED_SEARCH_PATH;
+            section.traits |= PT_INHERITED_SEARCH_PATH;
             break;
         case DT_RUNPATH:
+            section.traits |= PT_OWN_SEARCH_PATH;
+            break;
         case DT_FLAGS_1:
-            if (entry->d_tag == DT_RUNPATH || number & DF_1_NODEFLIB)
-                section.search_paths |= PT_OWN_SEARCH_PATH;
+            section.traits |= (number & DF_1_NODEFLIB ? PT_OWN_SEARCH_PATH : 0) |
+                              (number & DF_1_NODELETE ? PT_NEVER_UNLOADED : 0);
             break;
         case DT_RELA:
             section.relocations.begin = address;
@@ -110,35 +113,59 @@ static const Elf64_Sym *find_definition(const dynamic_section *section, const ch
     return NULL;
 }
 
-/* As the loader does, takes the first definition. Leaves the target 0 unless it is a library's. */
-static void resolve(const pt_watch *watch, pt_hook *import) {
+/* Those of the watched binaries, the program's first. */
+typedef struct {
+    pt_range memory;
+    const dynamic_section *first;
+    const dynamic_section *end;
+} section_list;
+
+static bool read_sections(const pt_watch *watch, section_list *list) {
+    if (pt_os_allocate(&list->memory, watch->binary_count * sizeof(dynamic_section)))
+        return false;
+    dynamic_section *sections = (dynamic_section *)list->memory.begin;
+    bool is_searchable = true;
     for (size_t i = 0; i < watch->binary_count; i++) {
-        dynamic_section section = read_dynamic_section(&pt_binaries_of(watch)[i]);
-        const Elf64_Sym *symbol = find_definition(&section, import->name, 0);
+        sections[i] = read_dynamic_section(&pt_binaries_of(watch)[i]);
+        /* Without every library's table, a definition in front of libc's could be passed over. */
+        is_searchable &= !i || sections[i].hash_table;
+    }
+    list->first = sections;
+    list->end = sections + watch->binary_count;
+    if (!is_searchable)
+        pt_os_release(&list->memory);
+    return is_searchable;
+}
+
+/* As the loader does, takes the first definition. Leaves the target 0 unless it is a library's. */
+static void resolve(const section_list *sections, pt_hook *hook) {
+    for (const dynamic_section *section = sections->first; section < sections->end; section++) {
+        const Elf64_Sym *symbol = find_definition(section, hook->name, 0);
         if (!symbol)
             continue;
-        import->is_in_program = i == 0;
-        if (i && ELF64_ST_TYPE(symbol->st_info) == STT_FUNC)
-            *import->target = section.binary->bias + symbol->st_value;
+        hook->is_in_program = section == sections->first;
+        if (!hook->is_in_program && ELF64_ST_TYPE(symbol->st_info) == STT_FUNC)
+            *hook->target = section->binary->bias + symbol->st_value;
         return;
     }
 }
 
 typedef struct {
-    const pt_watch *watch;
+    section_list sections;
     pt_hook_list *hooks;
     uint64_t initials[256]; /* for a name's first letter, a bit for each second letter */
+    bool has_runtime;       /* the binary in hand */
     bool failed;
 } redirection;
 
 static uint64_t second_letter_bit(const char *name) { return UINT64_C(1) << (name[1] & 63); }
 
-static pt_hook *import_named(const redirection *job, const char *name) {
+static pt_hook *hook_named(const redirection *job, const char *name) {
     if (!name[0] || !(job->initials[(uint8_t)name[0]] & second_letter_bit(name)))
         return NULL;
-    PT_FOR_EACH_HOOK(import, job->hooks) {
-        if (import->name[0] == name[0] && strcmp(import->name, name) == 0)
-            return import;
+    PT_FOR_EACH_HOOK(hook, job->hooks) {
+        if (hook->name[0] == name[0] && hook->name[1] == name[1] && strcmp(hook->name, name) == 0)
+            return hook;
     }
     return NULL;
 }
@@ -177,65 +204,69 @@ static bool has_version(const dynamic_section *section, const Elf64_Sym *symbol)
     return section->versions && section->versions[symbol - section->symbols] > VER_NDX_GLOBAL;
 }
 
-static void redirect(redirection *job, const dynamic_section *section, pt_range relocations,
-                     bool *is_unsealed) {
+static void redirect_import(redirection *job, const dynamic_section *section,
+                            const Elf64_Rela *relocation, pt_hook *hook, bool *is_unsealed) {
     const pt_binary *binary = section->binary;
-    const Elf64_Rela *first = (const Elf64_Rela *)relocations.begin;
-    for (size_t i = 0; i < relocations.size / sizeof *first; i++) {
-        const Elf64_Sym *symbol = &section->symbols[ELF64_R_SYM(first[i].r_info)];
-        pt_hook *import = symbol->st_shndx == SHN_UNDEF
-                              ? import_named(job, section->names + symbol->st_name)
-                              : NULL;
-        if (import && !import->function) {
-            import->is_imported |= !pt_has_runtime(binary);
-            continue;
-        }
-        if (import && !*import->target)
-            resolve(job->watch, import);
-        bool is_weak = ELF64_ST_BIND(symbol->st_info) != STB_GLOBAL;
-        /* Each copy of the runtime has weak references, for detours, that it never calls. */
-        bool is_for_detours = import && is_weak && pt_has_runtime(binary);
-        if (!import || import->is_in_program || (is_for_detours && !*import->target))
-            continue;
-        uintptr_t *slot = (uintptr_t *)(binary->bias + first[i].r_offset);
-        bool is_call = ELF64_R_TYPE(first[i].r_info) == R_X86_64_JUMP_SLOT;
-        /* An import that names no version is bound to the oldest, which may be another function. */
-        bool is_unbound = is_call && pt_binary_has(binary, *slot) &&
-                          (!(import->flags & PT_HOOK_OPTIONAL) || has_version(section, symbol));
-        /* A program that is not position-independent lends its own entry as the address. */
-        bool leads_to_program = !is_call && pt_binary_has(pt_binaries_of(job->watch), *slot);
-        /* Rust makes every call by way of the address. */
-        bool must_stay = import->flags & PT_HOOK_KEEPS_ADDRESS && !is_call &&
-                         !(binary->is_program && pt_is_defined(binary, (uintptr_t)pt_is_rust));
-        if (!*slot || *slot == import->function || leads_to_program || must_stay)
-            continue;
-        bool stored = *import->target && (is_unbound || *slot == *import->target) &&
-                      store(binary, slot, import->function, is_unsealed);
-        import->is_imported |= stored && !is_for_detours;
-        job->failed |= !stored && !(import->flags & PT_HOOK_OPTIONAL);
+    const Elf64_Sym *symbol = &section->symbols[ELF64_R_SYM(relocation->r_info)];
+    if (!hook->function) {
+        hook->is_imported |= !job->has_runtime;
+        return;
     }
+    if (!*hook->target)
+        resolve(&job->sections, hook);
+    /* Each copy of the runtime has weak references, for detours, that it never calls. */
+    bool is_for_detours = job->has_runtime && ELF64_ST_BIND(symbol->st_info) != STB_GLOBAL;
+    if (hook->is_in_program || (is_for_detours && !*hook->target))
+        return;
+    uintptr_t *slot = (uintptr_t *)(binary->bias + relocation->r_offset);
+    bool is_call = ELF64_R_TYPE(relocation->r_info) == R_X86_64_JUMP_SLOT;
+    /* An import that names no version is bound to the oldest, which may be another function. */
+    bool is_unbound = is_call && pt_binary_has(binary, *slot) &&
+                      (!(hook->flags & PT_HOOK_OPTIONAL) || has_version(section, symbol));
+    /* A program that is not position-independent lends its own entry as the address. */
+    bool leads_to_program = !is_call && pt_binary_has(job->sections.first->binary, *slot);
+    /* Rust makes every call by way of the address. */
+    bool must_stay = hook->flags & PT_HOOK_KEEPS_ADDRESS && !is_call &&
+                     !(binary->is_program && pt_is_defined(binary, (uintptr_t)pt_is_rust));
+    if (!*slot || *slot == hook->function || leads_to_program || must_stay)
+        return;
+    bool stored = *hook->target && (is_unbound || *slot == *hook->target) &&
+                  store(binary, slot, hook->function, is_unsealed);
+    hook->is_imported |= stored && !is_for_detours;
+    job->failed |= !stored && !(hook->flags & PT_HOOK_OPTIONAL);
+}
+
+static void redirect_binary(redirection *job, const dynamic_section *section) {
+    const pt_range tables[] = {section->relocations, section->call_relocations};
+    bool is_unsealed = false;
+    job->has_runtime = pt_has_runtime(section->binary);
+    for (size_t table = 0; table < 2; table++) {
+        const Elf64_Rela *first = (const Elf64_Rela *)tables[table].begin;
+        for (size_t i = 0; i < tables[table].size / sizeof *first; i++) {
+            const Elf64_Sym *symbol = &section->symbols[ELF64_R_SYM(first[i].r_info)];
+            pt_hook *hook = symbol->st_shndx == SHN_UNDEF
+                                ? hook_named(job, section->names + symbol->st_name)
+                                : NULL;
+            if (hook)
+                redirect_import(job, section, &first[i], hook, &is_unsealed);
+        }
+    }
+    pt_range sealed = sealed_pages(section->binary);
+    if (is_unsealed)
+        PT_CALL(mprotect, sealed.begin, sealed.size, PROT_READ);
 }
 
 bool pt_redirect_imports(const pt_watch *watch, pt_hook_list *hooks) {
-    redirection job = {.watch = watch, .hooks = hooks};
+    redirection job = {.hooks = hooks};
+    if (!read_sections(watch, &job.sections))
+        return false;
     PT_FOR_EACH_HOOK(hook, hooks) {
         job.initials[(uint8_t)hook->name[0]] |= second_letter_bit(hook->name);
     }
-    /* Without every library's table, a definition in front of libc's could be passed over. */
-    for (size_t i = 1; i < watch->binary_count; i++)
-        if (!read_dynamic_section(&pt_binaries_of(watch)[i]).hash_table)
-            return false;
-    for (size_t i = 0; i < watch->binary_count; i++) {
-        dynamic_section section = read_dynamic_section(&pt_binaries_of(watch)[i]);
-        bool is_unsealed = false;
-        if (!section.symbols || !section.names)
-            continue;
-        redirect(&job, &section, section.relocations, &is_unsealed);
-        redirect(&job, &section, section.call_relocations, &is_unsealed);
-        pt_range sealed = sealed_pages(section.binary);
-        if (is_unsealed)
-            PT_CALL(mprotect, sealed.begin, sealed.size, PROT_READ);
-    }
+    for (const dynamic_section *section = job.sections.first; section < job.sections.end; section++)
+        if (section->symbols && section->names)
+            redirect_binary(&job, section);
+    pt_os_release(&job.sections.memory);
     return !job.failed;
 }
 
@@ -257,27 +288,30 @@ static bool redirect_export(const dynamic_section *section, const pt_hook *hook,
 }
 
 bool pt_redirect_exports(const pt_watch *watch, pt_hook_list *hooks) {
+    section_list sections;
+    if (!read_sections(watch, &sections))
+        return false;
     PT_FOR_EACH_HOOK(hook, hooks) {
         if (!*hook->target)
-            resolve(watch, hook);
+            resolve(&sections, hook);
     }
     bool succeeded = true;
-    for (size_t i = 1; i < watch->binary_count && succeeded; i++) {
-        dynamic_section section = read_dynamic_section(&pt_binaries_of(watch)[i]);
+    for (const dynamic_section *section = sections.first + 1; section < sections.end; section++) {
         const pt_program_header *opened = NULL;
         PT_FOR_EACH_HOOK(hook, hooks) {
             if (!(hook->flags & PT_HOOK_KEEPS_ADDRESS) &&
-                pt_binary_has(section.binary, *hook->target))
-                succeeded = succeeded && redirect_export(&section, hook, &opened);
+                pt_binary_has(section->binary, *hook->target))
+                succeeded = succeeded && redirect_export(section, hook, &opened);
         }
         if (opened && !(opened->p_flags & PF_W))
-            pt_protect_segment(section.binary, opened, 0);
+            pt_protect_segment(section->binary, opened, 0);
     }
+    pt_os_release(&sections.memory);
     return succeeded;
 }
 
-unsigned pt_search_paths_of(const pt_binary *binary) {
-    return read_dynamic_section(binary).search_paths;
+unsigned pt_loader_traits_of(const pt_binary *binary) {
+    return read_dynamic_section(binary).traits;
 }
 
 uintptr_t pt_find_function(const pt_binary *binary, const char *name) {

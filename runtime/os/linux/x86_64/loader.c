@@ -60,7 +60,7 @@ static int check_search_paths(struct dl_phdr_info *info, size_t size, void *cont
     (void)size;
     caller_check *check = context;
     pt_binary binary = pt_binary_of(info);
-    unsigned paths = pt_search_paths_of(&binary);
+    unsigned paths = pt_loader_traits_of(&binary);
     check->searches_otherwise = (paths & PT_INHERITED_SEARCH_PATH && !binary.is_program) ||
                                 (paths & PT_OWN_SEARCH_PATH &&
                                  (binary.is_program || pt_binary_has(&binary, check->caller)));

@@ -115,10 +115,16 @@ static const char *check_link(const pt_host *host, const pt_watch *watch) {
     return NULL;
 }
 
+static bool stays_loaded(const pt_host *host) {
+    pt_binary own;
+    return host->came_with_program ||
+           (pt_os_find_own_binary(&own) && pt_loader_traits_of(&own) & PT_NEVER_UNLOADED);
+}
+
 const char *pt_os_watch(pt_host *host) {
     pt_watch *watch = &pt_own_watch;
     /* Hooks are for good, and one set serves all the libraries. */
-    if (!host->is_program && (!host->stays_loaded || host->is_follower))
+    if (!host->is_program && (host->is_follower || !stays_loaded(host)))
         return check_link(host, watch);
     if (list_binaries(watch))
         return "memory ran out";
@@ -127,9 +133,8 @@ const char *pt_os_watch(pt_host *host) {
     const char *reason = check_link(host, watch);
     pt_hook_list hooks;
     pt_list_hooks(&hooks, !reason);
-    const char *hook_reason = watch->is_static || __sanitizer_get_allocated_size
-                                  ? hook_libc(watch, &hooks)
-                                  : hook_imports(watch, &hooks);
+    bool has_detours = watch->is_static || __sanitizer_get_allocated_size;
+    const char *hook_reason = has_detours ? hook_libc(watch, &hooks) : hook_imports(watch, &hooks);
     pt_open_thread_to_faults();
     reason = reason ? reason : hook_reason ? hook_reason : check_system(watch);
     watch->has_early_fork_handlers =
@@ -138,5 +143,8 @@ const char *pt_os_watch(pt_host *host) {
     if (!reason)
         pt_start_threads(watch);
     watch->is_active = !reason;
+    if (reason && !has_detours &&
+        !pt_os_has_one_thread()) /* another may be on its way into dlclose */
+        pt_hook_later_lookups();
     return reason;
 }

@@ -15,6 +15,7 @@ import tempfile
 
 STOPPER = "int raise(int); __attribute__((destructor)) static void stop(void) { raise(19); }"
 UPDATE = re.compile(r"^ *(\w+):\s+lock (?:incq|addq?) +\S*\(%rip\) +# (\w+)", re.MULTILINE)
+SIZE_UPDATE = re.compile(r"<pt_os_increment>:\n *(\w+):\s+lock incq \(%rdi\)")  # the runtime's own
 
 
 def output(*command):
@@ -22,16 +23,17 @@ def output(*command):
 
 
 def updates_in(path):
-    """Their offsets in the file."""
+    """The offsets in the file of the compiler's, and of the one that counts memory sizes."""
     section = re.search(r"__llvm_prf_cnts +\w+ +(\w+) \w+ (\w+)", output("readelf", "-SW", path))
     if not section:
-        return set()
+        return set(), set()
     start, size = int(section[1], 16), int(section[2], 16)
     offset, address = (int(number, 16) for number in re.search(
         r"LOAD +(\w+) (\w+) .* R E", output("readelf", "-lW", path)).groups())
     code = output("objdump", "-d", "--no-show-raw-insn", path)
-    return {int(at, 16) - address + offset for at, target in UPDATE.findall(code)
-            if start <= int(target, 16) < start + size}
+    places = [at for at, target in UPDATE.findall(code) if start <= int(target, 16) < start + size]
+    return {int(at, 16) - address + offset for at in places}, \
+        {int(at, 16) - address + offset for at in SIZE_UPDATE.findall(code)}
 
 
 def changes_in(pid):
@@ -68,7 +70,8 @@ def main():
             child.wait()
     changed = total = 0
     for path, offsets in changes.items():
-        updates = updates_in(path)
+        updates, size_updates = updates_in(path)
+        offsets -= size_updates
         assert offsets <= updates, f"{path}: {sorted(offsets - updates)[:5]} are no counter updates"
         changed, total = changed + len(offsets), total + len(updates)
     print(changed, total)
