@@ -18,20 +18,17 @@ typedef struct {
     bool has_empty_region;
 } place_counts;
 
-/* Moves past the segments at `at`. The search for an empty region starts at `*next`. */
-static place_counts advance_to(const pt_segments *list, size_t *next, uint64_t at) {
-    place_counts place = {0};
-    for (; *next < list->count && start_of(list, *next) <= at; ++*next) {
-        const pt_segment *segment = &list->items[*next];
-        if (start_of(list, *next + 1) == at && segment->has_count && segment->is_entry &&
-            start_of(list, *next) == at)
-            place = (place_counts){.at = *segment, .has_empty_region = true};
-    }
-    place.after = *next ? list->items[*next - 1] : (pt_segment){0};
-    place.after.is_entry &= pt_position_key(place.after.start) == at;
-    if (!place.has_empty_region)
-        place.at = place.after;
-    return place;
+/* Moves past the segments at `at`. None from `*next` on starts before that. */
+static inline place_counts advance_to(const pt_segments *list, size_t *next, uint64_t at) {
+    size_t first = *next;
+    while (*next < list->count && start_of(list, *next) == at)
+        ++*next;
+    pt_segment after = *next ? list->items[*next - 1] : (pt_segment){0};
+    after.is_entry &= *next != first;
+    for (size_t i = first; i + 1 < *next; i++)
+        if (list->items[i].has_count && list->items[i].is_entry)
+            return (place_counts){list->items[i], after, true};
+    return (place_counts){after, after, false};
 }
 
 /* Variants that share their counters did not run once each, so they give their maximum. */

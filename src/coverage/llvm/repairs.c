@@ -8,7 +8,7 @@
  *   region is right, or if the macro is all of the body, the gap before it.
  * - The gap after a `break` can keep the count from before it, which then shows on the next `case`.
  *   The label is right: a gap never runs more often than what it leads to.
- * - Before clang 20, the gap after a statement that holds a `do` loop with a `break` can be zero,
+ * - Before clang 21, the gap after a statement that holds a `do` loop with a `break` can be zero,
  *   although no region follows to say that the count has changed. The region around it is right.
  *   The same happens after an `if constexpr` that returns, but there the zero may be right.
  */
@@ -61,9 +61,25 @@ static bool is_macro_use(const pt_region_mapping *region) {
 static void repair_macro_use(repairer *self, size_t use, const pt_region_mapping *inner,
                              const pt_region_mapping *outer) {
     const pt_region_mapping *regions = self->mapping->regions;
-    if (inner->counter != outer->counter &&
-        counter_of(self->mapping, &regions[use]) == outer->counter)
+    /* Regions with one start come in any order, so neither is known to be the inner one. */
+    if (inner->counter != outer->counter && outer->counter != PT_TAG_ZERO &&
+        pt_position_key(inner->start) > pt_position_key(outer->start))
         replace_counter(self, use, outer->counter, self->regions[inner - regions].count);
+}
+
+/* The first region in a macro, which its use takes after, may be only one of those at its start. */
+static uint64_t entry_count(const repairer *self, size_t index) {
+    const pt_region *regions = self->regions;
+    uint64_t count = regions[index].count;
+    if (regions[index].kind != PT_REGION_EXPANSION)
+        return count;
+    const pt_part_mapping *part = &self->mapping->parts[regions[index].expanded_part];
+    for (size_t i = part->first_region;
+         i < part[1].first_region &&
+         pt_position_key(regions[i].start) == pt_position_key(regions[part->first_region].start);
+         i++)
+        count = PT_MAX(count, regions[i].count);
+    return count;
 }
 
 /* Looks at what follows a gap, up to `end`. `around` holds it. */
@@ -79,9 +95,14 @@ static void repair_gap(repairer *self, const pt_region_mapping *gap, const pt_re
     for (; next != end && pt_position_key(next->start) == gap_end; next++) {
         if (next->kind > PT_REGION_EXPANSION)
             continue;
-        if (gap->counter != PT_TAG_ZERO && is_macro_use(next))
+        if (gap->counter != PT_TAG_ZERO && is_macro_use(next)) {
             repair_macro_use(self, (size_t)(next - regions), gap, around);
-        highest = PT_MAX(highest, self->regions[next - regions].count);
+            /* A system macro that uses one of the program's can leave a region without a counter.
+             */
+            if (next->kind == PT_REGION_CODE && next->counter == PT_TAG_ZERO)
+                set_count(self, (size_t)(next - regions), self->regions[gap - regions].count);
+        }
+        highest = PT_MAX(highest, entry_count(self, (size_t)(next - regions)));
         has_code = true;
     }
     size_t index = (size_t)(gap - regions);
@@ -104,7 +125,7 @@ static void repair_part(repairer *self, const pt_part_mapping *part,
                                  region->kind != PT_REGION_SKIPPED &&
                                  pt_position_key(region[-1].end) == pt_position_key(region->start);
         if (is_macro_use(region)) {
-            if (depth > 1)
+            if (depth > 1 && counter_of(self->mapping, region) == open[depth - 2]->counter)
                 repair_macro_use(self, (size_t)(region - regions), open[depth - 1],
                                  open[depth - 2]);
         } else if (region->kind == PT_REGION_CODE) {
@@ -120,7 +141,8 @@ pt_error *pt_repair_counts(const pt_function_mapping *mapping, pt_coverage_funct
     PT_TRY_ALLOC(PT_RESERVE(open, mapping->region_count));
     repairer self = {.mapping = mapping, .regions = function->regions};
     for (uint32_t i = 0; i < mapping->part_count; i++)
-        repair_part(&self, &mapping->parts[i], open->items);
+        if (mapping->parts[i + 1].first_region - mapping->parts[i].first_region > 1)
+            repair_part(&self, &mapping->parts[i], open->items);
     *is_repaired |= self.is_repaired;
     return NULL;
 }
