@@ -1,6 +1,7 @@
 #include "cli/cargo_tools.h"
 #include "cli/commands.h"
 #include "cli/frame/dispatch.h"
+#include "cli/llvm_names.h"
 #include "os/heap.h"
 #include "os/threads.h"
 
@@ -22,11 +23,11 @@ int main(int argc, char **argv) {
     if (pt_find_cargo_tool(name))
         return pt_run_cargo_tool(pt_find_cargo_tool(name), argc, argv);
     if (strstr(name, "llvm-profdata"))
-        return pt_dispatch(&llvm_profdata, argc, argv);
+        return pt_stand_in_for_llvm(&llvm_profdata, argc, argv);
     if (strstr(name, "llvm-cov")) {
         pt_command llvm_cov = pt_command_cov;
         llvm_cov.name = "llvm-cov";
-        return pt_dispatch(&llvm_cov, argc, argv);
+        return pt_stand_in_for_llvm(&llvm_cov, argc, argv);
     }
     return pt_dispatch(&pt_program, argc, argv);
 }

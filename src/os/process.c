@@ -66,6 +66,18 @@ static void close_descriptor(const int *descriptor) {
         close(*descriptor);
 }
 
+/* Leaves the file's position at its start. */
+static pt_error *fill(int descriptor, pt_bytes contents) {
+    for (size_t done = 0; done < contents.size;) {
+        ssize_t written =
+            pwrite(descriptor, contents.data + done, contents.size - done, (off_t)done);
+        if (written < 0)
+            return pt_error_system(errno, NULL);
+        done += (size_t)written;
+    }
+    return NULL;
+}
+
 static pt_error *load_printed(const char *name, int descriptor, pt_arena *arena, pt_bytes *text) {
     pt_file file = {
         .path = name, .size = (uint64_t)lseek(descriptor, 0, SEEK_END), .descriptor = descriptor};
@@ -81,12 +93,7 @@ static pt_error *run_and_load(const char *const *command, pt_bytes input, pt_are
     PT_SCOPED(close_descriptor) int complaints = memfd_create("errors", MFD_CLOEXEC);
     if (given < 0 || printed < 0 || complaints < 0)
         return pt_error_system(errno, NULL);
-    for (size_t done = 0; done < input.size;) {
-        ssize_t written = pwrite(given, input.data + done, input.size - done, (off_t)done);
-        if (written < 0)
-            return pt_error_system(errno, NULL);
-        done += (size_t)written;
-    }
+    PT_TRY(fill(given, input));
 
     pid_t child = 0;
     pt_spawn_options options = {
@@ -111,7 +118,19 @@ pt_error *pt_run_capturing(const char *const *command, pt_arena *arena, pt_bytes
     return run_and_load(command, (pt_bytes){0}, arena, output, errors, succeeded);
 }
 
+pt_error *pt_replace_standard_input(pt_bytes contents) {
+    PT_SCOPED(close_descriptor) int file = memfd_create("input", MFD_CLOEXEC);
+    if (file < 0 || dup2(file, STDIN_FILENO) < 0)
+        return pt_error_system(errno, NULL);
+    return fill(file, contents);
+}
+
 char *pt_find_in_path(const char *name, pt_arena *arena) {
+    return pt_find_in_path_if(name, NULL, NULL, arena);
+}
+
+char *pt_find_in_path_if(const char *name, bool (*accepts)(const char *path, void *context),
+                         void *context, pt_arena *arena) {
     const char *variable = getenv("PATH");
     pt_string folders = pt_string_of(strchr(name, '/') || !variable ? "" : variable);
     PT_SCOPED(pt_output_free) pt_output path = {0};
@@ -120,7 +139,8 @@ char *pt_find_in_path(const char *name, pt_arena *arena) {
         pt_split(folders, ':', &folder, &folders);
         path.size = 0;
         pt_putf(&path, "%.*s%s%s%c", PT_STRING_ARGS(folder), folder.size ? "/" : "", name, '\0');
-        if (!path.error_number && access(path.data, X_OK) == 0)
+        if (!path.error_number && access(path.data, X_OK) == 0 &&
+            (!accepts || accepts(path.data, context)))
             return pt_arena_string(arena, pt_string_of(path.data));
     } while (folders.size);
     return NULL;

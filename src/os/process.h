@@ -32,4 +32,11 @@ pt_error *pt_run_capturing(const char *const *command, pt_arena *arena, pt_bytes
 /* The file that a shell would run for `name`, or NULL. */
 char *pt_find_in_path(const char *name, pt_arena *arena);
 
+/* The same among the files that `accepts` is true of. */
+char *pt_find_in_path_if(const char *name, bool (*accepts)(const char *path, void *context),
+                         void *context, pt_arena *arena);
+
+/* From now on, standard input is a file with these contents. */
+pt_error *pt_replace_standard_input(pt_bytes contents);
+
 #endif

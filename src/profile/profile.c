@@ -193,3 +193,13 @@ pt_error *pt_order_by_name(const pt_profile *profile, pt_name_order *order) {
     }
     return NULL;
 }
+
+#define FOREIGN_ADVICE " profiles are not supported; use LLVM's llvm-profdata for them"
+
+pt_error *pt_foreign_profile_error(const char *kind) {
+    return pt_error_new(PT_ERROR_UNSUPPORTED, "%s" FOREIGN_ADVICE, kind);
+}
+
+bool pt_is_foreign_profile_error(const pt_error *error) {
+    return error->code == PT_ERROR_UNSUPPORTED && strstr(error->cause, FOREIGN_ADVICE);
+}

@@ -86,6 +86,10 @@ typedef struct pt_profile {
     pt_arena arena;
 } pt_profile;
 
+/* The error for a profile of a kind that only LLVM reads: "sample", "memprof" or "contextual". */
+pt_error *pt_foreign_profile_error(const char *kind);
+bool pt_is_foreign_profile_error(const pt_error *error);
+
 /* Leaves the profile empty and usable. */
 void pt_profile_free(pt_profile *profile);
 

@@ -58,7 +58,7 @@ static pt_error *run_parsed(const pt_command *command, const char *invocation,
                         parsed->positionals.items[0], invocation);
 }
 
-int pt_dispatch(const pt_command *program, int argc, char **argv) {
+int pt_dispatch_with_hook(const pt_command *program, int argc, char **argv, pt_failure_hook *hook) {
     char invocation[64];
     snprintf(invocation, sizeof invocation, "%s", program->name);
     const pt_command *command = program;
@@ -69,17 +69,26 @@ int pt_dispatch(const pt_command *program, int argc, char **argv) {
         snprintf(invocation + length, sizeof invocation - length, " %s", command->name);
     }
 
-    if (command->unsupported)
-        return pt_exit_status(pt_error_new(PT_ERROR_UNSUPPORTED, "'%s' is not supported: %s",
-                                           invocation, command->unsupported));
-
     /* After a mistyped command, complaints about its options would only confuse. */
     int word_count = command->run || command->wrap ? argc - used : PT_MIN(argc - used, 1);
     pt_parsed_arguments parsed = {0};
     pt_child_ending ending = {0};
-    pt_error *error = pt_error_advise(pt_parse_arguments(command, word_count, argv + used, &parsed),
-                                      "'%s --help' lists the options", invocation);
-    int status = pt_exit_status(error ? error : run_parsed(command, invocation, &parsed, &ending));
+    pt_error *error =
+        command->unsupported
+            ? pt_error_new(PT_ERROR_UNSUPPORTED, "'%s' is not supported: %s", invocation,
+                           command->unsupported)
+            : pt_error_advise(pt_parse_arguments(command, word_count, argv + used, &parsed),
+                              "'%s --help' lists the options", invocation);
+    bool has_begun = !error;
+    if (has_begun)
+        error = run_parsed(command, invocation, &parsed, &ending);
+    if (error && hook)
+        hook(error, has_begun, argv);
+    int status = pt_exit_status(error);
     pt_parsed_arguments_free(command, &parsed);
     return ending.exit_code ? end_as_child(&ending) : status;
+}
+
+int pt_dispatch(const pt_command *program, int argc, char **argv) {
+    return pt_dispatch_with_hook(program, argc, argv, NULL);
 }

@@ -35,9 +35,7 @@ static pt_error *read_header(pt_cursor *file, pt_profile *profile, part_offsets 
                             " is not supported; proftally reads 1 to %d",
                             version, PT_INDEXED_NEWEST);
     if (word & PT_VARIANT_MEMPROF)
-        return pt_error_new(
-            PT_ERROR_UNSUPPORTED,
-            "memprof profiles are not supported; use LLVM's llvm-profdata for them");
+        return pt_foreign_profile_error("memprof");
     profile->form = PT_FORM_INDEXED;
     profile->version = (uint32_t)version;
     profile->producers = pt_indexed_producer(profile->version);

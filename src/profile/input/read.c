@@ -98,8 +98,7 @@ static pt_error *decode_other(pt_bytes bytes, pt_shortcut *shortcut, pt_profile 
     if (!kind)
         return error;
     pt_error_free(error);
-    return pt_error_new(PT_ERROR_UNSUPPORTED,
-                        "%s profiles are not supported; use LLVM's llvm-profdata for them", kind);
+    return pt_foreign_profile_error(kind);
 }
 
 pt_error *pt_decode_profile(pt_bytes bytes, const pt_correlator *correlator, pt_shortcut *shortcut,

@@ -110,7 +110,7 @@ pt_error *pt_read_raw_part(pt_cursor *file, pt_raw_part *part) {
 
 pt_error *pt_set_raw_kind(pt_profile *profile, const pt_raw_part *part) {
     if (part->version & PT_VARIANT_MEMPROF)
-        return pt_error_new(PT_ERROR_UNSUPPORTED, "memprof profiles are not supported");
+        return pt_foreign_profile_error("memprof");
     profile->form = PT_FORM_RAW;
     profile->version = part->reader.format->version;
     /* A module without instrumented code cannot know which kind the others have. */

@@ -6,7 +6,7 @@ echo 'int main(void) { return 0; }' >p.c
 compile p p.c
 profile p
 
-assert_fails "gcov' is not supported" "$BUILD/libexec/proftally/llvm-cov" gcov -b p.gcda
+assert_fails "gcov' is not supported" proftally cov gcov -b p.gcda
 assert_fails "no program given" cov report
 assert_fails "give either -instr-profile" proftally cov report p
 assert_fails "absent: No such file" cov report absent
