@@ -98,7 +98,7 @@ def faulty_regions(theirs: list[Region], ours: list[Region]) -> Iterator[tuple[R
             yield region, "a macro use or gap with the wrong counter"
         elif region[:2] == region[2:4] and region[KIND] != SKIPPED:
             yield region, EMPTY
-        elif region[PART] and copies[(*region[:4], region[PART], region[KIND])] > 1:
+        elif copies[(*region[:4], region[PART], region[KIND])] > 1:
             yield region, "a macro use that is counted twice"
 
 

@@ -192,16 +192,50 @@ pt_error *pt_build_segments(pt_view_scratch *scratch, pt_segments *segments) {
     return NULL;
 }
 
+static bool is_copy_of(const pt_region *region, const pt_region *other) {
+    return pt_position_key(region->end) == pt_position_key(other->end) &&
+           region->kind == other->kind;
+}
+
+static bool is_empty(const pt_region *region) {
+    return pt_position_key(region->start) == pt_position_key(region->end);
+}
+
+/*
+ * In a macro and right after its use, clang can give one range a region for each construct that
+ * goes on there. They tell of the same runs, so only the highest counts. Elsewhere copies come
+ * from a pack expansion, and add up. All the regions in a system macro shrink to one place; of
+ * those the last is the outermost, and counts the uses of the macro.
+ */
+bool pt_is_outweighed(const pt_region *region, const pt_part_regions *part) {
+    enum { REACH = 64 }; /* keeps the work linear */
+    const pt_region *first = part->first, *end = part->end;
+    uint64_t start = pt_position_key(region->start);
+    const pt_region *other = region;
+    while (other != first && region - other < REACH && pt_position_key(other[-1].start) == start)
+        other--;
+    if (!part->is_macro && !is_empty(region) && other != first &&
+        other[-1].kind != PT_REGION_EXPANSION && !is_empty(other - 1))
+        return false;
+    for (; other != end && other - region < REACH && pt_position_key(other->start) == start;
+         other++)
+        if (is_copy_of(other, region) &&
+            (is_empty(region) || other->count == region->count ? other > region
+                                                               : other->count > region->count))
+            return true;
+    return false;
+}
+
 pt_error *pt_part_segments(pt_view_scratch *scratch, const pt_coverage_function *function,
                            uint32_t part, pt_segments *segments) {
-    uint32_t first = function->parts[part].first_region;
-    size_t count = function->parts[part + 1].first_region - first;
-    PT_TRY_ALLOC(PT_RESERVE(&scratch->spans, count));
-    const pt_region *regions = function->regions + first;
-    scratch->spans.count = 0;
-    for (size_t i = 0; i < count; i++)
-        if (part == PT_MAIN_PART || !pt_repeats_macro_region(&regions[i], regions))
-            scratch->spans.items[scratch->spans.count++] =
-                pt_span_of(&regions[i], regions + (scratch->like_llvm ? i + 1 : count), 0);
+    const pt_region *first = function->regions + function->parts[part].first_region;
+    const pt_region *end = function->regions + function->parts[part + 1].first_region;
+    PT_TRY_ALLOC(PT_RESERVE(&scratch->spans, (size_t)(end - first)));
+    pt_part_regions regions = {first, end, part != PT_MAIN_PART};
+    pt_span *next = scratch->spans.items;
+    for (const pt_region *region = first; region != end; region++)
+        *next++ = pt_span_of(
+            region, scratch->like_llvm ? region->count : pt_added_count(region, &regions), 0);
+    scratch->spans.count = (size_t)(end - first);
     return pt_build_segments(scratch, segments);
 }

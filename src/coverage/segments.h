@@ -55,42 +55,26 @@ static inline bool pt_adds_nothing(const pt_function_group *group, size_t index)
            function->shape_key == group->functions[index - 1]->shape_key;
 }
 
-static inline bool pt_is_copy_of(const pt_region *region, const pt_region *other) {
-    return pt_position_key(region->end) == pt_position_key(other->end) &&
-           region->kind == other->kind;
-}
+/* The regions of one part of a function. */
+typedef struct {
+    const pt_region *first, *end;
+    bool is_macro;
+} pt_part_regions;
 
-/*
- * What a region adds to the count of its range; `end` is that of its part. All the regions in a
- * system macro shrink to one place. The outermost comes last, and counts the uses of the macro.
- */
-static inline uint64_t pt_added_count(const pt_region *region, const pt_region *end) {
+bool pt_is_outweighed(const pt_region *region, const pt_part_regions *part);
+
+/* What a region adds to the count of its range. */
+static inline uint64_t pt_added_count(const pt_region *region, const pt_part_regions *part) {
     uint64_t start = pt_position_key(region->start);
-    if (start == pt_position_key(region->end))
-        for (const pt_region *later = region + 1;
-             later != end && pt_position_key(later->start) == start; later++)
-            if (pt_is_copy_of(later, region))
-                return 0;
-    return region->count;
+    bool may_be_copy =
+        region->count && ((region + 1 != part->end && pt_position_key(region[1].start) == start) ||
+                          (region != part->first && pt_position_key(region[-1].start) == start));
+    return may_be_copy && pt_is_outweighed(region, part) ? 0 : region->count;
 }
 
-/*
- * A macro that is a whole condition or body gets a second region over all its text, with the count
- * of the code around it. `first` is the first region of the macro's part.
- */
-static inline bool pt_repeats_macro_region(const pt_region *region, const pt_region *first) {
-    uint64_t start = pt_position_key(region->start);
-    if (start != pt_position_key(region->end))
-        for (const pt_region *earlier = region;
-             earlier != first && pt_position_key((--earlier)->start) == start;)
-            if (pt_is_copy_of(earlier, region))
-                return true;
-    return false;
-}
-
-static inline pt_span pt_span_of(const pt_region *region, const pt_region *end, uint32_t tag) {
-    return (pt_span){pt_position_key(region->start), pt_position_key(region->end),
-                     pt_added_count(region, end), tag, region->kind};
+static inline pt_span pt_span_of(const pt_region *region, uint64_t count, uint32_t tag) {
+    return (pt_span){pt_position_key(region->start), pt_position_key(region->end), count, tag,
+                     region->kind};
 }
 
 static inline void pt_swap_segments(pt_segments *a, pt_segments *b) {

@@ -86,22 +86,21 @@ static pt_error *gather_group(pt_view_scratch *scratch, const pt_function_group 
             continue;
         const pt_region *regions = function->regions;
         uint32_t count = function->parts[1].first_region;
+        pt_part_regions part = {regions, regions + count, false};
         bool can_be_added = !tag && !pt_is_bare_placeholder(function);
         if (can_be_added && model != SIZE_MAX) {
             for (uint32_t j = 0; j < count; j++)
                 if (!regions[j].repeated)
-                    spans->items[model + j].count =
-                        pt_saturating_add(spans->items[model + j].count,
-                                          pt_added_count(&regions[j], regions + count));
+                    spans->items[model + j].count = pt_saturating_add(
+                        spans->items[model + j].count, pt_added_count(&regions[j], &part));
             continue;
         }
         model = can_be_added ? spans->count : model;
         PT_TRY_ALLOC(PT_RESERVE(spans, spans->count + count));
         pt_span *next = spans->items + spans->count;
-        for (uint32_t j = 0; j < count; j++) {
-            next[j] = pt_span_of(&regions[j], regions + count, tag);
-            next[j].count = regions[j].repeated ? 0 : next[j].count;
-        }
+        for (uint32_t j = 0; j < count; j++)
+            next[j] = pt_span_of(&regions[j],
+                                 regions[j].repeated ? 0 : pt_added_count(&regions[j], &part), tag);
         spans->count += count;
     }
     return NULL;
@@ -149,10 +148,13 @@ static pt_error *build_file_segments(pt_view *view) {
     for (const pt_part_use *use = file->uses; use < file->uses + file->use_count; use++) {
         if (file->uses + file->use_count - use > PT_LOOK_AHEAD)
             pt_prefetch(use[PT_LOOK_AHEAD].regions);
-        const pt_region *end = use->regions + (use->part == PT_MAIN_PART ? 0 : use->region_count);
-        for (const pt_region *region = use->regions; region != end; region++)
+        if (use->part == PT_MAIN_PART)
+            continue;
+        pt_part_regions part = {use->regions, use->regions + use->region_count, true};
+        for (const pt_region *region = part.first; region != part.end; region++)
             if (!region->repeated)
-                PT_TRY(gather_macro_region(scratch, first_of_macros, pt_span_of(region, end, 0)));
+                PT_TRY(gather_macro_region(scratch, first_of_macros,
+                                           pt_span_of(region, pt_added_count(region, &part), 0)));
     }
     PT_TRY(pt_build_segments(scratch, &view->segments));
     if (scratch->uneven_groups.count)

@@ -145,6 +145,20 @@ static pt_error *sort_branches(lcov_worker *worker) {
     return NULL;
 }
 
+/* No expansion leads to a macro's part of depth 0, so its number stands in for its route. */
+static pt_error *list_stray_branches(lcov_worker *worker, const pt_coverage_function *function) {
+    for (uint32_t part = PT_MAIN_PART + 1; part < function->part_count; part++) {
+        if (function->parts[part].depth || function->counter_owner != function ||
+            pt_site_is_excluded(function, part, function->start, PT_EXCLUDE_ANY))
+            continue;
+        PT_TRY_ALLOC(PT_PUSH(&worker->route, part));
+        PT_TRY(list_macro_branches(worker, function, part,
+                                   pt_site_of(function, part, function->start)));
+        worker->route.count--;
+    }
+    return NULL;
+}
+
 static pt_error *list_branches(lcov_worker *worker) {
     const pt_view *view = &worker->view;
     worker->branches.count = worker->order.count = worker->steps.count = worker->route.count = 0;
@@ -159,6 +173,8 @@ static pt_error *list_branches(lcov_worker *worker) {
             PT_TRY(list_macro_branches(worker, view->expansions.items[i].function,
                                        use->expanded_part, use->start));
     }
+    for (size_t i = 0; i < view->file->function_count; i++)
+        PT_TRY(list_stray_branches(worker, view->file->functions[i]));
     return sort_branches(worker);
 }
 

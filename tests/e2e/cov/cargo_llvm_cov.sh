@@ -32,6 +32,10 @@ for format in --summary-only --text --lcov --json --cobertura --codecov; do
   theirs report $format | sed 's/timestamp="[0-9]*"//' >expected
   assert_same expected actual
 done
+LLVM_COV_FLAGS=--totals=llvm ours report >actual
+theirs report >expected
+assert_same expected actual
+LLVM_COV_FLAGS=--totals=neither assert_fails "--totals takes" ours report
 ours report --html --output-dir out
 assert_contains out/html/index.html lib.rs
 assert_contains "out/html/coverage$PWD/src/lib.rs.html" 'id="L5"'

@@ -19,7 +19,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Iterator
 
-from programs import COUNTED_MACROS, Branch, Line, Program, header
+from programs import COUNTED_MACROS, IN_CONDITIONS, Branch, Line, Program, header
 
 HERE = Path(__file__).resolve().parent
 FUNCTION_COUNT = 30
@@ -91,8 +91,10 @@ def read_lcov(text: str) -> dict[str, Listing]:
 def is_line_right(line: Line, shown: int | None, count: int) -> bool:
     if line.kind == "blank":
         return shown is None or not line.text
+    if line.kind == "constexpr":  # it is skipped code, up to a body that is not discarded
+        return (shown or 0) <= count
     if shown is None:
-        return line.kind == "constexpr" and not count
+        return False
     if line.kind in ("brace", "else"):  # it begins with the count of the code before it
         return shown >= count or bool(shown and has_hidden_loop(line))
     if has_hidden_loop(line):
@@ -114,10 +116,12 @@ def check_lines(program: Program, truth: Truth, listing: Listing) -> Iterator[st
             yield f"main.c:{number}: shown {shown}, but ran {count} times"
 
 
-def check_definitions(truth: Truth, listing: Listing) -> Iterator[str]:
+def check_definitions(program: Program, truth: Truth, listing: Listing) -> Iterator[str]:
     for number, name in COUNTED_MACROS.items():
         shown, count = listing.lines.get(number, 0), truth.lines[-number]
-        if shown != count:
+        # Before clang 22, nothing tells how often a macro ran as the operand after && or ||.
+        is_bounded = program.version < 22 and name.split("(")[0] in dict(IN_CONDITIONS)
+        if shown < count or (shown > count and not is_bounded):
             yield f"own.h:{number}: {name} shown {shown}, but ran {count} times"
 
 
@@ -207,7 +211,7 @@ def check(compiler: str, seed: int, version: int) -> Iterator[str]:
     export = ["proftally", "cov", "export", "app", "-instr-profile=default.profraw"]
     files = read_lcov(run(folder, *export, "-format=lcov", "-unify-instantiations=false"))
     yield from check_lines(program, truth, files["main.c"])
-    yield from check_definitions(truth, files["own.h"])
+    yield from check_definitions(program, truth, files["own.h"])
     yield from check_branches(program, truth, files["main.c"])
     if with_mcdc:
         yield from check_decisions(program, truth, run(folder, *export, "-skip-expansions"))

@@ -20,6 +20,8 @@ MACROS = {
     "PICK(i)": "(c(i) ? 1 : 2)",
     "CHECK(i)": "do { if (i) work(0); else work(1); } while (0)",
     "BAIL(i)": "do { if (c(i)) return 1; } while (0)",
+    "EXPECT(i)": "switch (0) case 0: default: if (c(i)) ; else OWN_SINK(i)",
+    "SINK(i)": "*cell()",
     "RETURN_IF(i)": "if (c(i)) return 1",
     "SPIN(i)": "do { while (c(i)) work(0); } while (0)",
     "RETURN(i)": "return i",
@@ -39,7 +41,7 @@ IN_CONDITIONS = (("TEST", 1), ("PARENTHESISED", 1), ("EITHER", 2))
 IN_ARGUMENTS = (("IS", 1), ("BOTH", 2))  # the mapping lacks such uses, so these are not counted
 
 # The twin also counts the uses of these, by the line of their definition.
-COUNTED_MACROS = dict(enumerate(list(MACROS)[:8], 1))
+COUNTED_MACROS = dict(enumerate(list(MACROS)[:9], 1))
 
 
 def header(kind: str, with_probes: bool = False) -> str:
@@ -47,7 +49,9 @@ def header(kind: str, with_probes: bool = False) -> str:
     for number, (name, body) in enumerate(MACROS.items(), 1):
         if with_probes and number in COUNTED_MACROS:
             probe = f"hit(-{number})"
-            if body.startswith("do"):
+            if body.startswith("switch"):
+                body = body.replace("(0)", f"({probe})", 1)
+            elif body.startswith("do"):
                 body = body.replace("{", f"{{ {probe};", 1)
             else:
                 body = f"(*({probe}, cell()))" if "cell" in body else f"({probe}, {body})"
@@ -70,7 +74,10 @@ class Branch:
 
 @dataclass
 class Line:
-    """In `text`, @ stands before a statement and $ before an expression that the twin counts."""
+    """In `text`, @ stands before a statement and $ before an expression that the twin counts.
+
+    After a ~ comes the twin's text, if that differs otherwise.
+    """
 
     text: str = ""
     kind: str = "code"
@@ -182,6 +189,7 @@ class Program:
                 lambda: f"*cell() = {self.macro('PICK', 1)}",
                 lambda: f"*cell() = {self.condition()} ? 1 : 2",
                 self.check,
+                lambda: f"{self.macro('EXPECT', 1)} = 1",
                 lambda: self.macro("BAIL", 1),
                 lambda: self.macro("SPIN", 1),
             )
@@ -296,11 +304,36 @@ class Program:
             line.is_in_first_only = True
         self.put_line("@;}", "brace")
 
+    def put_long_condition(self, scope: Scope) -> None:
+        first = self.branch()
+        self.decisions.append([self.line.branches[-1]])
+        self.put_line(f"@if (c({first}) {self.random.choice(('&&', '||'))}")
+        second = self.operand(2, IN_CONDITIONS)
+        self.decisions[-1] += self.line.branches
+        # Before clang 22 no gap leads to it, so the line begins with the first operand's count.
+        self.put_line(f"{second}) {{~(${second})) {{@;", "code" if self.version >= 22 else "else")
+        self.put_statements(replace(scope, depth=scope.depth + 1))
+        self.put("@;}", "brace")
+        self.put_line()
+
+    def put_long_choice(self, scope: Scope) -> None:
+        self.put_line(f"@*cell() = {self.condition()} ?")
+        value = self.macro("CALL") if self.chance(0.5) else "work(0)"
+        self.put_line(f"{value} :~(${value}) :")
+        self.put_line("work(1);~($work(1));", "else")
+
+    def put_disabled_code(self, scope: Scope) -> None:
+        for text in ("#if 0", "return 3;", "#endif"):
+            self.put_line(text, "blank")
+        self.put_line("@work(0);")
+
     def put_statement(self, scope: Scope) -> None:
         if scope.depth < 3 and self.chance(0.5):
             choices = [self.put_if] * 4 + [self.put_loop] * 3 + [self.put_switch]
+            choices += [self.put_long_condition, self.put_long_choice]
+            choices += [self.put_disabled_code] * (not self.line.text)
             choices += [self.put_try, self.put_lambda] * self.is_cxx
-            choices += [self.put_constant_if] * 2 * (self.is_template and self.version >= 20)
+            choices += [self.put_constant_if] * 2 * (self.is_template and self.version >= 21)
             self.random.choice(choices)(scope)
         elif self.chance(0.08):
             self.put_line(f"@{self.macro('RETURN_IF', 1)};")

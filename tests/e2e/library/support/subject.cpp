@@ -22,7 +22,7 @@ int main(int argc, char **) {
 #if 0
         total--;
 #endif
-        if (BOTH(argc > 0, i > 1) || total < 0)
+        if ((BOTH(argc > 0, i > 1)) || total < 0)
             total += shapes[i % 2]->sides();
     }
     return twice(total) + static_cast<int>(twice(0.0)) - 8;
