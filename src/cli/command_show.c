@@ -65,6 +65,8 @@ static const pt_option options[] = {
     {"json", .unsupported = "it is for sample profiles, and " PT_ONLY_INSTRUMENTATION},
     {"show-sec-info-only",
      .unsupported = "it is for sample profiles, and " PT_ONLY_INSTRUMENTATION},
+    {"show-composite-info-only",
+     .unsupported = "it is for sample profiles, and " PT_ONLY_INSTRUMENTATION},
     {"profiled-binary", .unsupported = "it is for memprof profiles, and " PT_ONLY_INSTRUMENTATION},
     {0},
 };

@@ -50,6 +50,8 @@ const pt_option pt_merge_option_table[] = {
      .number = &pt_merge_flags.trace_limits.max_length},
     {"temporal-profile-trace-reservoir-size", NULL, "N", "Keep a sample of N temporal traces (100)",
      .number = &pt_merge_flags.trace_limits.max_count},
+    {"random-seed", NULL, "N", "Choose another sample of temporal traces (0)",
+     .number = &pt_merge_flags.trace_seed},
 
     {"sample", SAMPLE_ONLY},
     {"gcc", SAMPLE_ONLY},
@@ -58,6 +60,8 @@ const pt_option pt_merge_option_table[] = {
     {"drop-profile-symbol-list", SAMPLE_ONLY},
     {"gen-partial-profile", SAMPLE_ONLY},
     {"instr-prof-cold-threshold", SAMPLE_ONLY},
+    {"md5-indexed-tables", SAMPLE_ONLY},
+    {"md5-prof-sym-list", SAMPLE_ONLY},
     {"output-size-limit", SAMPLE_ONLY},
     {"prof-sym-list", SAMPLE_ONLY},
     {"sample-frame-depth-for-cold-context", SAMPLE_ONLY},

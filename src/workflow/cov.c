@@ -158,10 +158,7 @@ static pt_error *find_other_binaries(load_job *job) {
         else if (!error && !present[i] && settings->check_binary_ids)
             error = missing_binary_error(job, ids[i]);
     }
-    if (job->finder.debuginfod_problem)
-        error = pt_error_append(error, pt_say_error(job->messenger, PT_MESSAGE_WARNING,
-                                                    job->finder.debuginfod_problem));
-    return error;
+    return pt_error_append(error, pt_tell_finder_problem(&job->finder, job->messenger));
 }
 
 static pt_error *load_task(void *context, size_t item, unsigned worker) {

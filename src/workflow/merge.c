@@ -81,16 +81,20 @@ pt_error *pt_merge_setup_start(pt_merge_setup *setup, const pt_merge_settings *s
     setup->options = (pt_merge_options){
         .threads = pt_requested_threads(settings->threads),
         .trace_limits = &settings->trace_limits,
+        .trace_seed = settings->trace_seed,
         .skip_bad_inputs = settings->failure_mode != PT_FAIL_IF_ANY,
         .accept_huge_counters = settings->failure_mode == PT_FAIL_NEVER,
     };
     return start_correlation(setup, &settings->correlation, messenger);
 }
 
+pt_error *pt_tell_finder_problem(const pt_finder *finder, const pt_messenger *messenger) {
+    const pt_error *problem = finder->debuginfod_problem;
+    return problem ? pt_say_error(messenger, PT_MESSAGE_WARNING, problem) : NULL;
+}
+
 void pt_merge_setup_finish(pt_merge_setup *setup) {
-    if (setup->finder.debuginfod_problem)
-        pt_error_free(pt_say_error(setup->source.warnings.messenger, PT_MESSAGE_WARNING,
-                                   setup->finder.debuginfod_problem));
+    pt_error_free(pt_tell_finder_problem(&setup->finder, setup->source.warnings.messenger));
     pt_record_warnings_finish(&setup->source.warnings);
     pt_record_source_free(&setup->source);
     pt_finder_free(&setup->finder);
@@ -115,9 +119,9 @@ pt_error *pt_add_up_partial(const pt_merge_input *inputs, size_t input_count,
      * Whether a temporal trace is sampled depends on how many equal traces all the inputs have,
      * which only the last step knows. So every trace is passed on.
      */
-    pt_trace_limits limits = {options.trace_limits ? options.trace_limits->max_length
-                                                   : PT_DEFAULT_TRACE_LENGTH,
-                              UINT64_MAX};
+    pt_trace_limits limits = {.max_length = options.trace_limits ? options.trace_limits->max_length
+                                                                 : PT_DEFAULT_TRACE_LENGTH,
+                              .max_count = UINT64_MAX};
     options.trace_limits = &limits;
     options.leave_unsettled = true;
     PT_SCOPED(pt_profile_free) pt_profile sum = {0};

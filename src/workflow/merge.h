@@ -31,6 +31,7 @@ typedef struct {
     int failure_mode;
     uint64_t threads;
     pt_trace_limits trace_limits;
+    uint64_t trace_seed;
     pt_correlation_settings correlation;
 
     const char *remapping_file;
@@ -92,6 +93,9 @@ pt_error *pt_add_up_partial(const pt_merge_input *inputs, size_t input_count,
 
 /* Adds advice to the error of a merge of `input_count` files, if skipping a file would help. */
 pt_error *pt_advise_skipping(pt_error *error, uint64_t input_count);
+
+/* Warns if debuginfod failed for another reason than an unknown id. */
+pt_error *pt_tell_finder_problem(const pt_finder *finder, const pt_messenger *messenger);
 
 /* Warns of conflicts, and of skipped and empty files. */
 pt_error *pt_tell_outcome(const pt_merge_outcome *outcome, const pt_merge_input *inputs,

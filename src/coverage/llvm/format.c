@@ -19,9 +19,10 @@ pt_error *pt_next_encoded_table(pt_cursor *section, pt_encoded_table *table) {
     PT_TRY(pt_cursor_check(section, "the coverage mapping's file names"));
     if (table->version < PT_MAPPING_OLDEST || table->version > PT_MAPPING_NEWEST)
         return pt_error_new(PT_ERROR_UNSUPPORTED,
-                            "its coverage mapping has version %llu; only those of LLVM 11 to 23, "
-                            "versions 4 to 7, are supported",
-                            table->version + 1ULL);
+                            "its coverage mapping has version %llu, which is too %s; only those "
+                            "of LLVM 11 to 23, versions 4 to 7, are supported",
+                            table->version + 1ULL,
+                            table->version < PT_MAPPING_OLDEST ? "old" : "new");
     table->bytes = pt_cursor_bytes(section, size);
     skip_padding(section);
     return pt_cursor_check(section, "the coverage mapping's file names");

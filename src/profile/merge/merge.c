@@ -167,6 +167,7 @@ static pt_error *run_merge(const pt_merge_input *inputs, size_t input_count,
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .outcome = outcome,
         .traces.limits = options->trace_limits ? *options->trace_limits : default_limits,
+        .traces.seed = options->trace_seed,
         .first_failure = SIZE_MAX,
     };
     PT_TRY_ALLOC(job.workers);

@@ -26,6 +26,7 @@ typedef struct {
     unsigned threads;     /* 0 for one per processor */
     bool skip_bad_inputs; /* list unreadable inputs in the outcome, rather than fail at the first */
     bool accept_huge_counters; /* a raw counter above 2^56 otherwise counts as damage */
+    uint64_t trace_seed;       /* chooses another sample of traces */
     bool leave_unsettled;      /* for a partial sum, whose functions keep their conflicts */
     const pt_trace_limits *trace_limits;
     const pt_correlator *correlator;

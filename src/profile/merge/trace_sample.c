@@ -12,7 +12,7 @@ static uint64_t mix(uint64_t state, uint64_t word) {
 static pt_error *set_priority(pt_trace_sample *sample, pt_sampled_trace *sampled) {
     assert(sampled->stands_for > 0);
     const pt_trace *trace = &sampled->trace;
-    uint64_t hash = mix(trace->length, trace->weight);
+    uint64_t hash = mix(trace->length, trace->weight) + sample->seed;
     for (size_t i = 0; i < trace->length; i++)
         hash = mix(hash, trace->name_md5s[i]);
     /* Equal traces that stand for different numbers of runs are counted apart. */

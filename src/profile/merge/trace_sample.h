@@ -23,6 +23,7 @@ typedef struct {
 /* Set `limits` and zero the rest. */
 typedef struct {
     pt_trace_limits limits;
+    uint64_t seed;
     PT_VECTOR(pt_sampled_trace) kept;
     uint64_t seen;
     size_t arrivals;

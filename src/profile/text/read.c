@@ -47,17 +47,20 @@ static pt_error *read_number(text_reader *reader, unsigned base, const char *wha
     return NULL;
 }
 
-/* Reads how many lines follow. Each takes bytes, which bounds what is allocated for them. */
-static pt_error *read_length(text_reader *reader, const char *what, uint32_t *length) {
-    uint64_t number;
-    if (!pt_parse_u64(reader->line, 10, &number))
-        return expected(reader, what);
+/* The line says that `number` lines follow. Each takes bytes, which bounds what is allocated. */
+static pt_error *accept_length(text_reader *reader, uint64_t number, uint32_t *length) {
     if (number > (reader->lines.rest.size + 1) / 2)
         return pt_error_new(PT_ERROR_TRUNCATED, "truncated: line %zu promises more than follows",
                             reader->lines.number);
     *length = (uint32_t)number;
     advance(reader);
     return NULL;
+}
+
+static pt_error *read_length(text_reader *reader, const char *what, uint32_t *length) {
+    uint64_t number;
+    return pt_parse_u64(reader->line, 10, &number) ? accept_length(reader, number, length)
+                                                   : expected(reader, what);
 }
 
 static pt_error *read_trace(text_reader *reader) {
@@ -132,11 +135,10 @@ static pt_error *read_counters(text_reader *reader, pt_function *function) {
 static pt_error *read_bitmap(text_reader *reader, pt_function *function) {
     pt_string digits = reader->line;
     uint64_t number;
-    if (!pt_consume_prefix(&digits, "$") || !pt_parse_u64(pt_trim(digits), 10, &number))
+    if (!pt_consume_prefix(&digits, "$") || !pt_parse_u64(pt_trim(digits), 0, &number))
         return NULL;
-    reader->line = pt_trim(digits);
     uint32_t size = 0;
-    PT_TRY(read_length(reader, "the number of bitmap bytes", &size));
+    PT_TRY(accept_length(reader, number, &size));
     PT_TRY_ALLOC(function->bitmap = PT_ARENA_NEW(&reader->profile->arena, uint8_t, size));
     function->bitmap_size = size;
     for (uint32_t i = 0; i < size; i++) {
@@ -166,6 +168,24 @@ static pt_error *read_value(text_reader *reader, uint64_t kind, pt_value *value)
     return NULL;
 }
 
+/* Adds up a value that is listed more than once. Unknown targets are all different. */
+static pt_error *join_repeated_values(pt_value_site *site, uint64_t kind) {
+    PT_SCOPED(pt_map_free) pt_map places = {0};
+    uint32_t kept = 0;
+    for (uint32_t i = 0, first; i < site->count; i++) {
+        pt_value value = site->values[i];
+        bool is_known = value.value || kind == PT_VALUE_MEMORY_SIZE;
+        if (is_known && pt_map_get(&places, value.value, &first)) {
+            site->values[first].count = pt_saturating_add(site->values[first].count, value.count);
+            continue;
+        }
+        PT_TRY_ALLOC(!is_known || pt_map_add(&places, value.value, kept));
+        site->values[kept++] = value;
+    }
+    site->count = kept;
+    return NULL;
+}
+
 static pt_error *read_sites(text_reader *reader, uint64_t kind, pt_value_site **sites,
                             uint32_t *site_count) {
     pt_arena *arena = &reader->profile->arena;
@@ -178,6 +198,8 @@ static pt_error *read_sites(text_reader *reader, uint64_t kind, pt_value_site **
         site->capacity = site->count;
         for (uint32_t j = 0; j < site->count; j++)
             PT_TRY(read_value(reader, kind, &site->values[j]));
+        if (site->count > 1)
+            PT_TRY(join_repeated_values(site, kind));
     }
     return NULL;
 }

@@ -27,3 +27,11 @@ done
 need clang-9
 CC=clang-9 compile old.o -c logic.c
 assert_fails "only those of LLVM 11 to 23" cov report old.o
+
+# A search for binaries says so too, and does not call the program missing.
+mkdir outdated
+CC=clang-9 compile outdated/old logic.c
+profile outdated/old
+assert_fails "too old; only those of LLVM 11" proftally report outdated/old.profraw --binaries=outdated
+assert_contains stderr "its binary may be outdated/old"
+assert_lacks stderr "found no binary"

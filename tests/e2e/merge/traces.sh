@@ -24,3 +24,6 @@ sample=(proftally merge --text --temporal-profile-trace-reservoir-size=7)
 assert_same forward backward
 assert_equal "$(grep -c '^f,g,$' forward)" 7
 assert_equal "$(grep -A1 'Stream Size' forward | tail -n 1)" 40
+"${sample[@]}" --random-seed=1 ./[0-9]*.txt -o seeded
+assert_equal "$(grep -c '^f,g,$' seeded)" 7
+if cmp -s forward seeded; then fail "the seed chose the same sample"; fi
