@@ -50,7 +50,8 @@ def compiled(bench: Bench, source: Path, variant: Variant, options: Command) -> 
 
 
 def build(
-    bench: Bench, kind: str, sources: Sequence[Path], options: Command, shared: Sequence[Path] = ()
+    bench: Bench, kind: str, sources: Sequence[Path], options: Command,
+    shared: Sequence[Path] = (), link: Command = (),
 ) -> list[Path]:
     """Each of `shared` becomes a library of its own."""
     programs = []
@@ -62,7 +63,7 @@ def build(
             bench.call([CLANG, "-shared", compiled(bench, source, variant, options),
                         *variant.link, "-lm", "-o", inputs[-1]])
         programs.append(bench.scratch / f"{sources[0].stem}-{len(shared)}-{variant.name}")
-        bench.call([*linker, *inputs, *variant.link, "-lm", "-o", programs[-1]])
+        bench.call([*linker, *inputs, *link, *variant.link, "-lm", "-o", programs[-1]])
     return programs
 
 

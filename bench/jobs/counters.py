@@ -21,13 +21,13 @@ def in_threads(bench: Bench, job: str, make: Callable[[], list[Path]], words: Co
             compare(bench, f"{job}, {name}", programs, [count, *words])
 
 
-def duktape(bench: Bench, kind: str, as_library: bool) -> list[Path]:
+def duktape(bench: Bench, kind: str, as_library: bool, link: Command = ()) -> list[Path]:
     shutil.copy(bench.workload("duktape") / "tasks.js", bench.scratch)
     source = next(Path(line) for line in bench.call(["dpkg", "-L", "duktape-dev"]).split("\n")
                   if line.endswith("/duktape.c"))
     main = SOURCES / "javascript.c"
     return build(bench, kind, [main] if as_library else [main, source],
-                 ["-O2", f"-I{source.parent}"], [source] if as_library else [])
+                 ["-O2", f"-I{source.parent}"], [source] if as_library else [], link)
 
 
 def rust(bench: Bench, instrument: str, profile: str) -> list[Path]:
@@ -64,6 +64,9 @@ def run(bench: Bench) -> None:
         in_threads(bench, job, lambda: rust(bench, instrument, profile), [rounds, "input.rs"])
     in_threads(bench, "duktape as a shared library, coverage",
                lambda: duktape(bench, "coverage", True), ["200"])
+    for how, link in ("linked statically", "-static"), ("after a dlopen", f"{SOURCES}/loads.c"):
+        in_threads(bench, f"duktape {how}, coverage",
+                   lambda: duktape(bench, "coverage", False, ["-w", link]), ["200"])
     for kind in KINDS:
         in_threads(bench, f"duktape, {kind}", lambda: duktape(bench, kind, False), ["200"])
         for name, source, rounds in ("stb images", "images.c", "20"), ("JSON", "json.cpp", "100"):

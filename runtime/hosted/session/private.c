@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* In nanoseconds: what every switch costs, and the most that a run pays before it has lasted. */
-enum { FIXED_COST = 100000, SMALL_COST = 500000, SHORT_RUN = 5000000 };
+enum { FIXED_COST = 100000, SMALL_COST = 500000, MODEST_COST = 2500000, SHORT_RUN = 5000000 };
 
 static bool setting_is(const char *value) {
     const char *setting = pt_os_variable("PROFTALLY_COUNTERS");
@@ -166,23 +166,6 @@ void pt_private_on_tick(pt_process *process) {
     }
 }
 
-void pt_private_on_new_thread(pt_process *process, unsigned thread) {
-    PT_FOR_EACH_SESSION(session, process) {
-        if (session->update_mode != PT_PRIVATE)
-            continue;
-        if (session->phase == PT_FINISHED) { /* the thread keeps its creator's displacement */
-            pt_os_stop_watching(process->host);
-            process->is_watched = false;
-            return;
-        }
-        const char *reason = pt_give_thread_a_set(session, thread, false);
-        if (reason)
-            pt_private_refuse(session, reason);
-        else
-            pt_private_leave_own_set(session);
-    }
-}
-
 /* Most of the first switch goes into finding the updates. */
 static uint64_t cost_of_switch(const pt_process *process) {
     uint64_t cost = FIXED_COST + pt_os_hazard_search_time(process->host);
@@ -204,13 +187,40 @@ static bool any_is_ready(const pt_process *process) {
 }
 
 /* A run that only computes gives no chance for a tick. The pool tells how long the last one was. */
-static bool is_worth_switching_at_once(const pt_process *process, uint64_t cost) {
+static bool is_worth_switching_at_once(const pt_process *process, uint64_t cost,
+                                       uint64_t most_if_unknown) {
     uint64_t last_run_time = 0;
     PT_FOR_EACH_SESSION(session, process) {
         if (session->own.last_run_time > last_run_time)
             last_run_time = session->own.last_run_time;
     }
-    return last_run_time ? last_run_time >= SHORT_RUN + 10 * cost : cost <= SMALL_COST;
+    return last_run_time ? last_run_time >= SHORT_RUN + 10 * cost : cost <= most_if_unknown;
+}
+
+static void switch_now(pt_process *process) {
+    pt_os_request_tick(process->host, 0);
+    pt_private_on_tick(process);
+}
+
+void pt_private_on_new_thread(pt_process *process, unsigned thread) {
+    /* Threads that share atomic counters slow each other down many times over. */
+    if (process->is_switch_planned && !pt_os_is_paused(process->host) &&
+        is_worth_switching_at_once(process, process->switch_delay, MODEST_COST))
+        switch_now(process);
+    PT_FOR_EACH_SESSION(session, process) {
+        if (session->update_mode != PT_PRIVATE)
+            continue;
+        if (session->phase == PT_FINISHED) { /* the thread keeps its creator's displacement */
+            pt_os_stop_watching(process->host);
+            process->is_watched = false;
+            return;
+        }
+        const char *reason = pt_give_thread_a_set(session, thread, false);
+        if (reason)
+            pt_private_refuse(session, reason);
+        else
+            pt_private_leave_own_set(session);
+    }
 }
 
 void pt_private_plan(pt_process *process) {
@@ -221,7 +231,7 @@ void pt_private_plan(pt_process *process) {
     if (is_first)
         process->switch_delay = cost_of_switch(process);
     if (setting_is("private") ||
-        (is_first && is_worth_switching_at_once(process, process->switch_delay))) {
+        (is_first && is_worth_switching_at_once(process, process->switch_delay, SMALL_COST))) {
         pt_private_on_tick(process);
         return;
     }
@@ -255,11 +265,10 @@ void pt_private_on_resume(pt_process *process) {
     uint64_t cost = cost_of_switch(process);
     bool was_private = all_have_been_private(process);
     if (setting_is("private") ||
-        ((was_private || is_worth_switching_at_once(process, cost)) &&
-         process->resuming_time <= 4 * SMALL_COST + pt_os_processor_time() / SHARE)) {
+        ((was_private || is_worth_switching_at_once(process, cost, SMALL_COST)) &&
+         process->resuming_time <= MODEST_COST + pt_os_processor_time() / SHARE)) {
         process->resuming_time += cost;
-        pt_os_request_tick(process->host, 0);
-        pt_private_on_tick(process);
+        switch_now(process);
         return;
     }
     uint64_t delay = was_private ? SHARE * cost : cost;

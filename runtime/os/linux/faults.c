@@ -72,10 +72,10 @@ static void on_bus_error(int number, siginfo_t *info, void *context) {
     pass_on(&pt_own_host, info, context);
 }
 
-static bool is_installed(const pt_host *host) {
+static bool is_in_force(const pt_host *host, pt_signal_handler *handler) {
     struct sigaction current;
     set_action(host, NULL, &current);
-    return current.sa_sigaction == host->bus_handler;
+    return current.sa_sigaction == handler;
 }
 
 /* ---- Starting and stopping. The loader lets one library do either at a time. ---- */
@@ -116,7 +116,7 @@ void pt_stop_catching_faults(pt_host *host) {
         heir->is_follower = false;
         heir->bus_action = host->bus_action;
     }
-    if (!is_installed(host))
+    if (!is_in_force(host, host->bus_handler))
         return;
     if (heir)
         install(heir);
@@ -160,9 +160,11 @@ static void count_uncovering(pt_host *host, bool begins) {
     pt_visit visit = is_parent ? pt_os_enter(host) : (pt_visit){0};
     if (is_parent)
         host->uncover_count += begins ? 1 : (unsigned)-1;
-    if (begins && is_installed(host))
-        set_action(host, &(struct sigaction){.sa_handler = SIG_IGN}, NULL);
-    else if (!begins && is_parent && !host->uncover_count)
+    const struct sigaction ignoring = {.sa_handler = SIG_IGN};
+    if (begins && is_in_force(host, host->bus_handler))
+        set_action(host, &ignoring, NULL);
+    else if (!begins && is_parent && !host->uncover_count &&
+             is_in_force(host, ignoring.sa_sigaction))
         install(host);
     if (is_parent)
         pt_os_leave(&visit);

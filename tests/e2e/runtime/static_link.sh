@@ -42,12 +42,13 @@ done
 assert_mode "cannot be watched" FAULTS=fixed-code ./app thread
 assert_calls tick 10000000 p.profraw
 
-# Its code is large, so by default it switches at a tick.
+# Its code is large, so by default it switches at its first thread, or at a tick.
+assert_mode "counters are private" ./app thread
 build app -O1 -w -static "${COVERAGE[@]}" "${COMPILE[@]}" -include "$SUPPORT/race.h" -xc - -xnone <<'S'
-int main(void) { for (int i = 0; i < 20; i++) race(0), write(1, "", 0); race_new_thread(); }
+int main(void) { for (int i = 0; i < 20; i++) race(0), write(1, "", 0); }
 S
 assert_mode "counters are private" ./app
-assert_calls tick 110000000 p.profraw
+assert_calls tick 100000000 p.profraw
 
 cat >main.rs <<'S'
 #[no_mangle] #[inline(never)] fn tick() { std::hint::black_box(()); }

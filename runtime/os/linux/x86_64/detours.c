@@ -38,7 +38,7 @@ __asm__(".pushsection .rodata\n"
         INNER_ROW(sigprocmask, __sigprocmask)
         INNER_ROW(pthread_sigmask, __pthread_sigmask)
         ROW(sigsuspend, sigsuspend)
-        INNER_ROW(ppoll, __ppoll)
+        ROW(ppoll, ppoll)
         INNER_ROW(pselect, __pselect)
         ROW(epoll_pwait, epoll_pwait)
         INNER_ROW(pthread_attr_setsigmask_np, __pthread_attr_setsigmask_internal)
@@ -205,7 +205,9 @@ bool pt_install_detours(const pt_binary *libc, pt_hook_list *hooks) {
         uintptr_t function = !entry             ? 0
                              : libc->is_program ? address_in(entry)
                                                 : pt_find_function(libc, hook->name);
-        if (!is_function(libc, function))
+        /* A compiler may count on knowing which registers the program's own malloc changes. */
+        if (!is_function(libc, function) ||
+            (entry == row_named("malloc") && !pt_has_static_libc_allocator(libc)))
             continue;
         if (fill_slot(end, hook, function))
             *hook->target = (uintptr_t)end++->old_start;
