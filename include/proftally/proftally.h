@@ -266,6 +266,9 @@ typedef struct {
     const char *diff; /* the path of a unified diff */
     bool all_sources;
     bool skip_bad_inputs; /* --failure-mode=all */
+    const char *since, *baseline;
+    proftally_list include, exclude, exclude_macro, exclude_line, exclude_function;
+    bool include_assertions, include_tests;
 } proftally_report_options;
 
 /*
@@ -289,7 +292,15 @@ typedef enum {
     PROFTALLY_FORMAT_LCOV,
     PROFTALLY_FORMAT_JSON,
     PROFTALLY_FORMAT_COBERTURA,
-    PROFTALLY_FORMAT_MARKDOWN
+    PROFTALLY_FORMAT_MARKDOWN,
+    PROFTALLY_FORMAT_SNAPSHOT,
+    PROFTALLY_FORMAT_SONARQUBE,
+    PROFTALLY_FORMAT_CODECOV,
+    PROFTALLY_FORMAT_GITHUB,
+    PROFTALLY_FORMAT_BADGE,
+    PROFTALLY_FORMAT_TOTALS,
+    PROFTALLY_FORMAT_EDITOR,
+    PROFTALLY_FORMAT_EXCLUSIONS
 } proftally_format;
 
 typedef struct {
@@ -303,8 +314,7 @@ typedef struct {
 
 /*
  * Replaces each file atomically. HTML goes into a folder, unless `path` is "-" or ends with
- * ".html". It reads the sources again, so a relative `path_equivalence` needs the same current
- * folder as when the report was opened.
+ * ".html". It reads the sources again. A report that a diff limits makes no snapshot.
  */
 proftally_error *proftally_report_write(const proftally_report *report, proftally_format format,
                                         const char *path,
@@ -322,6 +332,9 @@ typedef struct {
     proftally_warning_handler *warn; /* hears of each one that is missed */
     void *context;
     double lines, regions, functions, branches, conditions;
+    double file_lines;   /* of every single file */
+    bool fail_on_drop;   /* against the report's baseline, */
+    double largest_drop; /* by more than this many points of line coverage */
 } proftally_thresholds;
 
 proftally_error *proftally_report_check(const proftally_report *report,

@@ -114,6 +114,14 @@ char *pt_arena_vformat(pt_arena *arena, const char *format, va_list arguments) {
     return copy;
 }
 
+char *pt_arena_format(pt_arena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = pt_arena_vformat(arena, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
 void pt_arena_adopt(pt_arena *arena, pt_arena *donor) {
     struct pt_arena_block **end = &donor->blocks;
     while (*end)

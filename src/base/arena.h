@@ -26,7 +26,9 @@ char *pt_arena_string(pt_arena *arena, pt_string text);
 /* Appends copies of `words` to `list`. False if out of memory. */
 bool pt_copy_words(pt_words *list, const pt_words *words, pt_arena *arena);
 
-/* Formats as vprintf does. */
+/* These format as printf does. */
+__attribute__((format(printf, 2, 3))) char *pt_arena_format(pt_arena *arena, const char *format,
+                                                            ...);
 __attribute__((format(printf, 2, 0))) char *pt_arena_vformat(pt_arena *arena, const char *format,
                                                              va_list arguments);
 

@@ -139,3 +139,13 @@ void pt_put_shell_word(pt_output *output, pt_string text) {
     }
     pt_put_char(output, '\'');
 }
+
+void pt_put_printable(pt_output *output, pt_string text) {
+    for (size_t i = 0, length = 0; i < text.size; i += PT_MAX(length, 1)) {
+        const uint8_t *at = (const uint8_t *)text.data + i;
+        length = pt_utf8_length((pt_string){text.data + i, text.size - i});
+        bool is_control = *at < ' ' || *at == 0x7f || (length == 2 && *at == 0xc2 && at[1] < 0xa0);
+        pt_put_string(output, length && !is_control ? (pt_string){text.data + i, length}
+                                                    : pt_string_of("?"));
+    }
+}

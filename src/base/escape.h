@@ -13,6 +13,9 @@ void pt_put_markup_text(pt_output *output, pt_string text);
 /* One word for a POSIX shell, quoted only if it needs to be. */
 void pt_put_shell_word(pt_output *output, pt_string text);
 
+/* For a terminal, or a format of one item a line: control characters become question marks. */
+void pt_put_printable(pt_output *output, pt_string text);
+
 /* The length of the valid UTF-8 character that starts `text`, or 0 if there is none. */
 size_t pt_utf8_length(pt_string text);
 

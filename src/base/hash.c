@@ -7,6 +7,8 @@
 
 uint64_t pt_hash(const void *data, size_t size) { return XXH3_64bits(size ? data : "", size); }
 
+uint64_t pt_stored_hash(pt_string text) { return pt_hash(text.data, text.size); }
+
 uint64_t pt_md5(pt_string text) {
     MD5_CTX context;
     uint8_t digest[MD5_DIGEST_LENGTH];

@@ -6,6 +6,9 @@
 /* For hash maps. Never stored in a file. */
 uint64_t pt_hash(const void *data, size_t size);
 
+/* XXH3 in 64 bits, for hashes that files hold. */
+uint64_t pt_stored_hash(pt_string text);
+
 /* The first eight bytes of the MD5 digest, little-endian: how LLVM's formats refer to a name. */
 uint64_t pt_md5(pt_string text);
 

@@ -8,18 +8,16 @@
 enum {
     BEST_DEFLATE_RATIO = 1032,
     BEST_ZSTD_RATIO = 32768,
-    /* The most repetitive real tables, C++ names, shrink about 30 times. */
-    RATIO_LIMIT = 250,
-    HARMLESS_SIZE = 16 << 20,
 };
 
 pt_error *pt_check_expansion(uint64_t stored_size, uint64_t size) {
-    if (size <= HARMLESS_SIZE || (size <= PT_INFLATE_LIMIT && size / RATIO_LIMIT <= stored_size))
+    if (size <= PT_PLAUSIBLE_SIZE ||
+        (size <= PT_INFLATE_LIMIT && size / PT_PLAUSIBLE_RATIO <= stored_size))
         return NULL;
     return pt_error_new(PT_ERROR_LIMIT,
                         "%" PRIu64 " compressed bytes expand to %" PRIu64
                         ", past the limit of 1 GiB and %d times their size",
-                        stored_size, size, RATIO_LIMIT);
+                        stored_size, size, PT_PLAUSIBLE_RATIO);
 }
 
 static pt_error *make_room(pt_bytes compressed, uint64_t size, unsigned best_ratio, pt_arena *arena,

@@ -7,6 +7,9 @@
 /* The most that one compressed table may expand to. Real name tables stay under a tenth of it. */
 #define PT_INFLATE_LIMIT (UINT64_C(1) << 30)
 
+/* The most repetitive real tables, C++ names, shrink about 30 times. */
+enum { PT_PLAUSIBLE_RATIO = 250, PT_PLAUSIBLE_SIZE = 16 << 20 };
+
 /* Refuses `size` if it is past the limit, or large and out of all proportion to `stored_size`. */
 pt_error *pt_check_expansion(uint64_t stored_size, uint64_t size);
 

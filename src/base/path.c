@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <ctype.h>
+
 static bool is_absolute(pt_string path) { return path.size && path.data[0] == '/'; }
 
 /* Nothing before `*fixed_size` can be taken back: it is the root, or leading ".." parts. */
@@ -38,7 +40,21 @@ void pt_put_clean_path(pt_output *output, pt_string folder, pt_string path) {
     put_parts(output, path, start, &fixed_size, absolute);
 }
 
+bool pt_is_windows_path(pt_string path) {
+    if (path.size < 3)
+        return false;
+    const char *at = path.data;
+    return (isalpha((uint8_t)at[0]) && at[1] == ':' && (at[2] == '/' || at[2] == '\\')) ||
+           (at[0] == '\\' && at[1] == '\\');
+}
+
 void pt_put_portable_path(pt_output *output, pt_string path) {
+    if (pt_consume_prefix(&path, "\\\\?\\") && pt_consume_prefix(&path, "UNC\\"))
+        pt_put_char(output, '/');
+    if (pt_is_windows_path(path) && path.data[1] == ':') {
+        pt_putf(output, "%c:", toupper((uint8_t)path.data[0]));
+        path = (pt_string){path.data + 2, path.size - 2};
+    }
     PT_SCOPED(pt_output_free) pt_output slashed = {0};
     if (path.size && memchr(path.data, '\\', path.size)) {
         for (size_t i = 0; i < path.size; i++)
@@ -47,6 +63,14 @@ void pt_put_portable_path(pt_output *output, pt_string path) {
         path = (pt_string){slashed.data, slashed.size};
     }
     pt_put_clean_path(output, (pt_string){0}, path);
+}
+
+bool pt_is_in_folder(pt_string path, pt_string folder) {
+    if (!path.size || folder.size > path.size)
+        return false;
+    if (pt_is_windows_path(path) && folder.size)
+        return strncasecmp(path.data, folder.data, folder.size) == 0;
+    return pt_string_equal((pt_string){path.data, folder.size}, folder);
 }
 
 pt_string pt_folder_of(pt_string path) {

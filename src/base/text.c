@@ -6,6 +6,14 @@ pt_lines pt_lines_of(pt_bytes text) {
     return lines;
 }
 
+bool pt_is_listed(const char *list, pt_string word) {
+    pt_string rest = pt_string_of(list + 1), listed;
+    while (word.size && pt_split(rest, ' ', &listed, &rest))
+        if (pt_string_equal(listed, word))
+            return true;
+    return false;
+}
+
 bool pt_ends_with(pt_string text, const char *suffix) {
     size_t size = strlen(suffix);
     return size == 0 ||

@@ -37,6 +37,9 @@ static inline bool pt_consume_prefix(pt_string *text, const char *prefix) {
 bool pt_ends_with(pt_string text, const char *suffix);
 bool pt_contains(pt_string text, pt_string part);
 
+/* Whether `word` is in `list`, whose words stand between spaces: " one two ". */
+bool pt_is_listed(const char *list, pt_string word);
+
 /* Splits at the first `separator`. Without one, returns false with all of `text` in `before`. */
 static inline bool pt_split(pt_string text, char separator, pt_string *before, pt_string *after) {
     const char *found = text.size ? memchr(text.data, separator, text.size) : NULL;

@@ -4,23 +4,7 @@
 #include "cli/frame/messages.h"
 #include "cli/report_options.h"
 #include "os/output_file.h"
-#include "report/text/overview.h"
 #include "workflow/run.h"
-
-static pt_run_settings how;
-
-static const pt_option run_options[] = {
-    {.name = "profile-dir",
-     .value_name = "DIR",
-     .help = "Where to keep the raw profiles (default: " PT_DEFAULT_PROFILE_FOLDER
-             ", which holds only the last run's)",
-     .text = &how.profile_folder},
-    {.name = "cargo",
-     .help = "When to instrument Cargo's build (default: for cargo test, nextest run, run, bench)",
-     .choice = &how.cargo,
-     .choices = (const char *const[]){"auto", "always", "never", NULL}},
-    {0},
-};
 
 static pt_error *print_use_flags(const char *path, bool is_ir) {
     /* Compilers run in other folders. */
@@ -41,17 +25,6 @@ static pt_error *print_use_flags(const char *path, bool is_ir) {
     return pt_output_finish(&output);
 }
 
-/* A run ends with a summary even if the report went to a file. */
-static pt_error *print_summary(const pt_report_settings *settings, const pt_totals *sum) {
-    const char *path = settings->output.path;
-    if (path ? strcmp(path, "-") == 0 : settings->output.format != PT_REPORT_HTML)
-        return NULL;
-    PT_SCOPED(pt_output_free) pt_output output;
-    PT_TRY(pt_output_open(&output, "-"));
-    pt_put_terminal_totals(&output, &(pt_overview){.sum = *sum, .only_changes = settings->diff});
-    return pt_output_finish(&output);
-}
-
 static void free_flags(pt_flags *flags) {
     PT_VECTOR_FREE(&flags->words);
     pt_arena_free(&flags->arena);
@@ -61,6 +34,7 @@ static pt_error *run_and_report(const pt_words *command, pt_child_ending *ending
     if (!command->count)
         return pt_error_new(PT_ERROR_USAGE, "no command given; try 'proftally run -- make test'");
     const pt_report_settings *settings = &pt_report_flags;
+    pt_run_settings how = pt_run_flags;
     PT_SCOPED(free_flags) pt_flags runtime = {0};
     if (pt_cargo_may_apply(command->items, (pt_cargo_mode)how.cargo))
         PT_TRY(pt_flags_add_rust(&runtime));
@@ -69,10 +43,7 @@ static pt_error *run_and_report(const pt_words *command, pt_child_ending *ending
     PT_TRY(pt_run_command(command->items, &how, settings, &pt_console, ending, &result));
     if (result.kind == PT_RUN_MERGED)
         return print_use_flags(result.profile_path, result.is_ir);
-    if (result.kind == PT_RUN_INTERRUPTED)
-        return NULL;
-    PT_TRY(print_summary(settings, &result.sum));
-    return pt_apply_thresholds(settings->thresholds, &result.sum, settings->diff, &pt_console);
+    return result.misses;
 }
 
 const pt_command pt_command_run = {
@@ -91,6 +62,6 @@ const pt_command pt_command_run = {
         "\n"
         "If COMMAND fails, its exit status or signal is passed on. Otherwise the status is\n"
         "that of 'proftally report'.\n",
-    .tables = (const pt_option *const[]){run_options, pt_report_option_table, NULL},
+    .tables = (const pt_option *const[]){pt_run_option_table, pt_report_option_table, NULL},
     .wrap = run_and_report,
 };

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "coverage/line_table.h"
 #include "coverage/source.h"
 
 #include <assert.h>
@@ -25,7 +26,10 @@ pt_coverage_builder pt_builder_start(pt_coverage *coverage, const pt_coverage_op
     return (pt_coverage_builder){.coverage = coverage, .options = options};
 }
 
-void pt_builder_free(pt_coverage_builder *builder) { pt_map_free(&builder->file_index); }
+void pt_builder_free(pt_coverage_builder *builder) {
+    pt_map_free(&builder->file_index);
+    pt_output_free(&builder->path);
+}
 
 /* A path with a slash at its end, so that "/src" is no prefix of "/src2". */
 static void put_folder(pt_output *output, const char *folder) {
@@ -35,36 +39,47 @@ static void put_folder(pt_output *output, const char *folder) {
         pt_put_char(output, '/');
 }
 
-/* The first equivalence that fits decides. */
-static pt_error *set_local_path(const pt_coverage_builder *builder, pt_source_file *file) {
-    file->local_path = file->path;
-    if (builder->options->equivalences.count == 0)
-        return NULL;
+/* Appends where the file is now, and a NUL. The first equivalence that fits decides. */
+static pt_error *put_local_path(pt_output *output, const pt_path_equivalences *equivalences,
+                                pt_string compiled) {
     PT_SCOPED(pt_output_free) pt_output path = {0}, folder = {0};
-    pt_put_portable_path(&path, (pt_string){file->path, file->path_size});
+    if (equivalences->count)
+        pt_put_portable_path(&path, compiled);
     PT_TRY(pt_output_finish(&path));
-    for (size_t i = 0; i < builder->options->equivalences.count && path.size; i++) {
-        const pt_path_equivalence *equivalence = &builder->options->equivalences.items[i];
+    pt_string rest = compiled;
+    for (size_t i = 0; i < equivalences->count; i++) {
         folder.size = 0;
-        put_folder(&folder, equivalence->from);
-        size_t matched = folder.size;
-        if (matched > path.size ||
-            !pt_string_equal(pt_output_text(&folder), (pt_string){path.data, matched}))
-            continue;
-        folder.size = 0;
-        put_folder(&folder, equivalence->to);
-        pt_put_bytes(&folder, path.data + matched, path.size - matched);
+        put_folder(&folder, equivalences->items[i].from);
         PT_TRY(pt_output_finish(&folder));
-        PT_TRY_ALLOC(file->local_path =
-                         pt_arena_string(&builder->coverage->arena, pt_output_text(&folder)));
-        break;
+        if (pt_is_in_folder(pt_output_text(&path), pt_output_text(&folder))) {
+            put_folder(output, equivalences->items[i].to);
+            rest = (pt_string){path.data + folder.size, path.size - folder.size};
+            break;
+        }
     }
-    return NULL;
+    pt_put_string(output, rest);
+    pt_put_char(output, '\0');
+    return pt_output_finish(output);
+}
+
+pt_error *pt_find_local_path(const pt_coverage_options *options, pt_string compiled,
+                             pt_output *scratch, const char **path) {
+    scratch->size = 0;
+    PT_TRY(put_local_path(scratch, &options->equivalences, compiled));
+    *path = scratch->data;
+    return options->identify_file ? options->identify_file(options->context, *path, path) : NULL;
 }
 
 pt_error *pt_builder_add_file(pt_coverage_builder *builder, pt_string path, bool is_source,
                               pt_source_file **found) {
     pt_coverage *coverage = builder->coverage;
+    const pt_coverage_options *options = builder->options;
+    const char *local_path = NULL;
+    PT_TRY(pt_find_local_path(is_source ? options : &(pt_coverage_options){0}, path, &builder->path,
+                              &local_path));
+    if (options->identify_file)
+        path = pt_string_of(local_path);
+
     uint64_t hash = pt_hash(path.data, path.size) + !is_source;
     pt_map_search search = pt_map_find(&builder->file_index, hash);
     for (uint32_t i; pt_map_next(&search, &i);) {
@@ -74,11 +89,14 @@ pt_error *pt_builder_add_file(pt_coverage_builder *builder, pt_string path, bool
     }
     pt_source_file *file = *found = PT_ARENA_NEW(&coverage->arena, pt_source_file, 1);
     PT_TRY_ALLOC(file && (file->path = pt_arena_string(&coverage->arena, path)));
+    file->local_path = strcmp(local_path, file->path) == 0
+                           ? file->path
+                           : pt_arena_string(&coverage->arena, pt_string_of(local_path));
+    PT_TRY_ALLOC(file->local_path);
     file->path_size = path.size;
     file->path_hash = hash;
     file->index = (uint32_t)coverage->all_files.count;
-    PT_TRY(set_local_path(builder, file));
-    const pt_coverage_options *options = builder->options;
+    file->is_source = is_source;
     file->kept = is_source && (!options->keep_file || options->keep_file(options->context, file));
     PT_TRY_ALLOC(PT_PUSH(&coverage->all_files, file) &&
                  pt_map_add(&builder->file_index, hash, file->index));
@@ -135,10 +153,14 @@ void pt_coverage_free(pt_coverage *coverage) {
         if (source)
             pt_source_free(source);
         free(source);
+        if (coverage->all_files.items[i]->table)
+            pt_line_table_free(coverage->all_files.items[i]->table);
     }
     PT_VECTOR_FREE(&coverage->files);
     PT_VECTOR_FREE(&coverage->functions);
     PT_VECTOR_FREE(&coverage->warnings);
+    PT_VECTOR_FREE(&coverage->excluded_files);
+    PT_VECTOR_FREE(&coverage->unbuilt_files);
     PT_VECTOR_FREE(&coverage->all_files);
     pt_arena_free(&coverage->arena);
     *coverage = (pt_coverage){0};

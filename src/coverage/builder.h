@@ -6,6 +6,7 @@
 #define PT_COVERAGE_BUILDER_H
 
 #include "base/map.h"
+#include "base/output.h"
 #include "coverage/coverage.h"
 
 typedef struct {
@@ -25,14 +26,22 @@ typedef struct {
     void *context;
     /* Called once per file, on one thread, when only its paths are set. False leaves it out. */
     bool (*keep_file)(void *context, const pt_source_file *file);
-    /* Called per kept file, on many threads, to set PT_EXCLUDE_* in flags[1 .. file->last_line]. */
-    pt_error *(*mark_lines)(void *context, const pt_source_file *file, uint8_t *flags);
+    /*
+     * Optional. Gives the path under which a file is known and read, from its `local_path`. Files
+     * with one such path are one file. The text must last until the model is built.
+     */
+    pt_error *(*identify_file)(void *context, const char *path, const char **identity);
 } pt_coverage_options;
+
+/* The `local_path` of a file that was compiled as `compiled`. It may lie in `scratch`. */
+pt_error *pt_find_local_path(const pt_coverage_options *options, pt_string compiled,
+                             pt_output *scratch, const char **path);
 
 typedef struct {
     pt_coverage *coverage;
     const pt_coverage_options *options;
     pt_map file_index;
+    pt_output path; /* scratch */
 } pt_coverage_builder;
 
 /* Starts an empty `coverage`. Free both it and the builder, after a failure too. */
@@ -57,7 +66,7 @@ void pt_builder_add_files_of(const pt_coverage_function *function);
 
 PT_PRINTF(2) pt_error *pt_builder_warn(pt_coverage_builder *builder, const char *format, ...);
 
-/* Indexes the functions by file, and applies `mark_lines`. */
+/* Indexes the functions by file. */
 pt_error *pt_builder_finish(pt_coverage_builder *builder);
 
 #endif

@@ -54,6 +54,7 @@ typedef struct {
     uint32_t part;
     bool folded;      /* a constant, which is in no total */
     bool has_no_pair; /* no two possible test vectors could cover it */
+    bool is_waived;   /* in no total either, because it has no pair */
     bool covered;     /* two test vectors show that it decides the result alone */
     uint32_t pair[2]; /* their numbers from 1; zero if they ran in different instantiations */
 } pt_condition;
@@ -75,9 +76,17 @@ typedef struct {
     uint64_t count, covered;
 } pt_ratio;
 
+/* What exclusions took out of the totals. */
+typedef struct {
+    uint64_t lines, functions, outcomes;
+} pt_excluded;
+
 typedef struct {
     pt_ratio lines, regions, branches, conditions, functions, instantiations;
+    pt_excluded excluded;
 } pt_totals;
+
+enum { PT_LINE_LIMIT = 1 << 26 }; /* no input may name a later line */
 
 typedef struct pt_source_file pt_source_file;
 
@@ -94,7 +103,8 @@ typedef struct {
     pt_source_file *file;
     uint32_t first_region, first_branch;
     uint32_t site;  /* the region of the main part that leads here, or PT_NO_SITE */
-    uint32_t depth; /* how many expansions lead here */
+    uint16_t depth; /* how many expansions lead here */
+    bool is_excluded;
 } pt_part;
 
 /* One instantiation of a template, or one build variant of a function. */
@@ -137,11 +147,35 @@ typedef struct {
     bool has_branches, may_expand;
 } pt_part_use;
 
+/* What a report has judged of a line. Snapshots store these values. */
 enum {
-    PT_EXCLUDE_LINE = 1,     /* with the functions, regions and branches that start on it */
-    PT_EXCLUDE_BRANCHES = 2, /* only its branches and decisions */
-    PT_EXCLUDE_ANY = 3,
+    PT_LINE_EXCLUDED = 1,          /* with the functions, regions and branches that start on it */
+    PT_LINE_BRANCHES_EXCLUDED = 2, /* only its branches and decisions */
+    PT_LINE_UNCHANGED = 4,         /* by the diff that limits the report */
+    PT_LINE_DIRECTIVE = 8,         /* not code */
+    PT_LINE_MACRO_BODY = 16,       /* continues a directive; a miss only if the macro ran */
+    PT_LINE_BRACE = 32,            /* a miss only where it closes a block that never ran */
+    PT_LINE_SPARED = 64,           /* never a miss */
+    PT_LINE_IN_RANGE = 128,        /* touched by an exclusion that goes by columns */
+
+    PT_EXCLUDE_LINE = PT_LINE_EXCLUDED | PT_LINE_UNCHANGED,
+    PT_EXCLUDE_ANY = PT_EXCLUDE_LINE | PT_LINE_BRANCHES_EXCLUDED,
 };
+
+/* Snapshots store these values. */
+typedef enum {
+    PT_EXCLUDES_LINES,
+    PT_EXCLUDES_BRANCHES, /* of whole lines */
+    PT_EXCLUDES_CODE,     /* whatever starts in the range */
+    PT_SPARES_CODE,       /* whatever starts in the range counts only if it ran */
+} pt_exclusion_effect;
+
+typedef struct {
+    pt_position start, end; /* the end is exclusive, but an effect on lines includes its line */
+    pt_exclusion_effect effect;
+    const char *reason; /* such as "LCOV_EXCL_LINE" */
+    uint64_t reach;     /* the key of the latest end of this one and all before it */
+} pt_exclusion;
 
 struct pt_source_file {
     const char *path;       /* as it was compiled */
@@ -157,8 +191,22 @@ struct pt_source_file {
     size_t body_count;
     pt_part_use *uses; /* everything that lies in the file, macro bodies included */
     size_t use_count;
-    uint8_t *line_flags; /* PT_EXCLUDE_*, by line number; NULL if nothing is excluded */
-    uint32_t last_line;  /* of any region; known only with `mark_lines` */
+    /* If set, the file is known only line by line, and its functions only name and count. */
+    struct pt_line_table *table;
+
+    /* See marks.h. */
+    uint8_t *line_flags;      /* PT_LINE_*, by line number; NULL if the file was never marked */
+    uint8_t used_flags;       /* those that any line has */
+    uint32_t last_line;       /* of any region */
+    pt_exclusion *exclusions; /* in order of start */
+    size_t exclusion_count;
+
+    /* Which version of the source the counts belong to. */
+    uint64_t source_hash;  /* 0 if unknown */
+    bool has_changed;      /* the text at `local_path` is another one */
+    uint32_t *line_hashes; /* optional; by line number, up to `last_line` */
+
+    bool is_source; /* and not a compilation folder, or the like */
     bool kept;
     bool is_used; /* by some function */
     uint64_t path_hash;
@@ -168,7 +216,8 @@ struct pt_source_file {
 
 /* Whether `line` has one of `flags`. Branches go with PT_EXCLUDE_ANY. */
 static inline bool pt_line_is_excluded(const pt_source_file *file, uint32_t line, unsigned flags) {
-    return file->line_flags && line <= file->last_line && (file->line_flags[line] & flags);
+    return (file->used_flags & flags) && line <= file->last_line &&
+           (file->line_flags[line] & flags);
 }
 
 /* Where something at `start` of a part appears in the function's own file. */
@@ -180,17 +229,46 @@ static inline pt_position pt_site_of(const pt_coverage_function *function, uint3
     return site == PT_NO_SITE ? function->start : function->regions[site].start;
 }
 
+/* How a function, region, branch or decision enters the totals. */
+typedef enum {
+    PT_COUNTS,
+    PT_SPARED, /* only as far as it ran */
+    PT_EXCLUDED,
+    PT_UNCHANGED,
+    PT_STANDING_COUNT,
+} pt_standing;
+
+/* Of something that starts at `site`. `flags` is PT_EXCLUDE_LINE or PT_EXCLUDE_ANY. */
+pt_standing pt_standing_at(const pt_source_file *file, pt_position site, unsigned flags);
+
+static inline pt_standing pt_standing_of(const pt_coverage_function *function, uint32_t part,
+                                         pt_position start, unsigned flags) {
+    const pt_source_file *file = pt_function_file(function);
+    pt_position site = pt_site_of(function, part, start);
+    pt_standing standing = pt_line_is_excluded(file, site.line, flags | PT_LINE_IN_RANGE)
+                               ? pt_standing_at(file, site, flags)
+                               : PT_COUNTS;
+    return function->parts[part].is_excluded ? PT_MAX(standing, PT_EXCLUDED) : standing;
+}
+
 static inline bool pt_site_is_excluded(const pt_coverage_function *function, uint32_t part,
                                        pt_position start, unsigned flags) {
-    const pt_source_file *file = pt_function_file(function);
-    return file->line_flags &&
-           pt_line_is_excluded(file, pt_site_of(function, part, start).line, flags);
+    return pt_standing_of(function, part, start, flags) >= PT_EXCLUDED;
 }
+
+/* A source of the project that is in no total. */
+typedef struct {
+    const char *path, *reason;
+} pt_absent_file;
+
+typedef PT_VECTOR(pt_absent_file) pt_absent_files;
 
 typedef struct {
     PT_VECTOR(pt_source_file *) files; /* the kept ones, by path; callers may reorder them */
     PT_VECTOR(pt_coverage_function *) functions;
     PT_VECTOR(const char *) warnings; /* whole sentences for the user, such as mismatches */
+    pt_absent_files excluded_files;   /* by path */
+    pt_absent_files unbuilt_files;    /* changed by a diff, but in no binary */
     bool binary_counts;               /* the counters only say whether code ran */
     bool has_stated_totals; /* the files came with totals, which stand in for computed ones */
     bool has_all_functions; /* even those that touch no kept file */

@@ -7,7 +7,6 @@
 
 typedef struct {
     pt_coverage *coverage;
-    const pt_coverage_options *options;
     pthread_mutex_t lock; /* guards the arena */
 } indexer;
 
@@ -103,30 +102,12 @@ static pt_error *join_groups(indexer *self, pt_source_file *file) {
     return NULL;
 }
 
-static pt_error *mark_excluded_lines(indexer *self, pt_source_file *file) {
-    for (const pt_part_use *use = file->uses; use < file->uses + file->use_count; use++)
-        for (uint32_t i = 0; i < use->region_count; i++)
-            file->last_line = PT_MAX(file->last_line, use->regions[i].end.line);
-    size_t size = (size_t)file->last_line + 1;
-    PT_SCOPED(pt_free_pointer) uint8_t *flags = calloc(size, 1);
-    PT_TRY_ALLOC(flags);
-    PT_TRY(self->options->mark_lines(self->options->context, file, flags));
-    if (flags[0] == 0 && memcmp(flags, flags + 1, size - 1) == 0)
-        return NULL;
-    pthread_mutex_lock(&self->lock);
-    file->line_flags = pt_arena_copy(&self->coverage->arena, flags, size);
-    pthread_mutex_unlock(&self->lock);
-    PT_TRY_ALLOC(file->line_flags);
-    return NULL;
-}
-
 static pt_error *finish_file(void *context, size_t item, unsigned worker) {
     (void)worker;
     indexer *self = context;
     pt_source_file *file = self->coverage->files.items[item];
     PT_TRY(group_functions(file));
-    PT_TRY(join_groups(self, file));
-    return self->options->mark_lines ? mark_excluded_lines(self, file) : NULL;
+    return join_groups(self, file);
 }
 
 pt_error *pt_builder_finish(pt_coverage_builder *builder) {
@@ -135,6 +116,6 @@ pt_error *pt_builder_finish(pt_coverage_builder *builder) {
         PT_TRY(make_room(coverage, coverage->all_files.items[i]));
     PT_SORT(&coverage->files, compare_paths);
     fill_uses(coverage);
-    indexer self = {coverage, builder->options, PTHREAD_MUTEX_INITIALIZER};
+    indexer self = {coverage, PTHREAD_MUTEX_INITIALIZER};
     return pt_parallel_for(coverage->threads, coverage->files.count, finish_file, &self);
 }

@@ -29,7 +29,8 @@ typedef struct pt_view_scratch {
     pt_segments group_segments, lists[4];
     PT_VECTOR(pt_countable) countables;
     PT_VECTOR(uint64_t) part_keys;
-    bool like_llvm; /* as in pt_view */
+    bool like_llvm;   /* as in pt_view */
+    uint32_t blanked; /* how many lines of code the last segments lost to exclusions */
 } pt_view_scratch;
 
 pt_error *pt_view_prepare(pt_view *view);

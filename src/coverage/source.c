@@ -1,5 +1,8 @@
 #include "coverage/source.h"
 
+#include "base/hash.h"
+#include "base/output.h"
+#include "base/text.h"
 #include "os/file.h"
 
 #include <errno.h>
@@ -25,12 +28,18 @@ static pt_error *read_text(pt_source_text *source, const char *path) {
         source->text.capacity = capacity;
     }
     source->text.count = (size_t)file.size;
+    source->text.items[source->text.count] = '\0';
     return pt_file_read_at(&file, 0, source->text.items, source->text.count);
 }
 
-pt_error *pt_source_read(pt_source_text *source, const pt_source_file *file) {
+pt_error *pt_source_read_path(pt_source_text *source, const char *path) {
     source->line_starts.count = source->line_count = 0;
-    PT_TRY(pt_error_in_file(read_text(source, file->local_path), file->local_path));
+    PT_TRY(pt_error_in_file(read_text(source, path), path));
+    return pt_source_find_lines(source);
+}
+
+pt_error *pt_source_find_lines(pt_source_text *source) {
+    source->line_starts.count = 0;
     const char *text = source->text.items, *end = text + source->text.count;
     for (const char *line = text; line != end;) {
         PT_TRY_ALLOC(PT_PUSH(&source->line_starts, (uint32_t)(line - text)));
@@ -39,6 +48,52 @@ pt_error *pt_source_read(pt_source_text *source, const pt_source_file *file) {
     }
     PT_TRY_ALLOC(PT_PUSH(&source->line_starts, (uint32_t)source->text.count));
     source->line_count = (uint32_t)source->line_starts.count - 1;
+    return NULL;
+}
+
+const char *pt_source_find(const pt_source_text *source, const char *from, const char *word) {
+    /* strstr is several times faster than memmem, but stops at a NUL. */
+    for (const char *end = source->text.items + source->text.count; from < end;
+         from += strlen(from) + 1) {
+        const char *found = strstr(from, word);
+        if (found)
+            return found;
+    }
+    return NULL;
+}
+
+pt_position pt_source_position(const pt_source_text *source, const char *at) {
+    uint32_t offset = (uint32_t)(at - source->text.items), line = 0;
+    for (uint32_t end = source->line_count; end - line > 1;) {
+        uint32_t middle = line + (end - line) / 2;
+        *(source->line_starts.items[middle] <= offset ? &line : &end) = middle;
+    }
+    return (pt_position){.line = line + 1, .column = offset - source->line_starts.items[line] + 1};
+}
+
+const char *pt_source_at(const pt_source_text *source, pt_position position) {
+    if (!position.line || position.line > source->line_count || !position.column)
+        return NULL;
+    pt_string line = pt_source_line(source, position.line);
+    return position.column - 1 <= line.size ? line.data + position.column - 1 : NULL;
+}
+
+uint32_t pt_line_hash(pt_string line) {
+    pt_consume_prefix(&line, "\xef\xbb\xbf");
+    return (uint32_t)pt_stored_hash(pt_trim(line)) | 1;
+}
+
+pt_error *pt_source_hash(const pt_source_text *source, uint64_t *hash) {
+    pt_string text = pt_lines_of(pt_bytes_of_string(pt_source_whole(source))).rest;
+    PT_SCOPED(pt_output_free) pt_output plain = {0};
+    if (text.size && memchr(text.data, '\r', text.size)) {
+        for (size_t i = 0; i < text.size; i++)
+            if (text.data[i] != '\r' || text.data[i + 1] != '\n')
+                pt_put_char(&plain, text.data[i]);
+        PT_TRY(pt_output_finish(&plain));
+        text = pt_output_text(&plain);
+    }
+    *hash = PT_MAX(pt_stored_hash(text), 1);
     return NULL;
 }
 

@@ -9,6 +9,7 @@
 
 #include "base/hash.h"
 #include "base/sort.h"
+#include "coverage/imported.h"
 #include "coverage/segments.h"
 #include "os/parallel.h"
 
@@ -24,6 +25,9 @@ void pt_totals_add(pt_totals *sum, const pt_totals *totals) {
     add_ratio(&sum->conditions, totals->conditions);
     add_ratio(&sum->functions, totals->functions);
     add_ratio(&sum->instantiations, totals->instantiations);
+    sum->excluded.lines += totals->excluded.lines;
+    sum->excluded.functions += totals->excluded.functions;
+    sum->excluded.outcomes += totals->excluded.outcomes;
 }
 
 static pt_ratio count_lines(const pt_view *view) {
@@ -40,14 +44,33 @@ static pt_ratio count_lines(const pt_view *view) {
     return lines;
 }
 
+/* Totals before exclusions are applied. */
+typedef struct {
+    pt_ratio regions[PT_STANDING_COUNT], branches[PT_STANDING_COUNT], conditions[PT_STANDING_COUNT];
+} by_standing;
+
+static pt_ratio ratio_of(const pt_ratio ratios[PT_STANDING_COUNT]) {
+    uint64_t ran = ratios[PT_SPARED].covered;
+    return (pt_ratio){ratios[PT_COUNTS].count + ran, ratios[PT_COUNTS].covered + ran};
+}
+
+static void apply_standings(pt_totals *totals, const by_standing *all) {
+    totals->regions = ratio_of(all->regions);
+    totals->branches = ratio_of(all->branches);
+    totals->conditions = ratio_of(all->conditions);
+    totals->excluded.outcomes = all->branches[PT_EXCLUDED].count + all->branches[PT_SPARED].count -
+                                all->branches[PT_SPARED].covered;
+}
+
 /* Counts the instantiations of one group, one after another. */
 typedef struct {
     pt_view_scratch *scratch;
     const pt_coverage_function *function;
     bool has_several;          /* so that what is counted must be remembered */
     bool with_macro_decisions; /* a file lists them, but one function alone does not */
-    pt_totals *totals;
-    pt_merged_branches *merged; /* optional */
+    by_standing *totals;
+    pt_merged_branches *merged;       /* optional */
+    pt_merged_conditions *conditions; /* likewise */
 } group_counter;
 
 static pt_countable *find_countable(pt_view_scratch *scratch, uint64_t key) {
@@ -90,34 +113,46 @@ static inline void count_outcomes(pt_ratio *ratio, pt_countable *known, unsigned
     add_ratio(ratio, (pt_ratio){possible - (possible >> 1), covered - (covered >> 1)});
 }
 
+static bool may_be_excluded(const pt_coverage_function *function) {
+    const pt_source_file *file = pt_function_file(function);
+    unsigned flags = PT_EXCLUDE_LINE | PT_LINE_IN_RANGE;
+    bool found = false;
+    for (uint32_t part = 0; part < function->part_count; part++)
+        found |= function->parts[part].is_excluded;
+    for (uint32_t line = function->start.line;
+         (file->used_flags & flags) && line <= PT_MIN(function->end_line, file->last_line); line++)
+        found |= file->line_flags[line] & flags;
+    return found;
+}
+
 static void count_regions(const group_counter *counter) {
     const pt_coverage_function *function = counter->function;
     pt_ratio ratio = {0};
-    if (!counter->has_several && !pt_function_file(function)->line_flags) {
+    if (!counter->has_several && !may_be_excluded(function)) {
         for (const pt_region *region = function->regions;
              region < function->regions + function->region_count; region++) {
             ratio.count += region->kind == PT_REGION_CODE;
             ratio.covered += (region->kind == PT_REGION_CODE) & (region->count != 0);
         }
-        add_ratio(&counter->totals->regions, ratio);
+        add_ratio(&counter->totals->regions[PT_COUNTS], ratio);
         return;
     }
     for (uint32_t part = 0; part < function->part_count; part++)
         for (uint32_t i = function->parts[part].first_region;
              i < function->parts[part + 1].first_region; i++) {
             const pt_region *region = &function->regions[i];
-            if (region->kind != PT_REGION_CODE ||
-                pt_site_is_excluded(function, part, region->start, PT_EXCLUDE_LINE))
+            if (region->kind != PT_REGION_CODE)
                 continue;
+            pt_standing standing = pt_standing_of(function, part, region->start, PT_EXCLUDE_LINE);
             pt_countable *known = counter->has_several ? remember(counter, part, region->start,
                                                                   region->end, PT_REGION_CODE)
                                                        : NULL;
-            count_outcomes(&counter->totals->regions, known, 1, region->count != 0);
+            count_outcomes(&counter->totals->regions[standing], known, 1, region->count != 0);
         }
 }
 
 static pt_error *merge_branch(const group_counter *counter, const pt_branch *branch,
-                              pt_countable *known) {
+                              pt_standing standing, pt_countable *known) {
     if (known && known->index != UINT32_MAX) {
         pt_branch *sum = &counter->merged->items[known->index].branch;
         sum->true_folded &= branch->true_folded;
@@ -133,7 +168,7 @@ static pt_error *merge_branch(const group_counter *counter, const pt_branch *bra
     PT_TRY_ALLOC(PT_PUSH(
         counter->merged,
         (pt_merged_branch){*branch, pt_site_of(counter->function, branch->part, branch->start),
-                           branch->part != PT_MAIN_PART}));
+                           branch->part != PT_MAIN_PART, standing == PT_SPARED}));
     return NULL;
 }
 
@@ -145,36 +180,59 @@ static pt_error *count_branches(const group_counter *counter) {
         unsigned covered = (branch->true_count != 0) | (unsigned)(branch->false_count != 0) << 1;
         bool is_reached =
             branch->part == PT_MAIN_PART || function->parts[branch->part].site != PT_NO_SITE;
-        if (!possible || !is_reached ||
-            pt_site_is_excluded(function, branch->part, branch->start, PT_EXCLUDE_ANY))
+        if (!possible || !is_reached)
             continue;
+        pt_standing standing =
+            pt_standing_of(function, branch->part, branch->start, PT_EXCLUDE_ANY);
         pt_countable *known = counter->has_several ? remember(counter, branch->part, branch->start,
                                                               branch->end, PT_REGION_BRANCH)
                                                    : NULL;
-        count_outcomes(&counter->totals->branches, known, possible, covered);
-        if (counter->merged)
-            PT_TRY(merge_branch(counter, branch, known));
+        count_outcomes(&counter->totals->branches[standing], known, possible, covered & possible);
+        if (counter->merged && standing < PT_EXCLUDED)
+            PT_TRY(merge_branch(counter, branch, standing, known));
     }
     return NULL;
 }
 
-static void count_conditions(const group_counter *counter) {
+static pt_error *merge_condition(pt_merged_conditions *list, pt_merged_condition condition,
+                                 pt_countable *known) {
+    if (known && known->index != UINT32_MAX) {
+        list->items[known->index].covered |= condition.covered;
+        return NULL;
+    }
+    if (known)
+        known->index = (uint32_t)list->count;
+    PT_TRY_ALLOC(PT_PUSH(list, condition));
+    return NULL;
+}
+
+static pt_error *count_conditions(const group_counter *counter) {
     const pt_coverage_function *function = counter->function;
     for (uint32_t i = 0; i < function->decision_count; i++) {
         const pt_decision *decision = &function->decisions[i];
-        if ((decision->part != PT_MAIN_PART && !counter->with_macro_decisions) ||
-            pt_site_is_excluded(function, decision->part, decision->start, PT_EXCLUDE_ANY))
+        if (decision->part != PT_MAIN_PART && !counter->with_macro_decisions)
             continue;
+        pt_standing standing =
+            pt_standing_of(function, decision->part, decision->start, PT_EXCLUDE_ANY);
+        pt_position site = pt_site_of(function, decision->part, decision->start);
         for (uint32_t j = 0; j < decision->condition_count; j++) {
             const pt_condition *condition = &decision->conditions[j];
             pt_countable *known = counter->has_several
                                       ? remember(counter, decision->part, decision->start,
                                                  decision->end, PT_REGION_CONDITION + (uint64_t)j)
                                       : NULL;
-            count_outcomes(&counter->totals->conditions, known, !condition->folded,
-                           condition->covered && !condition->folded);
+            if (condition->folded || condition->is_waived)
+                continue;
+            count_outcomes(&counter->totals->conditions[standing], known, 1, condition->covered);
+            if (counter->conditions && standing < PT_EXCLUDED)
+                PT_TRY(merge_condition(counter->conditions,
+                                       (pt_merged_condition){.site = site,
+                                                             .covered = condition->covered,
+                                                             .is_spared = standing == PT_SPARED},
+                                       known));
         }
     }
+    return NULL;
 }
 
 /* Gives each part a key, and makes room for all that the function may add. */
@@ -237,17 +295,26 @@ static pt_error *count_group(group_counter counter, const pt_function_group *gro
         if (counter.has_several)
             PT_TRY(prepare_to_remember(counter.scratch, function));
         PT_TRY(count_branches(&counter));
-        if (counter.merged)
-            continue;
-        count_regions(&counter);
-        count_conditions(&counter);
+        PT_TRY(count_conditions(&counter));
+        if (!counter.merged)
+            count_regions(&counter);
     }
     return NULL;
 }
 
-static void count_functions(pt_totals *totals, const pt_function_group *group) {
+pt_standing pt_group_standing(const pt_function_group *group) {
     const pt_coverage_function *first = group->functions[0];
-    if (pt_site_is_excluded(first, PT_MAIN_PART, first->start, PT_EXCLUDE_LINE))
+    pt_standing standing = pt_standing_of(first, PT_MAIN_PART, first->start, PT_EXCLUDE_LINE);
+    for (size_t i = 0; standing == PT_SPARED && i < group->count; i++)
+        if (group->functions[i]->count)
+            return PT_COUNTS;
+    return standing == PT_SPARED ? PT_EXCLUDED : standing;
+}
+
+static void count_functions(pt_totals *totals, const pt_function_group *group) {
+    pt_standing standing = pt_group_standing(group);
+    totals->excluded.functions += standing == PT_EXCLUDED;
+    if (standing != PT_COUNTS)
         return;
     pt_ratio instantiations = {.count = group->count};
     for (size_t i = 0; i < group->count; i++)
@@ -257,18 +324,24 @@ static void count_functions(pt_totals *totals, const pt_function_group *group) {
 }
 
 pt_error *pt_view_totals(pt_view *view, const pt_coverage *coverage, pt_totals *totals) {
+    const pt_source_file *file = view->file;
     if (coverage->has_stated_totals) {
-        *totals = view->file->stated_totals;
+        *totals = file->stated_totals;
         return NULL;
     }
-    *totals = (pt_totals){.lines = count_lines(view)};
-    for (size_t i = 0; i < view->file->group_count; i++)
-        count_functions(totals, &view->file->groups[i]);
-    for (size_t i = 0; i < view->file->body_count; i++)
-        PT_TRY(count_group((group_counter){.scratch = view->scratch,
-                                           .with_macro_decisions = true,
-                                           .totals = totals},
-                           &view->file->bodies[i]));
+    *totals = (pt_totals){.lines = count_lines(view), .excluded.lines = view->scratch->blanked};
+    if (file->table) {
+        pt_count_imported_rows(file, totals);
+        return NULL;
+    }
+    for (size_t i = 0; i < file->group_count; i++)
+        count_functions(totals, &file->groups[i]);
+    by_standing all = {0};
+    for (size_t i = 0; i < file->body_count; i++)
+        PT_TRY(count_group(
+            (group_counter){.scratch = view->scratch, .with_macro_decisions = true, .totals = &all},
+            &file->bodies[i]));
+    apply_standings(totals, &all);
     return NULL;
 }
 
@@ -278,24 +351,49 @@ pt_error *pt_function_totals(pt_view *view, const pt_coverage_function *function
     *totals = (pt_totals){.lines = count_lines(view)};
     pt_function_group alone = {&function, 1};
     count_functions(totals, &alone);
-    return count_group((group_counter){.scratch = view->scratch, .totals = totals}, &alone);
+    by_standing all = {0};
+    PT_TRY(count_group((group_counter){.scratch = view->scratch, .totals = &all}, &alone));
+    apply_standings(totals, &all);
+    return NULL;
 }
 
-pt_error *pt_merge_branches(pt_view *view, const pt_source_file *file,
-                            pt_merged_branches *branches) {
+static int compare_sites(const void *left, const void *right) {
+    const pt_merged_condition *a = left, *b = right;
+    return a->site.line != b->site.line ? PT_COMPARE(a->site.line, b->site.line)
+                                        : PT_COMPARE(a->order, b->order);
+}
+
+pt_error *pt_merge_branches(pt_view *view, const pt_source_file *file, pt_merged_branches *branches,
+                            pt_merged_conditions *conditions) {
     PT_TRY(pt_view_prepare(view));
     pt_view_scratch *scratch = view->scratch;
     PT_SCOPED(pt_vector_release) pt_merged_branches found = {0};
-    pt_totals unused = {0};
+    if (conditions)
+        conditions->count = 0;
+    if (file->table)
+        PT_TRY(pt_pair_imported_outcomes(file, &found));
+    by_standing unused = {0};
     for (size_t i = 0; i < file->body_count; i++)
-        PT_TRY(count_group((group_counter){.scratch = scratch, .totals = &unused, .merged = &found},
+        PT_TRY(count_group((group_counter){.scratch = scratch,
+                                           .with_macro_decisions = true,
+                                           .totals = &unused,
+                                           .merged = &found,
+                                           .conditions = conditions},
                            &file->bodies[i]));
+    for (size_t i = 0; conditions && i < conditions->count; i++)
+        conditions->items[i].order = (uint32_t)i;
+    if (conditions)
+        PT_SORT(conditions, compare_sites);
 
     PT_TRY_ALLOC(PT_RESERVE(&scratch->spans, found.count) && PT_RESERVE(branches, found.count));
     scratch->spans.count = branches->count = found.count;
-    for (size_t i = 0; i < found.count; i++)
+    for (size_t i = 0; i < found.count; i++) {
+        pt_branch *branch = &found.items[i].branch;
+        branch->true_folded |= found.items[i].is_spared && !branch->true_count;
+        branch->false_folded |= found.items[i].is_spared && !branch->false_count;
         scratch->spans.items[i] =
             (pt_span){.start = pt_position_key(found.items[i].site), .tag = (uint32_t)i};
+    }
     PT_TRY_ALLOC(pt_sort_spans(&scratch->spans, &scratch->sorting));
     for (size_t i = 0; i < found.count; i++)
         branches->items[i] = found.items[scratch->spans.items[i].tag];

@@ -6,6 +6,7 @@
 #ifndef PT_COVERAGE_TOTALS_H
 #define PT_COVERAGE_TOTALS_H
 
+#include "coverage/line_table.h"
 #include "coverage/view.h"
 
 /* 0 if there is nothing to cover. */
@@ -25,20 +26,14 @@ pt_error *pt_function_totals(pt_view *view, const pt_coverage_function *function
 /* Works side by side. `(*per_file)[i]` belongs to coverage->files.items[i]; free it with free. */
 pt_error *pt_coverage_totals(const pt_coverage *coverage, pt_totals **per_file, pt_totals *sum);
 
-/* A branch with the counts of all instantiations added up. */
-typedef struct {
-    pt_branch branch; /* its range is in the macro's file if `in_macro` */
-    pt_position site; /* in this file: where the branch, or the use of its macro, starts */
-    bool in_macro;
-} pt_merged_branch;
-
-typedef PT_VECTOR(pt_merged_branch) pt_merged_branches;
+/* Never PT_SPARED: a spared function counts if it ran, and is otherwise excluded. */
+pt_standing pt_group_standing(const pt_function_group *group);
 
 /*
- * Replaces `branches` with exactly those that the totals of `file` count, in order of site. `view`
- * lends its scratch space and is otherwise unchanged.
+ * Replaces `branches`, and `conditions` unless it is NULL, with those that the totals of `file`
+ * count, in order of site. `view` lends its scratch space and is otherwise unchanged.
  */
-pt_error *pt_merge_branches(pt_view *view, const pt_source_file *file,
-                            pt_merged_branches *branches);
+pt_error *pt_merge_branches(pt_view *view, const pt_source_file *file, pt_merged_branches *branches,
+                            pt_merged_conditions *conditions);
 
 #endif

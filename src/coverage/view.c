@@ -1,4 +1,5 @@
 #include "base/hash.h"
+#include "coverage/imported.h"
 #include "coverage/segments.h"
 
 pt_error *pt_view_prepare(pt_view *view) {
@@ -139,6 +140,10 @@ static pt_error *gather_macro_region(pt_view_scratch *scratch, size_t first, pt_
 static pt_error *build_file_segments(pt_view *view) {
     const pt_source_file *file = view->file;
     pt_view_scratch *scratch = view->scratch;
+    if (file->table) {
+        PT_TRY(pt_imported_segments(file, &view->segments));
+        return pt_blank_excluded_lines(scratch, file, &view->segments);
+    }
     scratch->spans.count = scratch->uneven_groups.count = 0;
     for (size_t i = 0; i < file->body_count; i++)
         PT_TRY(gather_group(scratch, &file->bodies[i]));

@@ -8,7 +8,7 @@ struct proftally_report {
 };
 
 _Static_assert((int)PROFTALLY_FORMAT_TEXT == (int)PT_REPORT_TEXT &&
-                   (int)PROFTALLY_FORMAT_MARKDOWN == (int)PT_REPORT_MARKDOWN,
+                   (int)PROFTALLY_FORMAT_EXCLUSIONS == (int)PT_REPORT_EXCLUSIONS,
                "the two lists of formats are in step");
 
 /* The job only reads its settings. */
@@ -25,10 +25,19 @@ static pt_error *build(proftally_list paths, const proftally_report_options *opt
         .skip_bad_profiles = given.skip_bad_inputs,
         .threads = given.threads,
         .source_root = given.source_root,
-        .all_sources = given.all_sources,
-        .ignored_paths = borrow_list(given.ignore_filename_regex),
+        .selection = {.included = borrow_list(given.include),
+                      .excluded = borrow_list(given.exclude),
+                      .ignored = borrow_list(given.ignore_filename_regex),
+                      .all_sources = given.all_sources},
+        .rules = {.macros = borrow_list(given.exclude_macro),
+                  .lines = borrow_list(given.exclude_line),
+                  .functions = borrow_list(given.exclude_function),
+                  .include_assertions = given.include_assertions,
+                  .include_tests = given.include_tests},
         .path_equivalences = borrow_list(given.path_equivalence),
         .diff = given.diff,
+        .since = given.since,
+        .baseline = given.baseline,
         .for_any_format = true,
     };
     pt_words words = borrow_list(paths);
@@ -82,7 +91,7 @@ static pt_error *write_report(const proftally_report *report, proftally_format f
     PT_TRY(pt_import_options(options, &given, sizeof given));
     if (!memory && !path)
         return pt_error_new(PT_ERROR_USAGE, "a report needs a path; \"-\" is standard output");
-    if ((unsigned)format > PROFTALLY_FORMAT_MARKDOWN)
+    if ((unsigned)format >= PT_REPORT_FORMAT_COUNT)
         return pt_error_new(PT_ERROR_UNSUPPORTED, "libproftally " PT_VERSION " has no format %d",
                             (int)format);
     pt_report_output how = {.format = (int)format,
@@ -94,9 +103,9 @@ static pt_error *write_report(const proftally_report *report, proftally_format f
     pt_relay relay;
     const pt_messenger *messenger = pt_relay_start(&relay, given.warn, given.context);
     pt_totals sum;
-    return pt_relay_finish(&relay,
-                           memory ? pt_report_put(&report->result, &how, messenger, memory, &sum)
-                                  : pt_report_write(&report->result, &how, messenger, &sum));
+    return pt_relay_finish(&relay, memory
+                                       ? pt_report_put(&report->result, &how, memory, &sum)
+                                       : pt_report_write(&report->result, &how, messenger, &sum));
 }
 
 proftally_error *proftally_report_write(const proftally_report *report, proftally_format format,
@@ -116,17 +125,16 @@ proftally_error *proftally_report_write_memory(const proftally_report *report,
     return pt_publish_error(error ? error : pt_publish_bytes(&output, data, size));
 }
 
-static pt_error *judge(const proftally_report *report, const pt_threshold *thresholds,
+static pt_error *judge(const proftally_report *report, const pt_report_settings *gates,
                        const pt_messenger *messenger, bool *passed) {
-    PT_TRY(pt_check_thresholds(thresholds));
+    PT_TRY(pt_check_gates(gates));
     pt_totals sum;
     PT_TRY(sum_of(report, &sum));
-    pt_error *misses =
-        pt_apply_thresholds(thresholds, &sum, report->result.only_changes, messenger);
+    pt_error *misses = pt_apply_gates(&report->result, gates, &sum, messenger);
     *passed = !misses;
     pt_error *error = NULL;
     for (const pt_error *miss = misses; miss && !error; miss = miss->next)
-        error = miss->code == PT_ERROR_THRESHOLD ? pt_say_error(messenger, PT_MESSAGE_WARNING, miss)
+        error = miss->code != PT_ERROR_NO_MEMORY ? pt_say_error(messenger, PT_MESSAGE_WARNING, miss)
                                                  : pt_error_no_memory();
     pt_error_free(misses);
     return error;
@@ -144,10 +152,12 @@ proftally_error *proftally_report_check(const proftally_report *report,
                                               [PT_METRIC_REGIONS] = given.regions,
                                               [PT_METRIC_BRANCHES] = given.branches,
                                               [PT_METRIC_MCDC] = given.conditions};
-    pt_threshold wanted[PT_METRIC_COUNT];
+    pt_report_settings gates = {.baseline = report->result.result.comparison ? "" : NULL,
+                                .largest_drop = {given.largest_drop, given.fail_on_drop}};
     for (size_t i = 0; i < PT_METRIC_COUNT; i++)
-        wanted[i] = (pt_threshold){percents[i], percents[i] > 0};
+        gates.gate.together[i] = (pt_threshold){percents[i], percents[i] > 0};
+    gates.gate.each_file[PT_METRIC_LINES] = (pt_threshold){given.file_lines, given.file_lines > 0};
     pt_relay relay;
     const pt_messenger *messenger = pt_relay_start(&relay, given.warn, given.context);
-    return pt_publish_error(pt_relay_finish(&relay, judge(report, wanted, messenger, passed)));
+    return pt_publish_error(pt_relay_finish(&relay, judge(report, &gates, messenger, passed)));
 }

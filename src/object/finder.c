@@ -99,6 +99,7 @@ pt_error *pt_finder_find(pt_finder *finder, pt_bytes build_id, pt_section_kind n
 
 void pt_finder_free(pt_finder *finder) {
     PT_VECTOR_FREE(&finder->binaries);
+    PT_VECTOR_FREE(&finder->objects);
     pt_error_free(finder->debuginfod_problem);
     pt_map_free(&finder->by_build_id);
     pt_debuginfod_free(finder->debuginfod);

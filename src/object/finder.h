@@ -34,6 +34,7 @@ typedef struct {
     unsigned threads;
 
     PT_VECTOR(pt_binary) binaries; /* all that are under `places`, after pt_finder_search */
+    pt_words objects; /* the object files and archives in those folders, which are not opened */
     /* Why debuginfod last failed, if that was not just an unknown id. Worth telling the user. */
     pt_error *debuginfod_problem;
 

@@ -2,8 +2,14 @@
 #include "object/finder.h"
 
 #include "base/hash.h"
+#include "base/path.h"
+#include "base/text.h"
 #include "os/folder.h"
+#include "os/output_file.h"
 #include "os/parallel.h"
+
+#include <limits.h>
+#include <stdio.h>
 
 enum { SMALLEST_PAGE = 4096 };
 
@@ -18,24 +24,34 @@ typedef struct {
 
 typedef struct {
     PT_VECTOR(candidate) candidates;
+    pt_words *objects;
     pt_arena *paths;
     pt_arena *arenas; /* one per worker */
 } search;
 
-/* `list` is words between spaces. */
 static bool is_listed(const char *list, const char *word) {
-    size_t size = strlen(word);
-    for (const char *at = list; size && (at = strstr(at + 1, word));)
-        if (at[-1] == ' ' && at[size] == ' ')
-            return true;
-    return false;
+    return pt_is_listed(list, pt_string_of(word));
 }
 
-/* CMake and Meson keep compiler probes in theirs, which are instrumented but are not the user's. */
+/* `run` names the binaries of its Cargo builds, which are no part of a C project's result. */
+static bool is_our_cargo_folder(const char *path, const char *name) {
+    char mark[PATH_MAX];
+    return strcmp(name, "proftally") == 0 &&
+           snprintf(mark, sizeof mark, "%s/.rustc_info.json", path) < PATH_MAX &&
+           pt_is_regular_file(mark);
+}
+
+/*
+ * CMake and Meson keep compiler probes in folders of theirs, which are instrumented but are not the
+ * user's. CMake also keeps each target's objects there.
+ */
 static bool enter_folder(void *context, const char *path, const char *name) {
     (void)context;
-    return !is_listed(" .build-id .cache .fingerprint .git .hg .jj .svn .venv CMakeFiles "
-                      "__pycache__ meson-private node_modules ",
+    if (pt_ends_with((pt_string){path, strlen(path) - strlen(name)}, "CMakeFiles/"))
+        return pt_ends_with(pt_string_of(name), ".dir");
+    return !is_our_cargo_folder(path, name) &&
+           !is_listed(" .build-id .cache .fingerprint .git .hg .jj .svn .venv __pycache__ "
+                      "incremental meson-private node_modules ",
                       name) &&
            !is_listed(" /dev /proc /sys ", path);
 }
@@ -44,8 +60,8 @@ static bool enter_folder(void *context, const char *path, const char *name) {
 static bool may_be_binary(const char *path) {
     const char *extension = strrchr(path, '.');
     return !extension ||
-           !is_listed(" a bc c cc cmake cpp css cu cxx d dwo exp gcda gcno go gz h hh hpp html in "
-                      "inc java js json ll lo log md o obj pcm pch png po profdata profraw py pyc "
+           !is_listed(" bc c cc cmake cpp css cu cxx d dwo exp gcda gcno go gz h hh hpp html in "
+                      "inc java js json ll lo log md pcm pch png po profdata profraw py pyc "
                       "rlib rmeta rs rst s sh svg toml ts txt xml yaml yml ",
                       extension + 1);
 }
@@ -59,7 +75,18 @@ static pt_error *add_candidate(search *self, const char *path, bool named) {
 }
 
 static pt_error *visit_file(void *context, const char *path) {
-    return may_be_binary(path) ? add_candidate(context, path, false) : NULL;
+    search *self = context;
+    const char *extension = strrchr(path, '.');
+    if (extension && is_listed(" .a .lib .o .obj ", extension)) {
+        const char *copy = pt_arena_string(self->paths, pt_string_of(path));
+        PT_TRY_ALLOC(copy && PT_PUSH(self->objects, copy));
+        return NULL;
+    }
+    pt_string name = pt_string_of(pt_file_name_of(path));
+    return may_be_binary(path) && !strstr(path, "CMakeFiles/") &&
+                   !pt_consume_prefix(&name, PT_TEMPORARY_PREFIX)
+               ? add_candidate(self, path, false)
+               : NULL;
 }
 
 uint32_t pt_image_readable_kinds(const pt_image *image) {
@@ -166,7 +193,7 @@ pt_error *pt_finder_search(pt_finder *finder) {
     if (finder->searched)
         return NULL;
     finder->searched = true;
-    PT_SCOPED(free_search) search self = {.paths = &finder->arena};
+    PT_SCOPED(free_search) search self = {.objects = &finder->objects, .paths = &finder->arena};
     pt_walk walk = {visit_file, enter_folder, .skip_unreadable_folders = true, .context = &self};
     for (size_t i = 0; i < finder->place_count; i++) {
         const char *place = finder->places[i];

@@ -1,5 +1,6 @@
 #include "os/file.h"
 
+#include "base/path.h"
 #include "base/vector.h"
 #include "os/parallel.h"
 
@@ -171,6 +172,42 @@ static bool find_regular_file(const char *path, struct stat *status) {
 }
 
 bool pt_is_regular_file(const char *path) { return find_regular_file(path, &(struct stat){0}); }
+
+bool pt_is_link(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+}
+
+pt_error *pt_resolve_path(const char *path, pt_arena *arena, const char **real) {
+    PT_SCOPED(pt_free_pointer) char *resolved = realpath(path, NULL);
+    PT_TRY_ALLOC((resolved || errno != ENOMEM) &&
+                 (*real = pt_arena_string(arena, pt_string_of(resolved ? resolved : path))));
+    return NULL;
+}
+
+pt_error *pt_resolve_new_path(const char *path, pt_arena *arena, const char **real) {
+    *real = NULL;
+    for (size_t size = strlen(path);;
+         size = PT_MAX(pt_folder_of((pt_string){path, size}).size, 1) - 1) {
+        const char *start = size           ? pt_arena_string(arena, (pt_string){path, size})
+                            : *path == '/' ? "/"
+                                           : ".";
+        PT_TRY_ALLOC(start);
+        if (access(start, F_OK) == 0) {
+            PT_TRY(pt_resolve_path(start, arena, &start));
+            PT_TRY_ALLOC(*real = pt_arena_format(arena, "%s%s%s", start,
+                                                 size || *path == '/' ? "" : "/", path + size));
+            return NULL;
+        }
+        if (!size || pt_is_link(start))
+            return NULL;
+    }
+}
+
+bool pt_is_owned_by_user(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && (status.st_uid == geteuid() || status.st_uid == 0);
+}
 
 bool pt_same_file(const char *a, const char *b) {
     struct stat of_a;

@@ -62,6 +62,17 @@ int64_t pt_modification_time(const char *path);
 /* Whether `path` leads to a regular file, which unlike a pipe can be read twice. False for "-". */
 bool pt_is_regular_file(const char *path);
 
+bool pt_is_link(const char *path);
+
+/* The absolute path without symbolic links, or a copy of `path` if it leads nowhere. */
+pt_error *pt_resolve_path(const char *path, pt_arena *arena, const char **real);
+
+/* The same for a path that may not exist yet. `*real` is NULL if a link in it leads nowhere. */
+pt_error *pt_resolve_new_path(const char *path, pt_arena *arena, const char **real);
+
+/* Whether the file belongs to this user or to root. */
+bool pt_is_owned_by_user(const char *path);
+
 /* Whether both paths lead to one regular file. */
 bool pt_same_file(const char *a, const char *b);
 

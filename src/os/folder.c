@@ -6,6 +6,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <stdio.h>
 #include <sys/stat.h>
 
@@ -19,6 +20,18 @@ typedef PT_VECTOR(folder_entry) folder_entries;
 bool pt_is_folder(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static int stop_at_link(const char *path, const struct stat *status, int kind, struct FTW *place) {
+    (void)path;
+    (void)status;
+    (void)place;
+    return kind == FTW_SL;
+}
+
+bool pt_has_link_inside(const char *path) {
+    enum { DESCRIPTOR_LIMIT = 16 };
+    return nftw(path, stop_at_link, DESCRIPTOR_LIMIT, FTW_PHYS) > 0;
 }
 
 pt_error *pt_make_folders(const char *path) {

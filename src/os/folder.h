@@ -7,6 +7,9 @@
 
 bool pt_is_folder(const char *path);
 
+/* Whether `path` is a folder with a symbolic link anywhere under it. */
+bool pt_has_link_inside(const char *path);
+
 /* Creates `path` and its parents. An existing folder is no error. */
 pt_error *pt_make_folders(const char *path);
 

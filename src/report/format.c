@@ -12,6 +12,12 @@ const char *pt_metric_name(pt_metric metric) {
     return names[metric];
 }
 
+const char *pt_metric_word(pt_metric metric) {
+    static const char *const words[PT_METRIC_COUNT] = {"lines",   "functions", "instantiations",
+                                                       "regions", "branches",  "mcdc"};
+    return words[metric];
+}
+
 pt_ratio pt_metric_ratio(const pt_totals *totals, pt_metric metric) {
     const pt_ratio ratios[PT_METRIC_COUNT] = {totals->lines,          totals->functions,
                                               totals->instantiations, totals->regions,
@@ -39,20 +45,25 @@ void pt_add_outcomes(pt_ratio *ratio, const pt_branch *branch) {
 /* The size of a leading "file.c:" or "file.c;". Objective-C's "-[A b:]" has colons too. */
 static size_t file_prefix_size(pt_string name) {
     for (size_t i = 0; i < name.size && name.data[i] != '['; i++)
-        if (name.data[i] == ':' || name.data[i] == ';')
-            return i + 1;
+        if (name.data[i] == ':' || name.data[i] == ';') /* an lcov file may have "a::b" */
+            return i + 1 < name.size && name.data[i + 1] == ':' ? 0 : i + 1;
     return 0;
 }
 
-void pt_put_name_as_markup(pt_output *output, const pt_listing_options *options,
-                           const pt_coverage_function *function, pt_output *scratch) {
+pt_string pt_short_name(const pt_listing_options *options, const pt_coverage_function *function,
+                        pt_output *scratch) {
     scratch->size = 0;
     pt_put_function_name(scratch, options, function);
-    if (scratch->error_number)
-        output->error_number = scratch->error_number;
     pt_string name = {scratch->data, scratch->size};
     size_t prefix = file_prefix_size(function->name);
     if (prefix && prefix < name.size && memcmp(name.data, function->name.data, prefix) == 0)
         name = (pt_string){name.data + prefix, name.size - prefix};
-    pt_put_markup_text(output, name);
+    return name;
+}
+
+void pt_put_name_as_markup(pt_output *output, const pt_listing_options *options,
+                           const pt_coverage_function *function, pt_output *scratch) {
+    pt_put_markup_text(output, pt_short_name(options, function, scratch));
+    if (scratch->error_number)
+        output->error_number = scratch->error_number;
 }

@@ -17,6 +17,8 @@ typedef enum {
 
 /* As a heading, such as "Lines". */
 const char *pt_metric_name(pt_metric metric);
+/* As in --fail-under-lines. */
+const char *pt_metric_word(pt_metric metric);
 pt_ratio pt_metric_ratio(const pt_totals *totals, pt_metric metric);
 
 typedef struct {
@@ -28,6 +30,10 @@ pt_percent_text pt_format_percent(pt_ratio ratio);
 
 /* Counts the outcomes that `branch` can have, and those that it had. */
 void pt_add_outcomes(pt_ratio *ratio, const pt_branch *branch);
+
+/* The function's name for people, in `scratch`, without the "file.c:" of a local one. */
+pt_string pt_short_name(const pt_listing_options *options, const pt_coverage_function *function,
+                        pt_output *scratch);
 
 /*
  * The function's name, escaped for HTML or XML, without the "file.c:" of a local one. `scratch` is

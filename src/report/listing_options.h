@@ -24,6 +24,8 @@ typedef struct {
     const char *title;                    /* or NULL */
     const char *created_time;             /* "2027-01-31 23:59", or NULL */
 
+    const struct pt_result *result; /* for the index of an HTML report; NULL for `cov` */
+
     /* Both are optional, and are called from many threads. */
     void *context;
     void (*put_name)(void *context, const pt_coverage_function *function, pt_output *output);

@@ -1,8 +1,9 @@
 #include "workflow/report_job.h"
 
-#include "os/folder.h"
 #include "os/parallel.h"
 #include "workflow/merge.h"
+
+#include <errno.h>
 
 pt_error *pt_report_start(pt_report_job *job, const pt_report_settings *settings,
                           const pt_messenger *messenger) {
@@ -12,18 +13,40 @@ pt_error *pt_report_start(pt_report_job *job, const pt_report_settings *settings
     const pt_words *binaries = &settings->binaries;
     for (size_t i = 0; i < PT_MAX(binaries->count, 1); i++)
         PT_TRY_ALLOC(PT_PUSH(&job->places, binaries->count ? binaries->items[i] : "."));
-    PT_TRY(pt_check_thresholds(settings->thresholds));
+    PT_TRY(pt_check_gates(settings));
+    const pt_rule_settings *rules = &settings->rules;
+    if (settings->llvm_totals &&
+        (settings->diff || settings->since || settings->baseline || rules->macros.count ||
+         rules->lines.count || rules->functions.count))
+        return pt_error_new(PT_ERROR_USAGE,
+                            "--totals=llvm adds up whole files of one build, so it cannot go with "
+                            "a diff, a baseline or the exclusion of lines");
+    if (settings->baseline && !pt_modification_time(settings->baseline) &&
+        strcmp(settings->baseline, "-") != 0)
+        return pt_error_system(ENOENT, settings->baseline);
     return pt_report_sources_start(&job->sources, settings, messenger);
 }
 
 pt_error *pt_report_apply_record(pt_report_job *job, const pt_run_record *record) {
     pt_arena *arena = &job->profiles.arena;
-    if (record->replaces_places && !job->settings->binaries.count)
+    pt_selection *selection = &job->sources.selection;
+    bool says_where =
+        (record->replaces_places || record->searched.count) && !job->settings->binaries.count;
+    if (says_where && !job->has_record && !job->has_plain_input)
         job->places.count = 0;
-    PT_TRY_ALLOC(pt_copy_words(&job->places, &record->places, arena) &&
-                 pt_copy_words(&job->sources.run_included, &record->included, arena) &&
-                 pt_copy_words(&job->sources.run_excluded, &record->excluded, arena) &&
-                 pt_copy_words(&job->sources.run_tests, &record->tests, arena));
+    job->inputs.is_whole_build = says_where && record->replaces_places && !job->has_plain_input &&
+                                 (job->inputs.is_whole_build || !job->has_record);
+    if (!says_where && job->has_record && !job->has_plain_input && !job->settings->binaries.count)
+        PT_TRY_ALLOC(PT_PUSH(&job->places, "."));
+    job->has_record |= says_where;
+    job->has_plain_input |= !says_where;
+    job->sources.is_refused =
+        record->has_doctests ? pt_is_doctest_function : job->sources.is_refused;
+    PT_TRY_ALLOC((!says_where || pt_copy_words(&job->places, &record->searched, arena)) &&
+                 pt_copy_words(&job->places, &record->places, arena) &&
+                 pt_copy_words(&selection->members, &record->included, arena) &&
+                 pt_copy_words(&selection->generated, &record->excluded, arena) &&
+                 pt_copy_words(&selection->tests, &record->tests, arena));
     return NULL;
 }
 
@@ -56,7 +79,7 @@ static pt_error *merge_by_binary(pt_report_job *job) {
     if (outcome.skipped.count)
         PT_TRY(PT_SAY_WARNING(job->messenger, "skipped %zu of %zu profiles", outcome.skipped.count,
                               count - outcome.vanished_count));
-    if (job->groups.count)
+    if (job->groups.count || job->inputs.is_whole_build) /* a crate may have no test yet */
         return NULL;
     error = pt_error_new(PT_ERROR_NOT_FOUND, "no profile has any counts");
     if (outcome.empty_count)
@@ -74,8 +97,14 @@ pt_error *pt_report_read(pt_report_job *job) {
 }
 
 pt_error *pt_report_load(pt_report_job *job, pt_report *report) {
-    PT_TRY(pt_tell_of_orphans(job));
-    PT_TRY(pt_report_sources_load(&job->sources, &job->pairing, report));
+    if (job->profiles.files.count) {
+        bool is_untested = job->inputs.is_whole_build && job->pairing.binaries.count &&
+                           !job->pairing.orphans.count;
+        PT_TRY(is_untested ? NULL : pt_tell_of_orphans(job));
+        job->inputs.pairing = &job->pairing;
+        job->inputs.objects = &job->finder.objects;
+    }
+    PT_TRY(pt_load_results(&job->sources, &job->inputs, report));
     for (size_t i = 0; i < job->groups.count; i++) /* they have the names */
         pt_arena_adopt(&report->coverage.arena, &job->groups.items[i].profile.arena);
     return NULL;
@@ -87,56 +116,7 @@ void pt_report_job_free(pt_report_job *job) {
     pt_profile_groups_free(&job->groups);
     pt_input_list_free(&job->profiles);
     PT_VECTOR_FREE(&job->places);
+    PT_VECTOR_FREE(&job->inputs.snapshots);
+    PT_VECTOR_FREE(&job->inputs.tracefiles);
     pt_report_sources_free(&job->sources);
-}
-
-static pt_error *add_profiles(pt_report_job *job, const char *path) {
-    /* llvm-cov takes binaries here, so habit leads to this. Pipes must not be read twice. */
-    uint8_t start[PT_OBJECT_MAGIC_SIZE];
-    if (pt_is_regular_file(path) && pt_looks_like_object(pt_peek_file(path, start, sizeof start)))
-        return pt_error_new(PT_ERROR_USAGE,
-                            "%s is a binary, not a profile; pass it as --binaries=%s", path, path);
-    if (pt_is_folder(path)) {
-        PT_SCOPED(pt_run_record_free) pt_run_record record = {0};
-        PT_TRY(pt_run_record_read(path, &record));
-        PT_TRY(pt_report_apply_record(job, &record));
-    }
-    pt_input_list *list = &job->profiles;
-    PT_TRY(pt_add_input_path(list, path, 1));
-    if (!list->has_raw || !list->first_indexed)
-        return NULL;
-    return PT_SAY_WARNING(
-        job->messenger,
-        "%s is added to the raw profiles beside it; if it was merged from them, name "
-        "only the one or the others",
-        list->first_indexed);
-}
-
-static pt_error *list_profiles(pt_report_job *job, const pt_words *paths) {
-    const char *first = paths->count ? paths->items[0] : NULL;
-    if (!first)
-        PT_TRY(pt_find_last_run(&job->profiles.arena, &first));
-    if (!first)
-        return pt_error_new(PT_ERROR_USAGE,
-                            "no profiles given; name files or folders, or collect some with "
-                            "'proftally run -- COMMAND'");
-    for (size_t i = 0; i < PT_MAX(paths->count, 1); i++)
-        PT_TRY(add_profiles(job, i ? paths->items[i] : first));
-    if (job->profiles.files.count)
-        return NULL;
-    return pt_error_advise(
-        pt_error_new(PT_ERROR_NOT_FOUND,
-                     "found no profiles in '%s'; 'proftally run -- COMMAND' runs a program and "
-                     "collects them",
-                     first),
-        PT_HOW_TO_INSTRUMENT);
-}
-
-pt_error *pt_report_build(const pt_words *paths, const pt_report_settings *settings,
-                          const pt_messenger *messenger, pt_report *report) {
-    PT_SCOPED(pt_report_job_free) pt_report_job job = {0};
-    PT_TRY(pt_report_start(&job, settings, messenger));
-    PT_TRY(list_profiles(&job, paths));
-    PT_TRY(pt_report_read(&job));
-    return pt_report_load(&job, report);
 }

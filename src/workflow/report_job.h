@@ -3,8 +3,9 @@
 #define PT_WORKFLOW_REPORT_JOB_H
 
 #include "profile/merge/inputs.h"
+#include "workflow/report.h"
+#include "workflow/report/results.h"
 #include "workflow/run_record.h"
-#include "workflow/sources.h"
 
 #define PT_HOW_TO_INSTRUMENT                                                                       \
     "for coverage, compile and link with clang -fprofile-instr-generate "                          \
@@ -17,6 +18,8 @@ typedef struct {
     pt_report_sources sources;
     pt_words places;        /* where binaries are looked for */
     pt_input_list profiles; /* the caller fills this in */
+    pt_report_inputs inputs;
+    bool has_record, has_plain_input; /* profiles with and without a run's record */
     pt_profile_groups groups;
     pt_finder finder;
     pt_pairing pairing;

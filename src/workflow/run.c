@@ -23,19 +23,11 @@ static pt_error *no_profile_error(pt_report_job *job, const pt_run *run) {
                            "for PGO, use -fprofile-generate or RUSTFLAGS=-Cprofile-generate");
 }
 
-/* Whether an option asks for something that only a coverage build can give. */
-static bool asks_for_coverage(const pt_report_settings *settings) {
-    bool asks = settings->output.format != PT_REPORT_TEXT || settings->diff;
-    for (pt_metric metric = 0; metric < PT_METRIC_COUNT; metric++)
-        asks |= settings->thresholds[metric].given;
-    return asks;
-}
-
 /* IR instrumentation, or front-end instrumentation without a coverage mapping. */
 static bool is_pgo_build(const pt_report_job *job) {
     const pt_pairing *pairing = &job->pairing;
     bool none_is_mapped = job->finder.binaries.count && !pairing->binaries.count;
-    bool is_pgo = !pairing->paired_count && !asks_for_coverage(job->settings);
+    bool is_pgo = !pairing->paired_count && !job->settings->demands_coverage;
     for (size_t i = 0; i < pairing->orphans.count; i++) {
         const pt_orphan *orphan = &pairing->orphans.items[i];
         is_pgo &= orphan->group->profile.variant & PT_VARIANT_IR || orphan->unmapped ||
@@ -45,7 +37,7 @@ static bool is_pgo_build(const pt_report_job *job) {
 }
 
 static pt_error *write_pgo_profile(pt_report_job *job, pt_run_result *result) {
-    const char *path = job->settings->output.path;
+    const char *path = job->settings->pgo_path;
     pt_merge_settings settings = {.output = path ? path : PT_DEFAULT_PGO_PROFILE,
                                   .threads = job->settings->threads};
     PT_TRY(pt_check_merge_settings(&settings));
@@ -63,10 +55,15 @@ static pt_error *write_pgo_profile(pt_report_job *job, pt_run_result *result) {
 
 static pt_error *write_report(pt_report_job *job, const pt_run *run, pt_run_result *result) {
     PT_SCOPED(pt_report_free) pt_report report = {0};
+    job->inputs.profile_folder = run->folder.path;
+    job->inputs.notes_sources = true;
     PT_TRY(pt_report_load(job, &report));
-    PT_TRY(pt_report_write(&report, &job->settings->output, job->messenger, &result->sum));
+    pt_totals sum;
+    PT_TRY(pt_report_write_all(&report, job->settings, job->messenger, true, &sum));
+    PT_TRY(pt_warn_of_shared_pools(job, &run->noted));
     result->kind = PT_RUN_REPORTED;
-    return pt_warn_of_shared_pools(job, &run->noted);
+    result->misses = pt_apply_gates(&report, job->settings, &sum, job->messenger);
+    return NULL;
 }
 
 static pt_error *conclude(pt_report_job *job, pt_run *run, pt_run_result *result) {
@@ -100,8 +97,9 @@ pt_error *pt_run_command(const char *const *command, const pt_run_settings *how,
     PT_SCOPED(pt_run_free) pt_run run = {.command = command};
     PT_TRY(pt_report_start(&job, settings, messenger));
     PT_TRY(pt_cargo_prepare(&run.cargo, command, (pt_cargo_mode)how->cargo, &how->rust_flags));
-    const char *folder = how->profile_folder ? how->profile_folder : PT_DEFAULT_PROFILE_FOLDER;
-    PT_TRY(pt_error_advise(pt_run_folder_open(&run.folder, folder, !how->profile_folder),
+    const char *folder =
+        settings->profile_folder ? settings->profile_folder : PT_DEFAULT_PROFILE_FOLDER;
+    PT_TRY(pt_error_advise(pt_run_folder_open(&run.folder, folder, !settings->profile_folder),
                            "--profile-dir=DIR chooses another place for the profiles"));
     PT_TRY(start_command(&job, &run, ending));
     PT_TRY(pt_gather_run(&job, &run));

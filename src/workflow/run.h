@@ -10,14 +10,13 @@
 
 typedef struct {
     enum { PT_RUN_INTERRUPTED, PT_RUN_REPORTED, PT_RUN_MERGED } kind;
-    pt_totals sum;            /* of a report, whose thresholds are the caller's to apply */
+    pt_error *misses; /* of a report: the thresholds that it fails, for the caller to free */
     const char *profile_path; /* of a merge */
     bool is_ir;
 } pt_run_result;
 
 /* Zero is the default for everything. */
 typedef struct {
-    const char *profile_folder;
     int cargo;           /* a pt_cargo_mode */
     pt_words rust_flags; /* that link our runtime; needed if pt_cargo_may_apply */
 } pt_run_settings;

@@ -1,4 +1,5 @@
 #include "base/path.h"
+#include "coverage/marks.h"
 #include "coverage/totals.h"
 #include "report/numbers.h"
 #include "support/fake_mapping.h"
@@ -92,9 +93,9 @@ UNIT_TEST(instantiations_add_up_at_every_place) {
     }
 }
 
-static pt_error *exclude_by_bits(void *bits, const pt_source_file *file, uint8_t *flags) {
-    for (uint32_t line = 1; line <= file->last_line; line++)
-        flags[line] = *(uint64_t *)bits >> line & 1 ? PT_EXCLUDE_LINE : 0;
+static pt_error *exclude_by_bits(void *bits, pt_marks *marks) {
+    for (uint32_t line = 1; line <= marks->file->last_line; line++)
+        marks->flags[line] = *(uint64_t *)bits >> line & 1 ? PT_LINE_EXCLUDED : 0;
     return NULL;
 }
 
@@ -106,10 +107,8 @@ UNIT_TEST(excluding_lines_changes_no_others) {
         uint64_t sums[LINE_COUNT + 1], copy = seed, bits = random_next(&copy);
         add_instantiations(&fake, seed, sums);
         assert_ok(fake_load(&fake, &defaults, &whole));
-        assert_ok(fake_load(
-            &fake,
-            &(pt_evaluation_options){.model = {.context = &bits, .mark_lines = exclude_by_bits}},
-            &cut));
+        assert_ok(fake_load(&fake, &defaults, &cut));
+        assert_ok(pt_mark_files(&cut, exclude_by_bits, &bits));
         assert_ok(pt_view_file(&whole_view, &whole, whole.files.items[0], PT_VIEW_SEGMENTS));
         assert_ok(pt_view_file(&cut_view, &cut, cut.files.items[0], PT_VIEW_SEGMENTS));
         pt_line_walk whole_walk = pt_walk_lines(&whole_view), cut_walk = pt_walk_lines(&cut_view);

@@ -2,6 +2,7 @@
  * The three parts of coverage stand apart: a mapping, its evaluation, and the builder of the model.
  */
 #include "coverage/builder.h"
+#include "coverage/marks.h"
 #include "os/parallel.h"
 #include "report/export/export.h"
 #include "support/fake_mapping.h"
@@ -71,15 +72,14 @@ UNIT_TEST(one_mapping_serves_a_thousand_profiles_on_many_threads) {
     assert_ok(pt_parallel_for(4, PROFILE_COUNT, evaluate_one_profile, mapping));
 }
 
-static pt_error *exclude_line_three(void *unused, const pt_source_file *file, uint8_t *flags) {
-    (void)unused, (void)file;
-    flags[3] = PT_EXCLUDE_LINE;
-    return NULL;
+static pt_error *exclude_line_three(void *unused, pt_marks *marks) {
+    (void)unused;
+    return pt_exclude_lines(marks, 3, 3, PT_EXCLUDES_LINES, "a test");
 }
 
 UNIT_TEST(a_source_without_mappings_or_profiles_feeds_the_builder) {
     PT_SCOPED(pt_coverage_free) pt_coverage coverage = {0};
-    const pt_coverage_options options = {.mark_lines = exclude_line_three};
+    const pt_coverage_options options = {0};
     PT_SCOPED(pt_builder_free) pt_coverage_builder builder = pt_builder_start(&coverage, &options);
     pt_source_file *file, *again;
     assert_ok(pt_builder_add_file(&builder, pt_string_of("script.py"), true, &file));
@@ -100,6 +100,7 @@ UNIT_TEST(a_source_without_mappings_or_profiles_feeds_the_builder) {
     pt_describe_function(&function);
     assert_ok(pt_builder_add_function(&builder, &function));
     assert_ok(pt_builder_finish(&builder));
+    assert_ok(pt_mark_files(&coverage, exclude_line_three, NULL));
 
     PT_SCOPED(pt_output_free) pt_output lcov = {0};
     assert_ok(pt_export_lcov(&coverage, &(pt_export_options){0}, &lcov, &(pt_totals){0}));

@@ -14,8 +14,8 @@ static bool is_named(const char *candidate, pt_string name) {
     return candidate && pt_string_equal(pt_string_of(candidate), name);
 }
 
-static const pt_option *find_option(const pt_command *command, pt_string name) {
-    for (const pt_option *const *table = command->tables; table && *table; table++)
+const pt_option *pt_find_option(const pt_option *const *tables, pt_string name) {
+    for (const pt_option *const *table = tables; table && *table; table++)
         for (const pt_option *option = *table; option->name; option++)
             if (is_named(option->name, name) || is_named(option->alias, name))
                 return option;
@@ -79,6 +79,35 @@ static pt_error *store_value(const pt_option *option, const char *value, pt_aren
     return NULL;
 }
 
+pt_error *pt_set_option(const pt_option *option, const char *value, pt_arena *arena) {
+    if (option->unsupported)
+        return pt_error_new(PT_ERROR_UNSUPPORTED, "--%s is not supported: %s", option->name,
+                            option->unsupported);
+    if (option->given)
+        *option->given = true;
+    if (option->flag)
+        return store_flag(option, value);
+    if (!pt_option_takes_value(option)) {
+        *option->choice = option->sets;
+        return value ? bad_value(option, value, "no value") : NULL;
+    }
+    return store_value(option, value, arena);
+}
+
+bool pt_option_was_given(const pt_parsed_arguments *parsed, const pt_option *option) {
+    for (size_t i = 0; i < parsed->options.count; i++)
+        if (parsed->options.items[i] == option)
+            return true;
+    return false;
+}
+
+static pt_error *complete_options(const pt_command *command, pt_parsed_arguments *parsed) {
+    for (const pt_option *const *table = command->tables; table && *table; table++)
+        for (const pt_option *option = *table; option->name; option++)
+            PT_TRY(option->complete ? option->complete(command, parsed) : NULL);
+    return NULL;
+}
+
 /* Handles the option at `words->items[*position]`, and steps over its value if that follows. */
 static pt_error *parse_option(const pt_command *command, const pt_words *words, size_t *position,
                               pt_parsed_arguments *parsed) {
@@ -88,9 +117,9 @@ static pt_error *parse_option(const pt_command *command, const pt_words *words, 
     bool has_value = pt_split(pt_string_of(word + (word[1] == '-' ? 2 : 1)), '=', &name, &rest);
     const char *value = has_value ? rest.data : NULL;
 
-    const pt_option *option = find_option(command, name);
+    const pt_option *option = pt_find_option(command->tables, name);
     if (!option && word[2] >= '0' && word[2] <= '9') { /* such as -j4 */
-        option = find_option(command, (pt_string){word + 1, 1});
+        option = pt_find_option(command->tables, (pt_string){word + 1, 1});
         value = word + 2;
     }
     if (!option) {
@@ -103,20 +132,17 @@ static pt_error *parse_option(const pt_command *command, const pt_words *words, 
         return NULL;
     }
 
-    if (option->unsupported)
-        return pt_error_new(PT_ERROR_UNSUPPORTED, "--%s is not supported: %s", option->name,
-                            option->unsupported);
-    if (option->given)
-        *option->given = true;
-    if (option->flag)
-        return store_flag(option, value);
-    if (!pt_option_takes_value(option)) {
-        *option->choice = option->sets;
-        return value ? bad_value(option, value, "no value") : NULL;
+    if (!pt_option_was_given(parsed, option))
+        PT_TRY_ALLOC(PT_PUSH(&parsed->options, option));
+    else if (option->only_once)
+        return pt_error_new(PT_ERROR_USAGE, "--%s is given twice; %s", option->name,
+                            option->only_once);
+    if (!value && pt_option_takes_value(option)) {
+        if (++*position == words->count)
+            return pt_error_new(PT_ERROR_USAGE, "'%s' needs a value", word);
+        value = words->items[*position];
     }
-    if (!value && ++*position == words->count)
-        return pt_error_new(PT_ERROR_USAGE, "'%s' needs a value", word);
-    return store_value(option, value ? value : words->items[*position], &parsed->arena);
+    return pt_set_option(option, value, &parsed->arena);
 }
 
 pt_error *pt_parse_arguments(const pt_command *command, int word_count, char **words,
@@ -143,7 +169,7 @@ pt_error *pt_parse_arguments(const pt_command *command, int word_count, char **w
     }
     PT_TRY_ALLOC(PT_PUSH(&parsed->positionals, NULL));
     parsed->positionals.count--;
-    return NULL;
+    return parsed->wants_help || parsed->wants_version ? NULL : complete_options(command, parsed);
 }
 
 void pt_parsed_arguments_free(const pt_command *command, pt_parsed_arguments *parsed) {
@@ -152,5 +178,6 @@ void pt_parsed_arguments_free(const pt_command *command, pt_parsed_arguments *pa
             if (option->list)
                 PT_VECTOR_FREE(option->list);
     PT_VECTOR_FREE(&parsed->positionals);
+    PT_VECTOR_FREE(&parsed->options);
     pt_arena_free(&parsed->arena);
 }

@@ -12,6 +12,9 @@
 #include "base/vector.h"
 #include "os/foreground.h"
 
+typedef struct pt_command pt_command;
+typedef struct pt_parsed_arguments pt_parsed_arguments;
+
 /* Exactly one of the targets is set, and it decides what value the option takes. */
 typedef struct {
     const char *name;       /* without dashes; NULL ends a table */
@@ -29,11 +32,14 @@ typedef struct {
 
     const char *const *choices; /* ends with NULL */
     int sets;
-    bool comma_separated; /* for a list */
-    bool *given;          /* optional: set when the option appears */
+    bool comma_separated;  /* for a list */
+    bool *given;           /* optional: set when the option appears */
+    const char *only_once; /* if set, a second value is refused with this advice */
+    /* Optional: called once the command line is parsed, whether or not the option is on it. */
+    pt_error *(*complete)(const pt_command *command, pt_parsed_arguments *parsed);
 } pt_option;
 
-typedef struct pt_command {
+struct pt_command {
     const char *name;
     const char *summary;     /* one line, without a full stop */
     const char *usage;       /* what follows the command's name, such as "[options] FILE..." */
@@ -50,14 +56,15 @@ typedef struct pt_command {
     pt_error *(*wrap)(const pt_words *command, pt_child_ending *ending);
     const struct pt_command *const *subcommands; /* instead of `run`; ends with NULL */
     const char *unsupported; /* instead of both: why the command is refused; help leaves it out */
-} pt_command;
+};
 
-typedef struct {
+struct pt_parsed_arguments {
     pt_words positionals;
+    PT_VECTOR(const pt_option *) options; /* those that were given, each once */
     bool wants_help;
     bool wants_version;
     pt_arena arena; /* holds the words that came from files or were split */
-} pt_parsed_arguments;
+};
 
 /* Stores each option in its target. `words` excludes the program and command names. */
 pt_error *pt_parse_arguments(const pt_command *command, int word_count, char **words,
@@ -65,6 +72,14 @@ pt_error *pt_parse_arguments(const pt_command *command, int word_count, char **w
 
 /* Also frees the command's list options. */
 void pt_parsed_arguments_free(const pt_command *command, pt_parsed_arguments *parsed);
+
+bool pt_option_was_given(const pt_parsed_arguments *parsed, const pt_option *option);
+
+/* By its name or alias; NULL if the tables, which end with NULL, have no such option. */
+const pt_option *pt_find_option(const pt_option *const *tables, pt_string name);
+
+/* Stores `value` in the option's target. It is NULL only for an option that needs none. */
+pt_error *pt_set_option(const pt_option *option, const char *value, pt_arena *arena);
 
 bool pt_option_takes_value(const pt_option *option);
 

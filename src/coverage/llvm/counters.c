@@ -116,7 +116,11 @@ static pt_error *copy_shape(const pt_evaluator *evaluator, pt_coverage_function 
     for (size_t i = 0; i <= part_count; i++) {
         const pt_part_mapping *part = &mapping->parts[i];
         parts[i] = (pt_part){i < part_count ? evaluator->files[part->file] : NULL,
-                             part->first_region, part->first_branch, part->site, part->depth};
+                             part->first_region,
+                             part->first_branch,
+                             part->site,
+                             (uint16_t)part->depth,
+                             false};
     }
     for (size_t i = 0; i < region_count; i++) {
         const pt_region_mapping *region = &mapping->regions[i];

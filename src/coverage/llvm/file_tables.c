@@ -22,6 +22,25 @@ static pt_error *intern_file(pt_coverage_mapping *mapping, pt_string path, bool 
     return NULL;
 }
 
+/* By the rules of the system that compiled it, and with that system's slashes. */
+static pt_error *join(pt_output *joined, pt_string folder, pt_string path) {
+    if (!pt_is_windows_path(folder)) {
+        pt_put_clean_path(joined, folder, path);
+        return pt_output_finish(joined);
+    }
+    PT_SCOPED(pt_output_free) pt_output whole = {0};
+    pt_putf(&whole, "%.*s/%.*s", PT_STRING_ARGS(folder), PT_STRING_ARGS(path));
+    PT_TRY(pt_output_finish(&whole));
+    if (folder.data[0] == '\\' && folder.data[2] != '?') /* a server's name follows two */
+        pt_put_char(joined, '/');
+    pt_put_portable_path(joined, pt_output_text(&whole));
+    bool has_backslashes = memchr(folder.data, '\\', folder.size);
+    for (size_t i = 0; i < joined->size && has_backslashes; i++)
+        if (joined->data[i] == '/')
+            joined->data[i] = '\\';
+    return pt_output_finish(joined);
+}
+
 static pt_error *intern_names(pt_coverage_mapping *mapping, pt_cursor names, uint32_t version,
                               pt_file_table *table) {
     enum { PATH_LIMIT = 32 << 10 };
@@ -36,10 +55,9 @@ static pt_error *intern_names(pt_coverage_mapping *mapping, pt_cursor names, uin
         bool is_folder = version >= PT_MAPPING_WITH_FOLDER && i == 0;
         if (is_folder) {
             folder = replacement && *replacement ? pt_string_of(replacement) : path;
-        } else if (version >= PT_MAPPING_WITH_FOLDER && !(path.size && path.data[0] == '/')) {
+        } else if (version >= PT_MAPPING_WITH_FOLDER && !pt_is_absolute_path(path)) {
             joined.size = 0;
-            pt_put_clean_path(&joined, folder, path);
-            PT_TRY(pt_output_finish(&joined));
+            PT_TRY(join(&joined, folder, path));
             path = pt_output_text(&joined);
         }
         PT_TRY(intern_file(mapping, path, !is_folder, &table->files[i]));

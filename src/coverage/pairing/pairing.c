@@ -111,7 +111,8 @@ pt_error *pt_load_paired_binaries(const pt_pairing *pairing, pt_coverage_mapping
         }
         PT_TRY_ALLOC(
             PT_PUSH(&inputs, (pt_mapping_input){.path = paired->binary.path,
-                                                .architecture = paired->binary.architecture}));
+                                                .architecture = paired->binary.architecture,
+                                                .memory = paired->member}));
     }
     return pt_mapping_add(mapping, inputs.items, inputs.count);
 }
@@ -121,6 +122,7 @@ void pt_pairing_free(pt_pairing *pairing) {
         PT_VECTOR_FREE(&pairing->binaries.items[i].groups);
     PT_VECTOR_FREE(&pairing->binaries);
     PT_VECTOR_FREE(&pairing->orphans);
+    pt_map_free(&pairing->oldest_users);
     pt_arena_free(&pairing->arena);
     *pairing = (pt_pairing){0};
 }

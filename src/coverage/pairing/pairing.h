@@ -9,6 +9,8 @@
 typedef struct {
     pt_binary binary;
     PT_VECTOR(const pt_profile_group *) groups; /* its profiles; none if it never ran */
+    bool is_unlinked; /* an object file or archive member, with sources that no program has */
+    pt_bytes member;  /* the contents, if it is a member */
     bool is_stale;
     const char *newer_source; /* if that is why it is stale; otherwise another build replaces it */
 } pt_paired_binary;
@@ -25,6 +27,7 @@ typedef struct {
     PT_VECTOR(pt_paired_binary) binaries; /* each build id once */
     PT_VECTOR(pt_orphan) orphans;
     size_t paired_count; /* binaries that have a profile */
+    pt_map oldest_users; /* from a source's `path_hash` to the oldest binary that is not stale */
     pt_arena arena;
 } pt_pairing;
 
@@ -35,10 +38,15 @@ typedef struct {
 pt_error *pt_pair_profiles(pt_pairing *pairing, const pt_profile_groups *groups, pt_finder *finder);
 
 /*
- * Sets `is_stale`. `options` locates sources; its `keep_file`, which must be thread-safe, says
- * which of them belong to the project.
+ * Adds what `objects`, which are object files and archives, have and no binary links. Sets
+ * `is_stale`, unless `all_are_current`. `options` locates sources, and its `keep_file` says which
+ * belong to the project; both must be thread-safe.
  */
-pt_error *pt_find_stale_binaries(pt_pairing *pairing, const pt_coverage_options *options);
+pt_error *pt_survey_binaries(pt_pairing *pairing, const pt_words *objects, bool all_are_current,
+                             const pt_coverage_options *options);
+
+/* After that: the oldest binary in use that has the source. */
+const pt_binary *pt_oldest_user(const pt_pairing *pairing, const pt_source_file *file);
 
 typedef PT_VECTOR(pt_profiled_binary) pt_profiled_binaries;
 

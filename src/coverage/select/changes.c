@@ -9,6 +9,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "os/file.h"
+#include "os/git.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -18,6 +19,7 @@ typedef struct pt_file_identity {
     bool exists;
     dev_t device;
     ino_t inode;
+    const char *place;
 } identity;
 
 static identity identify(const char *folder, const char *path) {
@@ -26,7 +28,7 @@ static identity identify(const char *folder, const char *path) {
     int size = snprintf(joined, sizeof joined, "%s%s", path[0] == '/' ? "" : folder, path);
     if (size >= PATH_MAX || stat(joined, &status) != 0)
         return (identity){0};
-    return (identity){true, status.st_dev, status.st_ino};
+    return (identity){true, status.st_dev, status.st_ino, NULL};
 }
 
 /* `diff -ru old new` and git's other prefixes put one folder in front. NULL if there is none. */
@@ -35,15 +37,17 @@ static const char *without_prefix(const pt_changed_file *file) {
     return slash && !file->had_git_prefix ? slash + 1 : NULL;
 }
 
-static identity locate(const pt_project *project, const pt_changed_file *file) {
+static pt_error *locate(pt_changes *changes, const pt_changed_file *file, identity *found) {
     const char *const paths[] = {file->path, without_prefix(file)};
-    identity found = {0};
-    for (size_t i = 0; i < PT_COUNT_OF(paths) && paths[i] && !found.exists; i++) {
-        found = identify(project->root, paths[i]);
-        if (!found.exists)
-            found = identify(project->current_folder, paths[i]);
+    const char *const folders[] = {changes->project->root, changes->project->current_folder};
+    for (size_t i = 0; i < 2 * PT_COUNT_OF(paths) && paths[i / 2] && !found->exists; i++) {
+        const char *path = paths[i / 2], *folder = path[0] == '/' ? "" : folders[i % 2];
+        *found = identify(folder, path);
+        if (found->exists)
+            PT_TRY_ALLOC(found->place =
+                             pt_arena_format(&changes->diff.arena, "%s%s", folder, path));
     }
-    return found;
+    return NULL;
 }
 
 static uint64_t name_key(const char *path) {
@@ -51,24 +55,51 @@ static uint64_t name_key(const char *path) {
     return pt_hash(name, strlen(name));
 }
 
-pt_error *pt_changes_load(pt_changes *changes, const char *diff_path, const pt_project *project) {
-    changes->project = project;
-    PT_SCOPED(pt_arena_free) pt_arena scratch = {0};
-    pt_bytes text;
-    PT_TRY(pt_read_file(diff_path, &scratch, &text));
+static pt_error *index_files(pt_changes *changes) {
     pt_diff *diff = &changes->diff;
-    PT_TRY(pt_error_in_file(pt_diff_parse(text, diff),
-                            strcmp(diff_path, "-") ? diff_path : "standard input"));
     PT_TRY_ALLOC(changes->found = PT_ARENA_NEW(&diff->arena, identity, diff->files.count));
     for (size_t i = 0; i < diff->files.count; i++) {
-        changes->found[i] = locate(project, &diff->files.items[i]);
+        if (diff->files.items[i].is_gone)
+            continue;
+        PT_TRY(locate(changes, &diff->files.items[i], &changes->found[i]));
         PT_TRY_ALLOC(pt_map_add(&changes->by_name, name_key(diff->files.items[i].path), i));
     }
     return NULL;
 }
 
+pt_error *pt_changes_load(pt_changes *changes, const char *diff_path, const pt_project *project) {
+    changes->project = project;
+    changes->name = strcmp(diff_path, "-") ? diff_path : "standard input";
+    PT_SCOPED(pt_arena_free) pt_arena scratch = {0};
+    pt_bytes text;
+    PT_TRY(pt_read_file(diff_path, &scratch, &text));
+    PT_TRY(pt_error_in_file(pt_diff_parse(text, &changes->diff), changes->name));
+    return index_files(changes);
+}
+
+pt_error *pt_changes_since(pt_changes *changes, const char *revision, const pt_project *project) {
+    changes->project = project;
+    changes->name = "git diff";
+    PT_SCOPED(pt_arena_free) pt_arena scratch = {0};
+    pt_bytes text, untracked;
+    PT_TRY(pt_git_changes_since(project->root, revision, &scratch, &text, &untracked));
+    PT_TRY(pt_error_in_file(pt_diff_parse(text, &changes->diff), changes->name));
+    for (pt_string rest = pt_string_of_bytes(untracked), path;
+         pt_split(rest, '\0', &path, &rest);) {
+        if (!pt_ends_with(path, "/")) {
+            PT_TRY(pt_diff_add_new_file(&changes->diff, path));
+            continue;
+        }
+        const char *folder =
+            pt_arena_format(&changes->diff.arena, "%s%s", project->root, path.data);
+        PT_TRY_ALLOC(folder && PT_PUSH(&changes->new_folders, folder));
+    }
+    return index_files(changes);
+}
+
 void pt_changes_free(pt_changes *changes) {
     pt_diff_free(&changes->diff);
+    PT_VECTOR_FREE(&changes->new_folders);
     pt_map_free(&changes->by_name);
 }
 
@@ -91,27 +122,88 @@ static bool is_about(const pt_changes *changes, uint32_t index, const char *sour
     return ends_with_path(source, file->path) || ends_with_path(source, without_prefix(file));
 }
 
-bool pt_changes_touch(const pt_changes *changes, const pt_source_file *file) {
-    pt_map_search search = pt_map_find(&changes->by_name, name_key(file->local_path));
-    for (uint32_t index; pt_map_next(&search, &index);)
-        if (is_about(changes, index, file->local_path))
+const pt_changed_file *pt_find_change(const pt_changes *changes, const char *path) {
+    const pt_changed_file *best = NULL;
+    pt_map_search search = pt_map_find(&changes->by_name, name_key(path));
+    for (uint32_t index; pt_map_next(&search, &index);) {
+        const pt_changed_file *file = &changes->diff.files.items[index];
+        if (is_about(changes, index, path) && (!best || strlen(file->path) > strlen(best->path)))
+            best = file;
+    }
+    return best;
+}
+
+static bool is_in_new_folder(const pt_changes *changes, const char *path) {
+    for (size_t i = 0; i < changes->new_folders.count; i++)
+        if (pt_is_in_folder(pt_string_of(path), pt_string_of(changes->new_folders.items[i])))
             return true;
     return false;
 }
 
-void pt_exclude_unchanged_lines(const pt_changes *changes, const pt_source_file *file,
-                                uint8_t *flags) {
-    memset(flags + 1, PT_EXCLUDE_LINE, file->last_line);
-    pt_map_search search = pt_map_find(&changes->by_name, name_key(file->local_path));
-    for (uint32_t index; pt_map_next(&search, &index);) {
-        if (!is_about(changes, index, file->local_path))
+bool pt_changes_touch(const pt_changes *changes, const char *path) {
+    const pt_changed_file *file = pt_find_change(changes, path);
+    return file ? pt_adds_lines(file) : is_in_new_folder(changes, path);
+}
+
+const char *pt_changed_file_place(const pt_changes *changes, size_t index) {
+    return changes->found[index].place;
+}
+
+static bool has_line(const pt_source_text *source, uint64_t line, uint32_t hash) {
+    return line <= source->line_count &&
+           pt_line_hash(pt_source_line(source, (uint32_t)line)) == hash;
+}
+
+/* A line that was edited again is still a changed one. Lines that have moved are the wrong ones. */
+pt_error *pt_check_new_side(const pt_changes *changes, const pt_source_file *file,
+                            const pt_source_text *source, const pt_messenger *messenger) {
+    const pt_changed_file *change = pt_find_change(changes, file->local_path);
+    uint64_t line = 1;
+    for (size_t i = 0; change && i < change->runs.count; line += change->runs.items[i++].count) {
+        uint32_t hash = change->runs.items[i].text_hash;
+        if (!hash || has_line(source, line, hash))
             continue;
-        const pt_changed_file *changed = &changes->diff.files.items[index];
-        for (size_t i = 0; i < changed->range_count; i++) {
-            pt_line_range range = changes->diff.ranges.items[changed->first_range + i];
-            if (range.first <= file->last_line)
-                memset(flags + range.first, 0,
-                       PT_MIN(range.last, file->last_line) - range.first + 1);
-        }
+        bool has_moved = change->patch_count > 1;
+        for (uint32_t other = 1; other <= source->line_count && !has_moved; other++)
+            has_moved = has_line(source, other, hash);
+        pt_error *error = pt_error_in_file(
+            pt_error_new(PT_ERROR_INCOMPATIBLE,
+                         "its new side is not %s as it is now: they differ at line %llu",
+                         file->local_path, (unsigned long long)line),
+            changes->name);
+        return has_moved ? pt_error_advise(error, "--since=REF asks git for the changes to the "
+                                                  "very sources that are checked out")
+                         : pt_demote_to_warning(messenger, error);
     }
+    return NULL;
+}
+
+static pt_error *flag_unchanged_lines(void *context, pt_marks *marks) {
+    const pt_changed_file *change = pt_find_change(context, marks->file->local_path);
+    uint64_t line = 1;
+    for (size_t i = 0; change && i < change->runs.count && line <= marks->file->last_line; i++) {
+        pt_diff_run run = change->runs.items[i];
+        if (run.old_line)
+            pt_flag_lines(marks, (uint32_t)line, (uint32_t)PT_MIN(line + run.count - 1, UINT32_MAX),
+                          PT_LINE_UNCHANGED);
+        line += run.count;
+    }
+    return NULL;
+}
+
+pt_error *pt_limit_to_changes(const pt_changes *changes, pt_coverage *coverage) {
+    size_t count = 0;
+    for (size_t i = 0; i < coverage->files.count; i++) {
+        pt_source_file *file = coverage->files.items[i];
+        file->kept = pt_changes_touch(changes, file->local_path);
+        if (file->kept)
+            coverage->files.items[count++] = file;
+    }
+    coverage->files.count = count;
+    count = 0;
+    for (size_t i = 0; i < coverage->excluded_files.count; i++)
+        if (pt_changes_touch(changes, coverage->excluded_files.items[i].path))
+            coverage->excluded_files.items[count++] = coverage->excluded_files.items[i];
+    coverage->excluded_files.count = count;
+    return pt_mark_files(coverage, flag_unchanged_lines, (void *)changes);
 }

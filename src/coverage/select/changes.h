@@ -2,26 +2,43 @@
 #ifndef PT_COVERAGE_SELECT_CHANGES_H
 #define PT_COVERAGE_SELECT_CHANGES_H
 
-#include "base/map.h"
+#include "base/messenger.h"
+#include "coverage/marks.h"
 #include "coverage/select/diff.h"
 #include "coverage/select/project.h"
 
-/* Read-only once loaded, so threads may share it. */
+/* Zero-initialise one, load it, and free it, after a failure too. Threads may then share it. */
 typedef struct {
     const pt_project *project;
+    const char *name; /* for messages */
     pt_diff diff;
+    pt_words new_folders;           /* absolute; all that is in them is new */
     pt_map by_name;                 /* indexes diff.files by the last part of their paths */
     struct pt_file_identity *found; /* by file of the diff */
 } pt_changes;
 
-/* Fills a zeroed `changes`; free it after a failure too. The path "-" is standard input. */
+/* The path "-" is standard input. */
 pt_error *pt_changes_load(pt_changes *changes, const char *diff_path, const pt_project *project);
+
+/* From git: all that the working tree has changed since it parted from `revision`. */
+pt_error *pt_changes_since(pt_changes *changes, const char *revision, const pt_project *project);
+
 void pt_changes_free(pt_changes *changes);
 
-bool pt_changes_touch(const pt_changes *changes, const pt_source_file *file);
+/* What the diff does to the source at `path`, or NULL. */
+const pt_changed_file *pt_find_change(const pt_changes *changes, const char *path);
 
-/* Sets flags[1 .. file->last_line] to PT_EXCLUDE_LINE, but to zero on changed lines. */
-void pt_exclude_unchanged_lines(const pt_changes *changes, const pt_source_file *file,
-                                uint8_t *flags);
+/* Whether any of its lines is new. */
+bool pt_changes_touch(const pt_changes *changes, const char *path);
+
+/* Where a file of the diff is, or NULL if its path leads nowhere. */
+const char *pt_changed_file_place(const pt_changes *changes, size_t index);
+
+/* Fails or warns if the lines that the diff shows are not those of `source`. */
+pt_error *pt_check_new_side(const pt_changes *changes, const pt_source_file *file,
+                            const pt_source_text *source, const pt_messenger *messenger);
+
+/* Keeps only the files that are touched, and flags their other lines PT_LINE_UNCHANGED. */
+pt_error *pt_limit_to_changes(const pt_changes *changes, pt_coverage *coverage);
 
 #endif

@@ -1,27 +1,44 @@
-/* Which lines a unified diff adds or changes. */
+/* What a unified diff, or a series of them, does to each file. */
 #ifndef PT_COVERAGE_SELECT_DIFF_H
 #define PT_COVERAGE_SELECT_DIFF_H
 
-#include "base/arena.h"
-#include "base/error.h"
-#include "base/vector.h"
-#include "coverage/coverage.h"
+#include "base/map.h"
+#include "coverage/source.h"
+
+/* Consecutive lines of the new version. */
+typedef struct {
+    uint32_t count;
+    uint32_t old_line;  /* where the first was; 0 if they are new */
+    uint32_t text_hash; /* pt_line_hash of a single line that the diff shows, or 0 */
+} pt_diff_run;
+
+typedef PT_VECTOR(pt_diff_run) pt_diff_runs;
 
 typedef struct {
-    const char *path; /* of the new version, without git's "b/" */
+    const char *path;     /* of the new version, without git's "b/" */
+    const char *old_path; /* NULL for a new file */
     bool had_git_prefix;
-    size_t first_range, range_count;
+    bool is_gone; /* deleted, or renamed to another entry */
+    size_t patch_count;
+    pt_diff_runs runs; /* from line 1 on; the last reaches past any file's end */
 } pt_changed_file;
 
-/* Only files with added lines are listed. One may come up several times. */
 typedef struct {
     PT_VECTOR(pt_changed_file) files;
-    pt_line_ranges ranges;
+    pt_map by_path;
     pt_arena arena;
 } pt_diff;
 
-/* Fills a zeroed `diff`, which needs pt_diff_free even after a failure. Empty text is no error. */
+/*
+ * Fills a zeroed `diff`, which needs pt_diff_free even after a failure. Empty text is no error.
+ * Patches to one file are composed, so they must come oldest first.
+ */
 pt_error *pt_diff_parse(pt_bytes text, pt_diff *diff);
+
+/* Notes a file of which every line is new. */
+pt_error *pt_diff_add_new_file(pt_diff *diff, pt_string path);
+
+bool pt_adds_lines(const pt_changed_file *file);
 
 void pt_diff_free(pt_diff *diff);
 

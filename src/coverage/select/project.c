@@ -1,6 +1,7 @@
 #include "coverage/select/project.h"
 
 #include "base/path.h"
+#include "os/file.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -16,10 +17,10 @@ static const char *const system_prefixes[] = {
 };
 
 static const char *const dependency_folders[] = {
-    "/3rdparty/",    "/third_party/", "/third-party/",  "/thirdparty/",
-    "/vendor/",      "/_deps/",       "/node_modules/", "/vcpkg_installed/",
-    "/.conan/",      "/.conan2/",     "/registry/src/", "/git/checkouts/",
-    "/lib/rustlib/", "/include/c++/", "/lib/clang/",    "/sysroot/usr/",
+    "/3rdparty/",     "/third_party/",   "/third-party/",     "/thirdparty/",  "/vendor/",
+    "/_deps/",        "/node_modules/",  "/vcpkg_installed/", "/.conan/",      "/.conan2/",
+    "/registry/src/", "/git/checkouts/", "/lib/rustlib/",     "/include/c++/", "/lib/clang/",
+    "/sysroot/usr/",  "/Windows Kits/",  "/VC/Tools/MSVC/",
 };
 
 static const char *as_folder(pt_project *project, const char *base, const char *path) {
@@ -61,9 +62,9 @@ pt_error *pt_project_locate(pt_project *project, const char *root) {
     PT_TRY_ALLOC(project->root);
 
     /* A root that the user names may exist only on the machine that built the binaries. */
-    PT_SCOPED(pt_free_pointer) char *real = realpath(project->root, NULL);
-    PT_TRY_ALLOC(real || errno != ENOMEM);
-    PT_TRY_ALLOC(project->real_root = real ? as_folder(project, "", real) : project->root);
+    const char *real = NULL;
+    PT_TRY(pt_resolve_path(project->root, &project->arena, &real));
+    PT_TRY_ALLOC(project->real_root = as_folder(project, "", real));
     return NULL;
 }
 
@@ -74,7 +75,7 @@ static bool starts_with(const char *text, const char *prefix) {
 }
 
 bool pt_project_contains(const pt_project *project, const char *path) {
-    return path[0] != '/' || starts_with(path, project->root) ||
+    return !pt_is_absolute_path(pt_string_of(path)) || starts_with(path, project->root) ||
            starts_with(path, project->real_root);
 }
 

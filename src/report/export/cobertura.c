@@ -1,7 +1,8 @@
-#include "report/export/export.h"
+/* A folder is a package and a file is a class. */
+#include "report/export/services.h"
 
 #include "base/escape.h"
-#include "coverage/totals.h"
+#include "coverage/tabulate.h"
 #include "os/parallel.h"
 #include "report/format.h"
 
@@ -16,8 +17,7 @@ typedef struct {
 } class_entry;
 
 typedef struct {
-    pt_view view;
-    pt_merged_branches branches;
+    pt_tabulator file;
     pt_output name;
 } scratch;
 
@@ -28,13 +28,6 @@ typedef struct {
     size_t class_count;
     scratch *workers;
 } exporter;
-
-/* Steps through a file's lines of code, with the branch outcomes on each. */
-typedef struct {
-    const scratch *source;
-    pt_line_walk lines;
-    size_t branch;
-} line_walk;
 
 static int compare_classes(const void *a, const void *b) {
     const class_entry *first = a;
@@ -62,19 +55,6 @@ static void put_attribute(pt_output *output, const char *lead, pt_string value) 
     pt_put_char(output, '"');
 }
 
-static pt_line next_line(line_walk *walk, uint32_t number, pt_ratio *outcomes) {
-    const pt_merged_branches *branches = &walk->source->branches;
-    *outcomes = (pt_ratio){0};
-    for (; walk->branch < branches->count; walk->branch++) {
-        const pt_merged_branch *branch = &branches->items[walk->branch];
-        if (branch->site.line > number)
-            break;
-        if (branch->site.line == number)
-            pt_add_outcomes(outcomes, &branch->branch);
-    }
-    return pt_line_at(&walk->lines, number);
-}
-
 static void put_line(pt_output *output, uint32_t number, uint64_t hits, pt_ratio outcomes) {
     pt_put(output, "<line number=\"");
     pt_put_u64(output, number);
@@ -93,46 +73,77 @@ static void put_line(pt_output *output, uint32_t number, uint64_t hits, pt_ratio
     pt_put(output, ")\"/>\n");
 }
 
-/* Adds the lines from `first` to `last` to `totals`, and writes them unless `output` is NULL. */
-static void visit_lines(line_walk walk, uint32_t first, uint32_t last, pt_totals *totals,
-                        pt_output *output) {
-    for (uint32_t number = first; number >= first && number <= last; number++) {
-        pt_ratio outcomes;
-        pt_line line = next_line(&walk, number, &outcomes);
-        if (!line.mapped)
-            continue;
-        totals->lines.count++;
-        totals->lines.covered += line.count > 0;
-        totals->branches.count += outcomes.count;
-        totals->branches.covered += outcomes.covered;
-        if (output)
-            put_line(output, number, line.count, outcomes);
+/* A line of the class, as it goes into the method that it belongs to. */
+typedef struct {
+    const pt_line_row *row;
+    pt_ratio outcomes;
+    size_t method, next; /* the next line of that method; both SIZE_MAX for none */
+} owned_line;
+
+/*
+ * A line belongs to the innermost function around it, so that no line is in two methods. One that
+ * ran does not belong to a function that never did, such as a lambda that starts on it.
+ */
+static pt_error *find_owners(const pt_line_table *table, owned_line *lines, size_t *first_lines) {
+    const pt_function_row *functions = table->functions.items;
+    PT_SCOPED(pt_vector_release) PT_VECTOR(size_t) open = {0};
+    pt_row_walk walk = {.table = table};
+    for (size_t i = 0, next = 0; i < table->lines.count; i++) {
+        const pt_line_row *row = lines[i].row = pt_next_row(&walk, &lines[i].outcomes);
+        for (; next < table->functions.count && functions[next].first_line <= row->line; next++)
+            PT_TRY_ALLOC(PT_PUSH(&open, next));
+        while (open.count && functions[open.items[open.count - 1]].function->end_line < row->line)
+            open.count--;
+        lines[i].method = SIZE_MAX;
+        for (size_t depth = open.count; depth-- && lines[i].method == SIZE_MAX;) {
+            const pt_function_row *function = &functions[open.items[depth]];
+            if (function->function->end_line >= row->line && (function->count || !row->count))
+                lines[i].method = open.items[depth];
+        }
     }
+    memset(first_lines, 0xff, table->functions.count * sizeof *first_lines);
+    for (size_t i = table->lines.count; i--;)
+        if (lines[i].method != SIZE_MAX) {
+            lines[i].next = first_lines[lines[i].method];
+            first_lines[lines[i].method] = i;
+        }
+    return NULL;
 }
 
 /* The instantiations of a template are one method. */
-static void put_methods(const exporter *self, scratch *worker, pt_output *output) {
-    const pt_source_file *file = worker->view.file;
-    line_walk walk = {worker, pt_walk_lines(&worker->view), 0};
-    for (size_t i = 0; i < file->group_count; i++) {
-        const pt_function_group *group = &file->groups[i];
-        const pt_coverage_function *function = group->functions[0];
-        uint32_t first = function->start.line;
-        if (!first || pt_line_is_excluded(file, first, PT_EXCLUDE_LINE))
-            continue;
-        pt_ratio outcomes;
-        next_line(&walk, first - 1, &outcomes);
-        pt_totals totals = {0};
-        visit_lines(walk, first, function->end_line, &totals, NULL);
+static void put_method(const exporter *self, scratch *worker, const pt_function_row *function,
+                       const owned_line *lines, size_t first, pt_output *output) {
+    pt_totals totals = {0};
+    for (size_t i = first; i != SIZE_MAX; i = lines[i].next)
+        pt_totals_add(&totals, &(pt_totals){.lines = {1, lines[i].row->count != 0},
+                                            .branches = lines[i].outcomes});
+    if (first == SIZE_MAX)
+        totals.lines = (pt_ratio){1, function->count != 0};
+    pt_put(output, "<method name=\"");
+    pt_put_name_as_markup(output, self->options, function->function, &worker->name);
+    pt_put(output, "\" signature=\"\"");
+    put_rates(output, &totals);
+    pt_put(output, "><lines>\n");
+    for (size_t i = first; i != SIZE_MAX; i = lines[i].next)
+        put_line(output, lines[i].row->line, lines[i].row->count, lines[i].outcomes);
+    pt_put(output, "</lines></method>\n");
+}
 
-        pt_put(output, "<method name=\"");
-        pt_put_name_as_markup(output, self->options, function, &worker->name);
-        pt_put(output, "\" signature=\"\"");
-        put_rates(output, &totals);
-        pt_put(output, "><lines>\n");
-        visit_lines(walk, first, function->end_line, &totals, output);
-        pt_put(output, "</lines></method>\n");
-    }
+static pt_error *put_methods_and_lines(const exporter *self, scratch *worker, pt_output *output) {
+    const pt_line_table *table = &worker->file.table;
+    PT_SCOPED(pt_free_pointer) owned_line *lines = calloc(table->lines.count + 1, sizeof *lines);
+    PT_SCOPED(pt_free_pointer) size_t *first_lines =
+        calloc(table->functions.count + 1, sizeof *first_lines);
+    PT_TRY_ALLOC(lines && first_lines);
+    PT_TRY(find_owners(table, lines, first_lines));
+    pt_put(output, "<methods>\n");
+    for (size_t i = 0; i < table->functions.count; i++)
+        put_method(self, worker, &table->functions.items[i], lines, first_lines[i], output);
+    pt_put(output, "</methods>\n<lines>\n");
+    for (size_t i = 0; i < table->lines.count; i++)
+        put_line(output, lines[i].row->line, lines[i].row->count, lines[i].outcomes);
+    pt_put(output, "</lines>\n");
+    return NULL;
 }
 
 static bool starts_package(const exporter *self, size_t item) {
@@ -156,20 +167,16 @@ static pt_error *render_class(void *context, size_t item, unsigned worker_index,
     const exporter *self = context;
     const class_entry *entry = &self->classes[item];
     scratch *worker = &self->workers[worker_index];
-    PT_TRY(pt_view_file(&worker->view, self->coverage, entry->file, PT_VIEW_SEGMENTS));
-    PT_TRY(pt_merge_branches(&worker->view, entry->file, &worker->branches));
+    PT_TRY(pt_tabulate(&worker->file, self->coverage, entry->file, false));
 
     if (starts_package(self, item))
         begin_package(self, item, output);
     put_attribute(output, "<class name", entry->path);
     put_attribute(output, " filename", entry->path);
     put_rates(output, &entry->totals);
-    pt_put(output, ">\n<methods>\n");
-    put_methods(self, worker, output);
-    pt_put(output, "</methods>\n<lines>\n");
-    visit_lines((line_walk){worker, pt_walk_lines(&worker->view), 0}, 1,
-                pt_view_last_line(&worker->view), &(pt_totals){0}, output);
-    pt_put(output, "</lines>\n</class>\n");
+    pt_put(output, ">\n");
+    PT_TRY(put_methods_and_lines(self, worker, output));
+    pt_put(output, "</class>\n");
     if (starts_package(self, item + 1))
         pt_put(output, "</classes></package>\n");
     return NULL;
@@ -190,29 +197,31 @@ static void put_head(pt_output *output, const pt_totals *sum, const char *root) 
     pt_put(output, "</source></sources>\n<packages>\n");
 }
 
-pt_error *pt_export_cobertura(const pt_coverage *coverage, const pt_listing_options *options,
-                              const char *root, pt_output *output, pt_totals *sum) {
+pt_error *pt_export_cobertura(const pt_result *result, const pt_listing_options *options,
+                              pt_output *output, pt_totals *sum) {
+    const pt_coverage *coverage = result->coverage;
     PT_SCOPED(pt_free_pointer) pt_totals *per_file = NULL;
     PT_TRY(pt_coverage_totals(coverage, &per_file, sum));
     size_t count = coverage->files.count;
     unsigned threads = pt_thread_count(coverage->threads, count);
     PT_SCOPED(pt_free_pointer) class_entry *classes = calloc(count + 1, sizeof *classes);
-    PT_SCOPED(pt_free_pointer) scratch *workers = calloc(threads, sizeof *workers);
+    PT_SCOPED(pt_free_pointer) scratch *workers = pt_new_workers(threads, sizeof *workers);
     PT_TRY_ALLOC(classes && workers);
-    for (size_t i = 0; i < count; i++) {
+    count = 0;
+    for (size_t i = 0; i < coverage->files.count; i++) {
         const pt_source_file *file = coverage->files.items[i];
-        pt_string path = pt_relative_path(file->local_path, root);
-        classes[i] = (class_entry){file, path, pt_folder_of(path), per_file[i]};
+        pt_string path = pt_shown_path(result, file->path);
+        if (per_file[i].lines.count || per_file[i].functions.count)
+            classes[count++] = (class_entry){file, path, pt_folder_of(path), per_file[i]};
     }
     qsort(classes, count, sizeof *classes, compare_classes);
 
-    put_head(output, sum, root);
+    put_head(output, sum, result->base);
     exporter self = {coverage, options, classes, count, workers};
     pt_error *error = pt_parallel_render(threads, count, render_class, &self, output);
     pt_put(output, "</packages>\n</coverage>\n");
     for (unsigned i = 0; i < threads; i++) {
-        pt_view_free(&workers[i].view);
-        PT_VECTOR_FREE(&workers[i].branches);
+        pt_tabulator_free(&workers[i].file);
         pt_output_free(&workers[i].name);
     }
     return error;

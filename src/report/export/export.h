@@ -4,7 +4,6 @@
 
 #include "base/output.h"
 #include "coverage/coverage.h"
-#include "report/listing_options.h"
 
 typedef struct {
     bool summary_only;
@@ -20,13 +19,7 @@ pt_error *pt_export_json(const pt_coverage *coverage, const pt_export_options *o
 pt_error *pt_export_lcov(const pt_coverage *coverage, const pt_export_options *options,
                          pt_output *output, pt_totals *sum);
 
-/* Cobertura XML (coverage-04.dtd), as GitLab, Jenkins and Azure Pipelines read it. */
-
-/*
- * A folder is a package and a file is a class. Paths are relative to `root`, a folder with its
- * slash. Of `options`, only the function names are used.
- */
-pt_error *pt_export_cobertura(const pt_coverage *coverage, const pt_listing_options *options,
-                              const char *root, pt_output *output, pt_totals *sum);
+/* Ends a row with a path or name, in which a line break would start a row of its own. */
+void pt_put_lcov_line_end(pt_output *output, pt_string text);
 
 #endif

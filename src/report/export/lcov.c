@@ -32,8 +32,7 @@ typedef struct {
     lcov_worker *workers;
 } lcov_job;
 
-/* A line break in a path or name would start a row of its own. */
-static void put_line_end(pt_output *output, pt_string text) {
+void pt_put_lcov_line_end(pt_output *output, pt_string text) {
     char *at = pt_output_room(output, text.size + 1);
     if (!at)
         return;
@@ -60,7 +59,7 @@ static void put_functions(pt_output *output, const pt_source_file *file, bool wi
         pt_put(output, with_counts ? "FNDA:" : "FN:");
         pt_put_u64(output, with_counts ? count : function->start.line);
         pt_put_char(output, ',');
-        put_line_end(output, function->name);
+        pt_put_lcov_line_end(output, function->name);
     }
 }
 
@@ -232,7 +231,7 @@ static pt_error *put_file(void *context, size_t item, unsigned worker_index, pt_
     pt_totals_add(&worker->sum, &totals);
 
     pt_put(output, "SF:");
-    put_line_end(output, (pt_string){file->path, file->path_size});
+    pt_put_lcov_line_end(output, (pt_string){file->path, file->path_size});
     if (!options->summary_only && !options->skip_functions) {
         put_functions(output, file, false);
         put_functions(output, file, true);

@@ -9,6 +9,7 @@
 #include "os/output_file.h"
 #include "os/parallel.h"
 #include "report/format.h"
+#include "report/html/findings.h"
 #include "report/html/listing.h"
 #include "report/html/page.h"
 #include "report/html/summary.h"
@@ -214,6 +215,8 @@ static pt_error *write_index(const report *self, const pt_html_folder *folder, c
     else
         put_trail(&page, self, folder->path);
     pt_html_begin_main(&page.output);
+    if (self->options->result && folder == &self->top)
+        PT_TRY(pt_html_put_findings(&page.output, self->options->result, folder, page.root));
     pt_html_put_tree(&page.output, self->options, folder, page.root);
     return finish_page(&page, self);
 }
@@ -291,6 +294,8 @@ pt_error *pt_html_write_page(const pt_coverage *coverage, const pt_listing_optio
     put_index_heading(output, &self);
     pt_put_bytes(output, source_controls, sizeof source_controls);
     pt_html_begin_main(output);
+    if (options->result)
+        PT_TRY(pt_html_put_findings(output, options->result, &self.top, NULL));
     if (self.top.count != 1)
         pt_html_put_tree(output, options, &self.top, NULL);
     PT_TRY(pt_parallel_render(self.threads, self.top.count, render_section, &self, output));

@@ -107,7 +107,7 @@ static pt_error *copy_branches(pt_html_listing *listing) {
     for (size_t i = 0; i < listing->view.branches.count; i++) {
         const pt_branch *branch = listing->view.branches.items[i];
         PT_TRY_ALLOC(
-            PT_PUSH(&listing->branches, (pt_merged_branch){*branch, branch->start, false}));
+            PT_PUSH(&listing->branches, (pt_merged_branch){*branch, branch->start, false, false}));
     }
     return NULL;
 }
@@ -117,7 +117,7 @@ pt_error *pt_html_find_labels(pt_html_listing *listing, const pt_listing_options
     pt_view *view = &listing->view;
     listing->labels.count = 0;
     PT_TRY_ALLOC(PT_RESERVE(&listing->labels, 1)); /* lines point into it even when it is empty */
-    PT_TRY(is_whole_file ? pt_merge_branches(view, view->file, &listing->branches)
+    PT_TRY(is_whole_file ? pt_merge_branches(view, view->file, &listing->branches, NULL)
                          : copy_branches(listing));
     PT_TRY(label_branches(listing, options));
     PT_SORT(&view->decisions, compare_decisions);

@@ -100,6 +100,12 @@ static bool is_unrun(const pt_segment *segment, bool follows_unrun) {
     return segment && segment->has_count && !segment->count && (!segment->is_gap || follows_unrun);
 }
 
+/* Such as the failing side of an assertion. */
+static bool is_forgiven(const pt_source_file *file, const pt_segment *segment) {
+    return segment && pt_line_is_excluded(file, segment->start.line, PT_LINE_IN_RANGE) &&
+           pt_standing_at(file, segment->start, PT_EXCLUDE_LINE) != PT_COUNTS;
+}
+
 /* Neither a byte-order mark nor a page break is text. */
 static size_t invisible_start(pt_string line) {
     if (line.size && line.data[0] == '\f')
@@ -107,8 +113,9 @@ static size_t invisible_start(pt_string line) {
     return line.size >= 3 && memcmp(line.data, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
 }
 
-static void put_marked_text(pt_html_writer *writer, pt_string source, const pt_line *line,
-                            const pt_html_label *label, const pt_html_label *labels_end) {
+static void put_marked_text(pt_html_writer *writer, const pt_source_file *file, pt_string source,
+                            const pt_line *line, const pt_html_label *label,
+                            const pt_html_label *labels_end) {
     const pt_listing_options *options = writer->options;
     text_writer text = {.output = writer->output, .text = source, .done = invisible_start(source)};
     text.indent = (size_t)(pt_trim(source).data - source.data);
@@ -121,7 +128,7 @@ static void put_marked_text(pt_html_writer *writer, pt_string source, const pt_l
             put_label(text.output, options, label);
         }
         put_text_before(&text, column);
-        text.unrun = is_unrun(segment, text.unrun);
+        text.unrun = is_unrun(segment, text.unrun) && !is_forgiven(file, segment);
         if (options->region_counts && segment && segment->is_entry && segment->has_count &&
             !segment->is_gap && segment->count != line->count) {
             pt_put(text.output, "<i class=\"count\">");
@@ -132,10 +139,12 @@ static void put_marked_text(pt_html_writer *writer, pt_string source, const pt_l
     set_mark(&text, false);
 }
 
-static bool has_miss(const pt_line *line, const pt_html_label *labels, size_t label_count) {
+static bool has_miss(const pt_source_file *file, const pt_line *line, const pt_html_label *labels,
+                     size_t label_count) {
     bool found = false;
     for (size_t i = 0; i < line->segment_count; i++)
-        found |= line->segments[i].is_entry && is_unrun(&line->segments[i], false);
+        found |= line->segments[i].is_entry && is_unrun(&line->segments[i], false) &&
+                 !is_forgiven(file, &line->segments[i]);
     for (size_t i = 0; i < label_count; i++)
         found |= labels[i].missed;
     return found;
@@ -187,7 +196,9 @@ void pt_html_put_line(pt_html_writer *writer, const pt_html_listing *listing, co
     if (pt_line_is_excluded(listing->view.file, line->number, PT_EXCLUDE_LINE))
         state = EXCLUDED;
     else if (line->mapped)
-        state = !line->count ? MISSED : has_miss(line, labels, label_count) ? PARTLY_RUN : RUN;
+        state = !line->count                                              ? MISSED
+                : has_miss(listing->view.file, line, labels, label_count) ? PARTLY_RUN
+                                                                          : RUN;
     put_line_start(output, has_id ? writer->id_prefix : (pt_string){0}, line->number, state);
     if (state == MISSED && writer->options->line_counts) {
         pt_put(output, "<b>0</b>");
@@ -201,7 +212,7 @@ void pt_html_put_line(pt_html_writer *writer, const pt_html_listing *listing, co
     /* A line that never ran is marked as a whole: every label on it would say just that. */
     pt_string source = pt_source_line(listing->source, line->number);
     if (state > MISSED) {
-        put_marked_text(writer, source, line, labels, labels + label_count);
+        put_marked_text(writer, listing->view.file, source, line, labels, labels + label_count);
     } else {
         size_t start = invisible_start(source);
         pt_put_markup_text(output, (pt_string){source.data + start, source.size - start});

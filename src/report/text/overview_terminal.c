@@ -15,17 +15,15 @@ enum {
     PATH_COLUMN_LIMIT = 32, /* a longer path gets a line of its own */
     RANGE_LINE_LIMIT = 3,   /* per file, when there are many */
     FEW_FILES = 3,
+    SHORT_COMMIT = 12,
 };
 
 static const pt_metric columns[] = {PT_METRIC_LINES, PT_METRIC_FUNCTIONS, PT_METRIC_BRANCHES};
 
 /* Takes one character, and returns its width: two for East Asian text and emoji, roughly. */
-static size_t take_character(pt_string *text, pt_string *printable) {
+static size_t take_character(pt_string *text) {
     size_t length = pt_utf8_length(*text);
     uint8_t lead = (uint8_t)text->data[0];
-    bool is_control = lead < ' ' || lead == 0x7f ||
-                      (length == 2 && lead == 0xc2 && (uint8_t)text->data[1] < 0xa0);
-    *printable = length && !is_control ? (pt_string){text->data, length} : pt_string_of("?");
     text->data += PT_MAX(length, 1);
     text->size -= PT_MAX(length, 1);
     return length && lead >= 0xe3 ? 2 : 1;
@@ -33,24 +31,20 @@ static size_t take_character(pt_string *text, pt_string *printable) {
 
 static size_t width_of(pt_string text) {
     size_t width = 0;
-    for (pt_string character; text.size;)
-        width += take_character(&text, &character);
+    while (text.size)
+        width += take_character(&text);
     return width;
 }
 
 /* Ends at `column`, on the next line if the path reaches past it. */
 static void put_path(pt_output *output, pt_string path, size_t column) {
     size_t width = width_of(path);
-    pt_string character;
     if (width > TABLE_WIDTH) {
         pt_put(output, "...");
         for (width += strlen("..."); width > TABLE_WIDTH;)
-            width -= take_character(&path, &character);
+            width -= take_character(&path);
     }
-    while (path.size) {
-        take_character(&path, &character);
-        pt_put_string(output, character);
-    }
+    pt_put_printable(output, path);
     if (width > column)
         pt_put_char(output, '\n');
     pt_put_repeated(output, ' ', width > column ? column : column - width);
@@ -99,26 +93,111 @@ static void put_rule(pt_output *output) {
     pt_put_char(output, '\n');
 }
 
-void pt_put_terminal_totals(pt_output *output, const pt_overview *overview) {
+static void put_changed_lines(pt_output *output, const char *label, const pt_line_ranges *ranges,
+                              size_t line_limit) {
+    if (!ranges->count)
+        return;
+    pt_putf(output, "  %-6s", label);
+    put_ranges(output, ranges, strlen("  gained"), line_limit);
+    pt_put_char(output, '\n');
+}
+
+static void put_file_change(pt_output *output, const pt_result *result,
+                            const pt_file_change *change, size_t path_column) {
+    put_path(output, pt_shown_path(result, change->path), path_column);
+    for (size_t i = 0; i < PT_COUNT_OF(columns); i++) {
+        pt_ratio before = pt_metric_ratio(&change->before, columns[i]);
+        pt_ratio after = pt_metric_ratio(&change->after, columns[i]);
+        if (pt_is_compared(result->comparison, columns[i]))
+            pt_putf(output, "%8s %7s", pt_format_percent(after).text,
+                    i == 0 && (!change->file || !change->old_path)
+                        ? pt_file_fate(change)
+                        : pt_format_change(before, after).text);
+    }
+    pt_put_char(output, '\n');
+    if (change->file && change->old_path && *pt_file_fate(change)) {
+        pt_put(output, "  renamed from ");
+        pt_put_printable(output, pt_shown_path(result, change->old_path));
+        pt_put_char(output, '\n');
+    }
+    bool shows_all = result->comparison->files.count <= FEW_FILES;
+    put_changed_lines(output, "lost", &change->lost, SIZE_MAX);
+    put_changed_lines(output, "gained", &change->gained,
+                      shows_all ? SIZE_MAX : RANGE_LINE_LIMIT + 1);
+}
+
+static void put_comparison(pt_output *output, const pt_result *result) {
+    const pt_comparison *comparison = result->comparison;
+    pt_put(output, "\nAgainst the baseline");
+    if (comparison->commit) {
+        pt_put(output, " at ");
+        pt_put_printable(
+            output, (pt_string){comparison->commit, strnlen(comparison->commit, SHORT_COMMIT)});
+    }
+    pt_put(output, ": ");
+    pt_put_line_changes(output, comparison);
+    pt_put_char(output, '\n');
+    if (comparison->files.count) {
+        put_path(output, pt_string_of("File"), PATH_COLUMN_LIMIT);
+        for (size_t i = 0; i < PT_COUNT_OF(columns); i++)
+            if (pt_is_compared(comparison, columns[i]))
+                pt_putf(output, "%16s", pt_metric_name(columns[i]));
+        pt_put_char(output, '\n');
+        put_rule(output);
+    }
+    for (size_t i = 0; i < comparison->files.count; i++)
+        put_file_change(output, result, &comparison->files.items[i], PATH_COLUMN_LIMIT);
+    put_rule(output);
+    for (pt_metric metric = 0; metric < PT_METRIC_COUNT; metric++) {
+        pt_ratio before = pt_metric_ratio(&comparison->before, metric);
+        pt_ratio after = pt_metric_ratio(&comparison->after, metric);
+        if (pt_is_compared(comparison, metric))
+            pt_putf(output, "Change in %-9s %7s  from %s to %s\n", pt_metric_word(metric),
+                    pt_format_change(before, after).text, pt_format_percent(before).text,
+                    pt_format_percent(after).text);
+    }
+}
+
+static pt_error *put_notes(pt_output *output, const pt_overview *overview) {
+    const pt_result *result = overview->result;
+    PT_SCOPED(pt_output_free) pt_output amounts = {0};
+    if (pt_put_excluded_amounts(&amounts, result, &overview->sum))
+        pt_putf(output, "Excluded   %.*s\n", PT_STRING_ARGS(pt_output_text(&amounts)));
+    for (size_t i = 0; i < result->coverage->unbuilt_files.count; i++) {
+        pt_put(output, "Not built  ");
+        pt_put_printable(output,
+                         pt_shown_path(result, result->coverage->unbuilt_files.items[i].path));
+        pt_put_char(output, '\n');
+    }
+    if (result->comparison)
+        put_comparison(output, result);
+    return pt_output_finish(&amounts);
+}
+
+pt_error *pt_put_terminal_totals(pt_output *output, const pt_overview *overview) {
     for (pt_metric metric = 0; metric < PT_METRIC_COUNT; metric++) {
         pt_ratio ratio = pt_metric_ratio(&overview->sum, metric);
         if (pt_overview_shows(overview, metric))
             pt_putf(output, "%-10s %6s  %" PRIu64 " of %" PRIu64 "%s\n", pt_metric_name(metric),
                     pt_format_percent(ratio).text, ratio.covered, ratio.count,
-                    overview->only_changes && metric == PT_METRIC_LINES ? " changed" : "");
+                    overview->result->only_changes && metric == PT_METRIC_LINES ? " changed" : "");
     }
+    return put_notes(output, overview);
 }
 
-void pt_put_terminal_table(pt_output *output, const pt_overview *overview) {
+pt_error *pt_put_terminal_table(pt_output *output, const pt_overview *overview) {
+    const pt_result *result = overview->result;
     if (!overview->row_count) {
-        pt_put(output, overview->only_changes ? "No changed line is code.\n" : "No code.\n");
-        return;
+        pt_put(output, !result->only_changes                   ? "No code.\n"
+                       : result->coverage->unbuilt_files.count ? "No changed line was measured.\n"
+                                                               : "No changed line is code.\n");
+        return put_notes(output, overview);
     }
     size_t path_column = strlen("File");
     for (size_t i = 0; i < overview->row_count; i++)
         path_column = PT_MAX(path_column, width_of(overview->rows[i].path));
     path_column = PT_MIN(path_column, PATH_COLUMN_LIMIT);
-    bool shows_all = overview->only_changes || overview->row_count <= FEW_FILES;
+    bool shows_all = result->only_changes || overview->row_count <= FEW_FILES;
 
     put_path(output, pt_string_of("File"), path_column);
     put_columns(output, overview, NULL);
@@ -132,5 +211,5 @@ void pt_put_terminal_table(pt_output *output, const pt_overview *overview) {
         pt_put_char(output, '\n');
     }
     put_rule(output);
-    pt_put_terminal_totals(output, overview);
+    return pt_put_terminal_totals(output, overview);
 }

@@ -12,7 +12,9 @@ collect p.profraw ./sign
 llvm-profdata-22 merge p.profraw -o llvm.profdata
 proftally report p.profraw --format=lcov -o ours.info
 llvm-cov-22 export sign -instr-profile llvm.profdata -format=lcov >llvm.info
-assert_same ours.info llvm.info
+assert_same <(grep -v '^FN\(DA\)\?:' ours.info) <(grep -v '^FN\(DA\)\?:' llvm.info)
+assert_equal "$(grep '^FN\(DA\)\?:' ours.info | xargs)" 'FN:1,7,sign.c:sign FN:8,8,main FNDA:1,sign.c:sign FNDA:1,main'
+assert_same <(proftally report p.profraw --format=lcov --totals=llvm) llvm.info
 proftally report p.profraw --format=json >ours.json
 llvm-cov-22 export sign -instr-profile llvm.profdata >llvm.json
 assert_same ours.json llvm.json

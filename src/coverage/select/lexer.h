@@ -1,0 +1,54 @@
+/* Just enough of C, C++ and Rust to tell code from comments and strings, and to match brackets. */
+#ifndef PT_COVERAGE_SELECT_LEXER_H
+#define PT_COVERAGE_SELECT_LEXER_H
+
+#include "base/bytes.h"
+
+typedef enum { PT_LANGUAGE_OTHER, PT_LANGUAGE_C, PT_LANGUAGE_RUST } pt_language;
+
+/* By the file's extension. C stands for all that clang compiles. */
+pt_language pt_language_of(const char *path);
+
+typedef enum {
+    PT_TOKEN_END,
+    PT_TOKEN_WORD,
+    PT_TOKEN_LITERAL,
+    PT_TOKEN_SIGN,      /* one character */
+    PT_TOKEN_DIRECTIVE, /* all of it, with its continued lines */
+} pt_token_kind;
+
+typedef struct {
+    pt_token_kind kind;
+    pt_string text;
+} pt_token;
+
+/* A copy remembers the place. */
+typedef struct {
+    const char *at, *end;
+    bool is_rust;
+} pt_lexer;
+
+static inline pt_lexer pt_lexer_on(pt_string text, bool is_rust) {
+    const char *start = text.size ? text.data : "";
+    return (pt_lexer){start, start + text.size, is_rust};
+}
+
+pt_token pt_next_token(pt_lexer *lexer);
+
+static inline pt_token pt_peek_token(pt_lexer lexer) { return pt_next_token(&lexer); }
+
+/* Whether the token is one of the characters of `signs`. */
+static inline bool pt_is_sign(pt_token token, const char *signs) {
+    return token.kind == PT_TOKEN_SIGN && token.text.data[0] && strchr(signs, token.text.data[0]);
+}
+
+/* Whether the token is one of `words`, which stand between spaces: " break return ". */
+bool pt_is_word(pt_token token, const char *words);
+
+/* Moves past the next token if it is one of `signs`. */
+bool pt_take_sign(pt_lexer *lexer, const char *signs);
+
+/* After an opening bracket of any kind, moves past its partner. False if it has none. */
+bool pt_skip_brackets(pt_lexer *lexer);
+
+#endif

@@ -1,0 +1,171 @@
+/* Finds the uses of macros in the text, since Rust's mappings and system macros do not show them.
+ */
+#include "coverage/select/scan.h"
+
+#include "base/text.h"
+
+#include <ctype.h>
+#include <fnmatch.h>
+
+/* A bracket in a comment may never close, and each such one must not cost the whole file. */
+enum { LONGEST_ASSERTION = 16 << 10 };
+
+/* After a macro's name, moves past its arguments. False if it has none. */
+static bool take_arguments(pt_lexer *lexer) {
+    pt_lexer after = *lexer;
+    bool found = lexer->is_rust ? pt_take_sign(&after, "!") && pt_take_sign(&after, "([{")
+                                : pt_take_sign(&after, "(");
+    if (!found || !pt_skip_brackets(&after))
+        return false;
+    *lexer = after;
+    return true;
+}
+
+/* assert(0), assert(false && "why") and assert(!"why") only mark a place that is never reached. */
+static bool always_fails(pt_lexer lexer) {
+    pt_take_sign(&lexer, "!");
+    pt_take_sign(&lexer, "([{");
+    if (pt_take_sign(&lexer, "!"))
+        return pt_peek_token(lexer).text.data[0] == '"';
+    return pt_is_listed(" 0 false ", pt_next_token(&lexer).text) && pt_take_sign(&lexer, "),&");
+}
+
+/* Back over a path such as `std::`. */
+static const char *start_of_path(const pt_source_text *source, const char *name) {
+    while (name > source->text.items && (isalnum((uint8_t)name[-1]) || strchr("_:", name[-1])))
+        name--;
+    return name;
+}
+
+static pt_error *spare_uses(pt_marks *marks, const char *stem, const char *names) {
+    const pt_source_text *source = &marks->source;
+    for (const char *at = source->text.items; (at = pt_source_find(source, at, stem));) {
+        while (at > source->text.items && (isalnum((uint8_t)at[-1]) || at[-1] == '_'))
+            at--;
+        pt_lexer lexer = pt_lexer_from(marks, at);
+        lexer.end = at + PT_MIN(lexer.end - at, LONGEST_ASSERTION);
+        pt_token name = pt_next_token(&lexer);
+        pt_lexer after_name = lexer;
+        at = lexer.at;
+        if (!pt_is_word(name, names) || !take_arguments(&lexer))
+            continue;
+        const char *reason = pt_arena_format(&marks->arena, "%.*s%s", PT_STRING_ARGS(name.text),
+                                             lexer.is_rust ? "!" : "");
+        PT_TRY_ALLOC(reason);
+        const char *start = start_of_path(source, name.text.data);
+        bool is_never_reached = stem[0] == 'u' || always_fails(after_name);
+        PT_TRY(pt_exclude_text(marks, start, lexer.at, PT_SPARES_CODE,
+                               is_never_reached ? PT_LINE_SPARED : 0, reason));
+        /* The lines of a failure's message. An assertion that no test reaches stays a miss. */
+        pt_flag_lines(marks, pt_source_position(source, start).line + 1,
+                      pt_source_position(source, lexer.at).line, PT_LINE_SPARED);
+    }
+    return NULL;
+}
+
+pt_error *pt_spare_assertions(pt_marks *marks) {
+    PT_TRY(spare_uses(marks, "assert",
+                      " assert assert_eq assert_ne assert_matches debug_assert debug_assert_eq "
+                      "debug_assert_ne debug_assert_matches "));
+    return spare_uses(marks, "unreachable", " unreachable __builtin_unreachable ");
+}
+
+/* The first of `globs` that matches a macro's name, or NULL. In Rust one may end with `!`. */
+static const char *find_glob(const pt_words *globs, pt_token name, bool is_rust) {
+    char text[256];
+    if (name.kind != PT_TOKEN_WORD || name.text.size + sizeof "!" > sizeof text)
+        return NULL;
+    char *end = mempcpy(text, name.text.data, name.text.size);
+    for (size_t i = 0; i < globs->count; i++) {
+        const char *suffix = is_rust && pt_ends_with(pt_string_of(globs->items[i]), "!") ? "!" : "";
+        memcpy(end, suffix, strlen(suffix) + 1);
+        if (fnmatch(globs->items[i], text, 0) == 0)
+            return globs->items[i];
+    }
+    return NULL;
+}
+
+/* What belongs to a C macro's use beyond its arguments: a block, or `<< this << that`. */
+static void take_tail(pt_lexer *lexer) {
+    pt_lexer after = *lexer;
+    if (pt_take_sign(&after, "{")) {
+        if (pt_skip_brackets(&after))
+            *lexer = after;
+        return;
+    }
+    if (!pt_take_sign(&after, "<") || !pt_take_sign(&after, "<"))
+        return;
+    for (pt_token token; (token = pt_next_token(&after)).kind != PT_TOKEN_END; *lexer = after)
+        if (pt_is_sign(token, ";)]}") || (pt_is_sign(token, "([{") && !pt_skip_brackets(&after)))
+            break;
+}
+
+/* The name that a directive defines, or a token of another kind. */
+static pt_token defined_name(pt_token directive) {
+    pt_lexer lexer =
+        pt_lexer_on((pt_string){directive.text.data + 1, directive.text.size - 1}, false);
+    return pt_is_word(pt_next_token(&lexer), " define ") ? pt_next_token(&lexer) : (pt_token){0};
+}
+
+static pt_error *exclude_uses(pt_marks *marks, const pt_words *globs, pt_lexer lexer,
+                              bool is_in_directive) {
+    for (pt_token token; (token = pt_next_token(&lexer)).kind != PT_TOKEN_END;) {
+        pt_token name = token;
+        if (token.kind == PT_TOKEN_DIRECTIVE && is_in_directive)
+            lexer.at = token.text.data + 1; /* the # of a macro's body */
+        else if (token.kind == PT_TOKEN_DIRECTIVE)
+            name = defined_name(token);
+        else if (lexer.is_rust && pt_is_word(token, " macro_rules ") && pt_take_sign(&lexer, "!"))
+            name = pt_next_token(&lexer);
+        const char *glob = find_glob(globs, name, lexer.is_rust);
+        bool is_definition = name.text.data != token.text.data;
+        if (!glob && is_definition && name.kind == PT_TOKEN_WORD && !lexer.is_rust)
+            PT_TRY(exclude_uses(
+                marks, globs, (pt_lexer){name.text.data + name.text.size, lexer.at, false}, true));
+        if (!glob || (!is_definition && !take_arguments(&lexer) && lexer.is_rust))
+            continue;
+        if (lexer.is_rust && is_definition && pt_take_sign(&lexer, "([{"))
+            pt_skip_brackets(&lexer);
+        else if (!lexer.is_rust && !is_definition)
+            take_tail(&lexer);
+        const char *reason = pt_option_as_reason(marks, "exclude-macro", glob);
+        PT_TRY_ALLOC(reason);
+        PT_TRY(pt_exclude_text(marks, start_of_path(&marks->source, token.text.data), lexer.at,
+                               PT_EXCLUDES_CODE, PT_LINE_EXCLUDED, reason));
+    }
+    return NULL;
+}
+
+/* A macro that another one uses has no text in the function. */
+static pt_error *exclude_nested_uses(pt_marks *marks, const pt_coverage_function *function,
+                                     const pt_words *globs) {
+    for (uint32_t part = PT_MAIN_PART + 1; part < function->part_count; part++) {
+        const pt_part *outer = &function->parts[part];
+        for (uint32_t i = outer->first_region; i < outer[1].first_region; i++) {
+            const pt_region *use = &function->regions[i];
+            const pt_source_text *source = &marks->source;
+            if (use->kind != PT_REGION_EXPANSION)
+                continue;
+            pt_error *error =
+                outer->file == marks->file ? NULL : pt_source_cached(outer->file, &source);
+            if (error && error->code == PT_ERROR_NO_MEMORY)
+                return error;
+            pt_error_free(error);
+            const char *name = source ? pt_source_at(source, use->start) : NULL;
+            function->parts[use->expanded_part].is_excluded |=
+                outer->is_excluded ||
+                (name && find_glob(globs,
+                                   pt_peek_token((pt_lexer){
+                                       name, source->text.items + source->text.count, false}),
+                                   false));
+        }
+    }
+    return NULL;
+}
+
+pt_error *pt_exclude_macros(pt_marks *marks, const pt_words *globs) {
+    PT_TRY(exclude_uses(marks, globs, pt_lexer_from(marks, marks->source.text.items), false));
+    for (size_t i = 0; i < marks->file->function_count; i++)
+        PT_TRY(exclude_nested_uses(marks, marks->file->functions[i], globs));
+    return NULL;
+}

@@ -1,0 +1,41 @@
+/* The steps of pt_apply_text_rules. Each reads `marks->source`. Private to select/. */
+#ifndef PT_COVERAGE_SELECT_SCAN_H
+#define PT_COVERAGE_SELECT_SCAN_H
+
+#include "base/messenger.h"
+#include "coverage/marks.h"
+#include "coverage/select/lexer.h"
+
+static inline bool pt_is_rust(const pt_marks *marks) {
+    return pt_language_of(marks->file->local_path) == PT_LANGUAGE_RUST;
+}
+
+/* A lexer from `at` to the end of the source. */
+static inline pt_lexer pt_lexer_from(const pt_marks *marks, const char *at) {
+    return (pt_lexer){at, marks->source.text.items + marks->source.text.count, pt_is_rust(marks)};
+}
+
+/*
+ * ranges.c. Excludes or spares the text from `start` up to `end`. The lines that hold nothing else
+ * get `line_flags`.
+ */
+pt_error *pt_exclude_text(pt_marks *marks, const char *start, const char *end,
+                          pt_exclusion_effect effect, unsigned line_flags, const char *reason);
+
+/* ranges.c. Excludes the functions of one of the file's groups. It needs no text. */
+pt_error *pt_exclude_group(pt_marks *marks, size_t group, const char *reason);
+
+/* ranges.c. "--OPTION=VALUE", in the arena of `marks`. NULL if out of memory. */
+const char *pt_option_as_reason(pt_marks *marks, const char *option, const char *value);
+
+/* markers.c: the comments of lcov, gcovr and grcov. */
+pt_error *pt_apply_markers(pt_marks *marks, const pt_messenger *messenger);
+
+/* not_code.c: directives, lone braces and consteval functions. */
+pt_error *pt_mark_what_is_not_code(pt_marks *marks);
+
+/* macros.c */
+pt_error *pt_spare_assertions(pt_marks *marks);
+pt_error *pt_exclude_macros(pt_marks *marks, const pt_words *globs);
+
+#endif

@@ -1,0 +1,266 @@
+#include "workflow/report/results.h"
+
+#include "coverage/import/add.h"
+#include "coverage/import/lcov.h"
+#include "coverage/import/snapshot.h"
+#include "coverage/mcdc.h"
+#include "coverage/pairing/freshness.h"
+#include "workflow/report/outputs.h"
+
+typedef struct {
+    pt_report_sources *sources;
+    const pt_report_inputs *inputs;
+    pt_report *report;
+    PT_VECTOR(pt_named_coverage) parts;
+    const char *snapshot_root; /* one for all snapshots, so that their files are the same files */
+} loader;
+
+static void free_parts(loader *self) {
+    for (size_t i = 0; i < self->parts.count; i++)
+        pt_coverage_free(&self->parts.items[i].coverage);
+    PT_VECTOR_FREE(&self->parts);
+}
+
+static pt_error *new_part(loader *self, const char *name, pt_coverage **coverage) {
+    PT_TRY_ALLOC(PT_PUSH(&self->parts, (pt_named_coverage){.name = name}));
+    *coverage = &self->parts.items[self->parts.count - 1].coverage;
+    return NULL;
+}
+
+static pt_error *tell_of_stale_binaries(const pt_pairing *pairing, const pt_messenger *messenger) {
+    enum { NAMED_LIMIT = 5 };
+    size_t count = 0;
+    for (size_t i = 0; i < pairing->binaries.count; i++) {
+        const pt_paired_binary *paired = &pairing->binaries.items[i];
+        if (!paired->is_stale || count++ >= NAMED_LIMIT)
+            continue;
+        if (paired->newer_source)
+            PT_TRY(PT_SAY_NOTE(messenger,
+                               "left out the stale %s%s: %s has changed or gone since it was built",
+                               paired->binary.path, paired->groups.count ? " and its profiles" : "",
+                               paired->newer_source));
+        else
+            PT_TRY(PT_SAY_NOTE(
+                messenger,
+                "left out the stale %s: it never ran, and other builds of its sources did",
+                paired->binary.path));
+    }
+    if (count > NAMED_LIMIT)
+        PT_TRY(PT_SAY_NOTE(messenger, "left out %zu stale binaries in all", count));
+    return NULL;
+}
+
+/* The counts of a source that has changed belong to a version that nothing here describes. */
+static void forget_changed_versions(pt_coverage *coverage) {
+    for (size_t i = 0; i < coverage->files.count; i++) {
+        pt_source_file *file = coverage->files.items[i];
+        file->source_hash = file->has_changed ? 0 : file->source_hash;
+        file->line_hashes = file->has_changed ? NULL : file->line_hashes;
+    }
+}
+
+static pt_error *check_freshness(const loader *self, pt_coverage *coverage) {
+    const pt_report_inputs *inputs = self->inputs;
+    pt_coverage_options options = pt_project_options(self->sources);
+    PT_TRY(pt_find_changed_sources(
+        coverage, &(pt_freshness_options){inputs->pairing, &options, self->sources->project.root,
+                                          inputs->profile_folder, self->sources->has_diff}));
+    forget_changed_versions(coverage);
+    return inputs->notes_sources
+               ? pt_note_sources(coverage, inputs->pairing, inputs->profile_folder)
+               : NULL;
+}
+
+static bool keep_function(void *sources, const pt_coverage_function *function,
+                          const pt_totals *totals) {
+    (void)totals;
+    return !((const pt_report_sources *)sources)->is_refused(function->name);
+}
+
+static pt_error *load_profiles(loader *self) {
+    pt_report_sources *sources = self->sources;
+    const pt_report_inputs *inputs = self->inputs;
+    pt_evaluation_options options = {.model = pt_sources_options(sources),
+                                     .llvm_totals = sources->settings->llvm_totals,
+                                     .borrow_names = true,
+                                     .keep_function = sources->is_refused ? keep_function : NULL};
+    bool needs_names = sources->needs_names || sources->is_refused || inputs->snapshots.count ||
+                       inputs->tracefiles.count;
+    PT_SCOPED(pt_mapping_free) pt_coverage_mapping *mapping = pt_mapping_new(
+        &(pt_mapping_options){.threads = options.model.threads, .skip_names = !needs_names});
+    PT_TRY_ALLOC(mapping);
+    PT_SCOPED(pt_vector_release) pt_profiled_binaries binaries = {0};
+    PT_TRY(pt_load_paired_binaries(inputs->pairing, mapping, &binaries));
+    pt_coverage *coverage = NULL;
+    PT_TRY(new_part(self, "the profiles", &coverage));
+    PT_TRY(pt_sources_loaded(
+        sources, pt_mapping_evaluate(mapping, binaries.items, binaries.count, &options, coverage)));
+    PT_TRY(pt_sources_mark(sources, coverage));
+    return check_freshness(self, coverage);
+}
+
+static const char *choose_root(void *context, const char *stored_root, const char *example) {
+    loader *self = context;
+    pt_project *project = &self->sources->project;
+    if (self->snapshot_root)
+        return self->snapshot_root;
+    const char *here = pt_arena_format(&project->arena, "%s%s", project->root, example);
+    if (here && (project->root_is_known || pt_is_regular_file(here)))
+        self->snapshot_root = project->root;
+    else if (here)
+        self->snapshot_root = pt_arena_string(&project->arena, pt_string_of(stored_root));
+    return self->snapshot_root;
+}
+
+static pt_error *parse_snapshot(loader *self, pt_bytes contents, pt_coverage *coverage,
+                                const char **commit) {
+    pt_coverage_options options = pt_sources_options(self->sources);
+    pt_snapshot_origin origin = {0};
+    PT_TRY(pt_sources_loaded(self->sources, pt_parse_snapshot(contents, choose_root, self, &options,
+                                                              coverage, &origin)));
+    *commit = origin.commit;
+    return NULL;
+}
+
+static pt_error *load_snapshot(loader *self, const char *path) {
+    pt_report *report = self->report;
+    PT_SCOPED(pt_arena_free) pt_arena scratch = {0};
+    pt_bytes contents;
+    pt_coverage *coverage = NULL;
+    const char *commit = NULL;
+    PT_TRY(pt_read_file(path, &scratch, &contents));
+    PT_TRY(new_part(self, path, &coverage));
+    PT_TRY(pt_error_in_file(parse_snapshot(self, contents, coverage, &commit), path));
+    bool agrees = !report->has_stored_input ||
+                  (commit && report->commit && strcmp(commit, report->commit) == 0);
+    report->commit = agrees ? commit : NULL;
+    report->has_stored_input = true;
+    return pt_sources_mark(self->sources, coverage);
+}
+
+static pt_error *load_tracefiles(loader *self) {
+    const pt_words *paths = &self->inputs->tracefiles;
+    pt_coverage_options options = pt_sources_options(self->sources);
+    pt_coverage *coverage = NULL;
+    PT_TRY(new_part(self, paths->count == 1 ? paths->items[0] : "an lcov file", &coverage));
+    self->parts.items[self->parts.count - 1].has_assumed_hashes = true;
+    PT_TRY(pt_sources_loaded(self->sources, pt_read_lcov_files(paths, &options, coverage)));
+    PT_TRY(pt_sources_mark(self->sources, coverage));
+    forget_changed_versions(coverage);
+    return NULL;
+}
+
+static pt_error *load_parts(loader *self) {
+    const pt_report_inputs *inputs = self->inputs;
+    pt_report_sources *sources = self->sources;
+    if (inputs->pairing)
+        PT_TRY(load_profiles(self));
+    if (inputs->pairing && inputs->snapshots.count)
+        PT_TRY_ALLOC(self->snapshot_root =
+                         pt_project_base(&sources->project, &self->parts.items[0].coverage));
+    sources->is_reading_snapshot = true;
+    for (size_t i = 0; i < inputs->snapshots.count; i++)
+        PT_TRY(load_snapshot(self, inputs->snapshots.items[i]));
+    sources->is_reading_snapshot = false;
+    return inputs->tracefiles.count ? load_tracefiles(self) : NULL;
+}
+
+static pt_error *judge_conditions(void *context, pt_marks *marks) {
+    (void)context;
+    return pt_judge_conditions(marks->file);
+}
+
+static pt_error *load_sum(loader *self) {
+    pt_report_sources *sources = self->sources;
+    PT_TRY(load_parts(self));
+    if (!sources->inside_count && sources->outside_count && !sources->settings->source_root) {
+        /* With no source in this checkout, the inputs were made from another. */
+        sources->selection.is_confined = sources->project.root_is_known = false;
+        sources->outside_count = 0;
+        self->snapshot_root = NULL;
+        self->report->has_stored_input = false;
+        free_parts(self);
+        PT_TRY(load_parts(self));
+    }
+    pt_coverage *sum = &self->report->coverage;
+    if (self->parts.count > 1) {
+        PT_TRY(pt_add_coverage(self->parts.items, self->parts.count, sum));
+    } else {
+        *sum = self->parts.items[0].coverage;
+        self->parts.count = 0;
+    }
+    return sum->has_stated_totals ? NULL : pt_mark_files(sum, judge_conditions, NULL);
+}
+
+static pt_error *parse_baseline(loader *self, pt_bytes contents, pt_coverage *baseline) {
+    pt_report_sources *sources = self->sources;
+    pt_comparison *comparison = &self->report->comparison;
+    const char *commit = NULL;
+    sources->is_reading_baseline = true;
+    sources->is_reading_snapshot = !self->inputs->pairing && !self->inputs->tracefiles.count;
+    pt_coverage_options options = pt_sources_options(sources);
+    if (pt_looks_like_snapshot(contents))
+        PT_TRY(parse_snapshot(self, contents, baseline, &commit));
+    else if (pt_looks_like_lcov(contents))
+        PT_TRY(pt_sources_loaded(sources, pt_parse_lcov(contents, &options, baseline)));
+    else
+        return pt_error_new(PT_ERROR_UNSUPPORTED, "a baseline must be a snapshot or an lcov file");
+    PT_TRY_ALLOC(!commit ||
+                 (comparison->commit = pt_arena_string(&comparison->arena, pt_string_of(commit))));
+    if (!baseline->files.count)
+        return pt_error_new(PT_ERROR_NOT_FOUND,
+                            "the baseline has none of this project's sources; if they "
+                            "were elsewhere, add --path-equivalence=OLD,NEW");
+    PT_TRY(pt_sources_mark(sources, baseline));
+    return pt_mark_files(baseline, judge_conditions, NULL);
+}
+
+static pt_error *compare_with_baseline(loader *self, const char *path) {
+    pt_report *report = self->report;
+    PT_SCOPED(pt_coverage_free) pt_coverage baseline = {0};
+    PT_SCOPED(pt_arena_free) pt_arena scratch = {0};
+    pt_bytes contents;
+    self->snapshot_root = report->result.base;
+    PT_TRY(pt_read_file(path, &scratch, &contents));
+    PT_TRY(pt_error_in_file(parse_baseline(self, contents, &baseline), path));
+    report->result.comparison = &report->comparison;
+    return pt_compare(&baseline, &report->coverage,
+                      self->sources->has_diff ? &self->sources->changes : NULL,
+                      &report->comparison);
+}
+
+static pt_error *limit_to_changes(const pt_report_sources *sources, pt_report *report) {
+    if (sources->wants_snapshot) {
+        PT_TRY(pt_report_put(report, &(pt_report_output){.format = PT_REPORT_SNAPSHOT},
+                             &report->whole_project, &(pt_totals){0}));
+        PT_TRY(pt_output_finish(&report->whole_project));
+    }
+    report->result.only_changes = true;
+    return pt_limit_to_changes(&sources->changes, &report->coverage);
+}
+
+pt_error *pt_load_results(pt_report_sources *sources, const pt_report_inputs *inputs,
+                          pt_report *report) {
+    if (inputs->pairing) {
+        pt_coverage_options options = pt_project_options(sources);
+        PT_TRY(
+            pt_survey_binaries(inputs->pairing, inputs->objects, inputs->is_whole_build, &options));
+        PT_TRY(tell_of_stale_binaries(inputs->pairing, sources->messenger));
+    }
+    PT_SCOPED(free_parts) loader self = {.sources = sources, .inputs = inputs, .report = report};
+    PT_TRY(load_sum(&self));
+    PT_TRY(pt_sources_list_absent(sources, &report->coverage));
+    PT_TRY(pt_sources_conclude(sources, &report->coverage));
+
+    const char *base = self.snapshot_root ? self.snapshot_root
+                                          : pt_project_base(&sources->project, &report->coverage);
+    PT_TRY_ALLOC(base);
+    report->result = (pt_result){.coverage = &report->coverage, .base = base};
+    report->lists_sources = sources->listed.count;
+    /* The project's texts, and with them `base`, pass to the report. */
+    report->project = sources->project;
+    sources->project.arena = (pt_arena){0};
+    if (sources->settings->baseline)
+        PT_TRY(compare_with_baseline(&self, sources->settings->baseline));
+    return sources->has_diff ? limit_to_changes(sources, report) : NULL;
+}
