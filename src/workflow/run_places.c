@@ -61,8 +61,8 @@ static pt_error *share_record(pt_run *run) {
         return NULL;
     PT_SCOPED(pt_run_record_free) pt_run_record all = {0};
     PT_TRY(pt_run_record_join(&run->folder.own, &all));
-    pt_run_files shared = {outer->folder, pt_format_word(&run->folder.arena, "%s%s", outer->prefix,
-                                                         run->folder.own.prefix)};
+    pt_run_files shared = {outer->folder, pt_arena_format(&run->folder.arena, "%s%s", outer->prefix,
+                                                          run->folder.own.prefix)};
     PT_TRY_ALLOC(shared.prefix);
     return pt_run_record_write(&shared, &all);
 }
@@ -131,6 +131,7 @@ static pt_error *search_for_strays(pt_report_job *job, pt_run *run, const pt_wor
         if (pt_is_folder(place))
             PT_TRY(pt_add_word(&found, &record->arena, "%s", path));
         record->replaces_places &= !pt_is_folder(place);
+        job->inputs.is_whole_build &= !pt_is_folder(place);
     }
     if (!found.count)
         return NULL;

@@ -52,7 +52,7 @@ pt_error *pt_find_last_run(pt_arena *arena, const char **folder) {
     for (pt_string above = pt_string_of(project.current_folder); above.size > shortest;) {
         above = pt_folder_of((pt_string){above.data, above.size - 1});
         const char *path =
-            pt_format_word(arena, "%.*s" PT_DEFAULT_PROFILE_FOLDER, PT_STRING_ARGS(above));
+            pt_arena_format(arena, "%.*s" PT_DEFAULT_PROFILE_FOLDER, PT_STRING_ARGS(above));
         PT_TRY_ALLOC(path);
         /* Outside a checkout the way up may pass /tmp, where anyone can leave one. */
         struct stat status;
@@ -126,8 +126,8 @@ static pt_error *follow_move(const move *tree, const char *entry, bool is_glob, 
     if ((then.size && strncmp(entry, then.data, then.size) != 0) ||
         (entry[then.size] && entry[then.size] != '/'))
         return NULL;
-    PT_TRY_ALLOC(*moved = pt_format_word(arena, "%.*s%s", PT_STRING_ARGS(pt_output_text(&now)),
-                                         entry + then.size));
+    PT_TRY_ALLOC(*moved = pt_arena_format(arena, "%.*s%s", PT_STRING_ARGS(pt_output_text(&now)),
+                                          entry + then.size));
     return NULL;
 }
 
@@ -206,7 +206,7 @@ static pt_error *settle_places(pt_run_record *record, bool knows_all_places) {
         if (!lies_in(&all, all.items[i], true))
             PT_TRY_ALLOC(PT_PUSH(searched, all.items[i]));
 
-    const char *base = pt_format_word(&record->arena, "%s/", current);
+    const char *base = pt_arena_format(&record->arena, "%s/", current);
     PT_TRY_ALLOC(base);
     pt_words *both[] = {searched, &record->places};
     for (size_t i = 0; i < PT_COUNT_OF(both); i++)

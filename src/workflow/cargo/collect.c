@@ -116,8 +116,8 @@ static pt_error *take_profile(collector *self, const char *path) {
 /* A library counts in full, also where the linker has taken nothing from it. */
 static pt_error *take_library(collector *self, const char *stem) {
     const char *path =
-        pt_format_word(self->arena, "%.*slib%s.rlib",
-                       PT_STRING_ARGS(pt_folder_of(pt_string_of(stem))), pt_file_name_of(stem));
+        pt_arena_format(self->arena, "%.*slib%s.rlib",
+                        PT_STRING_ARGS(pt_folder_of(pt_string_of(stem))), pt_file_name_of(stem));
     PT_TRY_ALLOC(path);
     PT_SCOPED(pt_object_close) pt_object object = {0};
     pt_error *error = pt_object_open(&object, path); /* for LTO it holds only bitcode */
@@ -151,8 +151,8 @@ static pt_error *take_unit(collector *self, const char *output) {
         PT_TRY(take_path(self, inputs.items[i]));
     for (size_t i = 0; i < profiles.count; i++) {
         const char *path =
-            pt_format_word(self->arena, "%s/%smacro-%zu.profraw", self->files->folder,
-                           self->files->prefix, self->profile_count++);
+            pt_arena_format(self->arena, "%s/%smacro-%zu.profraw", self->files->folder,
+                            self->files->prefix, self->profile_count++);
         PT_TRY_ALLOC(path);
         PT_TRY(pt_link_or_copy(profiles.items[i], path));
         PT_TRY(take_profile(self, path));

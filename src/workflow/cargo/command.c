@@ -1,6 +1,7 @@
 #include "workflow/cargo/command.h"
 
 #include "base/path.h"
+#include "base/text.h"
 
 const char *pt_take_option(const char *const *words, size_t *index, const char *name) {
     const char *word = words[*index];
@@ -13,13 +14,9 @@ const char *pt_take_option(const char *const *words, size_t *index, const char *
     return word[size] == '=' ? word + size + 1 : is_short ? word + size : NULL;
 }
 
-static bool is_one_of(const char *word, const char *const *list) {
-    while (word && *list && strcmp(word, *list) != 0)
-        list++;
-    return word && *list;
+static bool is_one_of(const char *word, const char *list) {
+    return word && pt_is_listed(list, pt_string_of(word));
 }
-
-#define IS_ONE_OF(word, ...) is_one_of(word, (const char *const[]){__VA_ARGS__, NULL})
 
 /* Short options may follow flags in one word, as in -qp NAME. */
 static const char *take_package(const char *const *words, size_t *index) {
@@ -56,7 +53,7 @@ static pt_error *read_option(const char *const *words, size_t *index, pt_cargo_c
     else if ((value = pt_take_option(words, index, "--manifest-path")))
         parsed->manifest_path = value;
     else
-        parsed->all_packages |= IS_ONE_OF(words[*index], "--workspace", "--all");
+        parsed->all_packages |= is_one_of(words[*index], " --workspace --all ");
     return NULL;
 }
 
@@ -81,7 +78,7 @@ static pt_error *read_cargo_words(const char *const *words, size_t *index,
             PT_TRY(read_option(words, index, parsed));
         else if (!subcommand)
             subcommand = word;
-        else if (IS_ONE_OF(subcommand, "run", "r"))
+        else if (is_one_of(subcommand, " run r "))
             break; /* the rest is the program's */
         else if (!second)
             second = word;
@@ -89,8 +86,8 @@ static pt_error *read_cargo_words(const char *const *words, size_t *index,
             PT_TRY_ALLOC(PT_PUSH(&parsed->rest, words[i]));
     }
     parsed->runs_tests =
-        IS_ONE_OF(subcommand, "test", "t", "run", "r", "bench") ||
-        (IS_ONE_OF(subcommand, "nextest") && IS_ONE_OF(second, "run", "r") && !is_prebuilt);
+        is_one_of(subcommand, " test t run r bench ") ||
+        (is_one_of(subcommand, " nextest ") && is_one_of(second, " run r ") && !is_prebuilt);
     return NULL;
 }
 

@@ -13,7 +13,7 @@
 #include <sys/utsname.h>
 
 pt_error *pt_cargo_tool_path(const char *name, pt_arena *arena, const char **path) {
-    const char *relative = pt_format_word(arena, "libexec/proftally/%s", name);
+    const char *relative = pt_arena_format(arena, "libexec/proftally/%s", name);
     PT_TRY_ALLOC(relative);
     return pt_installed_path(relative, arena, path);
 }

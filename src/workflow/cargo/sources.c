@@ -74,7 +74,7 @@ static pt_error *add_tests(const pt_cargo_workspace *workspace, const pt_cargo_p
     static const char *const names[] = {"tests", "benches", "examples"};
     size_t first = globs->tests->count;
     for (size_t i = 0; i < PT_COUNT_OF(names); i++) {
-        const char *folder = pt_format_word(globs->arena, "%s/%s", package->folder, names[i]);
+        const char *folder = pt_arena_format(globs->arena, "%s/%s", package->folder, names[i]);
         PT_TRY_ALLOC(folder);
         PT_TRY(pt_is_folder(folder) ? add_test(workspace, package, pt_string_of(folder), globs)
                                     : NULL);

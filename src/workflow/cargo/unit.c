@@ -21,8 +21,8 @@ const char *pt_stem_of_output(const char *path, pt_arena *arena) {
     if (pt_split(pt_string_of(pt_file_name_of(path)), '.', &name, &extension) &&
         !pt_ends_with(extension, "exe") && !pt_ends_with(extension, "dll"))
         pt_consume_prefix(&name, "lib");
-    return pt_format_word(arena, "%.*s%.*s", PT_STRING_ARGS(pt_folder_of(pt_string_of(path))),
-                          PT_STRING_ARGS(name));
+    return pt_arena_format(arena, "%.*s%.*s", PT_STRING_ARGS(pt_folder_of(pt_string_of(path))),
+                           PT_STRING_ARGS(name));
 }
 
 static pt_error *remove_file(void *context, const char *path) {
@@ -31,7 +31,7 @@ static pt_error *remove_file(void *context, const char *path) {
 }
 
 pt_error *pt_unit_begin(const char *stem, pt_arena *arena, pt_words *variables) {
-    const char *folder = pt_format_word(arena, FOLDER, stem);
+    const char *folder = pt_arena_format(arena, FOLDER, stem);
     PT_TRY_ALLOC(folder);
     if (pt_is_folder(folder))
         PT_TRY(pt_walk_folder(folder, &(pt_walk){.visit_file = remove_file}));
@@ -45,8 +45,8 @@ pt_error *pt_unit_begin(const char *stem, pt_arena *arena, pt_words *variables) 
 }
 
 pt_error *pt_unit_finish(const char *stem, const pt_words *inputs, pt_arena *arena) {
-    const char *folder = pt_format_word(arena, FOLDER, stem);
-    const char *path = pt_format_word(arena, NOTE, stem);
+    const char *folder = pt_arena_format(arena, FOLDER, stem);
+    const char *path = pt_arena_format(arena, NOTE, stem);
     PT_TRY_ALLOC(folder && path);
     PT_TRY(pt_make_folders(folder));
     PT_SCOPED(pt_output_free) pt_output note = {0};
@@ -69,9 +69,10 @@ static pt_error *add_if_profile(void *context, const char *path) {
 
 pt_error *pt_unit_read(const char *stem, pt_arena *arena, pt_words *inputs, pt_words *profiles,
                        bool *is_known) {
-    const char *folder = pt_format_word(arena, FOLDER, stem);
-    const char *path = pt_format_word(arena, NOTE, stem);
-    const char *dependencies = pt_format_word(arena, "%s.d", stem); /* each compilation writes it */
+    const char *folder = pt_arena_format(arena, FOLDER, stem);
+    const char *path = pt_arena_format(arena, NOTE, stem);
+    const char *dependencies =
+        pt_arena_format(arena, "%s.d", stem); /* each compilation writes it */
     PT_TRY_ALLOC(folder && path && dependencies);
     int64_t noted = pt_modification_time(path);
     *is_known = noted && noted >= pt_modification_time(dependencies);

@@ -152,7 +152,7 @@ static const char *locate_configured(const char *path, pt_arena *arena) {
     for (char *end = is_relative && current ? strchr(current, '\0') : NULL; end;
          end = strrchr(current, '/')) {
         *end = '\0';
-        const char *found = pt_format_word(arena, "%s/%s", current, path);
+        const char *found = pt_arena_format(arena, "%s/%s", current, path);
         if (!found || access(found, X_OK) == 0)
             return found;
     }

@@ -50,7 +50,7 @@ static pt_error *put_users_wrapper_first(pt_invocation *call) {
 
 /* Cargo reads rustc's list of dependencies after us, and rebuilds if a variable there changes. */
 static pt_error *depend_on(pt_invocation *call, const char *stem, const char *variable) {
-    const char *path = pt_format_word(&call->arena, "%s.d", stem);
+    const char *path = pt_arena_format(&call->arena, "%s.d", stem);
     PT_TRY_ALLOC(path);
     if (!pt_is_regular_file(path))
         return NULL;
@@ -83,8 +83,8 @@ pt_error *pt_wrap_rustc(const char *const *arguments, pt_child_ending *ending) {
         return pt_become(call.command.items, call.variables.items, ending);
     }
 
-    const char *stem = pt_format_word(&call.arena, "%s/%s%s", call.output_folder, call.crate_name,
-                                      call.name_suffix);
+    const char *stem = pt_arena_format(&call.arena, "%s/%s%s", call.output_folder, call.crate_name,
+                                       call.name_suffix);
     PT_TRY_ALLOC(stem);
     if (pt_build_is_ours())
         PT_TRY(instrument(&call));

@@ -48,7 +48,7 @@ static pt_error *prepare_doctests(pt_invocation *call, const pt_messenger *messe
         PT_TRY(PT_SAY_NOTE(messenger, "doctests run, but are counted only from Rust 1.%d on",
                            FIRST_RUST_WITH_RUNNERS));
     const char *unused =
-        pt_format_word(&call->arena, "%s/doctests", pt_variable(PT_TARGET_VARIABLE));
+        pt_arena_format(&call->arena, "%s/doctests", pt_variable(PT_TARGET_VARIABLE));
     PT_TRY_ALLOC(unused);
     return pt_unit_begin(unused, &call->arena, &call->variables);
 }

@@ -67,8 +67,8 @@ pt_error *pt_list_run_profiles(const pt_run_files *files, pt_arena *arena, pt_wo
 }
 
 const char *pt_side_file(const pt_run_files *files, const char *name, pt_arena *arena) {
-    return pt_format_word(arena, "%s/" PT_TEMPORARY_PREFIX "%s%s", files->folder, files->prefix,
-                          name);
+    return pt_arena_format(arena, "%s/" PT_TEMPORARY_PREFIX "%s%s", files->folder, files->prefix,
+                           name);
 }
 
 bool pt_is_from_inner_run(const pt_run_files *files, const char *path) {
@@ -122,7 +122,7 @@ static pt_error *choose_prefix(pt_run_folder *folder) {
     if (getentropy(&serial, sizeof serial) != 0)
         return pt_error_system(errno, "getentropy");
     PT_TRY_ALLOC(folder->own.prefix =
-                     pt_format_word(&folder->arena, "%srun-%012" PRIx64 "-", start, serial >> 16));
+                     pt_arena_format(&folder->arena, "%srun-%012" PRIx64 "-", start, serial >> 16));
     return NULL;
 }
 
@@ -155,7 +155,7 @@ pt_error *pt_add_run_variables(pt_run_folder *folder, bool by_build_id, pt_words
     pt_arena *arena = &folder->arena;
     /* A pattern cannot spell a percent sign, and Jenkins puts them in the names of workspaces. */
     const char *place = strchr(folder->own.folder, '%')
-                            ? pt_format_word(arena, "/proc/%d/fd/%d", getpid(), folder->descriptor)
+                            ? pt_arena_format(arena, "/proc/%d/fd/%d", getpid(), folder->descriptor)
                             : folder->own.folder;
     const char *list = folder->binary_list = pt_side_file(&folder->own, "binaries", arena);
     PT_TRY_ALLOC(place && list);
@@ -219,8 +219,8 @@ pt_error *pt_share_with_outer_run(pt_run_folder *folder) {
         pt_string name = pt_string_of(pt_file_name_of(paths.items[i]));
         const char *start =
             pt_consume_prefix(&name, PT_TEMPORARY_PREFIX) ? PT_TEMPORARY_PREFIX : "";
-        const char *shared = pt_format_word(&folder->arena, "%s/%s%s%s", folder->outer.folder,
-                                            start, folder->outer.prefix, name.data);
+        const char *shared = pt_arena_format(&folder->arena, "%s/%s%s%s", folder->outer.folder,
+                                             start, folder->outer.prefix, name.data);
         PT_TRY_ALLOC(shared);
         PT_TRY(pt_link_or_copy(paths.items[i], shared));
     }

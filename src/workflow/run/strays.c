@@ -131,7 +131,7 @@ static pt_error *visit(search *self, const char *name, unsigned depth) {
         if (tree.size)
             return NULL;
         PT_TRY(add_matches(self, pt_string_of(path), "*"));
-        const char *makefile = pt_format_word(self->arena, "%s/Makefile", path);
+        const char *makefile = pt_arena_format(self->arena, "%s/Makefile", path);
         PT_TRY_ALLOC(makefile);
         return visit(self, makefile, depth);
     }

@@ -2,14 +2,6 @@
 
 #include "base/text.h"
 
-char *pt_format_word(pt_arena *arena, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    char *word = pt_arena_vformat(arena, format, arguments);
-    va_end(arguments);
-    return word;
-}
-
 pt_error *pt_add_word(pt_words *words, pt_arena *arena, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

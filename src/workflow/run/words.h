@@ -5,9 +5,6 @@
 #include "base/arena.h"
 #include "base/error.h"
 
-/* Formats as printf does. NULL if out of memory. */
-PT_PRINTF(2) char *pt_format_word(pt_arena *arena, const char *format, ...);
-
 /* Appends a formatted word. */
 PT_PRINTF(3) pt_error *pt_add_word(pt_words *words, pt_arena *arena, const char *format, ...);
 

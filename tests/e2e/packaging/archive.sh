@@ -1,8 +1,8 @@
-# The TGZ works wherever it is unpacked and moved to, and so does its CMake package.
+# The TGZ works wherever it is unpacked and moved to, and so do its CMake package and Cargo runs.
 source "${0%/*}/../../lib.sh"
 source "$HERE/support/common.sh"
 
-need cmake man pkg-config
+need cargo cmake man pkg-config
 provide_compilers
 package TGZ
 tar xzf packages/*.tar.gz
@@ -16,3 +16,9 @@ follow_doc recipes.md "CMake, for chosen targets" >/dev/null
 assert_contains coverage.info DA:4,1
 assert_contains coverage.info DA:3,0
 assert_lacks coverage.info sign_test.c
+
+mkdir -p ../crate/src && cd ../crate || exit
+printf '[package]\nname = "one"\nversion = "0.1.0"\n[workspace]\n' >Cargo.toml
+printf '/// ```\n/// one::one();\n/// ```\npub fn one() {}\n' >src/lib.rs
+assert_status 0 proftally run --format=lcov -- cargo test --offline --doc
+assert_contains stdout DA:4,1
