@@ -58,8 +58,10 @@ pt_standing pt_standing_at(const pt_source_file *file, pt_position site, unsigne
 
 static uint32_t find_last_line(const pt_source_file *file) {
     uint32_t last = file->last_line;
+    for (size_t i = 0; i < file->function_count; i++)
+        last = PT_MAX(last, file->functions[i]->end_line);
     for (const pt_part_use *use = file->uses; use < file->uses + file->use_count; use++)
-        for (uint32_t i = 0; i < use->region_count; i++)
+        for (uint32_t i = 0; use->part != PT_MAIN_PART && i < use->region_count; i++)
             last = PT_MAX(last, use->regions[i].end.line);
     const pt_line_table *table = file->table;
     if (table && table->lines.count)
@@ -98,6 +100,18 @@ static pt_error *keep_exclusions(pt_marks *marks) {
     return NULL;
 }
 
+static uint8_t find_used_flags(const uint8_t *flags, size_t count) {
+    uint64_t used = 0;
+    size_t i = 0;
+    for (; i + sizeof used <= count; i += sizeof used)
+        used |= pt_load64(flags + i, false);
+    for (; i < count; i++)
+        used |= flags[i];
+    for (unsigned shift = 32; shift >= 8; shift /= 2)
+        used |= used >> shift;
+    return (uint8_t)used;
+}
+
 static pt_error *mark_file(void *context, size_t item, unsigned worker) {
     const mark_job *job = context;
     pt_marks *marks = &job->workers[worker];
@@ -113,10 +127,7 @@ static pt_error *mark_file(void *context, size_t item, unsigned worker) {
         PT_TRY_ALLOC(PT_PUSH(&marks->exclusions, file->exclusions[i]));
 
     PT_TRY(job->mark(job->context, marks));
-    uint8_t used = 0;
-    for (size_t line = 0; line <= file->last_line; line++)
-        used |= marks->flags[line];
-    file->used_flags = used;
+    file->used_flags = find_used_flags(marks->flags, (size_t)file->last_line + 1);
     file->line_flags = marks->flags;
     return keep_exclusions(marks);
 }

@@ -38,15 +38,42 @@ pt_error *pt_source_read_path(pt_source_text *source, const char *path) {
     return pt_source_find_lines(source);
 }
 
-pt_error *pt_source_find_lines(pt_source_text *source) {
-    source->line_starts.count = 0;
-    const char *text = source->text.items, *end = text + source->text.count;
-    for (const char *line = text; line != end;) {
-        PT_TRY_ALLOC(PT_PUSH(&source->line_starts, (uint32_t)(line - text)));
-        const char *newline = memchr(line, '\n', (size_t)(end - line));
-        line = newline ? newline + 1 : end;
+/* A bit for each line feed among 64 bytes. Lines are too short for memchr to pay for its calls. */
+static inline uint64_t find_line_feeds(const char *block) {
+    typedef uint8_t bytes __attribute__((vector_size(16)));
+    const uint64_t lowest_bits = UINT64_C(0x0101010101010101),
+                   gather = UINT64_C(0x0102040810204080);
+    uint8_t equal[64];
+    for (size_t i = 0; i < sizeof equal; i += sizeof(bytes)) {
+        bytes some;
+        memcpy(&some, block + i, sizeof some);
+        some = (bytes)(some == '\n');
+        memcpy(equal + i, &some, sizeof some);
     }
-    PT_TRY_ALLOC(PT_PUSH(&source->line_starts, (uint32_t)source->text.count));
+    uint64_t bits = 0;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < sizeof equal; i += 8)
+        bits |= (pt_load64(equal + i, false) & lowest_bits) * gather >> 56 << i;
+    return bits;
+}
+
+pt_error *pt_source_find_lines(pt_source_text *source) {
+    enum { BLOCK = 64 };
+    size_t size = source->text.count, count = 1;
+    for (size_t start = 0; start <= size; start += BLOCK) {
+        char last[BLOCK];
+        const char *block = source->text.items + start;
+        if (size - start < BLOCK)
+            block = memcpy(memset(last, 0, BLOCK), block, size - start);
+        PT_TRY_ALLOC(PT_RESERVE(&source->line_starts, count + BLOCK + 1));
+        for (uint64_t bits = find_line_feeds(block); bits; bits &= bits - 1)
+            source->line_starts.items[count++] =
+                (uint32_t)start + (uint32_t)__builtin_ctzll(bits) + 1;
+    }
+    source->line_starts.items[0] = 0;
+    if (source->line_starts.items[count - 1] != size)
+        source->line_starts.items[count++] = (uint32_t)size;
+    source->line_starts.count = count;
     source->line_count = (uint32_t)source->line_starts.count - 1;
     return NULL;
 }

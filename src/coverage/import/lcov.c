@@ -11,7 +11,8 @@ typedef struct {
     pt_lines lines;
     pt_source_file *file; /* of the open record, or NULL */
     pt_line_table table;
-    pt_map functions; /* by the hash of a name, or by FNL's index */
+    pt_map functions;          /* by the hash of a name, or by FNL's index */
+    uint32_t stated_functions; /* by FNF */
     bool has_record;
 } lcov_reader;
 
@@ -81,7 +82,7 @@ static pt_error *read_function(lcov_reader *self, pt_string rest) {
         row.name = rest;
     else
         row.last_line = 0;
-    return add_function(self, pt_function_name_key(row.name), row);
+    return add_function(self, pt_hash(row.name.data, row.name.size), row);
 }
 
 static pt_error *read_function_place(lcov_reader *self, pt_string rest) {
@@ -100,7 +101,7 @@ static pt_error *read_function_count(lcov_reader *self, pt_string rest, bool by_
     if ((by_index && !parse_u32(take_field(&rest), UINT32_MAX, &index)) ||
         !parse_count(take_field(&rest), &count) || !rest.size)
         return malformed(self, "expected FNDA:COUNT,NAME or FNA:INDEX,COUNT,NAME");
-    if (!pt_map_get(&self->functions, by_index ? index : pt_function_name_key(rest), &at))
+    if (!pt_map_get(&self->functions, by_index ? index : pt_hash(rest.data, rest.size), &at))
         return malformed(self, "this count is for a function that no FN or FNL row has placed");
     pt_function_row *row = &self->table.functions.items[at];
     row->count = pt_saturating_add(row->count, count);
@@ -167,12 +168,28 @@ static pt_error *open_record(lcov_reader *self, pt_string path) {
     if (!path.size || memchr(path.data, '\0', path.size))
         return malformed(self, "expected SF:PATH");
     self->has_record = true;
+    self->stated_functions = UINT32_MAX;
     return pt_builder_add_file(&self->builder, path, true, &self->file);
+}
+
+/* llvm-cov has a row for each instantiation, but like us counts a template once in its FNF. */
+static void join_instantiations(pt_line_table *table) {
+    pt_function_row *rows = table->functions.items;
+    size_t count = 0;
+    for (size_t i = 0; i < table->functions.count; i++) {
+        if (count && rows[count - 1].first_line == rows[i].first_line)
+            rows[count - 1].count = pt_saturating_add(rows[count - 1].count, rows[i].count);
+        else
+            rows[count++] = rows[i];
+    }
+    table->functions.count = count;
 }
 
 static pt_error *close_record(lcov_reader *self) {
     pt_line_table *table = &self->table;
     pt_settle_table(table);
+    if (self->stated_functions < table->functions.count)
+        join_instantiations(table);
     if (self->file->kept)
         PT_TRY(pt_add_table(&self->builder, self->file, table, self->input));
     table->lines.count = table->functions.count = table->outcomes.count = table->conditions.count =
@@ -198,6 +215,8 @@ static pt_error *read_row(lcov_reader *self, pt_string row) {
         return malformed(self, "this is no row of an lcov file");
     if (pt_is_listed(" SF KF ", kind))
         return open_record(self, pt_trim(rest));
+    if (pt_is_listed(" FNF ", kind) && !parse_u32(rest, UINT32_MAX, &self->stated_functions))
+        return malformed(self, "expected FNF:COUNT");
     if (!pt_is_listed(" DA BRDA FN FNL FNDA FNA MCDC ", kind))
         return NULL;
     if (!self->file)

@@ -18,7 +18,9 @@ typedef struct {
 
 typedef struct {
     _Alignas(64) pt_unpacker unpacker;
-    pt_arena arena, scratch;
+    PT_VECTOR(uint8_t) packed;
+    ZSTD_DCtx *decompressor;
+    pt_arena arena;
 } unpack_worker;
 
 typedef struct {
@@ -35,7 +37,8 @@ static void free_reader(snapshot_reader *self) {
     for (unsigned i = 0; self->workers && i < self->threads; i++) {
         pt_arena_adopt(&self->builder.coverage->arena, &self->workers[i].arena);
         PT_VECTOR_FREE(&self->workers[i].unpacker.functions);
-        pt_arena_free(&self->workers[i].scratch);
+        PT_VECTOR_FREE(&self->workers[i].packed);
+        ZSTD_freeDCtx(self->workers[i].decompressor);
     }
     free(self->workers);
     pt_builder_free(&self->builder);
@@ -169,11 +172,18 @@ static pt_error *unpack_row(void *context, size_t item, unsigned worker_index) {
     pt_bytes frame = self->rows.items[item].data;
     if (!frame.size)
         return NULL;
-    pt_bytes packed;
-    pt_arena_reset(&worker->scratch);
-    PT_TRY(pt_expand_zstd(frame, ZSTD_getFrameContentSize(frame.data, frame.size), &worker->scratch,
-                          &packed));
-    return pt_unpack_file(&worker->unpacker, packed, self->files[item]);
+    /* One decompressor serves all rows: making one asks the processor for its features, which is
+     * slow in a VM. */
+    uint64_t size = ZSTD_getFrameContentSize(frame.data, frame.size);
+    PT_TRY(pt_check_expansion(frame.size, size));
+    PT_TRY_ALLOC(PT_RESERVE(&worker->packed, (size_t)size + 1) &&
+                 (worker->decompressor || (worker->decompressor = ZSTD_createDCtx())));
+    if (ZSTD_decompressDCtx(worker->decompressor, worker->packed.items, (size_t)size, frame.data,
+                            frame.size) != size)
+        return pt_error_new(PT_ERROR_MALFORMED, "the data of %s cannot be expanded",
+                            self->files[item]->path);
+    return pt_unpack_file(&worker->unpacker, (pt_bytes){worker->packed.items, (size_t)size},
+                          self->files[item]);
 }
 
 static int compare_indexes(const void *a, const void *b) {

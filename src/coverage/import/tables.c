@@ -107,11 +107,14 @@ static bool has_moved(const pt_function_row *a, const pt_function_row *b) {
                                         : a->first_line != b->first_line;
 }
 
-/* A template goes by the name of one instantiation, so a row is also known by its line. */
+/* A name may stand at two places. A template goes by the name of one instantiation, so a row is
+ * also known by its line. */
 static pt_error *index_functions(const pt_line_table *table, pt_map *index) {
     const pt_function_row *rows = table->functions.items;
     for (size_t i = 0; i < table->functions.count; i++) {
-        PT_TRY_ALLOC(pt_map_add(index, pt_function_name_key(rows[i].name), i));
+        uint64_t name = pt_function_name_key(rows[i].name);
+        PT_TRY_ALLOC(pt_map_add(index, name + rows[i].first_line, i) &&
+                     (pt_map_get(index, name, &(uint32_t){0}) || pt_map_add(index, name, i)));
         if (is_alone_on_its_line(rows, table->functions.count, i))
             PT_TRY_ALLOC(pt_map_add(index, rows[i].first_line, i));
     }
@@ -125,7 +128,9 @@ static pt_error *add_functions(pt_line_table *sum, const pt_line_table *more, pt
     for (size_t i = 0; i < more->functions.count; i++) {
         pt_function_row row = more->functions.items[i];
         uint32_t at;
-        bool has_name = pt_map_get(&index, pt_function_name_key(row.name), &at);
+        uint64_t name = pt_function_name_key(row.name);
+        bool has_name =
+            pt_map_get(&index, name + row.first_line, &at) || pt_map_get(&index, name, &at);
         if (has_name || (is_alone_on_its_line(more->functions.items, more->functions.count, i) &&
                          pt_map_get(&index, row.first_line, &at))) {
             pt_function_row *known = &sum->functions.items[at];

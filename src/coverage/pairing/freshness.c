@@ -27,11 +27,15 @@ static bool is_within_word(const char *at) {
 
 /* rustc's columns leave out a byte-order mark, so the first line proves nothing. */
 static bool range_fits(const pt_source_text *source, pt_position start, pt_position end) {
-    if (start.line <= 1 || pt_position_key(start) >= pt_position_key(end))
+    if (start.line <= 1 || !end.column || pt_position_key(start) >= pt_position_key(end))
         return end.line <= source->line_count + 1;
     const char *first = pt_source_at(source, start), *after = pt_source_at(source, end);
-    return first && after && !pt_is_space(*first) && !is_within_word(first) &&
-           (end.column == 1 || (!pt_is_space(after[-1]) && !is_within_word(after)));
+    if (!first || !after || pt_is_space(*first))
+        return false;
+    /* `= default` has its last letter for a body, and a case label reaches to its colon. */
+    return (!is_within_word(first) || after == first + 1) &&
+           (end.column == 1 || *after == ':' ||
+            (!pt_is_space(after[-1]) && !is_within_word(after)));
 }
 
 /* Other regions start and end in too many ways, such as after a macro's name. */

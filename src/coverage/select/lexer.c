@@ -22,7 +22,9 @@ static bool is_word_character(char c) {
            (uint8_t)c >= 0x80;
 }
 
-static bool take(pt_lexer *lexer, const char *text) {
+static inline bool take(pt_lexer *lexer, const char *text) {
+    if (lexer->at == lexer->end || *lexer->at != *text)
+        return false;
     pt_string rest = {lexer->at, (size_t)(lexer->end - lexer->at)};
     bool found = pt_consume_prefix(&rest, text);
     lexer->at = rest.data;

@@ -28,15 +28,16 @@ static void mark_lines(pt_marks *marks) {
         if (number == 1)
             line = pt_lines_of(pt_bytes_of_string(line)).rest;
         const char *at = line.data, *end = line.data + line.size;
-        while (at < end && pt_is_space(*at))
+        while (at < end && (uint8_t)*at <= ' ')
             at++;
         char first = at < end ? *at : '}';
         uint8_t flags = continues_directive ? PT_LINE_MACRO_BODY : 0;
         if (first == '#' && !is_rust && !continues_directive)
             flags = PT_LINE_DIRECTIVE;
         continues_directive = flags && at < end && end[-1] == '\\';
-        if ((first == '}' || first == ')' || first == ']' || first == '/') &&
-            is_only_braces((pt_lexer){at, end, is_rust}))
+        /* Clang's mappings already skip comments. */
+        if ((first == '}' || first == ')' || first == ']' || (first == '/' && is_rust)) &&
+            (end - at <= 1 || is_only_braces((pt_lexer){at, end, is_rust})))
             flags |= PT_LINE_BRACE;
         marks->flags[number] |= flags;
     }
