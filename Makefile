@@ -4,7 +4,7 @@ CMAKE_FLAGS ?=
 JOBS ?= $(shell nproc)
 CONFIGURE = cmake -S . -B build -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
 
-.PHONY: build install demo test lint bench clean
+.PHONY: build install demo test lint bench gpu-check clean
 
 build:
 	@scripts/install-deps.sh build
@@ -32,6 +32,10 @@ lint:
 bench: build
 	@scripts/install-deps.sh bench
 	bench/run.py $(AREAS)
+
+gpu-check: build
+	@scripts/install-deps.sh gpu-check
+	scripts/gpu-check/pack.sh build/gpu-check
 
 clean:
 	rm -rf build

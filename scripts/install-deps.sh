@@ -1,5 +1,5 @@
 #!/bin/bash
-# Installs what a job needs on Debian or Ubuntu. Usage: install-deps.sh build|demo|test|lint|bench...
+# Installs what a job needs on Debian or Ubuntu. Usage: install-deps.sh build|demo|test|lint|bench|gpu-check...
 # A compiler that the machine's sources lack is left out, and its tests are skipped; with CI=true
 # that is an error.
 set -euo pipefail
@@ -70,6 +70,11 @@ unpack_packages() {
 
 install_openmp() { unpack_packages "openmp-$1" "libomp-$1-dev" "libomp5-$1"; }
 
+install_gpu_tools() {
+  install_openmp 19
+  install_conda cuda ptxas --no-deps cuda-nvcc-tools=12.9 cuda-nvvm-tools=12.9
+}
+
 install_toolchains() {
   local version
   for version in 9 17 18 20 21; do
@@ -77,7 +82,7 @@ install_toolchains() {
   done
   install_conda 23 clang {clang,clangxx,compiler-rt}=23
   install_openmp 16
-  install_openmp 19
+  install_gpu_tools
   install_conda cargo-llvm-cov cargo-llvm-cov cargo-llvm-cov
   install_conda cargo-nextest cargo-nextest cargo-nextest
   command -v rustc >/dev/null || install_conda rust rustc rust
@@ -85,11 +90,15 @@ install_toolchains() {
 
 files=("$lists/build.txt")
 packages=()
-toolchains_wanted=false
+toolchains_wanted=false gpu_tools_wanted=false
 for job; do
   case $job in
   build) ;;
   demo) command -v clang >/dev/null || packages+=(clang) ;;
+  gpu-check)
+    packages+=(binutils clang-19 clang-tools-19 jq zstd)
+    gpu_tools_wanted=true
+    ;;
   lint) files+=("$lists/lint.txt") ;;
   test | bench)
     for file in "$lists"/*.txt; do
@@ -103,3 +112,4 @@ done
 mapfile -t -O "${#packages[@]}" packages < <(grep -hv '^\s*\(#\|$\)' "${files[@]}")
 install_packages "${packages[@]}"
 if $toolchains_wanted; then install_toolchains; fi
+if $gpu_tools_wanted; then install_gpu_tools; fi

@@ -31,7 +31,7 @@ bool pt_call_start(pt_call *call, pt_site *site) {
     call->kind = site->record->kind;
     call->phase = PT_UPDATING;
     call->id = ++last_id;
-    call->inferred = false;
+    call->inferred = call->replayed = call->recording = false;
     call->mappers_to_enter = 0;
     call->items = call->inline_items;
     call->own_count = call->count = call->last_match = 0;

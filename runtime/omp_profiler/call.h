@@ -48,9 +48,10 @@ typedef struct pt_call {
     bool estimated;
     uint64_t queue_end, later_ticks;
 
-    bool examines;       /* see confirm.h */
-    uint64_t peak_epoch; /* the device's, at the start */
-    bool inferred;       /* see inferred.h */
+    bool replayed, recording; /* see replay.h */
+    bool examines;            /* see confirm.h */
+    uint64_t peak_epoch;      /* the device's, at the start */
+    bool inferred;            /* see inferred.h */
     bool must_place_globals;
     unsigned step_weight; /* how many runs the times of its steps stand for; may be zero */
     size_t mappers_to_enter;

@@ -1,5 +1,6 @@
 #include "confirm.h"
 
+#include "devices.h"
 #include "globals.h"
 #include "own_calls.h"
 #include "references.h"
@@ -38,12 +39,16 @@ static bool examine_device(const pt_held *held) {
     pt_copy copy = held->copy;
     pt_mapping *mapping = copy.mapping;
     uint64_t serial = mapping->serial, clock = mapping->device->kernel_clock;
-    uintptr_t address = mapping->stay.row.address;
+    pt_maps_row_state row = mapping->stay.row;
     uint32_t device = mapping->device->number;
-    if (!address)
-        return true;
     pt_unlock();
-    pt_content content = pt_read_back(device, address + copy.offset, copy.size);
+    /* Without OMPT, the table's address may be missing or out of date. */
+    if (!pt_tool_is_connected() && row.kind < PT_ROW_BLOCK) {
+        __typeof__(&omp_get_mapped_ptr) address_of = PT_REAL(omp_get_mapped_ptr);
+        row.address = address_of ? (uintptr_t)address_of((void *)row.host, (int)device) : 0;
+    }
+    pt_content content =
+        row.address ? pt_read_back(device, row.address + copy.offset, copy.size) : (pt_content){0};
     if (!pt_lock())
         return false;
     if (content.known && mapping->serial == serial)
@@ -96,12 +101,11 @@ PT_COLD void pt_confirm_sends(pt_call *call, size_t first) {
             pt_confirm_send(call, item->begin, item->size, 0);
 }
 
-/* With the lock: whether leaving the construct will end the item's mapping. */
+/* With the lock: the item's mapping, if leaving the construct may end it. */
 static pt_mapping *ending_mapping(const pt_call *call, const pt_item *item) {
     pt_mapping *mapping = pt_is_mapped_item(item) ? pt_mapping_of(call, item) : NULL;
     if (!mapping || mapping->stay.row.kind != PT_ROW_MAPPED)
         return NULL;
-    /* With OMPT, the references of an exit construct have been dropped already. */
     uint64_t references = (uint64_t)mapping->stay.row.dynamic_count + mapping->stay.row.hold_count;
     return references <= 1 || item->type & PT_MAP_DELETE ? mapping : NULL;
 }
@@ -116,7 +120,7 @@ PT_COLD void pt_confirm_fetches(pt_call *call, size_t first) {
             if (ending || call->phase == PT_UPDATING || item->type & PT_MAP_ALWAYS)
                 pt_confirm_fetch(call, item->begin, item->size, 0);
         } else if (ending && call->inferred && call->kind == PT_SITE_EXIT_DATA) {
-            pt_confirm_last(ending);
+            pt_confirm_last(ending); /* since nothing will tell of its being freed */
         }
     }
 }
@@ -132,7 +136,7 @@ static bool deserves_last_look(const pt_held *held, bool spend) {
     uint64_t size = held->copy.size, charge = size < LEAST_CHARGE ? LEAST_CHARGE : size;
     uint64_t stays = stay->owner->counts->activity[PT_ACTIVITY_ALLOCATION].count;
     if (held->repeated)
-        return pt_is_due(stays, size);
+        return pt_is_due(stay->owner->site->record->counts.calls, size);
     if (stays > 2 || charge > SPECULATION_BUDGET - spent ||
         (size > CHEAP_SIZE && stay->owner->site->record->kind != PT_SITE_TARGET))
         return false;
@@ -188,7 +192,7 @@ static void map_alone(pt_omp_data_call *function, const pt_call *call, const pt_
 }
 
 PT_COLD void pt_confirm_hold(pt_call *call, const pt_construct *construct) {
-    if (construct->nowait || !PT_REAL(omp_get_mapped_ptr))
+    if (construct->nowait)
         return;
     call->location = construct->location;
     for (pt_item *item = call->items; item < call->items + call->own_count; item++) {
@@ -205,15 +209,7 @@ PT_COLD void pt_confirm_release(pt_call *call) {
     for (const pt_item *item = call->items; item < call->items + call->own_count; item++) {
         if (!item->held)
             continue;
-        void *address = PT_REAL(omp_get_mapped_ptr)((void *)item->begin, (int)call->device->number);
-        if (address && pt_lock()) {
-            pt_mapping *mapping = pt_table_find(call->device, item->begin, item->size, false);
-            if (mapping && !mapping->stay.row.address)
-                pt_table_place(mapping, (uintptr_t)address);
-            pt_unlock();
-            if (mapping)
-                pt_confirm_last(mapping);
-        }
+        pt_confirm_last(item->made);
         map_alone(PT_REAL(__tgt_target_data_end_mapper), call, item, 0);
     }
 }

@@ -7,6 +7,7 @@
 #include "inferred.h"
 #include "model/activity.h"
 #include "references.h"
+#include "replay.h"
 #include "support/real.h"
 #include "tracing.h"
 
@@ -92,8 +93,16 @@ PT_HOT bool pt_construct_begin(pt_call *call, const pt_construct *construct) {
         pt_unlock();
         return false;
     }
-    add_own_items(call, construct);
     call->inferred = !pt_tool_is_connected();
+    if (call->kind == PT_SITE_TARGET && !call->inferred && pt_replay_begin(call, construct)) {
+        call->replayed = true;
+        call->phase = PT_RUNNING;
+        pt_unlock();
+        return true;
+    }
+    add_own_items(call, construct);
+    if (call->recording)
+        pt_recording_begin(call);
     if (call->inferred)
         call->device->record->inferred = call->estimated = true;
     if (call->kind == PT_SITE_EXIT_DATA)
@@ -152,6 +161,8 @@ void pt_construct_kernel_starts(pt_call *call) {
     finish_entering(call);
     count_launch(call);
     call->phase = PT_RUNNING;
+    if (call->recording)
+        pt_recording_kernel(call);
     if (call->trace_id)
         pt_tracing_expect(call->trace_id, &call->site->record->counts.traced_kernels, 0);
     pt_unlock();
@@ -206,6 +217,10 @@ PT_HOT void pt_construct_end(pt_call *call, bool nowait) {
         infer_kernel(call);
     pt_interval interval = {call->start, pt_now()};
     if (pt_lock()) {
+        if (call->replayed)
+            pt_replay_end(call);
+        else if (call->recording)
+            pt_recording_end(call);
         if (call->kind == PT_SITE_ENTER_DATA)
             finish_entering(call);
         if (call->inferred)

@@ -83,21 +83,32 @@ void pt_devices_changed(void) { known_count = known_host = 0; }
  * is much of what OMPT costs, so within a construct it gets its own last answer back. The symbols'
  * version keeps them apart from the functions of the same names in libomp and libgomp.
  */
-static int answer(atomic_int *known, int (*real)(void)) {
-    if (!pt_current_call)
-        return real ? real() : 0;
-    int value = atomic_load_explicit(known, memory_order_relaxed);
-    if (!value && real)
-        *known = value = real();
+static int ask(atomic_int *known, int (*real)(void)) {
+    int value = real ? real() : 0;
+    if (pt_current_call)
+        *known = value;
     return value;
 }
 
+static int remembered(const atomic_int *known) {
+    return pt_current_call ? atomic_load_explicit(known, memory_order_relaxed) : 0;
+}
+
+PT_COLD static int ask_count(void) {
+    return ask(&known_count, PT_LIBOMPTARGET(omp_get_num_devices));
+}
+PT_COLD static int ask_host(void) {
+    return ask(&known_host, PT_LIBOMPTARGET(omp_get_initial_device));
+}
+
 PT_EXPORT int pt_device_count(void) {
-    return answer(&known_count, PT_LIBOMPTARGET(omp_get_num_devices));
+    int count = remembered(&known_count);
+    return count ? count : ask_count();
 }
 __asm__(".symver pt_device_count, omp_get_num_devices@VERS1.0, remove");
 
 PT_EXPORT int pt_host_number(void) {
-    return answer(&known_host, PT_LIBOMPTARGET(omp_get_initial_device));
+    int number = remembered(&known_host);
+    return number ? number : ask_host();
 }
 __asm__(".symver pt_host_number, omp_get_initial_device@VERS1.0, remove");

@@ -3,6 +3,7 @@
 #include "construct.h"
 #include "devices.h"
 #include "observed.h"
+#include "replay.h"
 #include "routine.h"
 #include "support/real.h"
 #include "tracing.h"
@@ -94,10 +95,9 @@ PT_HOT PT_NOINLINE static void end_operation(pt_call *call, int type, uintptr_t 
     }
 }
 
-static void on_data_operation(int endpoint, void *task, void *target, uint64_t *id, int type,
-                              void *from, int from_device, void *to, int to_device, size_t size,
-                              const void *caller) {
-    (void)task, (void)target;
+PT_NOINLINE static void follow_operation(int endpoint, uint64_t *id, int type, void *from,
+                                         int from_device, void *to, int to_device, size_t size,
+                                         const void *caller) {
     pt_call *call = active_call();
     if (call && (call->inferred || call->kind > PT_SITE_UPDATE)) {
         if (!pt_tool_is_connected())
@@ -117,9 +117,18 @@ static void on_data_operation(int endpoint, void *task, void *target, uint64_t *
     }
 }
 
-PT_HOT static void on_submit(int endpoint, void *target, uint64_t *id, unsigned teams) {
-    (void)target, (void)teams;
+static void on_data_operation(int endpoint, void *task, void *target, uint64_t *id, int type,
+                              void *from, int from_device, void *to, int to_device, size_t size,
+                              const void *caller) {
+    (void)task, (void)target;
     pt_call *call = pt_current_call;
+    if (!call || !call->replayed)
+        follow_operation(endpoint, id, type, from, from_device, to, to_device, size, caller);
+    else if (endpoint == PT_OMPT_END && (type & ~PT_OMPT_ASYNCHRONOUS) == PT_OMPT_ALLOCATE)
+        pt_replay_allocated(call, (uintptr_t)to);
+}
+
+PT_HOT PT_NOINLINE static void follow_launch(pt_call *call, int endpoint, uint64_t *id) {
     if (!call || call->kind != PT_SITE_TARGET) {
         label_operation(NULL, id);
         pt_session_flag(PT_MAPS_FOREIGN_LAUNCH);
@@ -131,6 +140,13 @@ PT_HOT static void on_submit(int endpoint, void *target, uint64_t *id, unsigned 
         if (endpoint & PT_OMPT_END && call->phase == PT_RUNNING)
             pt_construct_kernel_ends(call);
     }
+}
+
+static void on_submit(int endpoint, void *target, uint64_t *id, unsigned teams) {
+    (void)target, (void)teams;
+    pt_call *call = pt_current_call;
+    if (!call || !call->replayed)
+        follow_launch(call, endpoint, id);
 }
 
 static int initialize(pt_ompt_lookup lookup, int host_device, void *data) {

@@ -12,6 +12,7 @@
 typedef struct {
     uint32_t id;
     pt_maps_site *record;
+    struct pt_recording *recording; /* see replay.h */
 } pt_site;
 
 typedef struct {

@@ -9,7 +9,11 @@
 
 enum { PT_DEVICE_LIMIT = 1024, PT_REMEMBERED_IDENTITIES = 4 };
 
-typedef struct pt_row pt_row;
+/* A slot in the record. */
+typedef struct pt_row {
+    pt_maps_row *record;
+    struct pt_row *next_spare;
+} pt_row;
 
 typedef struct {
     uint32_t number;

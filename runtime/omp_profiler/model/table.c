@@ -8,11 +8,6 @@
 /* As many mappings stay retired as have ever been live at once, and at least this many. */
 enum { FEWEST_RETIRED = 4096 };
 
-struct pt_row {
-    pt_maps_row *record;
-    pt_row *next_spare;
-};
-
 typedef struct {
     pt_mapping *oldest, *newest;
     size_t count;
@@ -62,10 +57,10 @@ pt_device *pt_table_device(uint32_t number) {
     return device->record ? devices[number] = device : NULL;
 }
 
-/* The mapping's row, ready to be changed. */
-static pt_maps_row_state *edit_row(const pt_mapping *mapping) {
-    pt_maps_row *row = mapping->slot->record;
-    uint64_t epoch = mapping->device->record->peak_epoch;
+/* The row, ready to be changed. */
+static pt_maps_row_state *edit_row(const pt_device *device, const pt_row *slot) {
+    pt_maps_row *row = slot->record;
+    uint64_t epoch = device->record->peak_epoch;
     if (row->saved_epoch != epoch) {
         row->saved = row->now;
         atomic_signal_fence(memory_order_release);
@@ -76,14 +71,14 @@ static pt_maps_row_state *edit_row(const pt_mapping *mapping) {
 
 void pt_table_publish(const pt_mapping *mapping) {
     const pt_stay *stay = &mapping->stay;
-    pt_maps_row_state *row = edit_row(mapping);
+    pt_maps_row_state *row = edit_row(mapping->device, mapping->slot);
     row->dynamic_count = stay->row.dynamic_count;
     row->hold_count = stay->row.hold_count;
     row->owed = stay->entered && !stay->inherited;
 }
 
 static void fill_row(const pt_mapping *mapping) {
-    *edit_row(mapping) = mapping->stay.row;
+    *edit_row(mapping->device, mapping->slot) = mapping->stay.row;
     pt_table_publish(mapping);
 }
 
@@ -97,6 +92,19 @@ static pt_row *take_row(pt_device *device) {
             return NULL;
     }
     return row;
+}
+
+pt_row *pt_table_show_row(pt_device *device, const pt_maps_row_state *state) {
+    pt_row *slot = take_row(device);
+    if (slot)
+        *edit_row(device, slot) = *state;
+    return slot;
+}
+
+void pt_table_hide_row(pt_device *device, pt_row *slot) {
+    edit_row(device, slot)->kind = PT_ROW_EMPTY;
+    slot->next_spare = device->spare_rows;
+    device->spare_rows = slot;
 }
 
 static void take_peak(pt_device *device, uint32_t site) {
@@ -130,12 +138,21 @@ static uintptr_t retirement_key(const pt_variable *variable, const pt_maps_row_s
     return row->kind == PT_ROW_MAPPED ? (uintptr_t)row->host : 0;
 }
 
-static pt_mapping *take_retired(pt_device *device, uintptr_t key) {
+static pt_mapping *retired_under(const pt_device *device, uintptr_t key) {
     pt_node *node = key ? pt_tree_at_or_before(device->retired, key) : NULL;
-    if (!node || node->key != key)
-        return NULL;
-    end_retirement(MAPPING_OF(node, by_host));
-    return MAPPING_OF(node, by_host);
+    return node && node->key == key ? MAPPING_OF(node, by_host) : NULL;
+}
+
+pt_mapping *pt_table_find_retired(const pt_device *device, uintptr_t host, uint64_t size) {
+    pt_mapping *mapping = retired_under(device, host);
+    return mapping && mapping->stay.row.size == size ? mapping : NULL;
+}
+
+static pt_mapping *take_retired(pt_device *device, uintptr_t key) {
+    pt_mapping *mapping = retired_under(device, key);
+    if (mapping)
+        end_retirement(mapping);
+    return mapping;
 }
 
 static pt_mapping *reuse_or_make(pt_device *device, uintptr_t key, uint64_t size) {
@@ -217,9 +234,7 @@ void pt_table_remove(pt_mapping *mapping) {
     pt_tree_remove(&device->by_host, &mapping->by_host);
     pt_tree_remove(&device->by_address, &mapping->by_address);
     unlist(&live, mapping);
-    edit_row(mapping)->kind = PT_ROW_EMPTY;
-    mapping->slot->next_spare = device->spare_rows;
-    device->spare_rows = mapping->slot;
+    pt_table_hide_row(device, mapping->slot);
     device->block_count -= mapping->stay.row.kind == PT_ROW_BLOCK;
     device->bytes -= mapping->stay.bytes;
 }

@@ -36,6 +36,10 @@ void pt_table_remove(pt_mapping *mapping);
 /* Ends the life of a removed mapping. */
 void pt_table_retire(pt_mapping *mapping);
 
+/* Puts a row in the record, without a mapping behind it, and takes it out. NULL on failure. */
+pt_row *pt_table_show_row(pt_device *device, const pt_maps_row_state *state);
+void pt_table_hide_row(pt_device *device, pt_row *slot);
+
 /* Call it after changing a mapping's reference counts. */
 void pt_table_publish(const pt_mapping *mapping);
 
@@ -44,6 +48,9 @@ void pt_table_retake_peak(pt_device *device, const pt_site *site);
 
 /* The mapping that libomptarget finds for a host range. `partly` accepts a mere overlap. */
 pt_mapping *pt_table_find(const pt_device *device, uintptr_t host, uint64_t size, bool partly);
+
+/* The retired mapping that would come back for this host range, or NULL. */
+pt_mapping *pt_table_find_retired(const pt_device *device, uintptr_t host, uint64_t size);
 
 pt_mapping *pt_table_find_address(const pt_device *device, uintptr_t address);
 

@@ -101,7 +101,7 @@ static void drop_range(pt_copied_range **link) {
     spare = range;
 }
 
-static void add_range(pt_mapping *mapping, pt_held held) {
+static void add_range(pt_mapping *mapping, const pt_held *held) {
     pt_copied_range **link = &mapping->ranges;
     for (int count = 1; *link && count < RANGE_LIMIT; count++)
         link = &(*link)->next;
@@ -112,9 +112,10 @@ static void add_range(pt_mapping *mapping, pt_held held) {
     if (!range)
         return;
     spare = range->next;
-    held.kernel_clock = mapping->device->kernel_clock;
-    held.fetch_clock = mapping->device->fetch_clock;
-    *range = (pt_copied_range){mapping->ranges, held};
+    range->next = mapping->ranges;
+    range->held = *held;
+    range->held.kernel_clock = mapping->device->kernel_clock;
+    range->held.fetch_clock = mapping->device->fetch_clock;
     mapping->ranges = range;
 }
 
@@ -204,7 +205,7 @@ void pt_waste_sent(const pt_copy *copy, pt_content content) {
         drop_range(link);
     }
     if (content.known)
-        add_range(mapping, now);
+        add_range(mapping, &now);
 }
 
 pt_fetch pt_waste_fetching(const pt_copy *copy) {
@@ -266,7 +267,7 @@ void pt_waste_fetched(const pt_fetch *fetch, pt_content content) {
         now.repeated = true;
     }
     if (content.known && fetch->copy.mapping->serial == fetch->serial)
-        add_range(fetch->copy.mapping, now);
+        add_range(fetch->copy.mapping, &now);
 }
 
 void pt_waste_allocated(pt_mapping *mapping) {
@@ -310,8 +311,14 @@ void pt_waste_freed(pt_mapping *mapping, pt_interval interval) {
         blame_stay(stay, PT_WASTE_UNUSED_ALLOCATION, interval);
 }
 
-void pt_waste_forget(pt_mapping *mapping) {
+void pt_waste_restore(pt_mapping *mapping, const pt_held *range) {
     while (mapping->ranges)
         drop_range(&mapping->ranges);
+    if (range)
+        add_range(mapping, range);
+}
+
+void pt_waste_forget(pt_mapping *mapping) {
+    pt_waste_restore(mapping, NULL);
     memset(mapping->identities, 0, sizeof mapping->identities);
 }

@@ -75,6 +75,9 @@ void pt_waste_saw_device(const pt_copy *copy, pt_content content, uint64_t clock
 /* Judges the copies to the mapping that nothing has read: no later kernel will. */
 void pt_waste_settle_transfers(pt_mapping *mapping);
 
+/* Makes `range` the only one of a retired mapping. NULL leaves it none. */
+void pt_waste_restore(pt_mapping *mapping, const pt_held *range);
+
 /* Drops what is known of the mapping's past. */
 void pt_waste_forget(pt_mapping *mapping);
 

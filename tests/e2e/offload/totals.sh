@@ -16,7 +16,8 @@ assert_equal "$(variable small "${counts[@]}")" "160 0 $((RELEASE > 16 ? 10 : 0)
 assert_equal "$(variable 'v.values[0:v.size]' "${counts[@]}")" "24000 24000 1000 1"
 assert_equal "$(variable block line "${counts[@]}")" "$(line totals.c block) 800 $((RELEASE > 16 ? 80 : 0)) 1 1"
 assert_equal "$(query '[.variables[] | select(.name == "unknown")] | length')" 0
-assert_equal "$(query '.notes | length')" $((RELEASE == 16))
+[[ $RELEASE == 16 || ${OFFLOAD_PACKED:-} == gpu ]] && estimated=1 || estimated=0
+assert_equal "$(query '.notes | length')" "$estimated" "notes, which only estimated times need"
 
 construct() {
   query ".constructs[] | select(.line == $(line totals.c "$1")) | .kind, .function, .runs, $2"

@@ -139,14 +139,14 @@ static void native_library(void) {
 
 static void blocks(void) {
     size_t size = N * sizeof(double);
-    int host = omp_get_initial_device();
+    int host = omp_get_initial_device(), last = omp_get_num_devices() - 1;
     double *in = ramp(N), *out = ramp(N);
-    double *first = omp_target_alloc(size, 0), *second = omp_target_alloc(size, 1);
+    double *first = omp_target_alloc(size, 0), *second = omp_target_alloc(size, last);
     omp_target_memcpy(first, in, size, 0, 0, 0, host);
-    omp_target_memcpy(second, first, size, 0, 0, 1, 0);
-    omp_target_memcpy(out, second, size, 0, 0, host, 1);
+    omp_target_memcpy(second, first, size, 0, 0, last, 0);
+    omp_target_memcpy(out, second, size, 0, 0, host, last);
     omp_target_free(first, 0);
-    omp_target_free(second, 1);
+    omp_target_free(second, last);
 }
 
 static void private_array(void) {

@@ -16,7 +16,7 @@ struct grid {
 int main(void) {
     double *a = ramp(N); /* a */
     struct grid grid = {.pointee = ramp(10)};
-    int small[4] = {0}, host = omp_get_initial_device();
+    int small[4] = {0}, host = omp_get_initial_device(), last = omp_get_num_devices() - 1;
 #pragma omp target data map(to : a[0 : N]) /* region */
     for (int step = 0; step < STEPS; step++) {
 #pragma omp target map(from : grid.cells) map(to : grid.pointee[0 : 10]) firstprivate(small)
@@ -30,14 +30,14 @@ int main(void) {
 #pragma omp target map(tofrom : many[0 : N])
     many[1].values[2] = 0;
 
-    double *block = omp_target_alloc(800, 1); /* block */
-    omp_target_memcpy(block, a, 800, 0, 0, 1, host);
-#pragma omp target device(1) is_device_ptr(block)
+    double *block = omp_target_alloc(800, last); /* block */
+    omp_target_memcpy(block, a, 800, 0, 0, last, host);
+#pragma omp target device(last) is_device_ptr(block)
     block[0] = 1;
     size_t volume[] = {2, 5}, origin[] = {0, 0}, shape[] = {10, 10};
-    omp_target_memcpy_rect(a, block, 8, 2, volume, origin, origin, shape, shape, host, 1);
-    omp_target_associate_ptr(a, block, 800, 0, 1);
-#pragma omp target update device(1) from(a[0 : 4 : 2])
-    omp_target_disassociate_ptr(a, 1);
-    omp_target_free(block, 1);
+    omp_target_memcpy_rect(a, block, 8, 2, volume, origin, origin, shape, shape, host, last);
+    omp_target_associate_ptr(a, block, 800, 0, last);
+#pragma omp target update device(last) from(a[0 : 4 : 2])
+    omp_target_disassociate_ptr(a, last);
+    omp_target_free(block, last);
 }
