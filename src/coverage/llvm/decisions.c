@@ -19,10 +19,15 @@ typedef struct {
 } open_decision;
 
 typedef struct {
+    const pt_mcdc_item *item;
+    uint64_t ids_below; /* the sum of the ids under it on the stack */
+} stacked_condition;
+
+typedef struct {
     PT_VECTOR(open_decision) decisions;
     PT_VECTOR(uint32_t) finished;
-    PT_VECTOR(const pt_mcdc_item *) unclaimed; /* conditions in the current system macro */
-    uint32_t *part_owners;  /* the innermost decision around the use of each part */
+    PT_VECTOR(stacked_condition) unclaimed; /* conditions in the current system macro */
+    uint32_t *part_owners;                  /* the innermost decision around the use of each part */
     size_t conditions_left; /* bounds the memory that a damaged mapping can ask for */
     pt_arena scratch;
     pt_arena *arena;
@@ -88,18 +93,24 @@ static bool is_open_around(const open_decision *decision, const pt_mcdc_item *it
                 pt_position_key(decision->item->end) + is_empty_at(item, item));
 }
 
+static uint64_t sum_of_ids(const decision_builder *builder) {
+    if (builder->unclaimed.count == 0)
+        return 0;
+    const stacked_condition *top = &builder->unclaimed.items[builder->unclaimed.count - 1];
+    return top->ids_below + top->item->values[0];
+}
+
 /* Whether the `count` conditions on top have the ids from 1 to `count`, and lead to no other. */
 static bool top_is_whole(const decision_builder *builder, uint32_t count) {
     if (count == 0 || count > builder->unclaimed.count)
         return false;
-    uint64_t id_sum = 0;
-    for (size_t i = 1; i <= count; i++) {
-        const uint32_t *values = builder->unclaimed.items[builder->unclaimed.count - i]->values;
-        if (values[0] > count || values[1] > count || values[2] > count)
+    const stacked_condition *first = &builder->unclaimed.items[builder->unclaimed.count - count];
+    if (sum_of_ids(builder) - first->ids_below != count * (count + UINT64_C(1)) / 2)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (first[i].item->values[1] > count || first[i].item->values[2] > count)
             return false;
-        id_sum += values[0];
-    }
-    return id_sum == count * (count + UINT64_C(1)) / 2;
+    return true;
 }
 
 /* The first decision from `item` on that has shrunk to `place`, or `end`. */
@@ -121,7 +132,8 @@ static pt_error *gather_shrunk(decision_builder *builder, const pt_mcdc_item *fi
     for (const pt_mcdc_item *item = first; item != end; item++) {
         if (item->kind != PT_REGION_CONDITION)
             continue;
-        PT_TRY_ALLOC(PT_PUSH(&builder->unclaimed, item));
+        stacked_condition stacked = {item, sum_of_ids(builder)};
+        PT_TRY_ALLOC(PT_PUSH(&builder->unclaimed, stacked));
         if (decision == end || !is_empty_at(item, first) ||
             !top_is_whole(builder, decision->values[1]))
             continue;
@@ -129,8 +141,8 @@ static pt_error *gather_shrunk(decision_builder *builder, const pt_mcdc_item *fi
         PT_TRY(open_new(builder, decision, &owner));
         builder->unclaimed.count -= decision->values[1];
         for (uint32_t i = 0; i < decision->values[1] && owner != NO_DECISION; i++)
-            PT_TRY(add_condition(builder, builder->unclaimed.items[builder->unclaimed.count + i],
-                                 owner));
+            PT_TRY(add_condition(
+                builder, builder->unclaimed.items[builder->unclaimed.count + i].item, owner));
         decision = next_shrunk(decision + 1, end, first);
     }
     return NULL;
@@ -155,7 +167,7 @@ static pt_error *gather_place(decision_builder *builder, const pt_mcdc_item *fir
     }
     PT_TRY(gather_shrunk(builder, first, end));
     for (size_t i = 0; i < builder->unclaimed.count; i++) {
-        const pt_mcdc_item *item = builder->unclaimed.items[i];
+        const pt_mcdc_item *item = builder->unclaimed.items[i].item;
         *innermost = innermost_around(builder, *innermost, item);
         if (*innermost != NO_DECISION)
             PT_TRY(add_condition(builder, item, *innermost));

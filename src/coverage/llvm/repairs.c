@@ -51,10 +51,13 @@ static void replace_counter(repairer *self, size_t index, pt_counter wrong, uint
         replace_counter(self, i, wrong, count);
 }
 
+static bool is_empty(const pt_region_mapping *region) {
+    return pt_position_key(region->start) == pt_position_key(region->end);
+}
+
 static bool is_macro_use(const pt_region_mapping *region) {
     return region->kind == PT_REGION_EXPANSION ||
-           (region->kind == PT_REGION_CODE &&
-            pt_position_key(region->start) == pt_position_key(region->end));
+           (region->kind == PT_REGION_CODE && is_empty(region));
 }
 
 /* `inner` is the region that a macro use is in, or the gap before it. `outer` is around that. */
@@ -130,7 +133,7 @@ static void repair_part(repairer *self, const pt_part_mapping *part,
                                  open[depth - 2]);
         } else if (region->kind == PT_REGION_CODE) {
             open[depth++] = region;
-        } else if (region->kind == PT_REGION_GAP && depth) {
+        } else if (region->kind == PT_REGION_GAP && depth && !is_empty(region)) {
             repair_gap(self, region, end, open[depth - 1]);
         }
     }
