@@ -9,12 +9,26 @@
 #include "profile/uniformity.h"
 #include "profile/values.h"
 
-static void note_conflict(pt_function *function, pt_conflict_kind kind, bool happened) {
-    function->conflicts |= (uint8_t)((unsigned)happened << kind);
+enum { MISMATCHES = ((1 << PT_CONFLICT_KIND_COUNT) - 1) & ~(1 << PT_CONFLICT_OVERFLOW) };
+
+/* The input of a mismatch matters more than that of an overflow, and that more than any other. */
+static int importance(unsigned conflicts) { return conflicts & MISMATCHES ? 2 : conflicts != 0; }
+
+static void note_input(pt_function *function, unsigned conflicts, uint32_t input) {
+    int order = PT_COMPARE(importance(conflicts), importance(function->conflicts));
+    if (order > 0 || (order == 0 && input - 1 < function->input - 1))
+        function->input = input;
+    function->conflicts |= (uint8_t)conflicts;
 }
 
-static void add_words(pt_function *function, const uint8_t *words, bool big_endian,
-                      uint64_t weight) {
+static void note_conflict(pt_function *function, pt_conflict_kind kind, bool happened,
+                          uint32_t input) {
+    if (happened)
+        note_input(function, 1U << kind, input);
+}
+
+static void add_words(pt_function *function, const uint8_t *words, bool big_endian, uint64_t weight,
+                      uint32_t input) {
     uint64_t *sums = function->counters;
     bool overflow = false;
     for (size_t i = 0, count = function->counter_count; i < count; i++) {
@@ -25,15 +39,17 @@ static void add_words(pt_function *function, const uint8_t *words, bool big_endi
         else if (addend)
             overflow |= pt_add_weighted(&sums[i], addend, weight, PT_COUNT_MAX);
     }
-    note_conflict(function, PT_CONFLICT_OVERFLOW, overflow);
+    note_conflict(function, PT_CONFLICT_OVERFLOW, overflow, input);
 }
 
 static void add_counters(pt_function *function, const pt_function *addend, uint64_t weight) {
-    add_words(function, (const uint8_t *)addend->counters, PT_HOST_IS_BIG_ENDIAN, weight);
+    add_words(function, (const uint8_t *)addend->counters, PT_HOST_IS_BIG_ENDIAN, weight,
+              addend->input);
 }
 
-void pt_function_add_stored(pt_function *function, const uint8_t *counters, uint64_t weight) {
-    add_words(function, counters, false, weight);
+void pt_function_add_stored(pt_function *function, const uint8_t *counters, uint64_t weight,
+                            uint32_t input) {
+    add_words(function, counters, false, weight, input);
 }
 
 static bool add_bitmap(pt_function *function, const pt_function *addend, pt_arena *arena) {
@@ -84,7 +100,7 @@ static bool add_sites(pt_function *function, const pt_function *addend, uint64_t
                                                       &overflow))
                 return false;
     }
-    note_conflict(function, PT_CONFLICT_OVERFLOW, overflow);
+    note_conflict(function, PT_CONFLICT_OVERFLOW, overflow, addend->input);
     return true;
 }
 
@@ -108,6 +124,7 @@ static bool replace_contents(pt_function *function, const pt_function *addend, u
                               .hash = function->hash,
                               .name = function->name,
                               .next_of_name = function->next_of_name,
+                              .input = function->input,
                               .conflicts = function->conflicts,
                               .counters = counters,
                               .counter_count = addend->counter_count};
@@ -125,12 +142,15 @@ static int compare_shapes(const pt_function *a, const pt_function *b) {
 
 bool pt_function_add(pt_profile *profile, pt_function *function, const pt_function *addend,
                      uint64_t weight) {
-    function->conflicts |= addend->conflicts;
+    /* A mismatch is laid to the smaller side, whose data is dropped. */
+    uint32_t own_input = function->input;
+    note_input(function, addend->conflicts, addend->input);
     if (!function->counters)
         return replace_contents(function, addend, weight, &profile->arena);
     int shape_order = compare_shapes(function, addend);
     if (shape_order != 0) {
-        note_conflict(function, PT_CONFLICT_COUNTER_COUNT, true);
+        note_conflict(function, PT_CONFLICT_COUNTER_COUNT, true,
+                      shape_order > 0 ? addend->input : own_input);
         return shape_order > 0 || replace_contents(function, addend, weight, &profile->arena);
     }
 
@@ -140,10 +160,13 @@ bool pt_function_add(pt_profile *profile, pt_function *function, const pt_functi
     } else {
         add_counters(function, addend, weight);
     }
-    note_conflict(function, PT_CONFLICT_BITMAP_SIZE, function->bitmap_size != addend->bitmap_size);
+    note_conflict(function, PT_CONFLICT_BITMAP_SIZE, function->bitmap_size != addend->bitmap_size,
+                  function->bitmap_size > addend->bitmap_size ? addend->input : own_input);
     note_conflict(function, PT_CONFLICT_SITE_COUNT,
                   memcmp(function->site_counts, addend->site_counts, sizeof addend->site_counts) !=
-                      0);
+                      0,
+                  pt_function_site_total(function) > pt_function_site_total(addend) ? addend->input
+                                                                                    : own_input);
     return add_extras(function, addend, weight, false, &profile->arena);
 }
 
@@ -289,10 +312,12 @@ void pt_conflicts_free(pt_conflicts *conflicts) {
     *conflicts = (pt_conflicts){0};
 }
 
-static pt_error *record_conflict(pt_conflict *conflict, pt_string name) {
+static pt_error *record_conflict(pt_conflict *conflict, const pt_function *function) {
+    pt_string name = function->name;
     conflict->count++;
     if (conflict->function && pt_string_compare(pt_string_of(conflict->function), name) <= 0)
         return NULL;
+    conflict->input = function->input;
     free(conflict->function);
     PT_TRY_ALLOC(conflict->function = strndup(name.data, name.size));
     return NULL;
@@ -305,7 +330,7 @@ pt_error *pt_profile_settle(pt_profile *sum, pt_conflicts *conflicts) {
         PT_TRY_ALLOC(!function->sites || pt_sort_sites_by_count(function));
         for (unsigned kind = 0; function->conflicts >> kind; kind++)
             if (function->conflicts >> kind & 1)
-                PT_TRY(record_conflict(&conflicts->of[kind], function->name));
+                PT_TRY(record_conflict(&conflicts->of[kind], function));
         function->conflicts = 0;
     }
     return NULL;

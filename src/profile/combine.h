@@ -16,6 +16,7 @@ typedef enum {
 typedef struct {
     size_t count;
     char *function;
+    uint32_t input; /* from 1, where it overflowed or had data that was dropped; 0 if unknown */
 } pt_conflict;
 
 /* Zero it before use. */
@@ -48,7 +49,8 @@ bool pt_function_add(pt_profile *profile, pt_function *function, const pt_functi
                      uint64_t weight);
 
 /* Adds as many little-endian counters as `function` has. Neither side is marked hot or warm. */
-void pt_function_add_stored(pt_function *function, const uint8_t *counters, uint64_t weight);
+void pt_function_add_stored(pt_function *function, const uint8_t *counters, uint64_t weight,
+                            uint32_t input);
 
 /* Adds all but the functions: flags, binary ids, vtable names and traces. */
 pt_error *pt_profile_add_metadata(pt_profile *sum, const pt_profile *addend);

@@ -43,6 +43,7 @@ typedef struct {
     uint32_t bitmap_size;
     uint32_t site_counts[PT_VALUE_KIND_COUNT];
     uint32_t next_of_name; /* see pt_profile_next_named */
+    uint32_t input; /* while merging, from 1: the first that has it, or else that of a conflict */
     uint16_t hash_aliases; /* bit N: also findable with N in the hash's top bits; see
                               indexed/output_version.h */
     uint8_t conflicts;     /* while summing: one bit per pt_conflict_kind */

@@ -10,8 +10,10 @@
 #include "workflow/merge.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
-static pt_error *tell_conflicts(const pt_conflicts *conflicts, const pt_messenger *messenger) {
+static pt_error *tell_conflicts(const pt_conflicts *conflicts, const pt_merge_input *inputs,
+                                const pt_messenger *messenger) {
     static const char *const descriptions[PT_CONFLICT_KIND_COUNT] = {
         [PT_CONFLICT_OVERFLOW] = "counter overflow; the count stops at its maximum",
         [PT_CONFLICT_COUNTER_COUNT] = "function basic block count change detected (counter "
@@ -23,19 +25,21 @@ static pt_error *tell_conflicts(const pt_conflicts *conflicts, const pt_messenge
     };
     for (size_t kind = 0; kind < PT_CONFLICT_KIND_COUNT; kind++) {
         const pt_conflict *conflict = &conflicts->of[kind];
-        if (conflict->count == 1)
-            PT_TRY(pt_say(messenger, PT_MESSAGE_CONFLICT, "%s: %s", conflict->function,
-                          descriptions[kind]));
-        else if (conflict->count)
-            PT_TRY(pt_say(messenger, PT_MESSAGE_CONFLICT, "%s and %zu more: %s", conflict->function,
-                          conflict->count - 1, descriptions[kind]));
+        if (conflict->count == 0)
+            continue;
+        char others[32] = "";
+        if (conflict->count > 1)
+            snprintf(others, sizeof others, " and %zu more", conflict->count - 1);
+        const char *path = inputs && conflict->input ? inputs[conflict->input - 1].path : "";
+        PT_TRY(pt_say(messenger, PT_MESSAGE_CONFLICT, "%s%s%s%s: %s", path, *path ? ": " : "",
+                      conflict->function, others, descriptions[kind]));
     }
     return NULL;
 }
 
 pt_error *pt_tell_outcome(const pt_merge_outcome *outcome, const pt_merge_input *inputs,
                           const pt_messenger *messenger) {
-    PT_TRY(tell_conflicts(&outcome->conflicts, messenger));
+    PT_TRY(tell_conflicts(&outcome->conflicts, inputs, messenger));
     if (outcome->empty_count)
         PT_TRY(pt_say(
             messenger, PT_MESSAGE_EMPTY_INPUTS,
@@ -119,7 +123,7 @@ static pt_error *apply_edits(const pt_merge_settings *settings, pt_profile *prof
     if (parsed.renaming.new_names.count) {
         PT_SCOPED(pt_conflicts_free) pt_conflicts conflicts = {0};
         PT_TRY(pt_profile_rename(profile, &parsed.renaming, &conflicts));
-        PT_TRY(tell_conflicts(&conflicts, messenger));
+        PT_TRY(tell_conflicts(&conflicts, NULL, messenger));
     }
     if (!is_set(settings->function) && !is_set(settings->no_function))
         return NULL;

@@ -15,6 +15,7 @@ typedef struct {
     pt_profile profile;
     size_t first_input; /* of the files added so far */
     size_t input_count;
+    size_t overflowing_input; /* the first at which a counter overflowed, if one did */
 
     /* The cache's own. */
     pt_raw_part model;

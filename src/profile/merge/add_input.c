@@ -20,10 +20,21 @@ static pt_profile *sum_for(const pt_merge_job *job, pt_merge_worker *worker,
     return pt_group_sum(&worker->sums, key, first_input, input_count);
 }
 
+/* Lets a conflict name its input. Functions that have overflowed already get `overflowing`. */
+static void label_functions(pt_profile *profile, size_t input, size_t overflowing) {
+    for (size_t i = 0; i < profile->functions.count; i++) {
+        pt_function *function = &profile->functions.items[i];
+        function->input = (uint32_t)(function->conflicts ? overflowing : input) + 1;
+    }
+}
+
 pt_error *pt_drain_accumulator(const pt_merge_job *job, pt_merge_worker *worker,
                                pt_cached_accumulator *entry, bool is_last_round) {
     pt_error *error = NULL;
     if (entry->accumulator.additions && !(error = pt_accumulator_finish(&entry->accumulator))) {
+        label_functions(&entry->profile, entry->first_input,
+                        entry->accumulator.overflowed ? entry->overflowing_input
+                                                      : entry->first_input);
         pt_profile *sum =
             sum_for(job, worker, &entry->profile, entry->first_input, entry->input_count);
         error = sum ? (is_last_round ? pt_profile_adopt : pt_profile_absorb)(sum, &entry->profile)
@@ -106,6 +117,8 @@ static pt_error *add_parts(pt_merge_job *job, pt_merge_worker *worker, const pen
         pthread_mutex_lock(&entry->lock);
         entry->first_input = PT_MIN(entry->first_input, input);
         entry->input_count += earlier == 0;
+        if (!entry->accumulator.overflowed)
+            entry->overflowing_input = input;
         pt_error *error = pt_accumulator_add(&entry->accumulator, &pending->items[i].counts,
                                              job->inputs[input].weight);
         pthread_mutex_unlock(&entry->lock);
@@ -144,10 +157,11 @@ static pt_error *add_other(pt_merge_job *job, pt_merge_worker *worker, pt_bytes 
         return NULL;
     pt_profile *sum = sum_for(job, worker, profile, input, 1);
     PT_TRY_ALLOC(sum);
+    label_functions(profile, input, input);
     uint64_t weight = job->inputs[input].weight;
     for (size_t i = 0; i < shortcut.additions.count; i++)
         pt_function_add_stored(shortcut.additions.items[i].function,
-                               shortcut.additions.items[i].counters, weight);
+                               shortcut.additions.items[i].counters, weight, (uint32_t)input + 1);
     if (weight > 1 || sum->functions.count || job->by_binary)
         return pt_profile_add(sum, profile, weight);
     /* The first input need not be copied, but its names point into the file's contents. */

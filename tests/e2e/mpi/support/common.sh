@@ -46,7 +46,12 @@ same_as_one_machine() {
   proftally merge "${@:2}" -o expected 2>expected.stderr
   assert_status 0 cluster "$@" -o actual
   assert_same expected actual
-  assert_same <(sort expected.stderr) <(sort stderr)
+  assert_same <(warnings expected.stderr) <(warnings stderr)
+}
+
+# warnings FILE: sorted, and without the input of a conflict, which a cluster knows only as a share.
+warnings() {
+  sed -E 's/^(warning: )[^:]*: ([^:]*: (counter overflow|function .* change detected))/\1\2/' "$1" | sort
 }
 
 # text_profile FUNCTION HASH COUNTER...
