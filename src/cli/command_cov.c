@@ -26,7 +26,7 @@ static struct {
     const char *folder, *watermarks;
     uint64_t tab_size;
     bool demangle, colors_given, function_tables, unify_instantiations, created_time;
-    bool line_counts_given, counts_or_regions;
+    bool line_counts_given, counts_or_regions, function_summary, unrun_vectors;
 } settings = {
     .load.debuginfod = true,
     .show = {.instantiations = true, .region_summary = true, .branch_summary = true},
@@ -34,6 +34,7 @@ static struct {
     .tab_size = 2,
     .unify_instantiations = true,
     .created_time = true,
+    .function_summary = true,
 };
 
 // clang-format off
@@ -48,6 +49,8 @@ static const pt_option input_options[] = {
       .help = "Only these source files and folders"},
     {"ignore-filename-regex", .value_name = "REGEX", .list = &settings.load.filters.ignored_files,
      .help = "Leave out the source files whose paths match"},
+    {"include-filename-regex", .value_name = "REGEX", .list = &settings.load.filters.included_files,
+     .help = "Only the source files whose paths match one of these"},
     {"arch", .value_name = "NAME", .list = &settings.load.architectures,
      .help = "The architecture of all objects, or of each in turn"},
     {"path-equivalence", .value_name = "FROM,TO", .list = &settings.load.equivalences,
@@ -105,11 +108,15 @@ static const pt_option output_options[] = {
      .help = "A program that demangles names; repeat it for each argument"},
     {"show-region-summary", .flag = &settings.show.region_summary,
      .help = "Regions in summaries (default: on)"},
+    {"show-function-summary", .flag = &settings.function_summary,
+     .help = "Functions in summaries (default: on)"},
     {"show-branch-summary", .flag = &settings.show.branch_summary,
      .help = "Branches in summaries (default: on)"},
     {"show-mcdc-summary", .flag = &settings.show.mcdc_summary, .help = "MC/DC in summaries"},
     {"show-instantiation-summary", .flag = &settings.show.instantiation_summary,
      .help = "Instantiations in summaries"},
+    {"show-mcdc-non-executed-vectors", .flag = &settings.unrun_vectors,
+     .help = "With -show-mcdc and in JSON, also the test vectors that did not run"},
     {"summary-only", .flag = &settings.export.summary_only, .help = "Export only the totals of files"},
     {0},
 };
@@ -193,6 +200,7 @@ static pt_error *load_and_write(const pt_words *arguments, pt_cov_needs needs, b
     pt_listing_options *show = &settings.show;
     show->colors = settings.colors_given ? show->colors : terminal_has_colors() && !settings.folder;
     show->binary_counts |= coverage.binary_counts;
+    show->hides_function_summary = !settings.function_summary;
     show->warn = print_warning;
     static pt_demangled_names results;
     pt_error *error = NULL;
@@ -272,8 +280,10 @@ static pt_error *run_show(const pt_words *arguments) {
     show->only_functions = pt_filters_functions(&settings.load.filters);
     if (settings.created_time && settings.load.profile)
         show->created_time = time_of_profile();
-    return load_and_write(arguments, (pt_cov_needs){.names = true, .is_listing = true}, true,
-                          write_listing);
+    pt_cov_needs needs = {
+        .names = true, .is_listing = true, .unrun_vectors = settings.unrun_vectors};
+    show->unrun_vectors = settings.unrun_vectors;
+    return load_and_write(arguments, needs, true, write_listing);
 }
 
 static pt_error *write_export(const pt_coverage *coverage, pt_output *output) {
@@ -290,7 +300,8 @@ static pt_error *run_export(const pt_words *arguments) {
     settings.export.separate_instantiations = !settings.unify_instantiations;
     bool lists_functions = !settings.export.summary_only && !settings.export.skip_functions;
     pt_cov_needs needs = {.names = lists_functions,
-                          .all_functions = lists_functions && settings.format == FORMAT_TEXT};
+                          .all_functions = lists_functions && settings.format == FORMAT_TEXT,
+                          .unrun_vectors = settings.unrun_vectors};
     return load_and_write(arguments, needs, false, write_export);
 }
 
@@ -328,6 +339,11 @@ static const pt_command gcov_command = {
                    "-fcoverage-mapping), not .gcno and .gcda files",
 };
 
+static const pt_command convert_command = {
+    .name = "convert-for-testing",
+    .unsupported = "it serves LLVM's own tests",
+};
+
 const pt_command pt_command_cov = {
     .name = "cov",
     .summary = "Report source coverage, with llvm-cov's commands and options",
@@ -335,5 +351,5 @@ const pt_command pt_command_cov = {
     .description = "The output is llvm-cov's, except where llvm-cov counts wrongly. Totals agree\n"
                    "with the listing; --totals=llvm gives those of llvm-cov.",
     .subcommands = (const pt_command *const[]){&report_command, &show_command, &export_command,
-                                               &gcov_command, NULL},
+                                               &gcov_command, &convert_command, NULL},
 };

@@ -67,6 +67,7 @@ typedef struct {
     uint32_t part;
     uint32_t condition_count;
     uint32_t vector_count, false_vector_count;
+    uint32_t unrun_count, false_unrun_count; /* on request, the other vectors follow likewise */
     pt_condition *conditions;
     uint8_t *vectors; /* PT_CONDITION_*, at [vector * condition_count + condition] */
     bool repeated;

@@ -30,6 +30,13 @@ typedef struct {
     const pt_decision *decision;
 } pt_decision_use;
 
+/* The result of a test vector, executed or not, by its place in `decision->vectors`. */
+static inline bool pt_vector_result(const pt_decision *decision, uint32_t vector) {
+    return vector < decision->vector_count
+               ? vector >= decision->false_vector_count
+               : vector - decision->vector_count >= decision->false_unrun_count;
+}
+
 typedef struct {
     const pt_source_file *file;
     pt_segments segments;

@@ -10,6 +10,7 @@ typedef enum { PT_BRANCHES_HIDDEN, PT_BRANCHES_AS_COUNTS, PT_BRANCHES_AS_PERCENT
 
 typedef struct {
     bool line_counts, region_counts, expansions, instantiations, mcdc;
+    bool unrun_vectors; /* MC/DC tables have a part for them, even if it is empty */
     pt_branch_style branches;
     bool binary_counts;  /* 1 for every count above zero */
     bool only_functions; /* a function filter is in force: list file->functions, not whole files */
@@ -17,6 +18,7 @@ typedef struct {
 
     /* The columns of summary tables. */
     bool region_summary, branch_summary, mcdc_summary, instantiation_summary;
+    bool hides_function_summary;
     bool directory_coverage;
 
     unsigned tab_size;

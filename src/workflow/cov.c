@@ -231,6 +231,7 @@ static pt_error *evaluate(load_job *job, pt_cov_needs needs, pt_coverage *covera
         .llvm_totals = settings->totals == PT_TOTALS_OF_LLVM,
         .load_all_functions = needs.all_functions,
         .borrow_names = true,
+        .unrun_vectors = needs.unrun_vectors,
         .all_warnings = settings->all_warnings,
         .keep_function = by_function && needs.is_listing ? pt_filters_keep_function : NULL,
     };

@@ -20,8 +20,9 @@ typedef struct {
 typedef struct {
     bool names;
     bool all_functions;
-    bool sources;    /* at least one that is in the mapping */
-    bool is_listing; /* function filters apply, and sources that match nothing list nothing */
+    bool sources;       /* at least one that is in the mapping */
+    bool is_listing;    /* function filters apply, and sources that match nothing list nothing */
+    bool unrun_vectors; /* the MC/DC test vectors that were not executed */
 } pt_cov_needs;
 
 /* Takes the first binary and the sources from `arguments`. Free `coverage` after a failure too. */

@@ -191,8 +191,11 @@ pt_error *pt_count_candidates(pt_evaluation *evaluation) {
                      pt_arena_alloc(arena, evaluation->ordered.count * sizeof *job.functions));
     PT_TRY_ALLOC(job.workers = pt_new_workers(threads, sizeof(count_worker)));
     for (count_worker *worker = job.workers; worker < job.workers + threads; worker++)
-        worker->evaluator = (pt_evaluator){
-            .files = evaluation->files, .part_arena = &worker->part_arena, .arena = &worker->arena};
+        worker->evaluator =
+            (pt_evaluator){.files = evaluation->files,
+                           .part_arena = &worker->part_arena,
+                           .arena = &worker->arena,
+                           .lists_unrun_vectors = evaluation->options->unrun_vectors};
 
     pt_error *error = pt_parallel_for(threads, task_count, count_task, &job);
     for (count_worker *worker = job.workers; worker < job.workers + threads; worker++) {

@@ -199,9 +199,10 @@ static pt_error *evaluate_decisions(const pt_evaluator *evaluator, pt_coverage_f
                                                .part = decision->part,
                                                .condition_count = count,
                                                .conditions = conditions};
-        PT_TRY(pt_read_test_vectors(&decision->graph, evaluator->counts.bitmap,
-                                    mapping->has_truth_tables, evaluator->arena,
-                                    &function->decisions[i]));
+        PT_TRY(pt_read_test_vectors(
+            &decision->graph,
+            (pt_vector_bitmap){evaluator->counts.bitmap, mapping->has_truth_tables},
+            evaluator->lists_unrun_vectors, evaluator->arena, &function->decisions[i]));
     }
     return NULL;
 }

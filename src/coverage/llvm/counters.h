@@ -13,13 +13,14 @@ typedef struct {
 
 bool pt_has_run(const pt_function_counts *counts);
 
-/* For one thread. Set the first three fields and zero the rest. */
+/* For one thread. Set the first four fields and zero the rest. */
 typedef struct {
     pt_source_file *const *files; /* the model's, by their place in the mapping */
     /*
      * Parts are kept apart from the rest, so that going through all of them is a sequential read.
      */
     pt_arena *part_arena, *arena;
+    bool lists_unrun_vectors;
 
     /* What the last call met. */
     bool lacks_counter; /* the profile has fewer counters than the mapping uses */

@@ -66,6 +66,7 @@ typedef struct {
     bool llvm_totals; /* state totals by llvm-cov's arithmetic, which knows no excluded lines */
     bool load_all_functions; /* even those that touch no kept file */
     bool borrow_names;       /* from the profiles, which must then outlive the model */
+    bool unrun_vectors;      /* also list the MC/DC test vectors that were not executed */
     bool all_warnings;       /* rather than the first few of each kind */
     /*
      * Called per function, on many threads, with `model.context`. One that is refused is in no

@@ -101,17 +101,22 @@ static int compare_ways(const void *left, const void *right) {
                                   : PT_COMPARE(a->offset, b->offset);
 }
 
+/* The lists of vectors, in the order of pt_decision.vectors. */
+enum { RAN_FALSE, RAN_TRUE, UNRUN_FALSE, UNRUN_TRUE, LIST_COUNT };
+
 typedef struct {
     const pt_decision_graph *graph;
-    way_in *ways;               /* two per node, sorted */
-    PT_VECTOR(uint8_t) rows[2]; /* the vectors found, by result */
+    bool with_unrun;
+    way_in *ways; /* two per node, sorted */
+    PT_VECTOR(uint8_t) rows[LIST_COUNT];
+    uint32_t vector_count;
     PT_VECTOR(uint8_t) current;
 } vector_finder;
 
 static void free_finder(vector_finder *finder) {
     free(finder->ways);
-    PT_VECTOR_FREE(&finder->rows[0]);
-    PT_VECTOR_FREE(&finder->rows[1]);
+    for (size_t list = 0; list < LIST_COUNT; list++)
+        PT_VECTOR_FREE(&finder->rows[list]);
     PT_VECTOR_FREE(&finder->current);
 }
 
@@ -146,31 +151,36 @@ static uint64_t truth_table_bit(const pt_decision_graph *graph, const uint8_t *r
     return bit;
 }
 
-static pt_error *find_vectors(vector_finder *finder, pt_bytes bitmap, bool by_truth_table) {
+static pt_error *keep_vector(vector_finder *finder, size_t list) {
+    size_t width = finder->graph->node_count, used = finder->rows[list].count;
+    if (used > CELL_LIMIT || finder->vector_count++ == VECTOR_LIMIT)
+        return pt_error_new(PT_ERROR_LIMIT,
+                            "a decision is past the limit of %d %s test vectors, or 256 MiB",
+                            VECTOR_LIMIT, finder->with_unrun ? "listed" : "executed");
+    PT_TRY_ALLOC(PT_RESERVE(&finder->rows[list], used + width));
+    memcpy(finder->rows[list].items + used, finder->current.items, width);
+    finder->rows[list].count += width;
+    return NULL;
+}
+
+static pt_error *find_vectors(vector_finder *finder, pt_vector_bitmap bitmap) {
     const pt_decision_graph *graph = finder->graph;
-    size_t width = graph->node_count;
-    if (by_truth_table && width > TRUTH_TABLE_LIMIT)
+    bool by_number = !bitmap.has_truth_tables;
+    if (!by_number && graph->node_count > TRUTH_TABLE_LIMIT)
         return pt_mapping_error("a decision lies outside its bitmap");
-    uint64_t first_bit = by_truth_table ? 0 : graph->bitmap_index - graph->path_count;
+    uint64_t first_bit = by_number ? graph->bitmap_index - graph->path_count : 0;
     for (uint32_t number = 0; number < graph->path_count; number++) {
-        if (!by_truth_table && (first_bit + number) / 8 >= bitmap.size)
-            break;
-        if (!by_truth_table && !has_bit(bitmap, first_bit + number))
+        if (by_number && !finder->with_unrun && !has_bit(bitmap.bytes, first_bit + number)) {
+            if ((first_bit + number) / 8 >= bitmap.bytes.size)
+                break;
             continue;
-        uint8_t *row = memset(finder->current.items, PT_CONDITION_NOT_EVALUATED, width);
-        int result = trace_number(finder, number, row);
-        if (by_truth_table && !has_bit(bitmap, truth_table_bit(graph, row)))
-            continue;
-        size_t used = finder->rows[result].count;
-        if (used > CELL_LIMIT ||
-            finder->rows[0].count + finder->rows[1].count >= VECTOR_LIMIT * width)
-            return pt_error_new(
-                PT_ERROR_LIMIT,
-                "a decision is past the limit of %d executed test vectors, or 256 MiB",
-                VECTOR_LIMIT);
-        PT_TRY_ALLOC(PT_RESERVE(&finder->rows[result], used + width));
-        memcpy(finder->rows[result].items + used, row, width);
-        finder->rows[result].count += width;
+        }
+        uint8_t *row = memset(finder->current.items, PT_CONDITION_NOT_EVALUATED, graph->node_count);
+        size_t result = (size_t)trace_number(finder, number, row);
+        bool ran =
+            has_bit(bitmap.bytes, by_number ? first_bit + number : truth_table_bit(graph, row));
+        if (ran || finder->with_unrun)
+            PT_TRY(keep_vector(finder, (ran ? RAN_FALSE : UNRUN_FALSE) + result));
     }
     return NULL;
 }
@@ -233,13 +243,12 @@ static pt_error *mark_missing_pairs(const pt_decision_graph *graph, pt_decision 
     return NULL;
 }
 
-static pt_error *read_executed_vectors(const pt_decision_graph *graph, pt_bytes bitmap,
-                                       bool by_truth_table, pt_arena *arena,
-                                       pt_decision *decision) {
+static pt_error *list_vectors(const pt_decision_graph *graph, pt_vector_bitmap bitmap,
+                              bool with_unrun, pt_arena *arena, pt_decision *decision) {
     size_t width = graph->node_count;
-    if (bitmap.size == 0 || width == 0)
+    if ((bitmap.bytes.size == 0 && !with_unrun) || width == 0)
         return NULL;
-    PT_SCOPED(free_finder) vector_finder finder = {.graph = graph};
+    PT_SCOPED(free_finder) vector_finder finder = {.graph = graph, .with_unrun = with_unrun};
     PT_TRY_ALLOC((finder.ways = calloc(2 * width, sizeof(way_in))) &&
                  PT_RESERVE(&finder.current, width));
     for (uint32_t id = 0; id < width; id++)
@@ -247,23 +256,24 @@ static pt_error *read_executed_vectors(const pt_decision_graph *graph, pt_bytes 
             finder.ways[2 * id + side] =
                 (way_in){graph->nodes[id].next[side], graph->nodes[id].offset[side], id, side};
     qsort(finder.ways, 2 * width, sizeof(way_in), compare_ways);
-    PT_TRY(find_vectors(&finder, bitmap, by_truth_table));
+    PT_TRY(find_vectors(&finder, bitmap));
 
-    size_t size = finder.rows[0].count + finder.rows[1].count;
-    PT_TRY_ALLOC(decision->vectors = pt_arena_alloc(arena, size));
-    if (finder.rows[0].count)
-        memcpy(decision->vectors, finder.rows[0].items, finder.rows[0].count);
-    if (finder.rows[1].count)
-        memcpy(decision->vectors + finder.rows[0].count, finder.rows[1].items,
-               finder.rows[1].count);
-    decision->false_vector_count = (uint32_t)(finder.rows[0].count / width);
-    decision->vector_count = (uint32_t)(size / width);
+    uint8_t *next = decision->vectors = pt_arena_alloc(arena, finder.vector_count * width);
+    PT_TRY_ALLOC(next);
+    uint32_t counts[LIST_COUNT];
+    for (size_t list = 0; list < LIST_COUNT; list++)
+        if ((counts[list] = (uint32_t)(finder.rows[list].count / width)))
+            next = mempcpy(next, finder.rows[list].items, finder.rows[list].count);
+    decision->false_vector_count = counts[RAN_FALSE];
+    decision->vector_count = counts[RAN_FALSE] + counts[RAN_TRUE];
+    decision->false_unrun_count = counts[UNRUN_FALSE];
+    decision->unrun_count = counts[UNRUN_FALSE] + counts[UNRUN_TRUE];
     pt_find_independence_pairs(decision);
     return NULL;
 }
 
-pt_error *pt_read_test_vectors(const pt_decision_graph *graph, pt_bytes bitmap, bool by_truth_table,
-                               pt_arena *arena, pt_decision *decision) {
-    PT_TRY(read_executed_vectors(graph, bitmap, by_truth_table, arena, decision));
+pt_error *pt_read_test_vectors(const pt_decision_graph *graph, pt_vector_bitmap bitmap,
+                               bool with_unrun, pt_arena *arena, pt_decision *decision) {
+    PT_TRY(list_vectors(graph, bitmap, with_unrun, arena, decision));
     return mark_missing_pairs(graph, decision);
 }

@@ -29,8 +29,14 @@ typedef struct {
 /* Gives each path the number that the compiler gave it. */
 pt_error *pt_number_paths(pt_decision_graph *graph);
 
+/* The bits that a function's decisions have set. */
+typedef struct {
+    pt_bytes bytes;
+    bool has_truth_tables; /* clang 18's layout */
+} pt_vector_bitmap;
+
 /* Sets the vectors of `decision`, which of its conditions they cover, and which none could. */
-pt_error *pt_read_test_vectors(const pt_decision_graph *graph, pt_bytes bitmap, bool by_truth_table,
-                               pt_arena *arena, pt_decision *decision);
+pt_error *pt_read_test_vectors(const pt_decision_graph *graph, pt_vector_bitmap bitmap,
+                               bool with_unrun, pt_arena *arena, pt_decision *decision);
 
 #endif

@@ -29,6 +29,12 @@ static size_t find_source(const pt_filters *filters, const char *path) {
     return SIZE_MAX;
 }
 
+static bool is_left_out(const pt_filters *filters, pt_string path) {
+    return pt_patterns_match(&filters->ignored_files, path) ||
+           (filters->settings->included_files.count &&
+            !pt_patterns_match(&filters->included_files, path));
+}
+
 static pt_error *add_source(pt_filters *filters, const char *folder, const char *given) {
     PT_SCOPED(pt_output_free) pt_output path = {0};
     pt_put_clean_path(&path, pt_string_of(folder), pt_string_of(given));
@@ -36,7 +42,7 @@ static pt_error *add_source(pt_filters *filters, const char *folder, const char 
     pt_string text = {path.data, path.size};
     const char *copy = pt_arena_string(&filters->arena, text);
     PT_TRY_ALLOC(copy);
-    if (pt_patterns_match(&filters->ignored_files, text) || find_source(filters, copy) != SIZE_MAX)
+    if (is_left_out(filters, text) || find_source(filters, copy) != SIZE_MAX)
         return NULL;
     PT_TRY_ALLOC(
         pt_map_add(&filters->source_index, pt_hash(text.data, text.size), filters->sources.count) &&
@@ -119,6 +125,7 @@ pt_error *pt_filters_prepare(pt_filters *filters, const pt_filter_settings *sett
                              bool paths_are_remapped, const pt_messenger *messenger) {
     *filters = (pt_filters){.settings = settings, .messenger = messenger};
     PT_TRY(compile_patterns(&settings->ignored_files, &filters->ignored_files));
+    PT_TRY(compile_patterns(&settings->included_files, &filters->included_files));
     PT_TRY(compile_patterns(&settings->name_patterns, &filters->name_patterns));
     for (size_t i = 0; i < settings->name_lists.count; i++)
         PT_TRY(read_name_list(filters, settings->name_lists.items[i]));
@@ -127,6 +134,7 @@ pt_error *pt_filters_prepare(pt_filters *filters, const pt_filter_settings *sett
 
 void pt_filters_free(pt_filters *filters) {
     pt_patterns_free(&filters->ignored_files);
+    pt_patterns_free(&filters->included_files);
     pt_patterns_free(&filters->name_patterns);
     PT_VECTOR_FREE(&filters->name_globs);
     PT_VECTOR_FREE(&filters->sources);
@@ -142,7 +150,7 @@ bool pt_filters_keep_file(void *context, const pt_source_file *file) {
     const pt_filters *filters = context;
     if (filters->sources.count)
         return place_of(filters, file) != SIZE_MAX;
-    return !pt_patterns_match(&filters->ignored_files, (pt_string){file->path, file->path_size});
+    return !is_left_out(filters, (pt_string){file->path, file->path_size});
 }
 
 static int compare_places(const void *left, const void *right, void *filters) {

@@ -14,7 +14,7 @@ typedef struct {
 
 /* As they are given on the command line. */
 typedef struct {
-    pt_words sources, ignored_files;
+    pt_words sources, ignored_files, included_files;
     pt_words names, name_patterns, name_lists;
     pt_coverage_bound regions_below, regions_above, lines_below, lines_above;
 } pt_filter_settings;
@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     const pt_filter_settings *settings;
     const pt_messenger *messenger;
-    pt_patterns ignored_files, name_patterns;
+    pt_patterns ignored_files, included_files, name_patterns;
     pt_words name_globs;
     pt_words sources; /* distinct absolute paths, with folders expanded */
     pt_map source_index;

@@ -55,15 +55,14 @@ void pt_json_decision(pt_output *output, const pt_decision *decision, bool *is_f
     }
     pt_put(output, "],[");
     const uint8_t *state = decision->vectors;
-    for (uint32_t vector = 0; vector < decision->vector_count; vector++) {
+    for (uint32_t vector = 0; vector < decision->vector_count + decision->unrun_count; vector++) {
         pt_put(output, vector ? ",{\"conditions\":[" : "{\"conditions\":[");
         for (uint32_t i = 0; i < decision->condition_count; i++) {
             pt_put(output, i ? "," : "");
             pt_put(output, states[*state++]);
         }
-        pt_put(output, "],\"executed\":true,\"result\":");
-        pt_put(output, states[vector >= decision->false_vector_count]);
-        pt_put_char(output, '}');
+        pt_putf(output, "],\"executed\":%s,\"result\":%s}", states[vector < decision->vector_count],
+                states[pt_vector_result(decision, vector)]);
     }
     pt_put(output, "]]");
 }

@@ -36,6 +36,8 @@ static void put_pairs(pt_output *output, const pt_decision *decision) {
         const pt_condition *condition = &decision->conditions[i];
         if (condition->folded)
             pt_put(output, "<td>constant</td>");
+        else if (condition->covered && !condition->pair[0])
+            pt_put(output, "<td>several instantiations</td>");
         else if (condition->covered)
             pt_putf(output, "<td>%" PRIu32 ", %" PRIu32 "</td>", condition->pair[0],
                     condition->pair[1]);
@@ -54,11 +56,14 @@ static void put_vectors(pt_output *output, const pt_decision *decision) {
         pt_putf(output, "<th>C%" PRIu32 "</th>", i + 1);
     pt_put(output, "<th>Result</th></tr>\n");
     const uint8_t *value = decision->vectors;
-    for (uint32_t vector = 0; vector < decision->vector_count; vector++) {
-        pt_putf(output, "<tr><th>%" PRIu32 "</th>", vector + 1);
+    for (uint32_t vector = 0; vector < decision->vector_count + decision->unrun_count; vector++) {
+        if (vector < decision->vector_count)
+            pt_putf(output, "<tr><th>%" PRIu32 "</th>", vector + 1);
+        else
+            pt_put(output, "<tr><th><i class=\"no\">not run</i></th>");
         for (uint32_t i = 0; i < decision->condition_count; i++)
             pt_put(output, cells[*value++]);
-        bool result = vector >= decision->false_vector_count;
+        bool result = pt_vector_result(decision, vector);
         pt_put(output, cells[result ? PT_CONDITION_TRUE : PT_CONDITION_FALSE]);
         pt_put(output, "</tr>\n");
     }
@@ -78,9 +83,9 @@ void pt_html_put_decision(pt_html_writer *writer, const pt_decision_use *run, si
             sum.covered < sum.count ? " class=\"bad\"" : "", sum.covered, sum.count);
     bool ran = false;
     for (size_t i = 0; i < count; i++) {
-        if (!run[i].decision->vector_count)
+        if (!run[i].decision->vector_count && !run[i].decision->unrun_count)
             continue;
-        ran = true;
+        ran |= run[i].decision->vector_count != 0;
         pt_put(output, "<table>");
         if (count > 1) {
             pt_put(output, "<caption>");

@@ -66,26 +66,46 @@ static void put_row(const pt_text_printer *printer, unsigned depth, const char *
     pt_put(printer->output, text);
 }
 
+/* `state` is the first of `count` vectors, of which `false_count` have a false result. */
 static void put_vectors(const pt_text_printer *printer, const pt_decision *decision,
+                        const uint8_t *state, uint32_t count, uint32_t false_count,
                         unsigned depth) {
     pt_output *output = printer->output;
-    put_row(printer, depth, decision->vector_count ? "     " : "     None.\n");
-    if (decision->vector_count == 0)
-        return;
-    for (uint32_t i = 0; i < decision->condition_count; i++)
+    put_row(printer, depth, "\n");
+    put_row(printer, depth, count ? "     " : "     None.\n");
+    for (uint32_t i = 0; count && i < decision->condition_count; i++)
         pt_putf(output, i ? ", C%u" : "C%u", i + 1);
-    pt_put(output, "    Result\n");
+    pt_put(output, count ? "    Result\n" : "");
 
-    const uint8_t *state = decision->vectors;
-    for (uint32_t vector = 0; vector < decision->vector_count; vector++) {
+    for (uint32_t vector = 0; vector < count; vector++) {
         pt_text_put_margin(printer, depth);
         pt_putf(output, "  %u { ", vector + 1);
         for (uint32_t i = 0; i < decision->condition_count; i++, state++) {
             pt_put(output, i ? ",  " : "");
             pt_put_char(output, decision->conditions[i].folded ? (char)'C' : "FT-"[*state]);
         }
-        pt_put(output, vector < decision->false_vector_count ? "  = F      }\n" : "  = T      }\n");
+        pt_put(output, vector < false_count ? "  = F      }\n" : "  = T      }\n");
     }
+    put_row(printer, depth, "\n");
+}
+
+/* The headings are LLVM 22's, except with the option that came in 23. */
+static void put_vector_tables(const pt_text_printer *printer, const pt_decision *decision,
+                              unsigned depth) {
+    bool with_unrun = printer->options->unrun_vectors;
+    if (with_unrun) {
+        put_row(printer, depth, "  MC/DC Test Vectors:\n");
+        put_row(printer, depth, "\n");
+    }
+    put_row(printer, depth, with_unrun ? "  Executed:\n" : "  Executed MC/DC Test Vectors:\n");
+    put_vectors(printer, decision, decision->vectors, decision->vector_count,
+                decision->false_vector_count, depth);
+    if (!with_unrun)
+        return;
+    put_row(printer, depth, "  Not executed:\n");
+    put_vectors(printer, decision,
+                decision->vectors + (size_t)decision->vector_count * decision->condition_count,
+                decision->unrun_count, decision->false_unrun_count, depth);
 }
 
 static void put_pairs(const pt_text_printer *printer, const pt_decision *decision, unsigned depth) {
@@ -97,7 +117,9 @@ static void put_pairs(const pt_text_printer *printer, const pt_decision *decisio
         ratio.covered += !condition->folded && condition->covered;
         pt_text_put_margin(printer, depth);
         pt_putf(output, "  C%u-Pair: ", i + 1);
-        if (condition->covered && !condition->folded)
+        if (condition->covered && !condition->folded && !condition->pair[0])
+            pt_put(output, "covered by several instantiations together\n");
+        else if (condition->covered && !condition->folded)
             pt_putf(output, "covered: (%u,%u)\n", condition->pair[0], condition->pair[1]);
         else
             pt_put(output, condition->folded ? "constant folded\n" : "not covered\n");
@@ -125,10 +147,7 @@ void pt_text_put_decision(const pt_text_printer *printer, const pt_decision *dec
         pt_putf(output, "C%u --> (%u:%u)\n", i + 1, start.line, start.column);
     }
     put_row(printer, depth, "\n");
-    put_row(printer, depth, "  Executed MC/DC Test Vectors:\n");
-    put_row(printer, depth, "\n");
-    put_vectors(printer, decision, depth);
-    put_row(printer, depth, "\n");
+    put_vector_tables(printer, decision, depth);
     put_pairs(printer, decision, depth);
     put_row(printer, depth, "\n");
 }

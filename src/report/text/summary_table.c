@@ -50,7 +50,7 @@ static table_layout file_layout(const pt_listing_options *options) {
          RATIO(conditions), RATIO(lines), true},
     };
     // clang-format on
-    const bool shown[] = {options->region_summary,        true,
+    const bool shown[] = {options->region_summary,        !options->hides_function_summary,
                           options->instantiation_summary, true,
                           options->branch_summary,        options->mcdc_summary};
     return layout_of(groups, shown, PT_COUNT_OF(groups), options);
