@@ -24,8 +24,9 @@ pt_ratio pt_html_condition_ratio(const pt_decision_use *run, size_t count, uint3
     pt_ratio ratio = {0};
     for (size_t i = 0; i < count; i++) {
         const pt_condition *instance = &run[i].decision->conditions[condition];
-        ratio.count |= !instance->folded;
-        ratio.covered |= !instance->folded && instance->covered;
+        bool counts = !instance->folded && !instance->is_waived;
+        ratio.count |= counts;
+        ratio.covered |= counts && instance->covered;
     }
     return ratio;
 }
@@ -36,6 +37,8 @@ static void put_pairs(pt_output *output, const pt_decision *decision) {
         const pt_condition *condition = &decision->conditions[i];
         if (condition->folded)
             pt_put(output, "<td>constant</td>");
+        else if (condition->is_waived)
+            pt_put(output, "<td>cannot affect the result</td>");
         else if (condition->covered && !condition->pair[0])
             pt_put(output, "<td>several instantiations</td>");
         else if (condition->covered)

@@ -113,16 +113,19 @@ static void put_pairs(const pt_text_printer *printer, const pt_decision *decisio
     pt_ratio ratio = {0};
     for (uint32_t i = 0; i < decision->condition_count; i++) {
         const pt_condition *condition = &decision->conditions[i];
-        ratio.count += !condition->folded;
-        ratio.covered += !condition->folded && condition->covered;
+        bool counts = !condition->folded && !condition->is_waived;
+        ratio.count += counts;
+        ratio.covered += counts && condition->covered;
         pt_text_put_margin(printer, depth);
         pt_putf(output, "  C%u-Pair: ", i + 1);
-        if (condition->covered && !condition->folded && !condition->pair[0])
-            pt_put(output, "covered by several instantiations together\n");
-        else if (condition->covered && !condition->folded)
+        if (!counts)
+            pt_put(output, condition->folded ? "constant folded\n" : "cannot affect the result\n");
+        else if (!condition->covered)
+            pt_put(output, "not covered\n");
+        else if (condition->pair[0])
             pt_putf(output, "covered: (%u,%u)\n", condition->pair[0], condition->pair[1]);
         else
-            pt_put(output, condition->folded ? "constant folded\n" : "not covered\n");
+            pt_put(output, "covered by several instantiations together\n");
     }
     put_row(printer, depth, "  MC/DC Coverage for Decision: ");
     const char *color = printer->options->colors && pt_percent(ratio) < 100 ? PT_ON_RED : NULL;
