@@ -128,7 +128,9 @@ static void repair_part(repairer *self, const pt_part_mapping *part,
                                  region->kind != PT_REGION_SKIPPED &&
                                  pt_position_key(region[-1].end) == pt_position_key(region->start);
         if (is_macro_use(region)) {
-            if (depth > 1 && counter_of(self->mapping, region) == open[depth - 2]->counter)
+            if (depth > 1 &&
+                (pt_position_key(region->end) == pt_position_key(open[depth - 1]->end) ||
+                 counter_of(self->mapping, region) == open[depth - 2]->counter))
                 repair_macro_use(self, (size_t)(region - regions), open[depth - 1],
                                  open[depth - 2]);
         } else if (region->kind == PT_REGION_CODE) {

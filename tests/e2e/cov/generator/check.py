@@ -162,6 +162,24 @@ def check_branches(program: Program, truth: Truth, listing: Listing) -> Iterator
             yield f"main.c:{number}: no branch has the outcomes {outcomes} of {branch}"
 
 
+def check_report(program: Program, truth: Truth, report: Listing, cov: Listing) -> Iterator[str]:
+    """It leaves out lines that are no code but changes none, and adds instantiations up."""
+    answers = sum(truth.answers.values(), Counter())
+    for number, line in enumerate(program.lines, 1):
+        shown = report.lines.get(number)
+        is_needed = shown is not None or (line.kind == "code" and truth.lines[number])
+        if is_needed and shown != cov.lines.get(number):
+            yield f"main.c:{number}: report shows {shown}, unlike cov"
+        missing = Counter(
+            count
+            for branch, outcomes in expected_rows(line, answers)
+            for count in outcomes[: 2 if branch.case is None else 1]
+            if count and branch.macro in ("", "OWN_")
+        ) - Counter(report.branches.get(number, ()))
+        if missing:
+            yield f"main.c:{number}: report has no branch that was taken {list(missing)} times"
+
+
 def check_decisions(program: Program, truth: Truth, export: str) -> Iterator[str]:
     """Each is known by how many conditions its vectors evaluate."""
     shown = defaultdict(list)
@@ -179,7 +197,7 @@ def check_decisions(program: Program, truth: Truth, export: str) -> Iterator[str
             wanted = len(group), sorted(map(len, truth.vectors[call, group[0].number]))
             if wanted in shown[call]:
                 shown[call].remove(wanted)
-            else:
+            elif wanted[1]:  # a lambda that cannot be reached is not compiled
                 yield f"main.c:{number}: no decision has the vectors {wanted}"
 
 
@@ -190,13 +208,13 @@ def build(compiler: str, program: Program, folder: Path, with_mcdc: bool) -> Non
     (folder / "system/system.h").write_text(header("SYS"))
     (folder / "main.c").write_text(program.measured_text())
     (folder / "twin.c").write_text(program.twin_text())
-    flags = ["-w", "-I.", f"-I{HERE}", "-isystem", "system", "-c"]
+    flags = ["-w", "-fPIE", "-I.", f"-I{HERE}", "-isystem", "system", "-c"]
     flags += ["-xc++", "-std=c++17"] * program.is_cxx
     coverage = ["-fprofile-instr-generate", "-fcoverage-mapping"] + ["-fcoverage-mcdc"] * with_mcdc
     run(folder, compiler, *flags, *coverage, "main.c")
     run(folder, compiler, *flags, "twin.c")
     run(folder, "cc", "-c", HERE / "driver.c")
-    runtime = run(folder, "proftally", "flags", "--link", "--cc=clang-22").split()
+    runtime = run(folder, "proftally", "flags", "--link", f"--cc={compiler}").split()
     run(folder, "clang++-22", "main.o", "twin.o", "driver.o", *runtime, "-o", "app")
 
 
@@ -216,13 +234,9 @@ def check(compiler: str, seed: int, version: int) -> Iterator[str]:
     if with_mcdc:
         yield from check_decisions(program, truth, run(folder, *export, "-skip-expansions"))
 
-    # `report` leaves out lines that are no code, but changes none.
     report = ["proftally", "report", "default.profraw", "--binaries=app", "--format=lcov"]
-    reported = read_lcov(run(folder, *report))["main.c"].lines
-    for number, line in enumerate(program.lines, 1):
-        is_needed = number in reported or (line.kind == "code" and truth.lines[number])
-        if is_needed and reported.get(number) != files["main.c"].lines.get(number):
-            yield f"main.c:{number}: report shows {reported.get(number)}, unlike cov"
+    reported = read_lcov(run(folder, *report))["main.c"]
+    yield from check_report(program, truth, reported, files["main.c"])
 
 
 def main() -> int:

@@ -7,6 +7,7 @@ same answers to each, so the measured program's text is just what a user might w
 from __future__ import annotations
 
 import random
+import re
 from dataclasses import dataclass, field, replace
 
 # Each is defined in an own header as OWN_NAME, and in a system header as SYS_NAME. Each of those
@@ -135,8 +136,12 @@ class Program:
         return self.numbers
 
     def macro(self, name: str, conditions: int = 0, argument: object = 0) -> str:
-        """Before clang 19, a region that starts in a system macro is left out of the mapping."""
-        prefix = self.random.choice([p for p in PREFIXES if self.version >= 19 or "SYS" not in p])
+        # Before clang 19, a region that starts in a system macro is left out of the mapping.
+        prefixes = [prefix for prefix in PREFIXES if self.version >= 19 or "SYS" not in prefix]
+        # No gap follows a head that is a macro, so nothing corrects a #define behind a system one.
+        if re.search(r"(IF|WHILE|FOR)\(\d+\)$", self.line.text or self.lines[-1].text):
+            prefixes = [prefix for prefix in prefixes if prefix != "SYS_OWN_"]
+        prefix = self.random.choice(prefixes)
         self.line.macros.append(prefix + name)
         arguments = [self.branch(prefix) for _ in range(conditions)] or [argument]
         return f"{prefix}{name}({', '.join(map(str, arguments))})"
