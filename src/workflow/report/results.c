@@ -32,7 +32,10 @@ static pt_error *tell_of_stale_binaries(const pt_pairing *pairing, const pt_mess
     size_t count = 0;
     for (size_t i = 0; i < pairing->binaries.count; i++) {
         const pt_paired_binary *paired = &pairing->binaries.items[i];
-        if (!paired->is_stale || count++ >= NAMED_LIMIT)
+        /* Build folders keep the objects of removed sources for ever. */
+        bool is_leftover = paired->is_unlinked &&
+                           !(paired->newer_source && pt_is_regular_file(paired->newer_source));
+        if (!paired->is_stale || is_leftover || count++ >= NAMED_LIMIT)
             continue;
         if (paired->newer_source)
             PT_TRY(PT_SAY_NOTE(messenger,
