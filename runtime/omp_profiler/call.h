@@ -43,7 +43,8 @@ typedef struct pt_call {
     uint64_t trace_id;         /* of the operation under way, or zero; see tracing.h */
     pt_omp_location *location; /* set only while items are held */
 
-    /* Where times are estimated: when the copies so far will be done, and what followed the kernel.
+    /*
+     * Where times are estimated: when the copies so far will be done, and what followed the kernel.
      */
     bool estimated;
     uint64_t queue_end, later_ticks;

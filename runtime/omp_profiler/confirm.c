@@ -9,7 +9,8 @@
 enum {
     /* Up to this size, a look costs too little to wait for a reason. */
     CHEAP_SIZE = 4 << 20,
-    /* What a process may read back at frees before any repeat is seen, and one read's least share.
+    /*
+     * What a process may read back at frees before any repeat is seen, and one read's least share.
      */
     SPECULATION_BUDGET = 256 << 20,
     LEAST_CHARGE = 64 << 10,

@@ -111,8 +111,12 @@ PT_HOT bool pt_construct_begin(pt_call *call, const pt_construct *construct) {
         call->phase = PT_ENTERING;
     if (prepare_items(call, 0))
         pt_unlock();
-    if (call->inferred && call->examines && call->kind == PT_SITE_TARGET)
-        pt_confirm_hold(call, construct);
+    if (call->inferred && call->kind == PT_SITE_TARGET) {
+        /* The copies that have just been counted start only now. */
+        call->kernel_start = pt_now() + call->later_ticks - call->own_ticks;
+        if (call->examines)
+            pt_confirm_hold(call, construct);
+    }
     return true;
 }
 
@@ -172,8 +176,9 @@ void pt_construct_kernel_starts(pt_call *call) {
 }
 
 /* A kernel starts when the copies ahead of it are done. What follows it is counted from here. */
-static void start_queued_kernel(pt_call *call, uint64_t launch) {
-    call->kernel_start = launch > call->queue_end ? launch : call->queue_end;
+static void start_queued_kernel(pt_call *call) {
+    if (call->kernel_start < call->queue_end)
+        call->kernel_start = call->queue_end;
     call->later_ticks = 0;
 }
 
@@ -184,7 +189,7 @@ void pt_construct_kernel_ends(pt_call *call) {
     count_variables(call);
     if (!call->estimated)
         pt_count_kernel(call->device, call->site, interval);
-    start_queued_kernel(call, call->kernel_start);
+    start_queued_kernel(call);
     start_leaving(call);
     call->count = call->own_count; /* the mappers run again */
     call->last_match = call->count ? call->count - 1 : 0;
@@ -196,7 +201,7 @@ PT_COLD static void infer_kernel(pt_call *call) {
         finish_entering(call);
         count_launch(call);
         count_variables(call);
-        start_queued_kernel(call, call->start + call->own_ticks);
+        start_queued_kernel(call);
         call->phase = PT_LEAVING;
         pt_unlock();
     }

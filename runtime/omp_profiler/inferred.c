@@ -35,7 +35,8 @@ static bool gets_storage(const pt_item *item) {
            (!pt_globals_share_memory() || item->type & PT_MAP_CLOSE);
 }
 
-/* The runtime takes a count of one to mean a new struct. After LLVM 19 it spares one with pointers.
+/*
+ * The runtime takes a count of one to mean a new struct. After LLVM 19 it spares one with pointers.
  */
 static bool is_new_member(const pt_call *call, const pt_item *item, const pt_mapping *mapping) {
     const pt_stay *stay = &mapping->stay;

@@ -17,8 +17,10 @@ typedef struct {
 void pt_observe_allocation(pt_call *call, const pt_operation *operation);
 void pt_observe_copy(pt_call *call, pt_activity direction, const pt_operation *operation);
 
-/* Before and after the runtime frees device memory. The first may return NULL, and says whether
- * pt_confirm_last is due. */
+/*
+ * Before and after the runtime frees device memory. The first may return NULL, and says whether
+ * pt_confirm_last is due.
+ */
 pt_mapping *pt_observe_freeing(int device_number, uintptr_t address, bool *examine);
 void pt_observe_freed(pt_mapping *mapping, pt_interval interval);
 

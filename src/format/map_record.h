@@ -242,7 +242,8 @@ typedef struct {
     pt_maps_slice slices[PT_TIMELINE_SLICES];
 } pt_maps_timeline;
 
-/* When one kind of waste happened in one usage, in slices like a timeline's but of its own length.
+/*
+ * When one kind of waste happened in one usage, in slices like a timeline's but of its own length.
  */
 typedef struct {
     uint32_t usage;

@@ -62,7 +62,8 @@ static bool fits(pt_device_range section, pt_device_address start, uint64_t size
     return contains(section, start) && size <= section.stop - start;
 }
 
-/* Checks the records against the table. The table has no bitmaps, so their bounds come from here.
+/*
+ * Checks the records against the table. The table has no bitmaps, so their bounds come from here.
  */
 static const char *check_records(const pt_offload_table *table, const pt_module *copy,
                                  pt_device_range *bitmaps) {

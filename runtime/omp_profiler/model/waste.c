@@ -63,7 +63,8 @@ static bool may_be_used(const pt_mapping *mapping, uint64_t kernel_clock, uint64
     return stay->row.kind == PT_ROW_BLOCK && fetch_clock != mapping->device->fetch_clock;
 }
 
-/* Whether anything but a copy may have written to the mapping since the kernel clock read `clock`.
+/*
+ * Whether anything but a copy may have written to the mapping since the kernel clock read `clock`.
  */
 static bool may_be_changed(const pt_mapping *mapping, uint64_t clock) {
     const pt_stay *stay = &mapping->stay;
@@ -72,7 +73,8 @@ static bool may_be_changed(const pt_mapping *mapping, uint64_t clock) {
            pt_record->flags & PT_MAPS_FOREIGN_LAUNCH;
 }
 
-/* A look at the device is good until the next kernel, even where a library could write at any time.
+/*
+ * A look at the device is good until the next kernel, even where a library could write at any time.
  */
 static pt_device_state state_of(const pt_held *held) {
     const pt_mapping *mapping = held->copy.mapping;

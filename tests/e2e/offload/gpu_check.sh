@@ -19,9 +19,9 @@ clang-22 -shared -fPIC "$HERE/programs/cuda_driver.c" -o libcuda.so.1
 export CUDA_DRIVER=$PWD/libcuda.so.1
 mkdir loaded
 LD_DEBUG=libs LD_DEBUG_OUTPUT=$PWD/loaded/by assert_status 0 "$run" totals
-outside=$(grep -lE 'program: (\./totals|.*/lib/tools/)' loaded/* | xargs grep -hoP 'calling init: \K/(usr|lib).*' | sort -u || true)
-assert_equal "$outside" "" "libraries from outside the folder"
-grep -q 'calling init: .*libcuda' loaded/* || fail "the driver was not loaded"
+grep -l 'initialize program: \./totals' loaded/* | xargs grep -hoP 'calling init: \K/.*' >libraries
+assert_contains libraries libcuda
+assert_equal "$(grep -vE '/gpu/\.\./lib/|/lib/proftally/' libraries || true)" "" "libraries from outside the folder"
 
 # The stand-in's kernels change nothing, so reading back must show that the restoring copies are waste.
 assert_status 1 "$run" times restore

@@ -50,8 +50,10 @@ typedef struct code_object {
     device_symbol **owners; /* for each byte of `memory`, the variable that holds it */
 } code_object;
 
-/* From an ELF file or a bundle, compressed or not, which may be freed afterwards. NULL if none
- * fits. */
+/*
+ * From an ELF file or a bundle, compressed or not, which may be freed afterwards. NULL if none
+ * fits.
+ */
 code_object *load_code_object(const void *image, const char *architecture);
 device_symbol *find_symbol(const code_object *object, const char *name);
 
