@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "object/finder.h"
+#include "os/file.h"
 #include "os/folder.h"
 #include "os/output_file.h"
 #include "profile/names.h"
@@ -69,8 +70,8 @@ static pt_error *take_binary(collector *self, const pt_binary *binary) {
 }
 
 static pt_error *take_path(collector *self, const char *path) {
-    const char *real = pt_real_path(path, self->arena);
-    PT_TRY_ALLOC(real);
+    const char *real;
+    PT_TRY(pt_resolve_path(path, self->arena, &real));
     if (fnmatch("*.@(rlib|rmeta)", real, FNM_EXTMATCH) == 0) {
         PT_TRY_ALLOC(PT_PUSH(&self->waiting, real));
         return NULL;
@@ -162,8 +163,9 @@ static pt_error *take_unit(collector *self, const char *output) {
 
 static pt_error *find_all_binaries(collector *self, const pt_cargo_build *build, unsigned threads) {
     for (size_t i = 0; i < build->folders.count; i++) {
-        const char *folder = pt_real_path(build->folders.items[i], self->arena);
-        PT_TRY_ALLOC(folder && (!pt_is_folder(folder) || PT_PUSH(&self->places, folder)));
+        const char *folder;
+        PT_TRY(pt_resolve_path(build->folders.items[i], self->arena, &folder));
+        PT_TRY_ALLOC(!pt_is_folder(folder) || PT_PUSH(&self->places, folder));
     }
     PT_TRY(pt_list_side_files(self->files, PT_KEPT_BINARY, self->arena, &self->places));
     self->finder = (pt_finder){

@@ -66,9 +66,10 @@ static pt_error *find_origin(pt_invocation *call) {
     const char *given = pt_variable("CARGO_MANIFEST_DIR");
     if (!*given || !*pt_variable(PT_TARGET_VARIABLE))
         return NULL;
-    const char *folder = pt_real_path(given, &call->arena);
-    const char *target = pt_real_path(pt_variable(PT_TARGET_VARIABLE), &call->arena);
-    PT_TRY_ALLOC(folder && target);
+    const char *folder;
+    PT_TRY(pt_resolve_path(given, &call->arena, &folder));
+    const char *target;
+    PT_TRY(pt_resolve_path(pt_variable(PT_TARGET_VARIABLE), &call->arena, &target));
     pt_string rest = pt_string_of(folder);
     if (strstr(pt_variable(PT_MEMBERS_VARIABLE), pt_digest_of_member(folder).text))
         call->origin = PT_OF_MEMBER;

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/pattern.h"
 #include "base/text.h"
+#include "os/file.h"
 #include "os/folder.h"
 
 static pt_error *add_glob(pt_words *globs, pt_arena *arena, pt_string path) {
@@ -104,8 +105,8 @@ pt_error *pt_cargo_classify_sources(const pt_cargo_build *build, const pt_cargo_
         PT_TRY(add_tests(workspace, package, globs));
     }
     for (size_t i = 0; i < build->folders.count; i++) {
-        const char *real = pt_real_path(build->folders.items[i], globs->arena);
-        PT_TRY_ALLOC(real);
+        const char *real;
+        PT_TRY(pt_resolve_path(build->folders.items[i], globs->arena, &real));
         PT_TRY(add_glob(globs->generated, globs->arena, pt_string_of(real)));
         PT_TRY(add_glob(globs->generated, globs->arena, pt_string_of(build->folders.items[i])));
     }

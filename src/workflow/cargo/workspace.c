@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "os/file.h"
 #include "os/process.h"
 #include "workflow/run/json.h"
 
@@ -24,11 +25,6 @@ pt_error *pt_ask_quietly(const pt_words *launcher, const char *const *arguments,
     if (!succeeded)
         *output = (pt_bytes){0};
     return NULL;
-}
-
-const char *pt_real_path(const char *path, pt_arena *arena) {
-    PT_SCOPED(pt_free_pointer) char *real = realpath(path, NULL);
-    return pt_arena_string(arena, pt_string_of(real ? real : path));
 }
 
 /* A package is given as NAME, NAME@VERSION, a glob, or the URL that is its id. */
@@ -81,7 +77,7 @@ static pt_error *read_targets(const cJSON *targets, pt_arena *arena, pt_cargo_pa
         if (!source)
             return incomplete_metadata();
         pt_cargo_target *target = &package->targets[package->target_count++];
-        PT_TRY_ALLOC(target->source = pt_real_path(source, arena));
+        PT_TRY(pt_resolve_path(source, arena, &target->source));
         target->is_product = !has_text(kinds, "test") && !has_text(kinds, "bench") &&
                              !has_text(kinds, "example") && !has_text(kinds, "custom-build");
     }
@@ -109,7 +105,8 @@ static pt_error *read_metadata(const pt_cargo_command *command, const cJSON *met
             return incomplete_metadata();
         pt_cargo_package package = {.is_selected = is_selected(command, metadata, name, id)};
         const char *folder = pt_arena_string(arena, pt_folder_of(pt_string_of(manifest)));
-        PT_TRY_ALLOC(folder && (package.folder = pt_real_path(folder, arena)));
+        PT_TRY_ALLOC(folder);
+        PT_TRY(pt_resolve_path(folder, arena, &package.folder));
         PT_TRY(read_targets(pt_json_member(json, "targets"), arena, &package));
         PT_TRY_ALLOC(PT_PUSH(&workspace->packages, package));
     }

@@ -44,7 +44,4 @@ pt_instrumentation pt_instrumentation_in(const char *flags);
 pt_error *pt_ask_quietly(const pt_words *launcher, const char *const *arguments, pt_arena *arena,
                          pt_bytes *output);
 
-/* A copy of `path` without links if it exists, or else as it is. NULL if out of memory. */
-const char *pt_real_path(const char *path, pt_arena *arena);
-
 #endif

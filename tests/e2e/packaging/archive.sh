@@ -19,6 +19,6 @@ assert_lacks coverage.info sign_test.c
 
 mkdir -p ../crate/src && cd ../crate || exit
 printf '[package]\nname = "one"\nversion = "0.1.0"\n[workspace]\n' >Cargo.toml
-printf '/// ```\n/// one::one();\n/// ```\npub fn one() {}\n' >src/lib.rs
+printf '%s\n' '/// ```' '/// one::one();' '/// ```' 'pub fn one() {}' >src/lib.rs
 assert_status 0 proftally run --format=lcov -- cargo test --offline --doc
 assert_contains stdout DA:4,1
