@@ -45,6 +45,9 @@ static pt_error *prepare_line(ini_reader_state *self, pt_string *line, size_t li
         line->size = 0;
     else if (is_indented_key(trimmed))
         *line = trimmed;
+    /* Some releases of inih leave the comment in a continued line. */
+    for (size_t i = 1; i < line->size; i++)
+        line->size = line->data[i] == ';' && pt_is_space(line->data[i - 1]) ? i : line->size;
     if (line->size > limit)
         return pt_error_new(PT_ERROR_LIMIT, "line %zu: it is longer than the limit of %zu bytes",
                             self->lines.number, limit);

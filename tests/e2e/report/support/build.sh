@@ -54,3 +54,30 @@ age() {
 build_id() {
   readelf -n "$1" | awk '/Build ID/ { print $3 }'
 }
+
+# misses ARGUMENT...: the lines of a report that never ran, as "FILE LINE... FILE ...".
+misses() {
+  hits "$@" | sed -E 's/ [0-9]+:[1-9][0-9]*//g; s/:0//g'
+}
+
+# figure PATH ARGUMENT...: one value of a report's totals, such as lines.count.
+figure() {
+  assert_status 0 proftally report --format=totals "${@:2}"
+  python3 -c 'import json, sys
+value = json.load(open("stdout"))
+for key in sys.argv[1].split("."):
+    value = value[int(key) if key.isdigit() else key]
+print(json.dumps(value))' "$1"
+}
+
+# Makes the current folder a git checkout, in which `commit MESSAGE FILE...` works.
+start_checkout() {
+  need git
+  export GIT_{AUTHOR,COMMITTER}_NAME=tests GIT_{AUTHOR,COMMITTER}_EMAIL=tests@example.invalid
+  git init -q -b main
+}
+
+commit() {
+  git add "${@:2}"
+  git commit -qm "$1"
+}
