@@ -77,7 +77,7 @@ void pt_html_put_folder_url(pt_output *output, const char *root, pt_string folde
 static bool is_shown(const pt_listing_options *options, const pt_totals *totals, pt_metric metric) {
     const bool wanted[PT_METRIC_COUNT] = {
         [PT_METRIC_LINES] = true,
-        [PT_METRIC_FUNCTIONS] = true,
+        [PT_METRIC_FUNCTIONS] = !options->hides_function_summary,
         [PT_METRIC_INSTANTIATIONS] = options->instantiation_summary,
         [PT_METRIC_REGIONS] = options->region_summary,
         [PT_METRIC_BRANCHES] = options->branch_summary && totals->branches.count,
