@@ -38,8 +38,7 @@ static void set_count(repairer *self, size_t index, uint64_t count) {
     self->regions[index].count = count;
 }
 
-/* Gives `count` to a region, and to all that it expands to, wherever they have a `wrong` counter.
- */
+/* Gives `count` to a region and all that it expands to, wherever they have a `wrong` counter. */
 static void replace_counter(repairer *self, size_t index, pt_counter wrong, uint64_t count) {
     const pt_region_mapping *region = &self->mapping->regions[index];
     if (counter_of(self->mapping, region) == wrong)
@@ -100,8 +99,7 @@ static void repair_gap(repairer *self, const pt_region_mapping *gap, const pt_re
             continue;
         if (gap->counter != PT_TAG_ZERO && is_macro_use(next)) {
             repair_macro_use(self, (size_t)(next - regions), gap, around);
-            /* A system macro that uses one of the program's can leave a region without a counter.
-             */
+            /* A system macro that uses one of the program's can be left without a counter. */
             if (next->kind == PT_REGION_CODE && next->counter == PT_TAG_ZERO)
                 set_count(self, (size_t)(next - regions), self->regions[gap - regions].count);
         }
@@ -121,12 +119,15 @@ static void repair_part(repairer *self, const pt_part_mapping *part,
     const pt_region_mapping *regions = self->mapping->regions;
     const pt_region_mapping *end = regions + part[1].first_region;
     size_t depth = 0;
+    uint64_t skipped_end = 0;
     for (const pt_region_mapping *region = regions + part->first_region; region != end; region++) {
         while (depth && pt_position_key(open[depth - 1]->end) <= pt_position_key(region->start))
             depth--;
-        self->saw_constant_if |= depth && region[-1].kind == PT_REGION_SKIPPED &&
-                                 region->kind != PT_REGION_SKIPPED &&
-                                 pt_position_key(region[-1].end) == pt_position_key(region->start);
+        if (region->kind == PT_REGION_SKIPPED) {
+            skipped_end = PT_MAX(skipped_end, pt_position_key(region->end));
+            continue;
+        }
+        self->saw_constant_if |= skipped_end == pt_position_key(region->start);
         if (is_macro_use(region)) {
             if (depth > 1 &&
                 (pt_position_key(region->end) == pt_position_key(open[depth - 1]->end) ||

@@ -56,3 +56,16 @@ same_as_llvm report m
 "$ROOT/scripts/trace_coverage.py" proftally llvm-cov-22 m -instr-profile p.profdata >trace
 assert_contains trace "an empty region"
 assert_contains trace "a macro use or gap with the wrong counter"
+
+# After an `if constexpr` that returns, the zero in the gap is right and stays.
+cat >constant.cpp <<'CODE'
+template <bool B> int pick() {
+  if constexpr (B) // a comment
+    return 0;
+  return 1;
+}
+int main() { return pick<true>(); }
+CODE
+CC=clang++-22 compile constant constant.cpp
+profile constant
+assert_equal "$(line constant.cpp 4 constant)" 0
