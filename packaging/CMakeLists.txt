@@ -36,7 +36,8 @@ set(CPACK_DEBIAN_UNSPECIFIED_DESCRIPTION
 profile-guided optimisation. Includes the runtime and libproftally.")
 # The first is loaded on demand, so dpkg-shlibdeps misses it. The others serve libproftally.a.
 set(CPACK_DEBIAN_UNSPECIFIED_PACKAGE_RECOMMENDS libdebuginfod1)
-set(CPACK_DEBIAN_UNSPECIFIED_PACKAGE_SUGGESTS "clang, libdeflate-dev, libdw-dev, libmd-dev")
+set(CPACK_DEBIAN_UNSPECIFIED_PACKAGE_SUGGESTS
+  "clang, libcjson-dev, libdeflate-dev, libdw-dev, libinih-dev, libmd-dev, libsqlite3-dev, libzstd-dev")
 set(CPACK_DEBIAN_MPI_PACKAGE_NAME proftally-mpi)
 set(CPACK_DEBIAN_MPI_DESCRIPTION "Merges profiles across the ranks of an MPI job.")
 set(CPACK_DEBIAN_MPI_PACKAGE_RECOMMENDS "mpi-default-bin, proftally")

@@ -23,10 +23,13 @@ static pt_error *describe_cargo_build(const pt_report_job *job, pt_run *run) {
     PT_TRY(pt_cargo_collect(&run->cargo, &run->folder.own, &run->noted,
                             pt_requested_threads(job->settings->threads), &record->arena,
                             &record->places, &record->replaces_places));
-    for (size_t i = 0; !record->replaces_places && i < run->cargo.folders.count; i++)
-        PT_TRY(add_real_path(record, &record->searched, run->cargo.folders.items[i]));
+    /* Without an exact list, or with --binaries, folders are searched as for any other build. */
+    bool has_given = job->settings->binaries.count;
+    record->replaces_places &= !has_given;
     if (!record->replaces_places)
         record->places.count = 0;
+    for (size_t i = 0; !record->replaces_places && !has_given && i < run->cargo.folders.count; i++)
+        PT_TRY(add_real_path(record, &record->searched, run->cargo.folders.items[i]));
     return pt_cargo_classify_sources(
         &run->cargo, &(pt_cargo_sources){&record->selected, &record->unselected, &record->tests,
                                          &record->excluded, &record->arena});
@@ -49,7 +52,6 @@ static pt_error *describe_run(const pt_report_job *job, pt_run *run) {
     PT_TRY(run->cargo.is_active ? describe_cargo_build(job, run) : add_command(job, run));
     for (size_t i = 0; i < given->count; i++)
         PT_TRY(add_real_path(record, &record->searched, given->items[i]));
-    record->replaces_places &= !given->count;
     return given->count || run->cargo.is_active ? NULL
                                                 : add_real_path(record, &record->searched, ".");
 }

@@ -14,6 +14,10 @@ for RUSTFLAGS in '-C instrument-coverage' "-Cinstrument-coverage $(proftally fla
   assert_lacks stderr Compiling
 done
 
+assert_status 0 proftally run --binaries=target/debug -- cargo test --test one
+assert_lacks stderr rlib
+assert_equal "$(hits)" 'lib.rs 4:1 main.rs 1:0'
+
 # What Cargo has built without us is used as it is.
 rm -r target
 assert_status 0 cargo test --no-run
