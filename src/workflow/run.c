@@ -27,6 +27,8 @@ static pt_error *no_profile_error(pt_report_job *job, const pt_run *run) {
 static bool is_pgo_build(const pt_report_job *job) {
     const pt_pairing *pairing = &job->pairing;
     bool none_is_mapped = job->finder.binaries.count && !pairing->binaries.count;
+    for (size_t i = 0; i < job->finder.binaries.count; i++) /* its mapping may be too old to pair */
+        none_is_mapped &= !pt_binary_has(&job->finder.binaries.items[i], PT_SECTION_COVERAGE_FILES);
     bool is_pgo = !pairing->paired_count && !job->settings->demands_coverage;
     for (size_t i = 0; i < pairing->orphans.count; i++) {
         const pt_orphan *orphan = &pairing->orphans.items[i];

@@ -35,3 +35,4 @@ profile outdated/old
 assert_fails "too old; only those of LLVM 11" proftally report outdated/old.profraw --binaries=outdated
 assert_contains stderr "its binary may be outdated/old"
 assert_lacks stderr "found no binary"
+(cd outdated && assert_fails "too old" proftally run -- ./old)
