@@ -61,6 +61,9 @@ typedef struct {
     /* A mapped file has no data at this address any more. True if that is dealt with. */
     bool (*fault)(pt_process *process, uintptr_t address);
 
+    /* Something that `fault` cannot help is about to read all of the host's data. */
+    void (*before_scan)(pt_process *process);
+
     void (*before_fork)(pt_process *process);
 
     /* With `interrupted`, the fork came while another thread was changing the runtime's state. */

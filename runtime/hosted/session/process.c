@@ -14,6 +14,10 @@ static bool on_fault(pt_process *process, uintptr_t address) {
     return false;
 }
 
+static void before_scan(pt_process *process) {
+    PT_FOR_EACH_SESSION(session, process) { pt_session_check_sets(session); }
+}
+
 /* The child would say so itself, but by then the parent may have ended and its segment be gone. */
 static void before_fork(pt_process *process) {
     PT_FOR_EACH_SESSION(session, process) {
@@ -49,6 +53,7 @@ static void before_sandbox(pt_process *process) {
 
 void pt_process_begin(pt_process *process, bool is_programs) {
     static const pt_host_events events = {.fault = on_fault,
+                                          .before_scan = before_scan,
                                           .before_fork = before_fork,
                                           .in_child = in_child,
                                           .before_bare_fork = before_bare_fork,

@@ -82,8 +82,8 @@ static bool is_in_force(const pt_host *host, pt_signal_handler *handler) {
 
 static void follow_if_installed(pt_host *leader, void *newcomer) {
     pt_host *host = newcomer;
-    if (!host->is_follower && leader->bus_handler &&
-        leader->bus_handler == host->bus_action.sa_sigaction) {
+    if (!host->is_follower && leader->bus_handler && !leader->is_follower &&
+        is_in_force(leader, leader->bus_handler)) {
         host->is_follower = true;
         host->next_follower = leader->next_follower;
         leader->next_follower = host;
@@ -150,7 +150,10 @@ static uint64_t change_mask(int how, uint64_t signals) {
 }
 
 void pt_open_thread_to_faults(void) {
-    if (pt_blocks_faults(change_mask(SIG_BLOCK, 0)))
+    uint64_t mask = change_mask(SIG_BLOCK, 0);
+    uint64_t opened = mask;
+    pt_open_mask_to_faults(&opened);
+    if (opened != mask)
         change_mask(SIG_UNBLOCK, PT_SIGNAL_BIT(SIGBUS));
 }
 
@@ -171,9 +174,11 @@ static void count_uncovering(pt_host *host, bool begins) {
 }
 
 pt_uncovered pt_uncover_bus_signal(pt_host *host) {
-    pt_uncovered uncovered = {
-        .mask = !host->is_sandboxed && pt_blocks_faults(change_mask(SIG_BLOCK, 0)),
-        .action = !host->is_sandboxed && host->bus_action.sa_handler == SIG_IGN};
+    /* A launcher installs a filter just before it executes, so no call is made without need. */
+    bool may_call = !host->is_sandboxed && !host->has_sandboxed_child;
+    pt_uncovered uncovered = {.mask = may_call && host->has_opened_mask &&
+                                      pt_blocks_faults(change_mask(SIG_BLOCK, 0)),
+                              .action = may_call && host->bus_action.sa_handler == SIG_IGN};
     if (uncovered.action)
         count_uncovering(host, true);
     if (uncovered.mask)

@@ -24,8 +24,9 @@ struct pt_host {
     long seccomp_mode; /* these two as they were at the start */
     long no_new_privileges;
     atomic_bool is_sandboxed;
-    atomic_bool knows_filters; /* every seccomp filter since the start has been read */
-    atomic_bool may_report;    /* and none of them forbids that */
+    atomic_bool has_sandboxed_child; /* of vfork or a bare fork, which may be this process */
+    atomic_bool knows_filters;       /* every seccomp filter since the start has been read */
+    atomic_bool may_report;          /* and none of them forbids that */
 
     /* In a host without the runtime, the first library's handler serves those that follow it. */
     pt_signal_handler *bus_handler; /* ours */
@@ -34,6 +35,7 @@ struct pt_host {
     pt_host *_Atomic next_follower;
     pt_action_setter *set_action; /* libc's sigaction, past any hook */
     unsigned uncover_count;
+    atomic_bool has_opened_mask;
 
     struct pt_watch *watch; /* NULL unless there are hooks */
 };
@@ -42,6 +44,10 @@ struct pt_host {
 extern pt_host pt_own_host;
 
 static inline uintptr_t pt_thread_pointer(void) { return (uintptr_t)__builtin_thread_pointer(); }
+
+/* The sanitizers that have this stand in for libc's functions, and must see the calls as made. */
+extern const char __sanitizer_get_allocated_size[] __attribute__((weak));
+static inline bool pt_has_sanitizer(void) { return __sanitizer_get_allocated_size; }
 
 /* In faults.c. */
 void pt_catch_faults(pt_host *host);
@@ -76,7 +82,10 @@ static inline pt_any_u64 *pt_signals_in(sigset_t *set) { return (pt_any_u64 *)se
 static inline bool pt_blocks_faults(uint64_t mask) { return !(~mask & PT_OTHER_FAULTS); }
 
 static inline void pt_open_mask_to_faults(pt_any_u64 *mask) {
-    *mask &= pt_blocks_faults(*mask) ? ~PT_SIGNAL_BIT(SIGBUS) : UINT64_MAX;
+    if (!pt_blocks_faults(*mask))
+        return;
+    *mask &= ~PT_SIGNAL_BIT(SIGBUS);
+    pt_own_host.has_opened_mask = true;
 }
 
 static inline void pt_show_mask_as_set(pt_any_u64 *mask) {

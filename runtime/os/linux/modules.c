@@ -8,14 +8,14 @@
  * before the module is relocated. The build gives the runtime's code a section of its own.
  */
 #define NOTE_OWNER "PTY"
-enum { NOTE_TYPE = 3 };
+enum { NOTE_TYPE = 4 };
 enum { TO_OWN_PROCESS, TO_OWN_HOST, TO_CODE, TO_END_OF_CODE, DISTANCE_COUNT };
 __asm__(".pushsection proftally_text,\"ax\",%progbits\n" /* for a build that does not */
         ".byte 0, 0, 0, 0\n"
         ".popsection\n"
         ".pushsection .note.proftally,\"a\",%note\n"
         ".balign 4\n"
-        ".long 4, 16, 3\n"
+        ".long 4, 16, 4\n"
         ".asciz \"" NOTE_OWNER "\"\n"
         ".long pt_own_process - ., pt_own_host - .\n"
         ".hidden __start_proftally_text, __stop_proftally_text\n"

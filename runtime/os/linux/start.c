@@ -17,7 +17,15 @@ static void note_exit_handler(void *unused) {
     exit_handler_has_run = true;
 }
 
+static void report_scan(pt_host *host, const void *unused) {
+    (void)unused;
+    host->events->before_scan(host->process);
+}
+
 static void before_destructors(void) {
+    /* LeakSanitizer's exit handler reads the counters too, with a SIGBUS handler of its own. */
+    if (pt_has_sanitizer() && pt_own_host.is_program)
+        pt_call_locked(&pt_own_host, report_scan, NULL);
     if (exit_handler_has_run)
         ending = PT_EXITING_BUT_MAY_GO;
 }

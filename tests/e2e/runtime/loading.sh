@@ -84,3 +84,47 @@ int main(void) { dlclose(early); __llvm_profile_initialize(); race_new_thread();
 S
 assert_mode "counters are private" ./app
 assert_calls tick 10000000 p.profraw
+
+# Threads load, unload, fork and count all at once, with fork handlers that run first and count too.
+library libhandlers.so <<'S'
+#include <pthread.h>
+void (*job)(void);
+static void handle(void) { job(); }
+__attribute__((constructor)) static void start(void) { pthread_atfork(handle, handle, handle); }
+S
+program ./libhandlers.so <<'S'
+#include <sys/mman.h>
+extern void (*job)(void);
+static atomic_long *truth;
+static void *some(void *unused) { for (int i = 0; i < 2000; i++) tick(); *truth += 2000; return unused; }
+static void *count(void *unused) { while (finished < 4) some(0); return unused; }
+static void *load(void *name) {
+  for (int i = 0; i < 50; i++) {
+    void *library = dlopen(name, RTLD_NOW);
+    ((void (*)(long))dlsym(library, "library_work"))(100);
+    dlclose(library), dlopen("./missing.so", RTLD_NOW);
+  }
+  return finished++, name;
+}
+static void *forks(void *unused) {
+  for (int i = 0, status; i < 30; i++) {
+    pthread_t thread;
+    pid_t child = fork();
+    if (!child) pthread_create(&thread, 0, some, 0), some(0), pthread_join(thread, 0), _exit(0);
+    if (waitpid(child, &status, 0), status) abort();
+  }
+  return finished++, unused;
+}
+int main(void) {
+  truth = mmap(0, 8, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  job = (void (*)(void))some;
+  pthread_t threads[4];
+  for (int i = 0; i < 4; i++) pthread_create(&threads[i], 0, i < 2 ? load : forks, i ? "./libwork.so" : "./libother.so");
+  count(0);
+  for (int i = 0; i < 4; i++) pthread_join(threads[i], 0);
+  printf("%ld\n", *truth);
+}
+S
+PROFTALLY_COUNTERS=private run pool/%m.profraw ./app
+assert_calls tick "$(cat stdout)" pool/*
+assert_calls library_tick 20000 pool/*

@@ -14,6 +14,13 @@ static void forbid(unsigned call) {
   if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) || syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0, &(struct sock_fprog){4, filter})) exit(2);
 }
 int main(int argc, char **argv) {
+  if (argc == 1) { /* a launcher, whose child forbids the mask calls and executes a program */
+    sigset_t all;
+    int status;
+    sigfillset(&all), sigprocmask(SIG_BLOCK, &all, 0);
+    if (!syscall(SYS_fork)) forbid(SYS_rt_sigprocmask), execl("/bin/true", "true", (char *)0);
+    return wait(&status), status;
+  }
   race(0);
   for (char **word = argv + 1; *word; word++)
     if (!strcmp(*word, "remove")) unlink("p.profraw");
@@ -23,6 +30,7 @@ int main(int argc, char **argv) {
 S
 for link in -pie -static; do
   build app -O1 $link "${COVERAGE[@]}" "${COMPILE[@]}" -include "$SUPPORT/race.h" app.c
+  run launcher.profraw ./app
   assert_mode "counters are private" PROFTALLY_COUNTERS=private ./app ptrace
   assert_mode "seccomp filter" PROFTALLY_COUNTERS=private ./app ptrace openat
 

@@ -11,14 +11,15 @@ clang-22 "${COUNTED[@]}" -fPIC -c library.c
 
 build dynamic main.o signals.o library.o
 build static -static main.o signals.o library.o 2>/dev/null
-for sanitizer in address memory thread; do
-  build $sanitizer -w -fsanitize=$sanitizer main.c "$SUPPORT/signals.c" library.o
+build libfirst.so -shared -fPIC "${COUNTED[@]}" -xc - <<<'void first(void) {}'
+for sanitizer in address memory thread; do # with a library that does not count after the truncation
+  build $sanitizer -w -fsanitize=$sanitizer main.c "$SUPPORT/signals.c" library.o -Wl,--no-as-needed ./libfirst.so
 done
 
 # A host without the runtime, whose second library counts.
-build libfirst.so -shared -fPIC "${COUNTED[@]}" -xc - <<<'void first(void) {}'
 build libwork.so -shared library.o
 clang-22 main.o signals.o -Wl,--no-as-needed ./libwork.so ./libfirst.so -o foreign
+clang-22 -w -fsanitize=memory main.c "$SUPPORT/signals.c" -Wl,--no-as-needed ./libwork.so ./libfirst.so -o foreign_memory
 
 # Such a host loads a library that is never unloaded.
 build libkept.so -shared library.o -Wl,-z,nodelete
@@ -49,7 +50,7 @@ survives() {
 
 inheritance=(/bin/grep '^Sig\(Blk\|Ign\)' /proc/self/status)
 clang-22 main.o signals.o -xc - -o plain <<<'void work(void) {}'
-for program in dynamic static address memory thread foreign late loading; do
+for program in dynamic static address memory thread foreign foreign_memory late loading; do
   for way in sigaction signal sysv_signal sigset sigignore sigprocmask pthread_sigmask sigsetmask \
     sa_mask attributes swapcontext timer sigsuspend ppoll pselect epoll_pwait; do
     [[ $program:$way == thread:timer ]] || survives ./$program $way # which that sanitizer lacks

@@ -203,9 +203,7 @@ static void before_thread_setup(void) {
 /* A copy would need a frame on a stack that may never be returned to, so the mask itself changes.
  */
 static void before_context_switch(ucontext_t *next) {
-    pt_any_u64 *mask = pt_signals_in(&next->uc_sigmask);
-    if (pt_blocks_faults(*mask))
-        pt_open_mask_to_faults(mask);
+    pt_open_mask_to_faults(pt_signals_in(&next->uc_sigmask));
 }
 
 /* Returns the function to go on to. */

@@ -45,6 +45,8 @@ void pt_before_seccomp(const void *filter) {
     pt_host *host = &pt_own_host;
     if (host->is_sandboxed && !host->may_report)
         return;
-    if (pt_os_process_number() == host->process_number) /* and not its child of vfork */
+    if (pt_os_process_number() == host->process_number)
         pt_call_locked(host, judge_filter, filter);
+    else
+        host->has_sandboxed_child = true;
 }

@@ -8,9 +8,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-/* The sanitizers that have this stand in for libc's functions, and must see the calls as made. */
-extern const char __sanitizer_get_allocated_size[] __attribute__((weak));
-
 static int note_binary(struct dl_phdr_info *info, size_t size, void *context) {
     (void)size;
     pt_watch *watch = context;
@@ -108,7 +105,7 @@ static const char *hook_libc(pt_watch *watch, pt_hook_list *hooks) {
 static const char *check_link(const pt_host *host, const pt_watch *watch) {
     if (!host->is_program)
         return "the program does not have this runtime";
-    if (__sanitizer_get_allocated_size)
+    if (pt_has_sanitizer())
         return "the program has a sanitizer";
     if (!watch->is_static && !pt_auxiliary_value(AT_BASE))
         return "the program was started by naming the loader";
@@ -133,7 +130,7 @@ const char *pt_os_watch(pt_host *host) {
     const char *reason = check_link(host, watch);
     pt_hook_list hooks;
     pt_list_hooks(&hooks, !reason);
-    bool has_detours = watch->is_static || __sanitizer_get_allocated_size;
+    bool has_detours = watch->is_static || pt_has_sanitizer();
     const char *hook_reason = has_detours ? hook_libc(watch, &hooks) : hook_imports(watch, &hooks);
     pt_open_thread_to_faults();
     reason = reason ? reason : hook_reason ? hook_reason : check_system(watch);

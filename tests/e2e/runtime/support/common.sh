@@ -108,6 +108,7 @@ segments() { grep -aoF $'\x81rforpl\xff' "$1" | wc -l; }
 
 # assert_mode TEXT COMMAND...: the command succeeds, and its last word on the counters has TEXT.
 assert_mode() {
+  rm -f p.profraw # on overlayfs, one that a child has shared may be taken to be in use
   assert_status 0 env LLVM_PROFILE_VERBOSE=1 LLVM_PROFILE_FILE=p.profraw "${@:2}"
   grep '^proftally: counters' stderr | tail -n 1 >mode
   assert_contains mode "$1"
