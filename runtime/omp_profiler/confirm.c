@@ -193,7 +193,7 @@ static void map_alone(pt_omp_data_call *function, const pt_call *call, const pt_
 }
 
 PT_COLD void pt_confirm_hold(pt_call *call, const pt_construct *construct) {
-    if (construct->nowait)
+    if (construct->nowait || !PT_REAL(omp_get_mapped_ptr))
         return;
     call->location = construct->location;
     for (pt_item *item = call->items; item < call->items + call->own_count; item++) {
