@@ -6,12 +6,21 @@
 
 enum { NAMED_LIMIT = 5, LAST_OUTDATED_RAW = 5 };
 
+/* A program that was named may also have been found in a folder. */
+static bool is_among(const pt_words *paths, const char *path) {
+    for (size_t i = 0; i < PT_MIN(paths->count, (size_t)NAMED_LIMIT); i++)
+        if (pt_same_file(paths->items[i], path))
+            return true;
+    return false;
+}
+
 /* Before LLVM 11 a mapping was one section, so the search passes over such a binary. */
 static pt_error *warn_of_old_mappings(const pt_report_job *job, pt_words *outdated) {
     for (size_t i = 0; i < job->finder.binaries.count; i++) {
         const pt_binary *binary = &job->finder.binaries.items[i];
         if (!pt_binary_has(binary, PT_SECTION_COVERAGE_FILES) ||
-            pt_binary_has(binary, PT_SECTION_COVERAGE_FUNCTIONS))
+            pt_binary_has(binary, PT_SECTION_COVERAGE_FUNCTIONS) ||
+            is_among(outdated, binary->path))
             continue;
         PT_SCOPED(pt_mapping_free) pt_coverage_mapping *mapping =
             pt_mapping_new(&(pt_mapping_options){.only_files = true, .skip_names = true});

@@ -36,3 +36,5 @@ assert_fails "too old; only those of LLVM 11" proftally report outdated/old.prof
 assert_contains stderr "its binary may be outdated/old"
 assert_lacks stderr "found no binary"
 (cd outdated && assert_fails "too old" proftally run -- ./old)
+assert_status 1 proftally report outdated/old.profraw --binaries=outdated --binaries=outdated/old
+assert_equal "$(grep -c 'has version 3' stderr)" 1
