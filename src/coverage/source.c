@@ -60,7 +60,8 @@ static inline uint64_t find_line_feeds(const char *block) {
 pt_error *pt_source_find_lines(pt_source_text *source) {
     enum { BLOCK = 64 };
     size_t size = source->text.count, count = 1;
-    for (size_t start = 0; start <= size; start += BLOCK) {
+    PT_TRY_ALLOC(PT_RESERVE(&source->line_starts, 1));
+    for (size_t start = 0; start < size; start += BLOCK) {
         char last[BLOCK];
         const char *block = source->text.items + start;
         if (size - start < BLOCK)

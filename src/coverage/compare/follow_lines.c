@@ -30,7 +30,7 @@ static void try_pair(const alignment *self, uint32_t old, uint32_t new) {
 static pt_error *pair_unique_lines(const alignment *self) {
     PT_SCOPED(pt_map_free) pt_map index = {0};
     PT_SCOPED(pt_vector_release) PT_VECTOR(occurrences) texts = {0};
-    PT_TRY_ALLOC(pt_map_reserve(&index, self->last[0]));
+    PT_TRY_ALLOC(pt_map_reserve(&index, self->last[0]) && PT_RESERVE(&texts, self->last[0] + 1));
     for (size_t side = 0; side < 2; side++)
         for (uint32_t line = 1; line <= self->last[side]; line++) {
             uint32_t at = (uint32_t)texts.count;

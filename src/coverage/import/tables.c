@@ -187,10 +187,9 @@ static pt_error *add_function(pt_coverage_builder *builder, pt_source_file *file
     pt_coverage_function *function = PT_ARENA_NEW(arena, pt_coverage_function, 1);
     PT_TRY_ALLOC(function && (function->parts = PT_ARENA_NEW(arena, pt_part, 2)) &&
                  (function->regions = PT_ARENA_NEW(arena, pt_region, 1)));
-    const pt_function_row *before = index ? row - 1 : NULL;
     /* Functions that start at one place would be taken for instantiations. */
     uint32_t column =
-        before && before->first_line == row->first_line ? before->function->start.column + 1 : 1;
+        index && row[-1].first_line == row->first_line ? row[-1].function->start.column + 1 : 1;
     function->regions[0] = (pt_region){.start = {column, row->first_line},
                                        .end = {INT32_MAX, last_line_of(file->table, index)},
                                        .count = row->count};

@@ -157,6 +157,15 @@ bool pt_take_sign(pt_lexer *lexer, const char *signs) {
     return true;
 }
 
+bool pt_take_operator(pt_lexer *lexer, const char *signs) {
+    pt_lexer after = *lexer;
+    after.at = pt_peek_token(after).text.data;
+    if (!take(&after, signs))
+        return false;
+    *lexer = after;
+    return true;
+}
+
 bool pt_skip_brackets(pt_lexer *lexer) {
     for (size_t depth = 1; depth;) {
         pt_token token = pt_next_token(lexer);

@@ -48,6 +48,9 @@ bool pt_is_word(pt_token token, const char *words);
 /* Moves past the next token if it is one of `signs`. */
 bool pt_take_sign(pt_lexer *lexer, const char *signs);
 
+/* Moves past signs that stand together, such as "::", if they come next. */
+bool pt_take_operator(pt_lexer *lexer, const char *signs);
+
 /* After an opening bracket of any kind, moves past its partner. False if it has none. */
 bool pt_skip_brackets(pt_lexer *lexer);
 

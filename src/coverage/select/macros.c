@@ -93,7 +93,7 @@ static void take_tail(pt_lexer *lexer) {
             *lexer = after;
         return;
     }
-    if (!pt_take_sign(&after, "<") || !pt_take_sign(&after, "<"))
+    if (!pt_take_operator(&after, "<<"))
         return;
     for (pt_token token; (token = pt_next_token(&after)).kind != PT_TOKEN_END; *lexer = after)
         if (pt_is_sign(token, ";)]}") || (pt_is_sign(token, "([{") && !pt_skip_brackets(&after)))

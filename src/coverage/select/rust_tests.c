@@ -33,7 +33,7 @@ static void read_attribute(pt_lexer inside, pt_test_item *item) {
     }
     do /* to the end of a path such as tokio::test */
         name = pt_next_token(&inside);
-    while (pt_take_sign(&inside, ":") && pt_take_sign(&inside, ":"));
+    while (pt_take_operator(&inside, "::"));
     if (pt_is_word(name, " test bench rstest test_case ") && !item->reason)
         item->reason = "#[test]";
     if (pt_is_word(name, " path ") && pt_take_sign(&inside, "=")) {

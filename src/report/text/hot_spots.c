@@ -83,7 +83,8 @@ pt_error *pt_put_hot_spots(pt_output *output, const pt_result *result,
     PT_SCOPED(pt_output_free) pt_output found = {0};
     PT_TRY(pt_write_tables(result->coverage, put_spots, NULL, &found, sum));
     PT_TRY(pt_output_finish(&found));
-    hot_spots spots = {(hot_spot *)(void *)found.data, found.size / sizeof(hot_spot), 0};
+    void *bytes = found.data;
+    hot_spots spots = {bytes, found.size / sizeof(hot_spot), 0};
     PT_SORT(&spots, compare_spots);
     PT_TRY(put_list(output, result, options, &spots, false, count));
     pt_put_char(output, '\n');

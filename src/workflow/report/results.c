@@ -186,12 +186,10 @@ static pt_error *load_sum(loader *self) {
         PT_TRY(load_parts(self));
     }
     pt_coverage *sum = &self->report->coverage;
-    if (self->parts.count > 1) {
+    if (self->parts.count == 1)
+        *sum = self->parts.items[--self->parts.count].coverage;
+    else
         PT_TRY(pt_add_coverage(self->parts.items, self->parts.count, sum));
-    } else {
-        *sum = self->parts.items[0].coverage;
-        self->parts.count = 0;
-    }
     return sum->has_stated_totals ? NULL : pt_mark_files(sum, judge_conditions, NULL);
 }
 
