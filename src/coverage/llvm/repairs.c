@@ -6,6 +6,8 @@
  * - A macro use ends an operand, or an unbraced body of an `if` or a loop. It can get the counter
  *   of the code around the whole statement, and seem to run whenever that does. The body's own
  *   region is right, or if the macro is all of the body, the gap before it.
+ * - Inside a macro there are no gaps. If such a body is a macro that starts with another, only the
+ *   innermost has the right counter, and a macro cannot run more often than its first word.
  * - The gap after a `break` can keep the count from before it, which then shows on the next `case`.
  *   The label is right: a gap never runs more often than what it leads to.
  * - Before clang 21, the gap after a statement that holds a `do` loop with a `break` can be zero,
@@ -69,6 +71,34 @@ static void repair_macro_use(repairer *self, size_t use, const pt_region_mapping
         replace_counter(self, use, outer->counter, self->regions[inner - regions].count);
 }
 
+/* The macro use that a macro's text starts with, or NULL. */
+static const pt_region_mapping *leading_use(const pt_function_mapping *mapping,
+                                            const pt_region_mapping *use) {
+    const pt_part_mapping *part = &mapping->parts[use->expanded_part];
+    const pt_region_mapping *first = &mapping->regions[part->first_region];
+    for (const pt_region_mapping *region = first;
+         region != &mapping->regions[part[1].first_region] &&
+         pt_position_key(region->start) == pt_position_key(first->start);
+         region++)
+        if (region->kind == PT_REGION_EXPANSION)
+            return region;
+    return NULL;
+}
+
+static void repair_nested_use(repairer *self, const pt_region_mapping *use) {
+    const pt_function_mapping *mapping = self->mapping;
+    pt_counter outer = counter_of(mapping, use);
+    const pt_region_mapping *inner = use;
+    while (inner && counter_of(mapping, inner) == outer)
+        inner = leading_use(mapping, inner);
+    if (!inner || counter_of(mapping, inner) == PT_TAG_ZERO)
+        return;
+    size_t index = (size_t)(use - mapping->regions);
+    uint64_t count = self->regions[inner - mapping->regions].count;
+    if (count < self->regions[index].count)
+        replace_counter(self, index, outer, count);
+}
+
 /* The first region in a macro, which its use takes after, may be only one of those at its start. */
 static uint64_t entry_count(const repairer *self, size_t index) {
     const pt_region *regions = self->regions;
@@ -128,6 +158,9 @@ static void repair_part(repairer *self, const pt_part_mapping *part,
             continue;
         }
         self->saw_constant_if |= skipped_end == pt_position_key(region->start);
+        if (region->kind == PT_REGION_EXPANSION && part->depth &&
+            self->regions[region - regions].count)
+            repair_nested_use(self, region);
         if (is_macro_use(region)) {
             if (depth > 1 &&
                 (pt_position_key(region->end) == pt_position_key(open[depth - 1]->end) ||
