@@ -49,9 +49,14 @@ typedef struct {
     bool repeated;
 } pt_branch;
 
+#define PT_DECIDED UINT32_MAX
+
 typedef struct {
-    pt_position start; /* in the file of `part`, which may be a macro's */
+    pt_position start, end; /* in the file of `part`, which may be a macro's */
     uint32_t part;
+    /* When false and when true: the condition to evaluate next, or PT_DECIDED. 0 comes first. */
+    uint32_t next[2];
+    bool is_never[2]; /* false or true; both for a constant whose value is not known */
     bool folded;      /* a constant, which is in no total */
     bool has_no_pair; /* no two possible test vectors could cover it */
     bool is_waived;   /* in no total either, because it has no pair */

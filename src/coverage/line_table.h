@@ -94,7 +94,9 @@ typedef struct {
     pt_branch branch; /* its range is in the macro's file if `in_macro` */
     pt_position site; /* in this file: where the branch, or the use of its macro, starts */
     bool in_macro;
-    bool is_spared; /* the outcomes that it never had are folded */
+    bool is_spared;                       /* the outcomes that it never had are folded */
+    const pt_coverage_function *function; /* whose part `branch` names; NULL in a line table */
+    bool is_sum; /* other instantiations than `function` have added to it */
 } pt_merged_branch;
 
 typedef PT_VECTOR(pt_merged_branch) pt_merged_branches;

@@ -4,6 +4,14 @@
 
 #include "coverage/coverage.h"
 
+/* Whether the condition counts, and still needs a pair. */
+static inline bool pt_condition_is_open(const pt_condition *condition) {
+    return !condition->folded && !condition->is_waived && !condition->covered;
+}
+
+/* The one condition that both vectors evaluate with different results, or `width`. */
+size_t pt_only_difference(const uint8_t *a, const uint8_t *b, size_t width);
+
 /* Marks the conditions that the vectors of `decision` cover, and gives each its pair. */
 void pt_find_independence_pairs(pt_decision *decision);
 

@@ -155,6 +155,7 @@ static pt_error *merge_branch(const group_counter *counter, const pt_branch *bra
                               pt_standing standing, pt_countable *known) {
     if (known && known->index != UINT32_MAX) {
         pt_branch *sum = &counter->merged->items[known->index].branch;
+        counter->merged->items[known->index].is_sum |= branch->true_count || branch->false_count;
         sum->true_folded &= branch->true_folded;
         sum->false_folded &= branch->false_folded;
         if (!branch->repeated) {
@@ -168,7 +169,8 @@ static pt_error *merge_branch(const group_counter *counter, const pt_branch *bra
     PT_TRY_ALLOC(PT_PUSH(
         counter->merged,
         (pt_merged_branch){*branch, pt_site_of(counter->function, branch->part, branch->start),
-                           branch->part != PT_MAIN_PART, standing == PT_SPARED}));
+                           branch->part != PT_MAIN_PART, standing == PT_SPARED, counter->function,
+                           false}));
     return NULL;
 }
 

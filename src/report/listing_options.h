@@ -12,9 +12,10 @@ typedef struct {
     bool line_counts, region_counts, expansions, instantiations, mcdc;
     bool unrun_vectors; /* MC/DC tables have a part for them, even if it is empty */
     pt_branch_style branches;
-    bool binary_counts;  /* 1 for every count above zero */
-    bool only_functions; /* a function filter is in force: list file->functions, not whole files */
-    bool colors;         /* text only */
+    bool explains_misses; /* text only: says what each branch and decision lacks */
+    bool binary_counts;   /* 1 for every count above zero */
+    bool only_functions;  /* a function filter is in force: list file->functions, not whole files */
+    bool colors;          /* text only */
 
     /* The columns of summary tables. */
     bool region_summary, branch_summary, mcdc_summary, instantiation_summary;

@@ -1,5 +1,8 @@
-/* Which conditions can have an independence pair, against a search through all inputs. */
+/* Which conditions can have a pair, and which vectors give them one, against searches through all.
+ */
+#include "coverage/completion.h"
 #include "coverage/llvm/test_vectors.h"
+#include "coverage/mcdc.h"
 #include "support/random.h"
 #include "support/unit.h"
 
@@ -52,9 +55,67 @@ UNIT_TEST(a_condition_has_no_pair_if_no_input_lets_it_decide) {
     }
 }
 
+/* How many conditions have a pair among those vectors of `all` that have a bit in `chosen`. */
+static uint32_t count_covered(const pt_decision *all, uint32_t chosen) {
+    uint32_t width = all->condition_count, covered = 0;
+    for (uint32_t i = 0; i < all->false_unrun_count; i++)
+        for (uint32_t j = all->false_unrun_count; j < all->unrun_count; j++)
+            if (chosen >> i & chosen >> j & 1)
+                covered |= 1U << pt_only_difference(all->vectors + (size_t)i * width,
+                                                    all->vectors + (size_t)j * width, width);
+    return (uint32_t)__builtin_popcount(covered & ((1U << width) - 1));
+}
+
+static uint32_t bit_of(const pt_decision *all, const uint8_t *vector) {
+    for (size_t i = 0; i < all->unrun_count; i++)
+        if (memcmp(all->vectors + i * all->condition_count, vector, all->condition_count) == 0)
+            return 1U << i;
+    fail_msg("the vector is no path through the decision");
+    return 0;
+}
+
+UNIT_TEST(the_proposed_vectors_complete_a_decision_and_no_fewer_do) {
+    for (uint64_t round = 0; round < ROUNDS / 5; round++) {
+        uint64_t seed = round;
+        pt_condition_node nodes[MOST_CONDITIONS];
+        pt_condition conditions[MOST_CONDITIONS] = {0}, unused[MOST_CONDITIONS] = {0};
+        uint32_t count = 2 + (uint32_t)random_below(&seed, 4);
+        build_tree(&seed, nodes, 0, count, PT_OUTCOME, PT_OUTCOME);
+        for (uint32_t id = 0; id < count; id++) {
+            nodes[id].is_folded[0] = nodes[id].is_folded[1] = false;
+            memcpy(conditions[id].next, nodes[id].next, sizeof nodes[id].next);
+        }
+        pt_decision_graph graph = {.nodes = nodes, .node_count = count};
+        assert_ok(pt_number_paths(&graph));
+        graph.bitmap_index = graph.path_count;
+        uint64_t bits = random_next(&seed);
+        bits &= random_next(&seed);
+        pt_vector_bitmap bitmap = {.bytes = {(const uint8_t *)&bits, sizeof bits}};
+        pt_decision all = {.condition_count = count, .conditions = unused};
+        pt_decision decision = {.condition_count = count, .conditions = conditions};
+        PT_SCOPED(pt_arena_free) pt_arena arena = {0};
+        assert_ok(pt_read_test_vectors(&graph, (pt_vector_bitmap){0}, true, &arena, &all));
+        assert_ok(pt_read_test_vectors(&graph, bitmap, false, &arena, &decision));
+
+        pt_completion completion;
+        assert_ok(pt_complete_decision(&decision, &arena, &completion));
+        uint32_t ran = 0, added = 0;
+        for (size_t i = 0; i < decision.vector_count; i++)
+            ran |= bit_of(&all, decision.vectors + i * count);
+        for (size_t i = 0; i < completion.vector_count; i++)
+            added |= bit_of(&all, completion.vectors + i * count);
+        assert_true(completion.is_fewest);
+        assert_int_equal(count_covered(&all, ran | added), count);
+        for (uint32_t other = 0; other < 1U << all.unrun_count; other++)
+            if ((uint32_t)__builtin_popcount(other) < completion.vector_count)
+                assert_true(count_covered(&all, ran | other) < count);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_condition_has_no_pair_if_no_input_lets_it_decide),
+        cmocka_unit_test(the_proposed_vectors_complete_a_decision_and_no_fewer_do),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

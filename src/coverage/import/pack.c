@@ -69,7 +69,10 @@ static void put_decision(pt_output *output, const pt_decision *decision) {
         const pt_condition *condition = &decision->conditions[i];
         PUT_NUMBERS(output, condition->start.line, condition->start.column, condition->part,
                     (condition->folded ? PT_PACKED_CONSTANT : 0U) |
-                        (condition->has_no_pair ? PT_PACKED_NO_PAIR : 0U));
+                        (condition->has_no_pair ? PT_PACKED_NO_PAIR : 0U) | PT_PACKED_LINKS);
+        PUT_NUMBERS(output, condition->end.line, condition->end.column);
+        for (size_t side = 0; side < 2; side++) /* PT_DECIDED becomes 0 */
+            PUT_NUMBERS(output, (uint32_t)(condition->next[side] + 1), condition->is_never[side]);
     }
     pt_put_bytes(output, decision->vectors,
                  (size_t)decision->vector_count * decision->condition_count);

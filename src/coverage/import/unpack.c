@@ -121,6 +121,14 @@ static void read_part(const pt_unpacker *self, pt_cursor *cursor, pt_coverage_fu
 }
 
 /* Each condition is also a branch, so `conditions_left` starts as the number of those. */
+static void read_links(pt_cursor *cursor, const pt_decision *decision, pt_condition *condition) {
+    condition->end = read_position(cursor);
+    for (size_t side = 0; side < 2; side++) {
+        condition->next[side] = read_up_to(cursor, decision->condition_count) - 1;
+        condition->is_never[side] = read_up_to(cursor, 1);
+    }
+}
+
 static pt_error *read_decision(pt_cursor *cursor, const pt_coverage_function *function,
                                pt_arena *arena, uint32_t *conditions_left, pt_decision *decision) {
     decision->start = read_position(cursor);
@@ -136,9 +144,12 @@ static pt_error *read_decision(pt_cursor *cursor, const pt_coverage_function *fu
         pt_condition *condition = &decision->conditions[i];
         condition->start = read_position(cursor);
         condition->part = read_up_to(cursor, function->part_count - 1);
-        uint32_t flags = read_up_to(cursor, PT_PACKED_CONSTANT | PT_PACKED_NO_PAIR);
+        uint32_t flags =
+            read_up_to(cursor, PT_PACKED_CONSTANT | PT_PACKED_NO_PAIR | PT_PACKED_LINKS);
         condition->folded = flags & PT_PACKED_CONSTANT;
         condition->has_no_pair = flags & PT_PACKED_NO_PAIR;
+        if (flags & PT_PACKED_LINKS)
+            read_links(cursor, decision, condition);
     }
     pt_bytes vectors = pt_cursor_array(cursor, decision->vector_count, decision->condition_count);
     for (size_t i = 0; i < vectors.size; i++)

@@ -72,7 +72,9 @@ static pt_error *add_condition(decision_builder *builder, const pt_mcdc_item *it
                                     .is_folded = {item->is_folded[0], item->is_folded[1]}};
     decision->conditions[column] =
         (pt_condition){.start = item->start,
+                       .end = item->end,
                        .part = item->part,
+                       .is_never = {item->is_folded[0], item->is_folded[1]},
                        .folded = item->is_folded[0] || item->is_folded[1]};
     if (++decision->found == decision->graph.node_count)
         PT_TRY_ALLOC(PT_PUSH(&builder->finished, owner));
@@ -189,6 +191,15 @@ static pt_error *gather(decision_builder *builder, const pt_mcdc_items *items) {
     return NULL;
 }
 
+/* The model knows conditions by their columns, and not by their ids. */
+static void link_conditions(const open_decision *decision) {
+    const pt_condition_node *nodes = decision->graph.nodes;
+    for (const pt_condition_node *node = nodes; node < nodes + decision->graph.node_count; node++)
+        for (size_t side = 0; side < 2; side++)
+            decision->conditions[node->column].next[side] =
+                node->next[side] == PT_OUTCOME ? PT_DECIDED : nodes[node->next[side]].column;
+}
+
 pt_error *pt_build_decisions(const pt_mcdc_items *items, pt_arena *arena,
                              pt_function_mapping *function) {
     enum { SLACK = 1024 }; /* for decisions that have lost conditions */
@@ -212,6 +223,7 @@ pt_error *pt_build_decisions(const pt_mcdc_items *items, pt_arena *arena,
                      PT_ARENA_NEW(arena, pt_decision_mapping, function->decision_count));
     for (size_t i = 0; i < builder.finished.count; i++) {
         const open_decision *open = &builder.decisions.items[builder.finished.items[i]];
+        link_conditions(open);
         function->decisions[i] = (pt_decision_mapping){.start = open->item->start,
                                                        .end = open->item->end,
                                                        .part = open->item->part,

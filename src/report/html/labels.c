@@ -106,8 +106,8 @@ static pt_error *copy_branches(pt_html_listing *listing) {
     listing->branches.count = 0;
     for (size_t i = 0; i < listing->view.branches.count; i++) {
         const pt_branch *branch = listing->view.branches.items[i];
-        PT_TRY_ALLOC(
-            PT_PUSH(&listing->branches, (pt_merged_branch){*branch, branch->start, false, false}));
+        PT_TRY_ALLOC(PT_PUSH(&listing->branches,
+                             (pt_merged_branch){.branch = *branch, .site = branch->start}));
     }
     return NULL;
 }

@@ -154,3 +154,30 @@ void pt_text_put_decision(const pt_text_printer *printer, const pt_decision *dec
     put_pairs(printer, decision, depth);
     put_row(printer, depth, "\n");
 }
+
+pt_error *pt_text_explain_misses(pt_text_printer *printer, const pt_source_file *file,
+                                 const pt_line *line) {
+    static const char margin[] = "     |       | ^ ";
+    const pt_explainer explainer = {printer->output, file, &printer->source, false};
+    /* Of a line that never ran, there is no more to say. */
+    for (; printer->next_branch < printer->branches.count; printer->next_branch++) {
+        const pt_merged_branch *branch = &printer->branches.items[printer->next_branch];
+        if (branch->site.line > line->number)
+            break;
+        if (!line->count || !pt_branch_lacks_outcome(branch))
+            continue;
+        pt_put(printer->output, margin);
+        pt_put(printer->output, branch->in_macro ? "in a macro, " : "");
+        PT_TRY(pt_explain_branch(&explainer, branch));
+        pt_put_char(printer->output, '\n');
+    }
+    while (printer->next_decision < printer->decisions.count &&
+           printer->decisions.items[printer->next_decision].site.line <= line->number) {
+        pt_decision_run run = pt_decision_run_at(&printer->decisions, printer->next_decision);
+        printer->next_decision += run.count;
+        pt_ratio ratio = pt_run_ratio(run);
+        if (line->count && ratio.covered < ratio.count)
+            PT_TRY(pt_explain_decision(&explainer, run, margin, "\n"));
+    }
+    return NULL;
+}

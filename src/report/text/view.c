@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "coverage/spans.h"
+#include "coverage/totals.h"
 #include "report/numbers.h"
 #include "report/text/colors.h"
 
@@ -27,6 +28,8 @@ void pt_text_printer_free(pt_text_printer *printer) {
         free(printer->levels.items[i]);
     }
     PT_VECTOR_FREE(&printer->levels);
+    PT_VECTOR_FREE(&printer->branches);
+    PT_VECTOR_FREE(&printer->decisions);
     pt_source_free(&printer->source);
     pt_output_free(&printer->name);
     pt_output_free(&printer->clean_name);
@@ -300,6 +303,8 @@ static pt_error *put_lines(pt_text_printer *printer, text_level *level, bool who
         put_code(printer, level, &line, first_note);
         if (printer->options->region_counts)
             put_region_counts(printer, &line, level->depth);
+        if (whole_file && printer->options->explains_misses)
+            PT_TRY(pt_text_explain_misses(printer, view->file, &line));
         for (const pt_span *note = first_note; note; note = note_on(level, ++next_note, number))
             PT_TRY(put_note(printer, level, &line, note, note == first_note));
         if (first_note)
@@ -318,6 +323,11 @@ pt_error *pt_text_open_file(pt_text_printer *printer, const pt_source_file *file
     PT_TRY_ALLOC(level);
     PT_TRY(pt_view_file(&level->view, printer->coverage, file,
                         options->only_functions ? PT_VIEW_SEGMENTS : wanted_lists(options)));
+    if (options->explains_misses) {
+        printer->next_branch = printer->next_decision = 0;
+        PT_TRY(pt_merge_branches(&level->view, file, &printer->branches, NULL));
+        PT_TRY(pt_place_file_decisions(&printer->decisions, file));
+    }
     level->source = &printer->source;
     *is_listable = level->view.segments.count &&
                    pt_read_listed_source(options, &level->view, &printer->source);

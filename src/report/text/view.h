@@ -3,6 +3,7 @@
 #define PT_REPORT_TEXT_VIEW_H
 
 #include "report/listing_options.h"
+#include "report/missing.h"
 
 /* One per thread. Set the first two fields and zero the rest. */
 typedef struct {
@@ -12,6 +13,9 @@ typedef struct {
     pt_source_text source;
     PT_VECTOR(struct pt_text_level *) levels; /* scratch space for each depth of nesting */
     pt_output name, clean_name;
+    pt_merged_branches branches; /* of the file, to explain its misses */
+    pt_placed_decisions decisions;
+    size_t next_branch, next_decision;
 } pt_text_printer;
 
 void pt_text_printer_free(pt_text_printer *printer);
@@ -39,5 +43,9 @@ void pt_text_put_margin(const pt_text_printer *printer, unsigned depth);
 void pt_text_put_branch(const pt_text_printer *printer, const pt_branch *branch, unsigned depth);
 void pt_text_put_decision(const pt_text_printer *printer, const pt_decision *decision,
                           unsigned depth);
+
+/* Says what the branches and decisions of `line` lack. Lines come in order. */
+pt_error *pt_text_explain_misses(pt_text_printer *printer, const pt_source_file *file,
+                                 const pt_line *line);
 
 #endif

@@ -112,6 +112,7 @@ static pt_error *put_listing(const pt_report *report, pt_listing_options options
                              pt_totals *sum) {
     options.branches = PT_BRANCHES_HIDDEN;
     options.mcdc = false;
+    options.explains_misses = true;
     PT_TRY(pt_text_write_listing(&report->coverage, &options, output));
     PT_TRY(find_sum(report, sum));
     return pt_put_terminal_totals(output, &(pt_overview){.result = &report->result, .sum = *sum});
