@@ -1,7 +1,11 @@
 #include "os/git.h"
 
 #include "base/text.h"
+#include "os/file.h"
 #include "os/process.h"
+
+#include <inttypes.h>
+#include <stdio.h>
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
@@ -48,21 +52,61 @@ static pt_error *explain_missing_base(pt_error *error, const char *folder, const
                            "'fetch-depth: 0'");
 }
 
-pt_error *pt_git_changes_since(const char *folder, const char *revision, pt_arena *arena,
-                               pt_bytes *diff, pt_bytes *untracked) {
+pt_error *pt_git_changes_since(const char *folder, const char *revision, bool as_text,
+                               pt_arena *arena, pt_bytes *diff) {
     const char *base = NULL;
     pt_error *error = ask_for_word(
         folder, WORDS("merge-base", "--end-of-options", revision, "HEAD"), arena, &base);
     if (error)
         return explain_missing_base(error, folder, revision, arena);
     /* Each of these overrides a setting that the user may have. */
-    PT_TRY(ask(folder,
+    return ask(folder,
                WORDS("diff", "--no-color", "--no-ext-diff", "--no-textconv", "--relative",
-                     "--find-renames", "--submodule=diff", "--src-prefix=a/", "--dst-prefix=b/",
-                     "--unified=0", base, "--"),
-               arena, diff));
-    return ask(folder, WORDS("ls-files", "-z", "--others", "--exclude-standard", "--directory"),
-               arena, untracked);
+                     "--find-renames", "--submodule=diff", "--ignore-submodules=untracked",
+                     "--src-prefix=a/", "--dst-prefix=b/", "--unified=0",
+                     as_text ? "--text" : "--patch", base, "--"),
+               arena, diff);
+}
+
+/* Appends the answer to `paths`. */
+static pt_error *ask_for_paths(const char *folder, const char *const *arguments, const char *prefix,
+                               pt_output *paths) {
+    PT_SCOPED(pt_arena_free) pt_arena scratch = {0};
+    pt_bytes answer = {0};
+    PT_TRY(ask(folder, arguments, &scratch, &answer));
+    for (pt_string rest = pt_string_of_bytes(answer), path; pt_split(rest, '\0', &path, &rest);) {
+        pt_putf(paths, "%s%s", prefix, path.data);
+        pt_put_char(paths, '\0');
+    }
+    return NULL;
+}
+
+static pt_error *list_untracked(const char *root, const char *prefix, pt_output *paths) {
+    PT_SCOPED(pt_arena_free) pt_arena scratch = {0};
+    const char *folder = pt_arena_format(&scratch, "%s%s", root, prefix);
+    const char *list = pt_arena_format(&scratch, "%s%s.gitmodules", root, prefix);
+    PT_TRY_ALLOC(folder && list);
+    PT_TRY(ask_for_paths(folder, WORDS("ls-files", "-z", "--others", "--exclude-standard"), prefix,
+                         paths));
+    pt_bytes index = {0};
+    if (pt_is_regular_file(list))
+        PT_TRY(ask(folder, WORDS("ls-files", "-z", "--stage"), &scratch, &index));
+    for (pt_string rest = pt_string_of_bytes(index), entry, path;
+         pt_split(rest, '\0', &entry, &rest);) {
+        if (!pt_consume_prefix(&entry, "160000 ") || !pt_split(entry, '\t', &entry, &path))
+            continue;
+        const char *submodule = pt_arena_format(&scratch, "%s%s/", prefix, path.data);
+        const char *mark = pt_arena_format(&scratch, "%s%s/.git", folder, path.data);
+        PT_TRY_ALLOC(submodule && mark);
+        if (pt_modification_time(mark)) /* it is checked out */
+            PT_TRY(list_untracked(root, submodule, paths));
+    }
+    return NULL;
+}
+
+pt_error *pt_git_untracked_files(const char *folder, pt_output *paths) {
+    PT_TRY(list_untracked(folder, "", paths));
+    return pt_output_finish(paths);
 }
 
 const char *pt_git_commit(const char *folder, pt_arena *arena) {
@@ -71,19 +115,14 @@ const char *pt_git_commit(const char *folder, pt_arena *arena) {
     return commit;
 }
 
-bool pt_git_modified_files(const char *folder, pt_arena *arena, pt_bytes *paths) {
-    pt_bytes changed = {0}, untracked = {0};
-    pt_error *error = ask(folder, WORDS("diff", "--name-only", "-z", "--relative", "HEAD", "--"),
-                          arena, &changed);
-    if (!error)
-        error = ask(folder, WORDS("ls-files", "-z", "--others", "--exclude-standard"), arena,
-                    &untracked);
-    pt_error_free(error);
-    uint8_t *both = error ? NULL : pt_arena_alloc(arena, changed.size + untracked.size + 1);
-    if (both && changed.size)
-        memcpy(both, changed.data, changed.size);
-    if (both && untracked.size)
-        memcpy(both + changed.size, untracked.data, untracked.size);
-    *paths = (pt_bytes){both, changed.size + untracked.size};
-    return both != NULL;
+pt_error *pt_git_edited_files(const char *folder, int64_t since, pt_output *paths) {
+    char option[48];
+    snprintf(option, sizeof option, "--since=@%" PRId64, since + 1);
+    PT_TRY(ask_for_paths(folder, WORDS("diff", "--name-only", "-z", "--relative", "HEAD", "--"), "",
+                         paths));
+    PT_TRY(ask_for_paths(folder,
+                         WORDS("log", "--format=", "--no-show-signature", "--name-only", "-z",
+                               "--relative", "--min-parents=1", option, "HEAD", "--"),
+                         "", paths));
+    return pt_git_untracked_files(folder, paths);
 }

@@ -44,7 +44,6 @@ pt_error *pt_report_apply_record(pt_report_job *job, const pt_run_record *record
         record->has_doctests ? pt_is_doctest_function : job->sources.is_refused;
     PT_TRY_ALLOC((!says_where || pt_copy_words(&job->places, &record->searched, arena)) &&
                  pt_copy_words(&job->places, &record->places, arena) &&
-                 pt_copy_words(&selection->members, &record->included, arena) &&
                  pt_copy_words(&selection->generated, &record->excluded, arena) &&
                  pt_copy_words(&selection->tests, &record->tests, arena));
     return NULL;

@@ -37,7 +37,6 @@ static pt_words *list_of(const pt_run_record *record, size_t index) {
 void pt_run_record_free(pt_run_record *record) {
     for (size_t i = 0; i < PT_COUNT_OF(lists); i++)
         PT_VECTOR_FREE(list_of(record, i));
-    PT_VECTOR_FREE(&record->included);
     pt_arena_free(&record->arena);
 }
 

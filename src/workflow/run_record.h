@@ -17,7 +17,6 @@ typedef struct {
     bool replaces_places; /* `places` are just the binaries of the build, so none is stale */
     bool has_lost_places; /* some have gone, as on another machine */
     bool has_doctests;    /* see pt_is_doctest_function */
-    pt_words included;    /* if there are any, only sources that match one count */
     pt_words excluded;    /* sources that are not the user's, such as generated ones */
     pt_words tests;       /* tests, benches, examples and build scripts */
     /* Cargo's packages. Reading moves to `excluded` those that no run has selected. */

@@ -12,7 +12,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         if (marked_text_make(&text, paths[i], (pt_string){(const char *)data, size}, &settings) ||
             text.marks.flags[0])
             abort();
-        pt_has_counted_function(&text.marks);
+        PT_SCOPED(pt_vector_release) pt_definitions found = {0};
+        pt_error_free(pt_list_definitions(&text.marks, &found));
     }
     return 0;
 }

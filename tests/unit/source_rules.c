@@ -39,7 +39,7 @@ UNIT_TEST(directives_and_braces_are_told_from_code) {
     assert_lines("a.c", "\xef\xbb\xbf#define A \\\r\n  b; \\\r\n} while (0)\r\nc;\r\n  # if 1\r\n",
                  "DM}.D");
     assert_lines("a.c", "break;\n}\nf();\n}\nreturn g(1,\n2);\n// why\n}\n} else {\n});\n",
-                 ".}.}..}}.}");
+                 ".}.}...}.}");
     assert_lines("a.rs", "#[inline]\nreturned();\n}\n", "..}");
 }
 
@@ -51,14 +51,14 @@ UNIT_TEST(an_assertion_spares_its_message_but_not_itself) {
     assert_lines(
         "a.rs", "debug_assert!(\na,\n\")\");\n_ => unreachable!(),\nf(unreachable!());\nassert(a);",
         "RSSSR.");
-    assert_lines("a.c", "/* we assert (that\n*/ f();\ng();", "}..");
+    assert_lines("a.c", "/* we assert (that\n*/ f();\ng();", "...");
 }
 
 UNIT_TEST(a_macro_takes_its_arguments_and_its_tail) {
     assert_lines("a.cpp",
                  "LOG(a,\n\")\");\nif (a) LOG(b);\nLOG(INFO) << a\n<< "
                  "b;\nBLOG(a);\n\"LOG(a)\";\n// LOG(a)\n",
-                 "XXRXX..}");
+                 "XXRXX...");
     assert_lines("a.c", "#define LOG(a) \\\nf(a)\n#define M \\\nLOG(1); \\\ng()\n", "XXDXM");
     assert_lines("a.rs", "log::trace!(\"{}\",\na);\ntrace(a);\nmacro_rules! trace {\n}\n", "XX.XX");
 }
@@ -85,7 +85,9 @@ UNIT_TEST(rust_test_items_end_where_they_end) {
 static bool defines(const char *path, const char *source) {
     PT_SCOPED(marked_text_free) marked_text text = {0};
     assert_ok(marked_text_make(&text, path, pt_string_of(source), &settings));
-    return pt_has_counted_function(&text.marks);
+    PT_SCOPED(pt_vector_release) pt_definitions found = {0};
+    assert_ok(pt_list_definitions(&text.marks, &found));
+    return found.count;
 }
 
 UNIT_TEST(definitions_are_told_from_declarations) {
@@ -96,19 +98,32 @@ UNIT_TEST(definitions_are_told_from_declarations) {
         "namespace n { struct S { int f() const noexcept { return 1; } }; }",
         "bool operator==(A, A) { return 1; }",
         "template <class T = int> auto f(T t) -> decltype(t) { return t; }",
-        "A::A() : a{1} {}",
+        "A::A() : a{1}, b{2} {}",
+        "#if 0\n#else\nint f() {}\n#endif",
+        "TEST(a, b) { f(); }",
+        "struct S { bool operator<(S) const { return 1; }; };",
         "extern \"C\" { void f() {} }",
         "auto f() -> std::vector<int> { return {}; }",
         "const auto add = [](int a) { return a; };"};
-    static const char *const without[] = {"int f(void);",
-                                          "struct __attribute__((packed)) s { int (*f)(int); };",
-                                          "int a[] = {f(1), {2}};",
-                                          "#define F(x) int x() { return 1; }\n",
-                                          "/* f() {} */ const char *s = \"f() {}\";",
-                                          "enum class E : decltype(1) { a };",
-                                          "BEGIN(x) namespace n { int f(); }",
-                                          "struct S { virtual int f() = 0; };",
-                                          "// LCOV_EXCL_START\nint f() {}\n// LCOV_EXCL_STOP"};
+    static const char *const without[] = {
+        "int f(void);",
+        "struct __attribute__((packed)) s { int (*f)(int); };",
+        "int a[] = {f(1), {2}};",
+        "#define F(x) int x() { return 1; }\n",
+        "/* f() {} */ const char *s = \"f() {}\";",
+        "enum class E : decltype(1) { a };",
+        "BEGIN(x) namespace n { int f(); }",
+        "struct S { virtual int f() = 0; };",
+        "template <class R> struct Y<R(int)> {};",
+        "template <class T> struct is : constant<(sizeof(T) > 1)> {};",
+        "template <class T> requires (sizeof(T) > 1) struct X {};",
+        "struct A { std::function<void(int)> call{}; };",
+        "typedef struct ALIGN(16) { int a; } t;",
+        "DECLARE_LIST(a) { int b; };",
+        "namespace a VISIBILITY(default) { int a(); }",
+        "consteval int f() { return 1; }",
+        "#if 0\n#ifdef A\n#endif\nint f(void) { return 0; }\n#endif",
+        "// LCOV_EXCL_START\nint f() {}\n// LCOV_EXCL_STOP"};
     for (size_t i = 0; i < PT_COUNT_OF(with); i++)
         assert_string_equal(defines("a.h", with[i]) ? with[i] : "none", with[i]);
     for (size_t i = 0; i < PT_COUNT_OF(without); i++)

@@ -152,7 +152,8 @@ static pt_error *add_file(snapshot_reader *self, size_t index, const char *root)
     PT_TRY_ALLOC(path);
     if (row->reason) {
         const char *reason = pt_arena_string(&coverage->arena, pt_string_of(row->reason));
-        PT_TRY_ALLOC(reason && PT_PUSH(&coverage->excluded_files, (pt_absent_file){path, reason}));
+        PT_TRY_ALLOC(reason && PT_PUSH(&coverage->excluded_files,
+                                       (pt_absent_file){.path = path, .reason = reason}));
     }
     PT_TRY(pt_builder_add_file(&self->builder, pt_string_of(path), is_counted(row),
                                &self->files[index]));

@@ -5,7 +5,7 @@
  *   2. Its MD5 in the binary's debug info.
  *   3. A mapping that does not fit the text.
  *   4. A source that is newer than its binary, unless a checkout explains that: git has no edit to
- *      it, or without git, all the sources are newer.
+ *      it, not even in a commit made since, or without git, all the sources are newer.
  */
 #include "coverage/pairing/freshness.h"
 
@@ -174,17 +174,22 @@ static pt_error *consult_debug_info(inquiry *self) {
 }
 
 static pt_error *consult_times(inquiry *self, bool all_are_newer) {
-    bool is_needed = false;
+    int64_t built = INT64_MAX;
     for (size_t i = 0; i < self->suspects.count; i++)
-        is_needed |= self->suspects.items[i].is_newer && !self->suspects.items[i].is_settled;
-    pt_bytes modified = {0};
-    if (!is_needed || !pt_git_modified_files(self->options->root, &self->arena, &modified)) {
+        if (self->suspects.items[i].is_newer && !self->suspects.items[i].is_settled)
+            built = PT_MIN(built, self->suspects.items[i].binary->modified);
+    if (built == INT64_MAX)
+        return NULL;
+    PT_SCOPED(pt_output_free) pt_output edited = {0};
+    pt_error *no_git = pt_git_edited_files(self->options->root, built / 1000000000, &edited);
+    if (no_git) {
+        pt_error_free(no_git);
         for (suspect *next = self->suspects.items;
              next < self->suspects.items + self->suspects.count; next++)
             next->file->has_changed |= next->is_newer && !next->is_settled && !all_are_newer;
         return NULL;
     }
-    for (pt_string rest = pt_string_of_bytes(modified), name; pt_split(rest, '\0', &name, &rest);) {
+    for (pt_string rest = pt_output_text(&edited), name; pt_split(rest, '\0', &name, &rest);) {
         self->path.size = 0;
         pt_putf(&self->path, "%s%s", self->options->root, name.data);
         PT_TRY(pt_output_finish(&self->path));

@@ -1,5 +1,7 @@
 #include "coverage/pairing/source_list.h"
 
+#include "base/text.h"
+
 typedef struct {
     const pt_coverage_options *options;
     pt_source_list *list;
@@ -11,17 +13,24 @@ static pt_error *identify(void *context, const char *path, const char **identity
     return options->identify_file(options->context, path, identity);
 }
 
+static bool is_header(const char *path) {
+    const char *dot = strrchr(path, '.');
+    return dot &&
+           pt_is_listed(" H cuh def h h++ hh hpp hxx inc inl ipp tcc tpp ", pt_string_of(dot + 1));
+}
+
 static bool note_source(void *context, const pt_source_file *file) {
     lister *self = context;
     pt_source_list *list = self->list;
     if (self->options->keep_file && !self->options->keep_file(self->options->context, file))
         return false;
     self->out_of_memory |= !PT_PUSH(&list->path_hashes, file->path_hash);
-    if (!list->built || list->newer_source)
+    int64_t modified = list->built ? pt_modification_time(file->local_path) : 0;
+    if (!list->built || (modified && modified <= list->built))
         return false;
-    int64_t modified = pt_modification_time(file->local_path);
-    if (!modified || modified > list->built)
-        self->out_of_memory |= !(list->newer_source = strdup(file->local_path));
+    list->has_lost_unit |= !modified && !is_header(file->local_path);
+    self->out_of_memory |= !PT_PUSH(&list->newer_hashes, file->path_hash) ||
+                           !(list->newer_source || (list->newer_source = strdup(file->local_path)));
     return false;
 }
 
@@ -44,5 +53,6 @@ pt_error *pt_list_sources(const pt_mapping_input *binary, int64_t built,
 
 void pt_source_list_free(pt_source_list *list) {
     PT_VECTOR_FREE(&list->path_hashes);
+    PT_VECTOR_FREE(&list->newer_hashes);
     free(list->newer_source);
 }

@@ -7,7 +7,9 @@
 typedef struct {
     int64_t built;
     PT_VECTOR(uint64_t) path_hashes;
-    char *newer_source; /* the first that is newer than the binary, or is gone */
+    PT_VECTOR(uint64_t) newer_hashes; /* of those that are newer than the binary, or are gone */
+    char *newer_source;               /* the first of them */
+    bool has_lost_unit;               /* one that is gone is no header */
 } pt_source_list;
 
 typedef PT_VECTOR(pt_source_list) pt_source_lists;

@@ -78,6 +78,20 @@ static bool is_replaced(const survey *self, const pt_source_list *list, bool onl
     return list->path_hashes.count > 0;
 }
 
+/*
+ * Nothing else measures an unlinked object's code, so a touched source does not drop it. It goes
+ * only if the build has moved on without it.
+ */
+static bool is_left_behind(const survey *self, const pt_source_list *list) {
+    for (size_t i = 0; i < list->newer_hashes.count; i++) {
+        uint32_t user;
+        if (pt_map_get(&self->pairing->oldest_users, list->newer_hashes.items[i], &user) &&
+            !self->sources.items[user].newer_source)
+            return true;
+    }
+    return list->has_lost_unit;
+}
+
 static pt_error *judge(survey *self) {
     pt_pairing *pairing = self->pairing;
     bool times_hold = true;
@@ -91,7 +105,8 @@ static pt_error *judge(survey *self) {
     for (size_t i = 0; i < pairing->binaries.count; i++) {
         pt_paired_binary *paired = &pairing->binaries.items[i];
         const pt_source_list *list = &self->sources.items[i];
-        bool is_outdated = list->newer_source && (times_hold || paired->is_stale);
+        bool is_outdated = list->newer_source && (times_hold || paired->is_stale) &&
+                           (!paired->is_unlinked || is_left_behind(self, list));
         if (!paired->groups.count)
             paired->is_stale = is_outdated || is_replaced(self, list, false);
         if (paired->is_stale && is_outdated)

@@ -8,7 +8,9 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "coverage/select/lexer.h"
 #include "os/file.h"
+#include "os/folder.h"
 #include "os/git.h"
 
 #include <limits.h>
@@ -62,8 +64,21 @@ static pt_error *index_files(pt_changes *changes) {
         if (diff->files.items[i].is_gone)
             continue;
         PT_TRY(locate(changes, &diff->files.items[i], &changes->found[i]));
+        const char *place = changes->found[i].place;
+        if (diff->files.items[i].lacks_lines && place && pt_is_folder(place))
+            PT_TRY_ALLOC((place = pt_arena_format(&diff->arena, "%s/", place)) &&
+                         PT_PUSH(&changes->unseen_folders, place));
         PT_TRY_ALLOC(pt_map_add(&changes->by_name, name_key(diff->files.items[i].path), i));
     }
+    return NULL;
+}
+
+/* An attribute or a stray byte makes git show no lines of a source. NULL if it shows all. */
+static const char *find_binary_source(const pt_diff *diff) {
+    for (size_t i = 0; i < diff->files.count; i++)
+        if (diff->files.items[i].lacks_lines &&
+            pt_language_of(diff->files.items[i].path) != PT_LANGUAGE_OTHER)
+            return diff->files.items[i].path;
     return NULL;
 }
 
@@ -74,32 +89,70 @@ pt_error *pt_changes_load(pt_changes *changes, const char *diff_path, const pt_p
     pt_bytes text;
     PT_TRY(pt_read_file(diff_path, &scratch, &text));
     PT_TRY(pt_error_in_file(pt_diff_parse(text, &changes->diff), changes->name));
+    const char *binary = find_binary_source(&changes->diff);
+    if (binary)
+        return pt_error_in_file(
+            pt_error_new(PT_ERROR_UNSUPPORTED,
+                         "it shows no lines of %s, which it takes for binary; make it with --text",
+                         binary),
+            changes->name);
+    changes->is_empty = !changes->diff.files.count;
     return index_files(changes);
+}
+
+/* The folder of a build that holds `path`, or an empty text. Its sources are generated. */
+static pt_string find_build_folder(const char *root, pt_string path) {
+    static const char *const marks[] = {"CMakeCache.txt", "CACHEDIR.TAG", "build.ninja",
+                                        "config.status", "cmake.check_cache"};
+    for (pt_string folder = pt_folder_of(path); folder.size;
+         folder = pt_folder_of((pt_string){folder.data, folder.size - 1}))
+        for (size_t i = 0; i < PT_COUNT_OF(marks); i++) {
+            char mark[PATH_MAX];
+            snprintf(mark, sizeof mark, "%s%.*s%s", root, PT_STRING_ARGS(folder), marks[i]);
+            if (pt_is_regular_file(mark))
+                return folder;
+        }
+    return (pt_string){0};
+}
+
+static pt_error *add_untracked_files(pt_changes *changes) {
+    const char *root = changes->project->root;
+    PT_SCOPED(pt_output_free) pt_output untracked = {0};
+    PT_TRY(pt_git_untracked_files(root, &untracked));
+    pt_string build = {0};
+    for (pt_string rest = pt_output_text(&untracked), path; pt_split(rest, '\0', &path, &rest);) {
+        if ((build.size && pt_is_in_folder(path, build)) ||
+            (build = find_build_folder(root, path)).size)
+            continue;
+        changes->is_empty &= pt_language_of(path.data) == PT_LANGUAGE_OTHER;
+        PT_TRY(pt_diff_add_new_file(&changes->diff, path));
+    }
+    return NULL;
+}
+
+static pt_error *ask_git(pt_changes *changes, const char *revision, bool as_text) {
+    PT_SCOPED(pt_arena_free) pt_arena scratch = {0};
+    pt_bytes text;
+    PT_TRY(pt_git_changes_since(changes->project->root, revision, as_text, &scratch, &text));
+    pt_diff_free(&changes->diff);
+    changes->diff = (pt_diff){0};
+    return pt_error_in_file(pt_diff_parse(text, &changes->diff), changes->name);
 }
 
 pt_error *pt_changes_since(pt_changes *changes, const char *revision, const pt_project *project) {
     changes->project = project;
     changes->name = "git diff";
-    PT_SCOPED(pt_arena_free) pt_arena scratch = {0};
-    pt_bytes text, untracked;
-    PT_TRY(pt_git_changes_since(project->root, revision, &scratch, &text, &untracked));
-    PT_TRY(pt_error_in_file(pt_diff_parse(text, &changes->diff), changes->name));
-    for (pt_string rest = pt_string_of_bytes(untracked), path;
-         pt_split(rest, '\0', &path, &rest);) {
-        if (!pt_ends_with(path, "/")) {
-            PT_TRY(pt_diff_add_new_file(&changes->diff, path));
-            continue;
-        }
-        const char *folder =
-            pt_arena_format(&changes->diff.arena, "%s%s", project->root, path.data);
-        PT_TRY_ALLOC(folder && PT_PUSH(&changes->new_folders, folder));
-    }
+    PT_TRY(ask_git(changes, revision, false));
+    if (find_binary_source(&changes->diff))
+        PT_TRY(ask_git(changes, revision, true));
+    changes->is_empty = !changes->diff.files.count;
+    PT_TRY(add_untracked_files(changes));
     return index_files(changes);
 }
 
 void pt_changes_free(pt_changes *changes) {
     pt_diff_free(&changes->diff);
-    PT_VECTOR_FREE(&changes->new_folders);
+    PT_VECTOR_FREE(&changes->unseen_folders);
     pt_map_free(&changes->by_name);
 }
 
@@ -133,16 +186,25 @@ const pt_changed_file *pt_find_change(const pt_changes *changes, const char *pat
     return best;
 }
 
-static bool is_in_new_folder(const pt_changes *changes, const char *path) {
-    for (size_t i = 0; i < changes->new_folders.count; i++)
-        if (pt_is_in_folder(pt_string_of(path), pt_string_of(changes->new_folders.items[i])))
-            return true;
-    return false;
-}
-
 bool pt_changes_touch(const pt_changes *changes, const char *path) {
     const pt_changed_file *file = pt_find_change(changes, path);
-    return file ? pt_adds_lines(file) : is_in_new_folder(changes, path);
+    return file && pt_adds_lines(file);
+}
+
+pt_error *pt_check_lines_are_shown(const pt_changes *changes, const char *path) {
+    for (size_t i = 0; i < changes->unseen_folders.count; i++) {
+        const char *folder = changes->unseen_folders.items[i];
+        if (pt_is_in_folder(pt_string_of(path), pt_string_of(folder)))
+            return pt_error_advise(
+                pt_error_in_file(
+                    pt_error_new(PT_ERROR_INCOMPATIBLE,
+                                 "it shows no lines of the changed submodule %s",
+                                 pt_relative_path(folder, changes->project->root).data),
+                    changes->name),
+                "use --since or 'git diff --submodule=diff' with the submodule's history fetched, "
+                "or --exclude it");
+    }
+    return NULL;
 }
 
 const char *pt_changed_file_place(const pt_changes *changes, size_t index) {
@@ -163,7 +225,7 @@ pt_error *pt_check_new_side(const pt_changes *changes, const pt_source_file *fil
         uint32_t hash = change->runs.items[i].text_hash;
         if (!hash || has_line(source, line, hash))
             continue;
-        bool has_moved = change->patch_count > 1;
+        bool has_moved = change->patch_count > 1 || changes->diff.commit_count > 1;
         for (uint32_t other = 1; other <= source->line_count && !has_moved; other++)
             has_moved = has_line(source, other, hash);
         pt_error *error = pt_error_in_file(

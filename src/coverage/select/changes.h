@@ -12,7 +12,8 @@ typedef struct {
     const pt_project *project;
     const char *name; /* for messages */
     pt_diff diff;
-    pt_words new_folders;           /* absolute; all that is in them is new */
+    bool is_empty;                  /* but for untracked files that are no sources */
+    pt_words unseen_folders;        /* absolute; changed submodules whose lines it lacks */
     pt_map by_name;                 /* indexes diff.files by the last part of their paths */
     struct pt_file_identity *found; /* by file of the diff */
 } pt_changes;
@@ -30,6 +31,9 @@ const pt_changed_file *pt_find_change(const pt_changes *changes, const char *pat
 
 /* Whether any of its lines is new. */
 bool pt_changes_touch(const pt_changes *changes, const char *path);
+
+/* Fails for a source in a submodule that has changed in a way that the diff does not show. */
+pt_error *pt_check_lines_are_shown(const pt_changes *changes, const char *path);
 
 /* Where a file of the diff is, or NULL if its path leads nowhere. */
 const char *pt_changed_file_place(const pt_changes *changes, size_t index);

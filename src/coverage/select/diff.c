@@ -17,6 +17,7 @@ typedef struct {
     pt_diff *diff;
     pt_string old_name;                    /* from the last "---" line */
     const char *renamed_from, *renamed_to; /* from the header of this patch */
+    pt_string git_names;                   /* from the last "diff --git" line */
     bool has_file_header;
 
     pt_changed_file *file; /* that is being patched, or NULL */
@@ -164,6 +165,7 @@ static pt_error *read_hunk_line(parser *self, bool in_old, bool in_new, pt_strin
         return malformed(self, "this patch does not follow from the earlier one to the same file; "
                                "give patches oldest first, or one diff of the whole change");
     run.text_hash = hash;
+    self->file->lacks_lines |= !self->line_count && pt_consume_prefix(&text, "Subproject commit ");
     return in_new ? add_run(self, run) : NULL;
 }
 
@@ -204,9 +206,56 @@ static pt_error *read_git_header(parser *self, pt_string rest) {
     rest = pt_trim(rest);
     if (rest.size && memchr(rest.data, '\r', rest.size))
         return malformed(self, "lines end with CR alone; save the diff with LF or CRLF");
+    self->git_names = rest;
     self->has_file_header = true; /* renames and changes of mode have nothing more */
     self->renamed_from = self->renamed_to = NULL;
     return finish_patch(self);
+}
+
+/* `text` up to the last `separator`, and what follows that in `*after`. */
+static pt_string split_at_last(pt_string text, const char *separator, pt_string *after) {
+    size_t size = strlen(separator);
+    *after = (pt_string){0};
+    for (size_t end = text.size; end >= size; end--)
+        if (memcmp(text.data + end - size, separator, size) == 0) {
+            *after = (pt_string){text.data + end, text.size - end};
+            return (pt_string){text.data, end - size};
+        }
+    return text;
+}
+
+static pt_error *note_lack_of_lines(parser *self, pt_string name) {
+    const char *path;
+    pt_changed_file *file;
+    PT_TRY(finish_patch(self));
+    PT_TRY(read_name(self, name, &path));
+    PT_TRY(find_file(self->diff, path + (strncmp(path, "b/", 2) ? 0 : 2), &file));
+    file->lacks_lines = self->has_file_header = true;
+    return NULL;
+}
+
+static bool starts_commit(pt_string line) {
+    uint64_t id;
+    return (pt_consume_prefix(&line, "commit ") || pt_consume_prefix(&line, "From ")) &&
+           line.size >= 40 && pt_parse_u64((pt_string){line.data, 16}, 16, &id);
+}
+
+/* A line outside hunks and their headers. */
+static pt_error *read_remark(parser *self, pt_string line) {
+    pt_string name, unused;
+    line = pt_trim(line);
+    self->diff->commit_count += starts_commit(line);
+    if (pt_ends_with(line, " differ") && pt_consume_prefix(&line, "Binary files "))
+        split_at_last(split_at_last(line, " differ", &unused), " and ", &name);
+    else if (pt_string_equal(line, pt_string_of("GIT binary patch")))
+        split_at_last(self->git_names, " b/", &name);
+    else if (!pt_consume_prefix(&line, "Submodule "))
+        return NULL;
+    else if (pt_ends_with(line, " (commits not present)"))
+        name = split_at_last(split_at_last(line, " (", &unused), " ", &unused);
+    else
+        name = (pt_string){0};
+    return name.size ? note_lack_of_lines(self, name) : NULL;
 }
 
 static pt_error *read_line(parser *self, pt_string line) {
@@ -227,7 +276,7 @@ static pt_error *read_line(parser *self, pt_string line) {
     if (is_in_git_header && pt_consume_prefix(&line, "rename from "))
         return read_name(self, line, &self->renamed_from);
     if (!is_in_git_header || !self->renamed_from || !pt_consume_prefix(&line, "rename to "))
-        return NULL;
+        return read_remark(self, line);
     PT_TRY(read_name(self, line, &self->renamed_to));
     return rename_file(self);
 }
@@ -261,6 +310,18 @@ bool pt_adds_lines(const pt_changed_file *file) {
     for (size_t i = 0; i < file->runs.count && !file->is_gone; i++)
         if (!file->runs.items[i].old_line)
             return true;
+    return false;
+}
+
+bool pt_adds_lines_in(pt_diff_cursor *cursor, pt_line_range lines) {
+    const pt_diff_runs *runs = &cursor->file->runs;
+    for (; cursor->run < runs->count; cursor->lines_before += runs->items[cursor->run++].count) {
+        uint64_t last = cursor->lines_before + runs->items[cursor->run].count;
+        if (last >= lines.first && !runs->items[cursor->run].old_line)
+            return true;
+        if (last >= lines.last)
+            break;
+    }
     return false;
 }
 

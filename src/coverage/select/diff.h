@@ -18,13 +18,15 @@ typedef struct {
     const char *path;     /* of the new version, without git's "b/" */
     const char *old_path; /* NULL for a new file */
     bool had_git_prefix;
-    bool is_gone; /* deleted, or renamed to another entry */
+    bool is_gone;     /* deleted, or renamed to another entry */
+    bool lacks_lines; /* the diff only says that it differs: a binary file, or a submodule */
     size_t patch_count;
     pt_diff_runs runs; /* from line 1 on; the last reaches past any file's end */
 } pt_changed_file;
 
 typedef struct {
     PT_VECTOR(pt_changed_file) files;
+    size_t commit_count; /* in a log or a series of mails */
     pt_map by_path;
     pt_arena arena;
 } pt_diff;
@@ -39,6 +41,15 @@ pt_error *pt_diff_parse(pt_bytes text, pt_diff *diff);
 pt_error *pt_diff_add_new_file(pt_diff *diff, pt_string path);
 
 bool pt_adds_lines(const pt_changed_file *file);
+
+/* Set `file`, zero the rest, and ask about ranges in order. */
+typedef struct {
+    const pt_changed_file *file;
+    size_t run;
+    uint64_t lines_before;
+} pt_diff_cursor;
+
+bool pt_adds_lines_in(pt_diff_cursor *cursor, pt_line_range lines);
 
 void pt_diff_free(pt_diff *diff);
 

@@ -1,6 +1,7 @@
 #include "coverage/select/project.h"
 
 #include "base/path.h"
+#include "coverage/select/lexer.h"
 #include "os/file.h"
 
 #include <errno.h>
@@ -16,8 +17,10 @@ static const char *const system_prefixes[] = {
     "/Applications/Xcode",
 };
 
+static const char *const vendor_folders[] = {"/3rdparty/", "/third_party/", "/third-party/",
+                                             "/thirdparty/", "/vendor/"};
+
 static const char *const dependency_folders[] = {
-    "/3rdparty/",     "/third_party/",   "/third-party/",     "/thirdparty/",  "/vendor/",
     "/_deps/",        "/node_modules/",  "/vcpkg_installed/", "/.conan/",      "/.conan2/",
     "/registry/src/", "/git/checkouts/", "/lib/rustlib/",     "/include/c++/", "/lib/clang/",
     "/sysroot/usr/",  "/Windows Kits/",  "/VC/Tools/MSVC/",
@@ -79,11 +82,35 @@ bool pt_project_contains(const pt_project *project, const char *path) {
            starts_with(path, project->real_root);
 }
 
-bool pt_is_dependency(const pt_project *project, const char *path) {
-    /* The project itself may lie in a folder with one of those names. */
+/* The project itself may lie in a folder with one of those names, so that much is passed over. */
+static size_t shared_size(const pt_project *project, const char *path) {
     pt_string whole = pt_string_of(path);
-    size_t shared = PT_MAX(pt_common_folder(pt_string_of(project->root), whole).size,
-                           pt_common_folder(pt_string_of(project->real_root), whole).size);
+    return PT_MAX(pt_common_folder(pt_string_of(project->root), whole).size,
+                  pt_common_folder(pt_string_of(project->real_root), whole).size);
+}
+
+static bool is_in_vendor_folder(const char *path, size_t shared) {
+    const char *rest = shared ? path + shared - 1 : path;
+    for (size_t i = 0; i < PT_COUNT_OF(vendor_folders); i++) {
+        const char *found = strstr(rest, vendor_folders[i]), *sources = strstr(rest, "/src/");
+        /* In a crate's sources it is a module's name, unless it holds another crate. */
+        bool is_module = found && sources && sources < found && !strstr(found, "/src/") &&
+                         pt_language_of(path) == PT_LANGUAGE_RUST;
+        if ((found && !is_module) || starts_with(path, vendor_folders[i] + 1))
+            return true;
+    }
+    return false;
+}
+
+bool pt_is_vendored(const pt_project *project, const char *path) {
+    return pt_project_contains(project, path) &&
+           is_in_vendor_folder(path, shared_size(project, path));
+}
+
+bool pt_is_dependency(const pt_project *project, const char *path) {
+    size_t shared = shared_size(project, path);
+    if (is_in_vendor_folder(path, shared))
+        return true;
     const char *rest = shared ? path + shared - 1 : path;
     for (size_t i = 0; i < PT_COUNT_OF(dependency_folders); i++)
         if (strstr(rest, dependency_folders[i]) || starts_with(path, dependency_folders[i] + 1))

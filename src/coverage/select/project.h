@@ -22,6 +22,9 @@ bool pt_project_contains(const pt_project *project, const char *path);
 /* Whether `path` belongs to the system, a toolchain, a package manager or a vendored library. */
 bool pt_is_dependency(const pt_project *project, const char *path);
 
+/* Whether it is such a file, but kept in the project. */
+bool pt_is_vendored(const pt_project *project, const char *path);
+
 /* The folder that a report's paths are relative to. NULL if out of memory. */
 const char *pt_project_base(pt_project *project, const pt_coverage *coverage);
 

@@ -14,7 +14,6 @@ pt_error *pt_selection_prepare(pt_selection *selection) {
 }
 
 void pt_selection_free(pt_selection *selection) {
-    PT_VECTOR_FREE(&selection->members);
     PT_VECTOR_FREE(&selection->generated);
     PT_VECTOR_FREE(&selection->tests);
     pt_patterns_free(&selection->ignored);
@@ -30,6 +29,10 @@ bool pt_project_glob_matches(const pt_project *project, const char *glob, const 
         return pt_glob_matches(glob, inside) || (here.data != path && pt_glob_matches(glob, here));
     }
     char real[PATH_MAX];
+    /* As in .gitignore, a slash in front may also stand for the project's root. */
+    snprintf(real, sizeof real, "/%s", inside.data);
+    if (inside.data != path && pt_glob_matches(glob, pt_string_of(real)))
+        return true;
     snprintf(real, sizeof real, "%s%s", inside.data == path ? "" : project->real_root, inside.data);
     return pt_glob_matches(glob, pt_string_of(path)) || pt_glob_matches(glob, pt_string_of(real));
 }
@@ -56,8 +59,7 @@ static bool is_asked_for(const pt_selection *self, const char *path) {
 
 bool pt_is_foreign(const pt_selection *selection, const char *path) {
     return (pt_is_dependency(selection->project, path) && !is_asked_for(selection, path)) ||
-           first_match(selection, &selection->generated, path) ||
-           (selection->members.count && !first_match(selection, &selection->members, path));
+           first_match(selection, &selection->generated, path);
 }
 
 static pt_error *find_reason(pt_selection *self, const char *path, bool has_defaults,
@@ -87,8 +89,14 @@ pt_error *pt_judge_file(pt_selection *selection, const char *path, bool was_judg
     *reason = NULL;
     *verdict = PT_FILE_IS_FOREIGN;
     bool has_defaults = !was_judged && !selection->settings->all_sources;
-    if (has_defaults && pt_is_foreign(selection, path))
+    if (has_defaults && pt_is_foreign(selection, path)) {
+        if (pt_is_vendored(selection->project, path) &&
+            !first_match(selection, &selection->generated, path)) {
+            *verdict = PT_FILE_IS_EXCLUDED;
+            *reason = "in a folder for vendored code";
+        }
         return NULL;
+    }
     PT_TRY(find_reason(selection, path, has_defaults, reason));
     bool is_outside =
         has_defaults && selection->is_confined && !pt_project_contains(selection->project, path);

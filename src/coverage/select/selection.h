@@ -18,8 +18,8 @@ typedef struct {
     const pt_project *project;
     bool include_tests;
     bool is_confined; /* to the project's folder */
-    /* What the build system says, as globs over real paths. Without `members`, all files are. */
-    pt_words members, generated, tests;
+    /* What the build system says, as globs over real paths. */
+    pt_words generated, tests;
 
     pt_patterns ignored;
     pt_test_modules test_modules;

@@ -86,9 +86,11 @@ static pt_error *annotate_file(void *context, size_t index, const pt_tabulator *
 /* GitHub shows only the first few annotations of a step, so the gravest come first. */
 static pt_error *annotate_all(const annotator *self, pt_output *output, pt_totals *sum) {
     const pt_coverage *coverage = self->result->coverage;
-    for (size_t i = 0; i < coverage->unbuilt_files.count; i++)
-        annotate(self, output, coverage->unbuilt_files.items[i].path, (pt_line_range){1, 1},
-                 coverage->unbuilt_files.items[i].reason);
+    for (size_t i = 0; i < coverage->unbuilt_files.count; i++) {
+        const pt_absent_file *file = &coverage->unbuilt_files.items[i];
+        uint32_t line = PT_MAX(file->line, 1);
+        annotate(self, output, file->path, (pt_line_range){line, line}, file->reason);
+    }
     const pt_comparison *comparison = self->result->comparison;
     for (size_t i = 0; comparison && i < comparison->files.count; i++) {
         const pt_file_change *change = &comparison->files.items[i];

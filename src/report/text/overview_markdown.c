@@ -82,6 +82,8 @@ static void put_unbuilt_files(pt_output *page, const pt_result *result) {
         size_t start = page->size;
         pt_put(page, shown ? ", " : "**Changed, but not built:** ");
         put_path(page, pt_shown_path(result, files->items[shown].path));
+        if (files->items[shown].line)
+            pt_putf(page, " (line %" PRIu32 ")", files->items[shown].line);
         if (!row_fits(page, start, UNBUILT_END))
             break;
     }

@@ -164,9 +164,11 @@ static pt_error *put_notes(pt_output *output, const pt_overview *overview) {
     if (pt_put_excluded_amounts(&amounts, result, &overview->sum))
         pt_putf(output, "Excluded   %.*s\n", PT_STRING_ARGS(pt_output_text(&amounts)));
     for (size_t i = 0; i < result->coverage->unbuilt_files.count; i++) {
+        const pt_absent_file *file = &result->coverage->unbuilt_files.items[i];
         pt_put(output, "Not built  ");
-        pt_put_printable(output,
-                         pt_shown_path(result, result->coverage->unbuilt_files.items[i].path));
+        pt_put_printable(output, pt_shown_path(result, file->path));
+        if (file->line)
+            pt_putf(output, ":%" PRIu32, file->line);
         pt_put_char(output, '\n');
     }
     if (result->comparison)

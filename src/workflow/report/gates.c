@@ -135,13 +135,13 @@ static pt_error *apply_gate(verdict *self, const pt_gate *gate, pt_totals sum) {
 static void judge_unbuilt_files(verdict *self, const pt_report_settings *settings) {
     const pt_absent_files *files = &self->report->coverage.unbuilt_files;
     for (const pt_absent_file *file = files->items; file < files->items + files->count; file++) {
-        bool is_gated = pt_has_threshold(&settings->gate);
+        bool is_gated = pt_has_threshold(&settings->gate) || settings->largest_drop.given;
         for (size_t i = 0; i < settings->path_gates.count; i++)
             is_gated |= is_about(self, &settings->path_gates.items[i], file->path);
-        if (is_gated)
+        if (is_gated && !file->is_optional)
             add_miss(self,
                      pt_error_in_file(pt_error_new(PT_ERROR_THRESHOLD,
-                                                   "%s; build it with coverage, or --exclude it",
+                                                   "%s; build it with coverage, or exclude it",
                                                    file->reason),
                                       pt_shown_path(&self->report->result, file->path).data));
     }

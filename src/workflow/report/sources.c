@@ -1,7 +1,6 @@
 #include "workflow/report/sources.h"
 
 #include "coverage/pairing/freshness.h"
-#include "coverage/select/definitions.h"
 #include "os/parallel.h"
 #include "report/demangle.h"
 #include "workflow/report/outputs.h"
@@ -30,7 +29,7 @@ static pt_error *load_changes(pt_report_sources *sources) {
                           : pt_changes_since(changes, settings->since, &sources->project));
     PT_TRY_ALLOC(sources->is_built =
                      PT_ARENA_NEW(&sources->arena, bool, changes->diff.files.count));
-    if (changes->diff.files.count || changes->new_folders.count)
+    if (!changes->is_empty)
         return NULL;
     return settings->diff
                ? PT_SAY_WARNING(sources->messenger, "%s changes no file, so nothing is measured",
@@ -77,7 +76,7 @@ static pt_error *identify_file(void *context, const char *path, const char **ide
     return pt_locate_source(&((pt_report_sources *)context)->locator, path, identity);
 }
 
-static void note_as_built(pt_report_sources *sources, const char *path) {
+void pt_note_as_built(pt_report_sources *sources, const char *path) {
     const pt_changed_file *change =
         sources->has_diff ? pt_find_change(&sources->changes, path) : NULL;
     if (change)
@@ -100,13 +99,15 @@ static pt_error *judge_file(pt_report_sources *sources, const char *path, bool *
     *is_kept = verdict == PT_FILE_COUNTS;
     if (sources->is_reading_baseline)
         return NULL;
-    note_as_built(sources, path);
+    pt_note_as_built(sources, path);
+    if (*is_kept && sources->has_diff)
+        PT_TRY(pt_check_lines_are_shown(&sources->changes, path));
     sources->inside_count += verdict == PT_FILE_COUNTS;
     if (verdict == PT_FILE_IS_OUTSIDE && sources->outside_count++ == 0)
         PT_TRY_ALLOC(sources->first_outside = pt_arena_string(&sources->arena, pt_string_of(path)));
     if (verdict == PT_FILE_IS_EXCLUDED)
         PT_TRY_ALLOC((path = pt_arena_string(&sources->arena, pt_string_of(path))) &&
-                     PT_PUSH(&sources->excluded, (pt_absent_file){path, reason}));
+                     PT_PUSH(&sources->excluded, (pt_absent_file){.path = path, .reason = reason}));
     /* Untouched files need not even be evaluated, unless something wants the whole project. */
     if (*is_kept && sources->has_diff && !sources->wants_snapshot && !sources->settings->baseline)
         *is_kept = pt_changes_touch(&sources->changes, path);
@@ -189,65 +190,6 @@ pt_error *pt_sources_mark(pt_report_sources *sources, pt_coverage *coverage) {
     return pt_mark_files(coverage, mark_file, sources);
 }
 
-static int compare_absent_files(const void *a, const void *b) {
-    return strcmp(((const pt_absent_file *)a)->path, ((const pt_absent_file *)b)->path);
-}
-
-static pt_error *add_absent_file(pt_absent_files *list, pt_absent_file file, pt_arena *arena) {
-    PT_TRY_ALLOC((file.path = pt_arena_string(arena, pt_string_of(file.path))) &&
-                 (file.reason = pt_arena_string(arena, pt_string_of(file.reason))) &&
-                 PT_PUSH(list, file));
-    return NULL;
-}
-
-static pt_error *judge_unbuilt_file(pt_report_sources *sources, size_t index,
-                                    pt_coverage *coverage) {
-    const char *place = pt_changed_file_place(&sources->changes, index), *path = NULL,
-               *reason = NULL;
-    PT_TRY(pt_locate_source(&sources->locator,
-                            place ? place : sources->changes.diff.files.items[index].path, &path));
-    pt_file_verdict verdict;
-    PT_TRY(pt_judge_file(&sources->selection, path, false, &verdict, &reason));
-    bool defines_functions = true;
-    pt_error *unreadable = verdict != PT_FILE_IS_FOREIGN && place
-                               ? pt_defines_functions(path, &sources->rules, &defines_functions)
-                               : NULL;
-    if (unreadable && unreadable->code == PT_ERROR_NO_MEMORY)
-        return unreadable;
-    pt_error_free(unreadable);
-    if (verdict == PT_FILE_IS_FOREIGN || !defines_functions)
-        return NULL;
-    if (verdict == PT_FILE_IS_EXCLUDED)
-        return add_absent_file(&coverage->excluded_files, (pt_absent_file){path, reason},
-                               &coverage->arena);
-    reason = place ? "not built: it has changed and defines functions, but is in no binary"
-                   : "not built: it has changed, but its path matches no source";
-    return add_absent_file(&coverage->unbuilt_files, (pt_absent_file){path, reason},
-                           &coverage->arena);
-}
-
-pt_error *pt_sources_list_absent(pt_report_sources *sources, pt_coverage *coverage) {
-    pt_absent_files *excluded = &coverage->excluded_files;
-    for (size_t i = 0; i < excluded->count; i++) /* by a snapshot */
-        note_as_built(sources, excluded->items[i].path);
-    for (size_t i = 0; i < sources->excluded.count; i++)
-        PT_TRY(add_absent_file(excluded, sources->excluded.items[i], &coverage->arena));
-    for (size_t i = 0; i < sources->changes.diff.files.count && !sources->listed.count; i++) {
-        const pt_changed_file *file = &sources->changes.diff.files.items[i];
-        if (!sources->is_built[i] && pt_adds_lines(file) &&
-            pt_language_of(file->path) != PT_LANGUAGE_OTHER)
-            PT_TRY(judge_unbuilt_file(sources, i, coverage));
-    }
-    PT_SORT(&coverage->unbuilt_files, compare_absent_files);
-    PT_SORT(excluded, compare_absent_files);
-    size_t count = 0;
-    for (size_t i = 0; i < excluded->count && !sources->listed.count; i++)
-        if (!count || compare_absent_files(&excluded->items[count - 1], &excluded->items[i]))
-            excluded->items[count++] = excluded->items[i];
-    excluded->count = count;
-    return NULL;
-}
-
 static pt_error *tell_of_changed_sources(const pt_report_sources *sources,
                                          const pt_coverage *coverage) {
     enum { NAMED_LIMIT = 5 };
@@ -271,6 +213,28 @@ static pt_error *tell_of_changed_sources(const pt_report_sources *sources,
                : NULL;
 }
 
+static bool matches_any_file(const pt_report_sources *sources, const pt_coverage *coverage,
+                             const char *glob) {
+    for (size_t i = 0; i < coverage->all_files.count; i++)
+        if (pt_project_glob_matches(&sources->project, glob, coverage->all_files.items[i]->path))
+            return true;
+    return false;
+}
+
+/* Many a good glob matches nothing in some build. These look like another tool's syntax. */
+static pt_error *warn_of_odd_exclusions(const pt_report_sources *sources,
+                                        const pt_coverage *coverage) {
+    const pt_words *globs = &sources->settings->selection.excluded;
+    for (size_t i = 0; i < globs->count; i++)
+        if ((strpbrk(globs->items[i], "\"',#{|^$") || strstr(globs->items[i], ".*")) &&
+            !matches_any_file(sources, coverage, globs->items[i]))
+            PT_TRY(PT_SAY_WARNING(sources->messenger,
+                                  "--exclude=%s matches no source that was built; it takes one "
+                                  "glob, without quotes, and no regular expression",
+                                  globs->items[i]));
+    return NULL;
+}
+
 static pt_error *check_what_was_asked_for(const pt_report_sources *sources,
                                           const pt_coverage *coverage) {
     for (size_t i = 0; i < sources->listed.count; i++) {
@@ -287,17 +251,12 @@ static pt_error *check_what_was_asked_for(const pt_report_sources *sources,
                             "every source file is left out; add --all-sources, or check "
                             "--source-root and what is included and excluded");
     const pt_words *globs = &sources->settings->selection.included;
-    for (size_t i = 0; i < globs->count; i++) {
-        bool is_found = false;
-        for (size_t j = 0; j < coverage->all_files.count && !is_found; j++)
-            is_found = pt_project_glob_matches(&sources->project, globs->items[i],
-                                               coverage->all_files.items[j]->path);
-        if (!is_found)
+    for (size_t i = 0; i < globs->count; i++)
+        if (!matches_any_file(sources, coverage, globs->items[i]))
             PT_TRY(PT_SAY_WARNING(sources->messenger,
                                   "--include=%s matches no source that was built",
                                   globs->items[i]));
-    }
-    return NULL;
+    return warn_of_odd_exclusions(sources, coverage);
 }
 
 pt_error *pt_sources_conclude(const pt_report_sources *sources, const pt_coverage *coverage) {
@@ -316,6 +275,10 @@ pt_error *pt_sources_conclude(const pt_report_sources *sources, const pt_coverag
             "left out %zu source file%s outside %s, such as %s; --all-sources includes them",
             sources->outside_count, pt_plural(sources->outside_count), sources->project.root,
             sources->first_outside));
+    else if (sources->first_outside && pt_is_regular_file(sources->first_outside))
+        PT_TRY(PT_SAY_NOTE(sources->messenger,
+                           "no source lies in %s, so this is about others, such as %s",
+                           sources->project.root, sources->first_outside));
     PT_TRY(check_what_was_asked_for(sources, coverage));
     return tell_of_changed_sources(sources, coverage);
 }

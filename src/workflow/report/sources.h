@@ -51,7 +51,10 @@ pt_coverage_options pt_project_options(pt_report_sources *sources);
 /* Reads the sources of a loaded input, to apply the rules and to see whether they have changed. */
 pt_error *pt_sources_mark(pt_report_sources *sources, pt_coverage *coverage);
 
-/* Gives the sum of the inputs its lists of files that are excluded or not built. */
+/* Keeps a changed file off the list of those that are not built. */
+void pt_note_as_built(pt_report_sources *sources, const char *path);
+
+/* absent.c. Gives the sum of the inputs its lists of files that are excluded or not built. */
 pt_error *pt_sources_list_absent(pt_report_sources *sources, pt_coverage *coverage);
 
 /* Tells of the sources that are left out, missing or changed. Some of that is an error. */

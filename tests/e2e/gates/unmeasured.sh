@@ -43,7 +43,7 @@ gate 2
 assert_contains stdout 'Not built  fresh.c'
 assert_contains stderr 'fresh.c: not built'
 gate 0 --exclude=fresh.c
-assert_contains stdout 'Excluded   1 file'
+assert_contains stdout 'Excluded   2 files'
 assert_status 0 proftally report --since=main --format=lcov
 assert_contains stderr 'fresh.c: not built'
 assert_equal "$(figure not_built --since=main)" '["fresh.c"]'
@@ -51,6 +51,22 @@ for format in markdown html github; do
   gate 2 --format=$format -o -
   assert_contains stdout fresh.c
 done
+
+assert_status 0 proftally report --since=main --format=exclusions
+assert_contains stdout third_party/theirs.c
+proftally report --write=snapshot:main.tally >stdout
+assert_status 2 proftally report --since=main --baseline=main.tally --fail-on-drop=0
+
+# A new folder is looked into, unless a build made it.
+mkdir -p new/deep && mv fresh.c new/deep
+gate 2
+assert_contains stdout 'Not built  new/deep/fresh.c'
+touch new/CMakeCache.txt
+gate 0
+
+# Touching a source does not drop its unlinked object from the totals.
+touch member.c
+assert_equal "$(files)" 'member.c old.c old.c test.c'
 
 printf -- '--- a/lost/a.c\n+++ b/lost/a.c\n@@ -0,0 +1 @@\n+int a;\n' >lost.diff
 assert_status 2 proftally report --diff=lost.diff --fail-under-lines=1
