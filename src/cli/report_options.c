@@ -1,5 +1,6 @@
 #include "cli/report_options.h"
 
+#include "base/text.h"
 #include "cli/settings_file.h"
 
 #include <unistd.h>
@@ -18,8 +19,29 @@ pt_run_settings pt_run_flags;
 
 static const char *settings_path;
 
+/* .json and .xml are missing because several formats have them. */
+static void infer_format(pt_report_settings *settings) {
+    static const struct {
+        const char *ending;
+        pt_report_format format;
+    } known[] = {{".html", PT_REPORT_HTML},   {".tally", PT_REPORT_SNAPSHOT},
+                 {".info", PT_REPORT_LCOV},   {".lcov", PT_REPORT_LCOV},
+                 {".md", PT_REPORT_MARKDOWN}, {".svg", PT_REPORT_BADGE}};
+    for (size_t i = 0; i < PT_COUNT_OF(known) && settings->output.path && !settings->has_format;
+         i++)
+        if (pt_ends_with(pt_string_of(settings->output.path), known[i].ending))
+            settings->output.format = (int)known[i].format;
+}
+
+/* Such an option still counts as given, so it turns off what the settings file says. */
+static void drop_if_empty(const char **value) { *value = *value && **value ? *value : NULL; }
+
 static pt_error *complete_settings(const pt_command *command, pt_parsed_arguments *parsed) {
     pt_report_settings *settings = &pt_report_flags;
+    drop_if_empty(&settings->baseline);
+    drop_if_empty(&settings->diff);
+    drop_if_empty(&settings->since);
+    infer_format(settings);
     settings->pgo_path = settings->output.path;
     settings->demands_coverage = settings->output.format != PT_REPORT_TEXT ||
                                  settings->writes.count || settings->diff || settings->since ||
@@ -32,6 +54,7 @@ static pt_error *complete_settings(const pt_command *command, pt_parsed_argument
         settings_path, is_question,
         (const pt_option *const[]){pt_run_option_table, pt_report_option_table, NULL}, parsed,
         settings));
+    infer_format(settings);
     if (settings->output.format == PT_REPORT_SNAPSHOT && !settings->output.path &&
         isatty(STDOUT_FILENO))
         return pt_error_new(PT_ERROR_USAGE,
@@ -63,7 +86,7 @@ const pt_option pt_report_option_table[] = {
      .text = &settings_path,
      .complete = complete_settings},
     {.name = "format",
-     .help = "The kind of report (default: text)",
+     .help = "The kind of report (default: by the ending of -o, or text)",
      .choice = &pt_report_flags.output.format,
      .choices = pt_report_format_names,
      .given = &pt_report_flags.has_format,

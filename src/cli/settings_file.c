@@ -16,8 +16,11 @@ typedef struct {
     pt_parsed_arguments *parsed;
     pt_report_settings *settings;
     bool is_question;
-    pt_gate *gate; /* of the [path] section that is being read, or NULL */
+    pt_gate *gate;                     /* of the [path] section that is being read, or NULL */
+    PT_VECTOR(const pt_option *) keys; /* those that [report] has had, but for lists */
 } settings_reader;
+
+static void free_reader(settings_reader *self) { PT_VECTOR_FREE(&self->keys); }
 
 /* Above the checkout the way up may pass /tmp, where anyone can leave one. */
 static pt_error *find_file(const pt_project *project, pt_arena *arena, const char **path) {
@@ -89,6 +92,9 @@ static pt_error *confine(const settings_reader *self, const char *path) {
         return NULL;
     const char *real = NULL;
     PT_TRY(pt_resolve_new_path(path, &self->parsed->arena, &real));
+    if (real && pt_names_source(real))
+        return pt_error_new(PT_ERROR_USAGE, "the settings may not write to %s: it names a source",
+                            path);
     pt_string inside = real ? pt_relative_path(real, self->real_root) : (pt_string){0};
     bool is_allowed = inside.size && inside.data != real && !pt_has_link_inside(real);
     for (pt_string name; is_allowed && inside.size;) {
@@ -155,6 +161,18 @@ static pt_option threshold_of(const settings_reader *self, pt_option option) {
     return option;
 }
 
+static pt_error *repeated_key(const pt_option *option) {
+    return pt_error_new(PT_ERROR_USAGE, "'%s' takes one value, and has one already", option->name);
+}
+
+static pt_error *note_key(settings_reader *self, const pt_option *option) {
+    for (size_t i = 0; i < self->keys.count; i++)
+        if (self->keys.items[i] == option)
+            return repeated_key(option);
+    PT_TRY_ALLOC(option->list || PT_PUSH(&self->keys, option));
+    return NULL;
+}
+
 static pt_error *apply_key(settings_reader *self, const pt_ini_entry *entry) {
     if (!entry->section)
         return pt_error_new(PT_ERROR_USAGE, "'%s' comes before any section; put it under [report]",
@@ -166,8 +184,9 @@ static pt_error *apply_key(settings_reader *self, const pt_ini_entry *entry) {
     const char *value = entry->value;
     if (self->gate) {
         pt_option threshold = threshold_of(self, *option);
-        return pt_set_option(&threshold, value, arena);
+        return *threshold.given ? repeated_key(option) : pt_set_option(&threshold, value, arena);
     }
+    PT_TRY(note_key(self, option));
     if (!*value) /* a list may start on the next line */
         return option->list ? NULL : pt_error_new(PT_ERROR_USAGE, "'%s' needs a value", entry->key);
     if (is_overridden(self, option))
@@ -212,7 +231,6 @@ static pt_error *apply_file(settings_reader *self) {
     for (size_t i = 0; i < entries.count; i++)
         section_count += !entries.items[i].key;
     PT_TRY_ALLOC(settings->path_gates.items = PT_ARENA_NEW(arena, pt_gate, section_count));
-    int format_before = settings->output.format;
     for (const pt_ini_entry *entry = entries.items; entry < entries.items + entries.count; entry++)
         PT_TRY(at_line(entry->key ? apply_key(self, entry) : open_section(self, entry->section),
                        entry->line));
@@ -220,8 +238,7 @@ static pt_error *apply_file(settings_reader *self) {
     /* The file may name a gate that only runs with a baseline from the command line. */
     const pt_option *drop = pt_find_option(self->tables, pt_string_of("fail-on-drop"));
     settings->largest_drop.given &= settings->baseline || pt_option_was_given(self->parsed, drop);
-    bool chose_html = settings->output.format == PT_REPORT_HTML && format_before != PT_REPORT_HTML;
-    return chose_html && !settings->output.path ? confine(self, PT_DEFAULT_HTML_FOLDER) : NULL;
+    return NULL;
 }
 
 pt_error *pt_apply_settings_file(const char *path, bool is_question, const pt_option *const *tables,
@@ -235,8 +252,8 @@ pt_error *pt_apply_settings_file(const char *path, bool is_question, const pt_op
         PT_TRY(find_file(&project, arena, &path));
     if (!path)
         return NULL;
-    settings_reader self = {path, .tables = tables, .parsed = parsed, .settings = settings,
-                            .is_question = is_question};
+    PT_SCOPED(free_reader) settings_reader self = {
+        path, .tables = tables, .parsed = parsed, .settings = settings, .is_question = is_question};
     PT_SCOPED(pt_output_free) pt_output absolute = {0};
     pt_put_clean_path(&absolute, pt_string_of(project.current_folder), pt_string_of(path));
     PT_TRY(pt_output_finish(&absolute));

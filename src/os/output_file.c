@@ -1,6 +1,7 @@
 #include "os/output_file.h"
 
 #include "base/path.h"
+#include "os/file.h"
 #include "os/folder.h"
 
 #include <errno.h>
@@ -191,6 +192,16 @@ pt_error *pt_output_open_in(pt_output *output, const char *folder, const char *n
     PT_TRY(pt_make_folders(path.data));
     *slash = '/';
     return pt_output_open(output, path.data);
+}
+
+pt_error *pt_output_open_own(pt_output *output, const char *folder, const char *name) {
+    *output = (pt_output){0};
+    PT_SCOPED(pt_output_free) pt_output path = {0};
+    pt_putf(&path, "%s/%s%c", folder, name, '\0');
+    PT_TRY(pt_output_finish(&path));
+    if (pt_is_link(path.data) && unlink(path.data) != 0 && errno != ENOENT)
+        return pt_error_system(errno, path.data);
+    return pt_output_open_in(output, folder, name);
 }
 
 pt_error *pt_output_open_standard_error(pt_output *output) {

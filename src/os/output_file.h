@@ -19,6 +19,9 @@ pt_error *pt_output_open_durable(pt_output *output, const char *path);
 /* The same as pt_output_open for `folder`/`name`, whose folders are created if they are missing. */
 pt_error *pt_output_open_in(pt_output *output, const char *folder, const char *name);
 
+/* The same for a name that the user did not choose: a link there is removed, not followed. */
+pt_error *pt_output_open_own(pt_output *output, const char *folder, const char *name);
+
 pt_error *pt_output_open_standard_error(pt_output *output);
 
 #endif

@@ -43,6 +43,8 @@ static pt_error *write_pgo_profile(pt_report_job *job, pt_run_result *result) {
     pt_merge_settings settings = {.output = path ? path : PT_DEFAULT_PGO_PROFILE,
                                   .threads = job->settings->threads};
     PT_TRY(pt_check_merge_settings(&settings));
+    if (!path && pt_is_link(settings.output))
+        return pt_default_is_linked(settings.output, "-o FILE");
     PT_SCOPED(pt_profile_free) pt_profile merged = {0};
     PT_SCOPED(pt_merge_outcome_free) pt_merge_outcome outcome = {0};
     for (size_t i = 0; i < job->groups.count; i++)
@@ -101,6 +103,8 @@ pt_error *pt_run_command(const char *const *command, const pt_run_settings *how,
     PT_TRY(pt_cargo_prepare(&run.cargo, command, (pt_cargo_mode)how->cargo, &how->rust_flags));
     const char *folder =
         settings->profile_folder ? settings->profile_folder : PT_DEFAULT_PROFILE_FOLDER;
+    if (!settings->profile_folder && pt_is_link(folder))
+        return pt_default_is_linked(folder, "--profile-dir=DIR");
     PT_TRY(pt_error_advise(pt_run_folder_open(&run.folder, folder, !settings->profile_folder),
                            "--profile-dir=DIR chooses another place for the profiles"));
     PT_TRY(start_command(&job, &run, ending));

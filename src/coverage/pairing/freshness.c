@@ -224,7 +224,7 @@ pt_error *pt_find_changed_sources(pt_coverage *coverage, const pt_freshness_opti
 pt_error *pt_note_sources(const pt_coverage *coverage, const pt_pairing *pairing,
                           const char *profile_folder) {
     PT_SCOPED(pt_output_free) pt_output output;
-    PT_TRY(pt_output_open_in(&output, profile_folder, NOTES_FILE));
+    PT_TRY(pt_output_open_own(&output, profile_folder, NOTES_FILE));
     for (size_t i = 0; i < coverage->files.count; i++) {
         const pt_source_file *file = coverage->files.items[i];
         if (file->source_hash && !file->has_changed && !strchr(file->local_path, '\n'))

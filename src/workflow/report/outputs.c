@@ -4,6 +4,7 @@
 #include "coverage/import/snapshot.h"
 #include "coverage/totals.h"
 #include "os/file.h"
+#include "os/folder.h"
 #include "os/git.h"
 #include "os/output_file.h"
 #include "report/demangle.h"
@@ -47,8 +48,17 @@ static bool any_goes_to(const pt_report_outputs *outputs, const char *path) {
     return false;
 }
 
+pt_error *pt_default_is_linked(const char *path, const char *option) {
+    return pt_error_new(PT_ERROR_USAGE,
+                        "will not write to %s, where a symbolic link could lead anywhere; remove "
+                        "the link, or name the place with %s",
+                        path, option);
+}
+
 static pt_error *add_output(pt_report_outputs *outputs, pt_report_output how) {
     const char *path = path_of(&how);
+    if (!how.path && pt_writes_folder(&how) && pt_has_link_inside(path))
+        return pt_default_is_linked(path, "-o DIR");
     if (any_goes_to(outputs, path))
         return pt_error_new(PT_ERROR_USAGE, "two outputs go to %s",
                             strcmp(path, "-") ? path : "standard output");
@@ -193,12 +203,23 @@ static pt_error *tell_what_is_absent(const pt_report *report, const pt_totals *s
     return pt_output_finish(&amounts);
 }
 
+/* Not before the report is written, since the command of a run may clean the folder away. */
+static pt_error *make_parent_folders(const char *path) {
+    pt_string parent = pt_folder_of(pt_string_of(path));
+    if (!parent.size)
+        return NULL;
+    PT_SCOPED(pt_free_pointer) char *folder = strndup(parent.data, parent.size);
+    PT_TRY_ALLOC(folder);
+    return pt_make_folders(folder);
+}
+
 pt_error *pt_report_write_all(const pt_report *report, const pt_report_settings *settings,
                               const pt_messenger *messenger, bool summarise, pt_totals *sum) {
     PT_SCOPED(pt_vector_release) pt_report_outputs outputs = {0};
     PT_TRY(pt_list_outputs(settings, &outputs));
     bool is_all_said = false;
     for (const pt_report_output *how = outputs.items; how < outputs.items + outputs.count; how++) {
+        PT_TRY(make_parent_folders(path_of(how)));
         PT_TRY(pt_report_write(report, how, messenger, sum));
         is_all_said |= (how->format == PT_REPORT_TEXT && !how->hot_count) ||
                        how->format == PT_REPORT_HTML || how->format == PT_REPORT_MARKDOWN ||

@@ -9,6 +9,12 @@ extern const char *const pt_report_format_names[];
 
 typedef PT_VECTOR(pt_report_output) pt_report_outputs;
 
+/*
+ * A checkout may hold a link where an output goes by default. The error for that, with the `option`
+ * that names a place.
+ */
+pt_error *pt_default_is_linked(const char *path, const char *option);
+
 /* Appends all that the settings ask for, and refuses a list that cannot be written. */
 pt_error *pt_list_outputs(const pt_report_settings *settings, pt_report_outputs *outputs);
 

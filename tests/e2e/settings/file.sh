@@ -35,7 +35,7 @@ assert_status 2 proftally report
 assert_contains stderr 'bytes/of/a/heading]: no source that was built matches'
 
 settings '[report]\nprofile-dir = kept\nwrite = badge:out/badge.svg\ncargo = never\ninclude-tests = yes\n'
-mkdir out && rm -r .proftally
+rm -r .proftally
 assert_status 0 proftally run -- ./app
 assert_contains out/badge.svg 44.4%
 assert_equal "$(cd tests && files)" 'sign.c idle.c'
@@ -47,11 +47,28 @@ refused 'line 1: unknown section [reprot]' '[reprot]\n'
 refused "line 1: 'format' comes before any section" 'format = lcov\n'
 refused 'line 2: expected [SECTION] or KEY = VALUE' '[report]\nall-sources\n'
 refused "line 2: --fail-under-lines takes a number, not 'most'" '[report]\nfail-under-lines = most\n'
+refused "line 4: 'output' takes one value" '[report]\noutput = a\n[report]\no = b\n'
+refused "line 5: 'fail-under-lines' takes one value" '[report]\nfail-under-lines = 1\n[path a]\nfail-under-lines = 1\nfail-under-lines = 2\n'
 refused 'line 2: it is longer than' "[report]\nexclude = $(printf 'a%.0s' {1..300})\n"
-ln -s ../outside link && ln -s ../outside/new dangling && mkdir pages && ln -s ../../outside pages/coverage
+ln -s ../outside link && ln -s ../outside/new dangling && ln -s tests/idle.c alias && mkdir pages && ln -s ../../outside pages/coverage
 for key in 'output = ../outside/a' "output = $SCRATCH/a" 'write = lcov:link/a' 'output = dangling' \
-  'write = html:pages' 'profile-dir = new/../../outside' 'output = .git/hooks/pre-commit'; do
+  'write = html:pages' 'profile-dir = new/../../outside' 'output = .git/hooks/pre-commit' \
+  'write = lcov:tests/idle.c' 'output = alias'; do
   refused 'line 2: the settings may not write to' "[report]\n$key\n"
 done
 assert_equal "$(ls -A ../outside)" ''
 assert_status 0 proftally report kept --settings=none -o ../outside/a
+
+for key in baseline since diff; do
+  settings "[report]\n$key = absent\nfail-on-drop = 0\n"
+  assert_fails absent proftally report kept
+  assert_equal "$(files kept "--$key=")" 'sign.c idle.c'
+done
+
+settings '[report]\noutput = new/folder/all.tally\n'
+assert_status 0 proftally report kept
+assert_status 0 proftally report new/folder/all.tally -o page.html --write=lcov:other/all.info
+assert_contains page.html '<html'
+assert_contains other/all.info end_of_record
+assert_status 0 proftally report kept -o table.html --format=text
+assert_lacks table.html '<html'
