@@ -7,6 +7,7 @@
 #include "os/folder.h"
 
 #include <ctype.h>
+#include <strings.h>
 
 static uint64_t key_of(pt_string text) { return pt_hash(text.data, text.size); }
 
@@ -115,13 +116,13 @@ static size_t shared_tail(pt_string a, pt_string b, bool ignores_case) {
  * Sets `*found` if one file of the project ends more like `path` than all others. A Windows path
  * must end with all of that file's path in the project.
  */
-static pt_error *search_project(pt_locator *self, const char *path, const char **found) {
+static pt_error *search_project(pt_locator *self, const char *path, bool is_windows,
+                                const char **found) {
     const char *root = self->project->root;
     if (!self->has_walked && pt_is_folder(root))
         PT_TRY(pt_walk_folder(root, &(pt_walk){index_file, enter_folder,
                                                .skip_unreadable_folders = true, .context = self}));
     self->has_walked = true;
-    bool is_windows = pt_is_windows_path(pt_string_of(path));
     size_t best = 0;
     pt_map_search search = pt_map_find(&self->by_name.index, folded_key_of(pt_file_name_of(path)));
     for (uint32_t i; pt_map_next(&search, &i);) {
@@ -144,17 +145,26 @@ static pt_error *locate(pt_locator *self, const char *given, const char **path) 
     PT_TRY(pt_output_finish(&clean));
     PT_TRY_ALLOC(*path = pt_arena_string(&self->arena, pt_output_text(&clean)));
     bool is_local = given[0] == '/';
-    if (is_local && pt_is_regular_file(*path) && strncmp(*path, "/proc/", strlen("/proc/")) != 0)
+    if (is_local && pt_is_regular_file(*path) && strncmp(*path, "/proc/", strlen("/proc/")) != 0) {
+        self->has_local_source |= pt_project_contains(self->project, *path);
         return follow_links(self, path);
-    if (!**path || pt_is_dependency(self->project, *path) ||
-        (is_local && pt_project_contains(self->project, *path)))
+    }
+    if (!**path || pt_is_dependency(self->project, *path))
         return NULL;
 
     const char *found = NULL;
+    if (is_local && pt_project_contains(self->project, *path)) {
+        PT_TRY(self->ignores_case ? search_project(self, *path, true, &found) : NULL);
+        *path = found && strcasecmp(found, *path) == 0 ? found : *path;
+        return NULL;
+    }
     PT_TRY(try_tails(self, *path, &found));
     if (!found && !is_local)
-        PT_TRY(search_project(self, *path, &found));
+        PT_TRY(search_project(self, *path, pt_is_windows_path(pt_string_of(*path)), &found));
     if (found) {
+        if (is_local)
+            PT_TRY_ALLOC(
+                PT_PUSH(&self->guesses, (pt_path_guess){*path, self->answers.values.count}));
         *path = found;
         return follow_links(self, path);
     }
@@ -174,6 +184,19 @@ pt_error *pt_locate_source(pt_locator *locator, const char *path, const char **f
     return error;
 }
 
+bool pt_withdraw_guesses(pt_locator *locator, const char *path) {
+    bool found = false;
+    for (size_t i = 0; i < locator->guesses.count && locator->has_local_source; i++) {
+        const pt_path_guess *guess = &locator->guesses.items[i];
+        const char **answer = &locator->answers.values.items[guess->answer];
+        if (strcmp(*answer, path) == 0) {
+            *answer = guess->given;
+            found = true;
+        }
+    }
+    return found;
+}
+
 void pt_locator_free(pt_locator *locator) {
     pt_path_cache *const caches[] = {&locator->answers, &locator->real_folders, &locator->spellings,
                                      &locator->by_name};
@@ -181,5 +204,6 @@ void pt_locator_free(pt_locator *locator) {
         pt_map_free(&caches[i]->index);
         PT_VECTOR_FREE(&caches[i]->values);
     }
+    PT_VECTOR_FREE(&locator->guesses);
     pt_arena_free(&locator->arena);
 }

@@ -13,12 +13,21 @@ typedef struct {
 } pt_path_cache;
 
 typedef struct {
+    const char *given;
+    size_t answer; /* an index into `answers` */
+} pt_path_guess;
+
+typedef struct {
     const pt_project *project;
     pthread_mutex_t lock;
     pt_path_cache answers, real_folders;
     pt_path_cache spellings; /* the first, of files that have no real path in the project */
     pt_path_cache by_name;   /* all files of the project, once they are needed */
+    /* Absolute paths from elsewhere that were taken for files of the project. */
+    PT_VECTOR(pt_path_guess) guesses;
     bool has_walked;
+    bool has_local_source; /* some path led into the project as it stood */
+    bool ignores_case;     /* paths in the project may have come from Windows */
     pt_arena arena;
 } pt_locator;
 
@@ -31,6 +40,12 @@ static inline pt_locator pt_locator_of(const pt_project *project) {
  * from another machine. `*found` lasts as long as the locator. Thread-safe.
  */
 pt_error *pt_locate_source(pt_locator *locator, const char *path, const char **found);
+
+/*
+ * In a project that was built in place, a path from elsewhere whose mapping does not fit `path` is
+ * another project's file. True if one was taken for `path`, and no longer is.
+ */
+bool pt_withdraw_guesses(pt_locator *locator, const char *path);
 
 void pt_locator_free(pt_locator *locator);
 

@@ -158,6 +158,10 @@ static pt_error *load_parts(loader *self) {
     pt_report_sources *sources = self->sources;
     if (inputs->pairing)
         PT_TRY(load_profiles(self));
+    if (inputs->pairing && pt_sources_reconsider(sources, &self->parts.items[0].coverage)) {
+        free_parts(self);
+        PT_TRY(load_profiles(self));
+    }
     if (inputs->pairing && inputs->snapshots.count)
         PT_TRY_ALLOC(self->snapshot_root =
                          pt_project_base(&sources->project, &self->parts.items[0].coverage));

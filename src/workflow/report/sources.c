@@ -1,5 +1,6 @@
 #include "workflow/report/sources.h"
 
+#include "base/path.h"
 #include "coverage/pairing/freshness.h"
 #include "os/parallel.h"
 #include "report/demangle.h"
@@ -51,6 +52,9 @@ pt_error *pt_report_sources_start(pt_report_sources *sources, const pt_report_se
     sources->locator = pt_locator_of(&sources->project);
     PT_TRY(pt_parse_path_equivalences(&settings->path_equivalences, &sources->arena,
                                       &sources->equivalences));
+    for (size_t i = 0; i < sources->equivalences.count; i++)
+        sources->locator.ignores_case |=
+            pt_is_windows_path(pt_string_of(sources->equivalences.items[i].from));
     sources->selection = (pt_selection){&settings->selection, &sources->project,
                                         .include_tests = settings->rules.include_tests};
     PT_TRY(pt_selection_prepare(&sources->selection));
@@ -188,6 +192,19 @@ static pt_error *mark_file(void *context, pt_marks *marks) {
 
 pt_error *pt_sources_mark(pt_report_sources *sources, pt_coverage *coverage) {
     return pt_mark_files(coverage, mark_file, sources);
+}
+
+bool pt_sources_reconsider(pt_report_sources *sources, const pt_coverage *coverage) {
+    bool has_erred = false;
+    for (size_t i = 0; i < coverage->files.count; i++)
+        if (coverage->files.items[i]->has_changed)
+            has_erred |= pt_withdraw_guesses(&sources->locator, coverage->files.items[i]->path);
+    if (!has_erred)
+        return false;
+    sources->inside_count = sources->outside_count = 0;
+    for (size_t i = 0; i < sources->changes.diff.files.count; i++)
+        sources->is_built[i] = false;
+    return true;
 }
 
 static pt_error *tell_of_changed_sources(const pt_report_sources *sources,
