@@ -183,6 +183,9 @@ typedef struct {
     uint64_t reach;     /* the key of the latest end of this one and all before it */
 } pt_exclusion;
 
+/* The `source_hash` of counts for a text that was edited before it could be hashed. */
+#define PT_LOST_VERSION UINT64_MAX
+
 struct pt_source_file {
     const char *path;       /* as it was compiled */
     const char *local_path; /* where to read it, after path equivalences */

@@ -67,6 +67,8 @@ bool pt_is_compared(const pt_comparison *comparison, pt_metric metric) {
 }
 
 const char *pt_file_fate(const pt_file_change *change) {
+    if (change->is_unmeasured)
+        return "not measured";
     if (!change->file || !change->old_path)
         return change->file ? "new" : "gone";
     return strcmp(change->path, change->old_path) ? "renamed" : "";

@@ -42,7 +42,7 @@ pt_change_text pt_format_change(pt_ratio before, pt_ratio after);
 /* Whether both sides of the comparison have the metric. */
 bool pt_is_compared(const pt_comparison *comparison, pt_metric metric);
 
-/* "new", "gone", "renamed" or "". */
+/* "new", "gone", "not measured", "renamed" or "". */
 const char *pt_file_fate(const pt_file_change *change);
 
 /* Appends "3 lines lost coverage, and 1 gained it". */

@@ -21,7 +21,7 @@ static pt_error *write_formats(const pt_coverage *coverage, pt_totals *sum) {
                                       pt_export_github, pt_export_exclusions};
     PT_SCOPED(pt_comparison_free) pt_comparison comparison = {0};
     PT_SCOPED(pt_output_free) pt_output output = {0};
-    PT_TRY(pt_compare(coverage, coverage, NULL, &comparison));
+    PT_TRY(pt_compare(coverage, coverage, NULL, NULL, &comparison));
     for (size_t i = 0; i < PT_COUNT_OF(exporters); i++)
         PT_TRY(exporters[i](&(pt_result){coverage, "/", false, &comparison},
                             &(pt_listing_options){0}, &output, sum));

@@ -1,6 +1,7 @@
 #include "coverage/compare/compare.h"
 
 #include "coverage/compare/follow.h"
+#include "coverage/source.h"
 #include "coverage/tabulate.h"
 #include "os/parallel.h"
 
@@ -17,8 +18,11 @@ typedef struct {
     const pt_coverage *baseline, *current;
     const pt_changes *changes;
     PT_VECTOR(const pt_source_file *) partners; /* by entry of the comparison */
+    pt_moves moves;
+    size_t *first_moves; /* by the index of a current file; 0 if none leads to it */
     pt_comparison *comparison;
     compare_worker *workers;
+    pt_arena scratch;
 } compare_job;
 
 /* A range goes on for as long as the lines of code all changed the same way. */
@@ -30,13 +34,13 @@ static pt_error *extend(pt_line_ranges *ranges, uint32_t line, bool continues) {
     return NULL;
 }
 
-static pt_error *list_changed_lines(compare_worker *worker, pt_file_change *change) {
-    const pt_line_table *table = &worker->after.table;
+static pt_error *list_changed_lines(compare_worker *worker, const pt_line_table *table,
+                                    pt_file_change *change) {
     const pt_line_ranges *last = NULL;
     for (size_t i = 0; i < table->lines.count; i++) {
         pt_line_row row = table->lines.items[i];
         uint8_t past =
-            row.line <= change->file->last_line ? worker->ran_before.items[row.line] : WAS_UNKNOWN;
+            row.line < worker->ran_before.count ? worker->ran_before.items[row.line] : WAS_UNKNOWN;
         bool is_lost = past == WAS_COVERED && !row.count,
              is_gained = past == WAS_MISSED && row.count;
         pt_line_ranges *ranges = is_lost ? &change->lost : is_gained ? &change->gained : NULL;
@@ -49,23 +53,74 @@ static pt_error *list_changed_lines(compare_worker *worker, pt_file_change *chan
     return NULL;
 }
 
-static pt_error *compare_lines(const compare_job *job, compare_worker *worker,
-                               const pt_source_file *old, pt_file_change *change) {
-    const pt_source_file *new = change->file;
-    PT_TRY_ALLOC(PT_RESERVE(&worker->today, (size_t)old->last_line + 1) &&
-                 PT_RESERVE(&worker->ran_before, (size_t)new->last_line + 1));
+static void recall_row(compare_worker *worker, pt_line_row old, uint32_t today) {
+    if (today < worker->ran_before.count)
+        worker->ran_before.items[today] = old.count ? WAS_COVERED : WAS_MISSED;
+}
+
+/* Fills `ran_before` from the file's old version, if there is one. */
+static pt_error *recall_lines(const compare_job *job, compare_worker *worker,
+                              const pt_source_file *old, pt_file_version new) {
+    PT_TRY_ALLOC(PT_RESERVE(&worker->ran_before, (size_t)new.file->last_line + 1));
+    worker->ran_before.count = (size_t)new.file->last_line + 1;
+    memset(worker->ran_before.items, WAS_UNKNOWN, worker->ran_before.count);
+    if (!old)
+        return NULL;
+    PT_TRY_ALLOC(PT_RESERVE(&worker->today, (size_t)old->last_line + 1));
     uint32_t *today = memset(worker->today.items, 0, ((size_t)old->last_line + 1) * sizeof *today);
-    memset(worker->ran_before.items, WAS_UNKNOWN, (size_t)new->last_line + 1);
     const pt_line_table *table = &worker->before.table;
-    PT_TRY(pt_follow_lines((pt_file_version){old, table},
-                           (pt_file_version){new, &worker->after.table}, job->changes,
-                           job->changes ? pt_find_change(job->changes, new->path) : NULL, today));
-    for (size_t i = 0; i < table->lines.count; i++) {
-        pt_line_row row = table->lines.items[i];
-        if (row.line <= old->last_line && today[row.line] <= new->last_line)
-            worker->ran_before.items[today[row.line]] = row.count ? WAS_COVERED : WAS_MISSED;
+    PT_TRY(pt_follow_lines((pt_file_version){old, table}, new, job->changes,
+                           job->changes ? pt_find_change(job->changes, new.file->path) : NULL,
+                           today));
+    for (size_t i = 0; i < table->lines.count; i++)
+        if (table->lines.items[i].line <= old->last_line)
+            recall_row(worker, table->lines.items[i], today[table->lines.items[i].line]);
+    return NULL;
+}
+
+/* Adds the functions that have come from other files. Those files replace `worker->before`. */
+static pt_error *recall_moves(const compare_job *job, compare_worker *worker,
+                              const pt_source_file *new) {
+    const pt_source_file *origin = NULL;
+    const pt_line_table *table = &worker->before.table;
+    for (size_t i = job->first_moves[new->index];
+         i < job->moves.count && pt_function_file(job->moves.items[i].new) == new; i++) {
+        pt_move move = job->moves.items[i];
+        if (origin != pt_function_file(move.old)) {
+            origin = pt_function_file(move.old);
+            PT_TRY(pt_tabulate(&worker->before, job->baseline, origin, true));
+        }
+        for (size_t j = pt_first_row_from(table, move.old->start.line);
+             j < table->lines.count && table->lines.items[j].line <= move.old->end_line; j++)
+            recall_row(worker, table->lines.items[j],
+                       table->lines.items[j].line - move.old->start.line + move.new->start.line);
     }
-    return list_changed_lines(worker, change);
+    return NULL;
+}
+
+/* With no counts to say which lines are code today, the old ones are followed into today's text. */
+static pt_error *lose_all_lines(const compare_job *job, compare_worker *worker,
+                                const pt_source_file *old, pt_file_change *change) {
+    PT_SCOPED(pt_source_free) pt_source_text source = {0};
+    PT_SCOPED(pt_arena_free) pt_arena scratch = {0};
+    PT_TRY(pt_source_read(&source, old));
+    pt_source_file new = {.path = old->path, .last_line = source.line_count};
+    PT_TRY(pt_source_hash(&source, &new.source_hash));
+    PT_TRY_ALLOC(new.line_hashes = PT_ARENA_NEW(&scratch, uint32_t, (size_t)new.last_line + 1));
+    for (uint32_t line = 1; line <= new.last_line; line++)
+        new.line_hashes[line] = pt_line_hash(pt_source_line(&source, line));
+    PT_TRY(recall_lines(job, worker, old, (pt_file_version){&new, &worker->before.table}));
+
+    pt_line_table *missed = &worker->after.table;
+    missed->lines.count = 0;
+    for (uint32_t line = 1; line <= new.last_line; line++)
+        if (worker->ran_before.items[line] != WAS_UNKNOWN)
+            PT_TRY_ALLOC(PT_PUSH(&missed->lines, (pt_line_row){line, 0}));
+    pt_totals *after = &change->after;
+    *after = change->before;
+    after->lines.covered = after->regions.covered = after->branches.covered = 0;
+    after->conditions.covered = after->functions.covered = after->instantiations.covered = 0;
+    return list_changed_lines(worker, missed, change);
 }
 
 static pt_error *compare_file(void *context, size_t item, unsigned worker_index) {
@@ -78,39 +133,47 @@ static pt_error *compare_file(void *context, size_t item, unsigned worker_index)
         PT_TRY(pt_tabulate(&worker->before, job->baseline, old, only_lines));
         change->before = worker->before.totals;
     }
-    if (new) {
-        PT_TRY(pt_tabulate(&worker->after, job->current, new, only_lines));
-        change->after = worker->after.totals;
-    }
-    return old && new ? compare_lines(job, worker, old, change) : NULL;
+    if (!new)
+        return old && change->is_unmeasured ? lose_all_lines(job, worker, old, change) : NULL;
+    PT_TRY(pt_tabulate(&worker->after, job->current, new, only_lines));
+    change->after = worker->after.totals;
+    PT_TRY(recall_lines(job, worker, old, (pt_file_version){new, &worker->after.table}));
+    PT_TRY(recall_moves(job, worker, new));
+    return list_changed_lines(worker, &worker->after.table, change);
 }
 
-static pt_error *add_entry(compare_job *job, const pt_source_file *old, const pt_source_file *new) {
-    pt_file_change change = {.file = new};
+static pt_error *add_entry(compare_job *job, const pt_source_file *old, pt_file_change change) {
     if (old)
         PT_TRY_ALLOC(change.old_path =
                          pt_arena_string(&job->comparison->arena, pt_string_of(old->path)));
-    change.path = new ? new->path : change.old_path;
+    change.path = change.file ? change.file->path : change.old_path;
     PT_TRY_ALLOC(PT_PUSH(&job->comparison->files, change) && PT_PUSH(&job->partners, old));
     return NULL;
 }
 
-static pt_error *add_entries(compare_job *job) {
+static pt_error *add_entries(compare_job *job, const pt_rules *rules) {
     const pt_coverage *baseline = job->baseline, *current = job->current;
-    PT_SCOPED(pt_arena_free) pt_arena scratch = {0};
     const pt_source_file **partners =
-        PT_ARENA_NEW(&scratch, const pt_source_file *, current->files.count);
-    bool *is_followed = PT_ARENA_NEW(&scratch, bool, baseline->all_files.count);
-    PT_TRY_ALLOC(partners && is_followed);
-    PT_TRY(pt_follow_files(baseline, current, job->changes, partners));
+        PT_ARENA_NEW(&job->scratch, const pt_source_file *, current->files.count);
+    bool *is_followed = PT_ARENA_NEW(&job->scratch, bool, baseline->all_files.count);
+    bool *is_unmeasured = PT_ARENA_NEW(&job->scratch, bool, baseline->all_files.count);
+    job->first_moves = PT_ARENA_NEW(&job->scratch, size_t, current->all_files.count);
+    PT_TRY_ALLOC(partners && is_followed && is_unmeasured && job->first_moves);
+    PT_TRY(pt_follow_files(baseline, current, job->changes, rules, partners, is_unmeasured));
+    PT_TRY(pt_find_moves(baseline, current, partners, is_unmeasured, &job->moves));
+    for (size_t i = job->moves.count; i--;)
+        job->first_moves[pt_function_file(job->moves.items[i].new)->index] = i;
     for (size_t i = 0; i < current->files.count; i++) {
-        PT_TRY(add_entry(job, partners[i], current->files.items[i]));
+        PT_TRY(add_entry(job, partners[i], (pt_file_change){.file = current->files.items[i]}));
         if (partners[i])
             is_followed[partners[i]->index] = true;
     }
-    for (size_t i = 0; i < baseline->files.count; i++)
-        if (!is_followed[baseline->files.items[i]->index])
-            PT_TRY(add_entry(job, baseline->files.items[i], NULL));
+    for (size_t i = 0; i < baseline->files.count; i++) {
+        const pt_source_file *old = baseline->files.items[i];
+        if (!is_followed[old->index])
+            PT_TRY(
+                add_entry(job, old, (pt_file_change){.is_unmeasured = is_unmeasured[old->index]}));
+    }
     return NULL;
 }
 
@@ -121,7 +184,8 @@ static bool ratios_differ(pt_ratio a, pt_ratio b) {
 /* An lcov file has no regions, and may have no functions or branches. */
 static bool has_change(const pt_file_change *change) {
     const pt_totals *a = &change->before, *b = &change->after;
-    return change->lost.count || change->gained.count || ratios_differ(a->lines, b->lines) ||
+    return (change->is_unmeasured && a->lines.count) || change->lost.count ||
+           change->gained.count || ratios_differ(a->lines, b->lines) ||
            (a->functions.count && b->functions.count &&
             ratios_differ(a->functions, b->functions)) ||
            (a->branches.count && b->branches.count && ratios_differ(a->branches, b->branches)) ||
@@ -147,12 +211,16 @@ static void keep_changes(pt_comparison *comparison) {
     PT_SORT(&comparison->files, compare_paths);
 }
 
-static void free_job(compare_job *job) { PT_VECTOR_FREE(&job->partners); }
+static void free_job(compare_job *job) {
+    PT_VECTOR_FREE(&job->partners);
+    PT_VECTOR_FREE(&job->moves);
+    pt_arena_free(&job->scratch);
+}
 
 pt_error *pt_compare(const pt_coverage *baseline, const pt_coverage *current,
-                     const pt_changes *changes, pt_comparison *comparison) {
+                     const pt_changes *changes, const pt_rules *rules, pt_comparison *comparison) {
     PT_SCOPED(free_job) compare_job job = {baseline, current, changes, .comparison = comparison};
-    PT_TRY(add_entries(&job));
+    PT_TRY(add_entries(&job, rules));
     unsigned threads = pt_thread_count(current->threads, comparison->files.count);
     PT_TRY_ALLOC(job.workers = pt_new_workers(threads, sizeof(compare_worker)));
     pt_error *error = pt_parallel_for(threads, comparison->files.count, compare_file, &job);

@@ -3,13 +3,15 @@
 #define PT_COVERAGE_COMPARE_COMPARE_H
 
 #include "coverage/select/changes.h"
+#include "coverage/select/rules.h"
 
 typedef struct {
-    const pt_source_file *file; /* NULL if it has gone */
+    const pt_source_file *file; /* NULL if it has gone, or `is_unmeasured` */
     const char *path;
     const char *old_path; /* NULL if the file is new; differs if it was renamed */
     pt_totals before, after;
     pt_line_ranges lost, gained; /* by today's numbers */
+    bool is_unmeasured; /* it is still there, but in no input, so all of it counts as uncovered */
 } pt_file_change;
 
 typedef struct {
@@ -22,10 +24,11 @@ typedef struct {
 
 /*
  * Fills a zeroed `comparison`, which then needs only `current`. `changes` may be NULL; it is taken
- * to lead from the baseline to the current sources. Free `comparison` after a failure too.
+ * to lead from the baseline to the current sources. With `rules`, a file that only the baseline has
+ * is looked for on disk. Free `comparison` after a failure too.
  */
 pt_error *pt_compare(const pt_coverage *baseline, const pt_coverage *current,
-                     const pt_changes *changes, pt_comparison *comparison);
+                     const pt_changes *changes, const pt_rules *rules, pt_comparison *comparison);
 
 void pt_comparison_free(pt_comparison *comparison);
 

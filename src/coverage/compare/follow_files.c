@@ -2,6 +2,10 @@
 #include "coverage/compare/follow.h"
 
 #include "base/sort.h"
+#include "coverage/select/definitions.h"
+#include "coverage/select/selection.h"
+#include "coverage/source.h"
+#include "os/file.h"
 
 typedef PT_VECTOR(pt_keyed) key_list;
 
@@ -115,11 +119,47 @@ static pt_error *pair_by_path(const pt_coverage *baseline, const pt_coverage *cu
     return NULL;
 }
 
+/* A source may stay behind with nothing to run, such as a header whose functions have moved out. */
+static pt_error *still_has_code(const pt_source_file *old, const pt_rules *rules, bool *has_code) {
+    if (!pt_is_regular_file(old->local_path))
+        return NULL;
+    PT_SCOPED(pt_source_free) pt_source_text source = {0};
+    uint64_t hash = 0;
+    PT_TRY(pt_source_read(&source, old));
+    PT_TRY(pt_source_hash(&source, &hash));
+    if (hash != old->source_hash && pt_language_of(old->path) != PT_LANGUAGE_OTHER)
+        return pt_defines_functions(old->local_path, rules, has_code);
+    *has_code = source.line_count;
+    return NULL;
+}
+
+static int compare_with_absent_file(const void *path, const void *file) {
+    return strcmp(path, ((const pt_absent_file *)file)->path);
+}
+
+static pt_error *find_unmeasured(const pt_coverage *baseline, const pt_absent_files *excluded,
+                                 const pt_rules *rules, bool *is_paired, bool *is_unmeasured) {
+    for (size_t i = 0; i < baseline->files.count; i++) {
+        const pt_source_file *old = baseline->files.items[i];
+        if (is_paired[i] ||
+            (excluded->count && bsearch(old->path, excluded->items, excluded->count,
+                                        sizeof *excluded->items, compare_with_absent_file)))
+            continue;
+        PT_TRY(still_has_code(old, rules, &is_unmeasured[old->index]));
+        is_paired[i] = is_unmeasured[old->index]; /* so it was not renamed */
+    }
+    return NULL;
+}
+
 pt_error *pt_follow_files(const pt_coverage *baseline, const pt_coverage *current,
-                          const pt_changes *changes, const pt_source_file **partners) {
+                          const pt_changes *changes, const pt_rules *rules,
+                          const pt_source_file **partners, bool *is_unmeasured) {
     PT_SCOPED(pt_free_pointer) bool *is_paired = calloc(baseline->files.count + 1, sizeof(bool));
     PT_TRY_ALLOC(is_paired);
     PT_TRY(pair_by_path(baseline, current, changes, partners, is_paired));
+    if (rules)
+        PT_TRY(
+            find_unmeasured(baseline, &current->excluded_files, rules, is_paired, is_unmeasured));
     PT_SCOPED(free_finder) rename_finder self = {0};
     bool has_hashes[2] = {false, false};
     for (size_t i = 0; i < baseline->files.count; i++) {

@@ -3,8 +3,8 @@
  * once in each version is the same line, and so are its equal neighbours. Unlike a shortest edit
  * script it takes linear time, and follows blocks that have changed places.
  *
- * An lcov file has no hashes. Its lines are followed through the diff if there is one, and
- * otherwise move with their function.
+ * An lcov file has no hashes. Its lines are followed through the diff if there is one. They move
+ * with their function if there is none, or if the diff has lost track of that function.
  */
 #include "coverage/compare/follow.h"
 
@@ -95,13 +95,35 @@ static void move_function(pt_file_version before, pt_file_version after, const p
         today[line] = line + shift;
 }
 
-static pt_error *follow_functions(pt_file_version before, pt_file_version after, uint32_t *today) {
+/*
+ * A diff shows a function that moved as deleted, or as edited into a similar one that took its
+ * place. Its lines are then forgotten. One of a single line may just have been edited.
+ */
+static bool forget_if_astray(pt_file_version before, const pt_function_row *old,
+                             const pt_function_row *new, uint32_t *today) {
+    uint32_t last = PT_MIN(old->function->end_line, before.file->last_line);
+    size_t first = pt_first_row_from(before.table, old->first_line),
+           end = pt_first_row_from(before.table, last + 1), inside = 0, outside = 0;
+    for (size_t i = first; i < end; i++) {
+        uint32_t line = today[before.table->lines.items[i].line];
+        if (line)
+            ++*(line >= new->first_line && line <= new->function->end_line ? &inside : &outside);
+    }
+    bool is_astray = outside > inside || (!inside && end > first + 1);
+    for (size_t i = first; is_astray && i < end; i++)
+        today[before.table->lines.items[i].line] = 0;
+    return is_astray;
+}
+
+static pt_error *follow_functions(pt_file_version before, pt_file_version after, bool after_diff,
+                                  uint32_t *today) {
     PT_SCOPED(pt_map_free) pt_map by_name = {0};
     const pt_function_row *old = before.table->functions.items, *new = after.table->functions.items;
     for (size_t i = 0; i < after.table->functions.count; i++)
         PT_TRY_ALLOC(pt_map_add(&by_name, pt_function_name_key(new[i].name), i));
     for (uint32_t i = 0, partner; i < before.table->functions.count; i++)
-        if (pt_map_get(&by_name, pt_function_name_key(old[i].name), &partner))
+        if (pt_map_get(&by_name, pt_function_name_key(old[i].name), &partner) &&
+            (!after_diff || forget_if_astray(before, &old[i], &new[partner], today)))
             move_function(before, after, &old[i], &new[partner], today);
     return NULL;
 }
@@ -116,16 +138,16 @@ static bool have_same_lines(const pt_line_table *a, const pt_line_table *b) {
 pt_error *pt_follow_lines(pt_file_version before, pt_file_version after, bool has_diff,
                           const pt_changed_file *change, uint32_t *today) {
     const pt_source_file *old = before.file, *new = after.file;
-    bool is_same = old->source_hash && old->source_hash == new->source_hash;
+    bool is_same = pt_have_same_text(old, new);
     if (!is_same && old->line_hashes && new->line_hashes)
         return follow_text(old, new, today);
     if (!is_same && change) {
         follow_diff(change, old->last_line, today);
-        return NULL;
+        return follow_functions(before, after, true, today);
     }
     is_same |= has_diff || (!(before.table->functions.count && after.table->functions.count) &&
                             have_same_lines(before.table, after.table));
     for (uint32_t line = 1; is_same && line <= old->last_line; line++)
         today[line] = line;
-    return is_same ? NULL : follow_functions(before, after, today);
+    return is_same ? NULL : follow_functions(before, after, false, today);
 }

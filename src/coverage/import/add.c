@@ -60,6 +60,18 @@ static pt_error *add_marks(pt_source_file *sum, const pt_source_file *file, pt_a
     return NULL;
 }
 
+typedef enum { SAME_VERSION, OTHER_VERSION, ANY_VERSION } version_match;
+
+/* Of a lost version we know only that it is not today's. */
+static version_match match_versions(const pt_source_file *a, const pt_source_file *b,
+                                    bool is_assumed) {
+    bool is_lost = a->source_hash == PT_LOST_VERSION || b->source_hash == PT_LOST_VERSION;
+    if (!a->source_hash || !b->source_hash ||
+        (is_lost && (is_assumed || (a->has_changed && b->has_changed))))
+        return ANY_VERSION;
+    return a->source_hash != b->source_hash ? OTHER_VERSION : is_lost ? ANY_VERSION : SAME_VERSION;
+}
+
 static pt_error *add_file(adder *self, const pt_source_file *file, const pt_named_coverage *part,
                           pt_source_file **found) {
     const char *input = part->name;
@@ -71,15 +83,16 @@ static pt_error *add_file(adder *self, const pt_source_file *file, const pt_name
     if (!file->kept || !file->is_used)
         return NULL;
     file_state *state = &self->states.items[sum->index];
-    bool differs = sum->source_hash && file->source_hash && sum->source_hash != file->source_hash;
+    version_match match = match_versions(sum, file, part->has_assumed_hashes);
+    bool differs = match == OTHER_VERSION;
     if (differs && !part->has_assumed_hashes)
         return pt_error_advise(
             pt_error_new(PT_ERROR_INCOMPATIBLE, "%s and %s are for different versions of %s",
                          state->first_input, input, file->path),
             "add up results of one commit, or leave the file out with --exclude; --baseline "
             "compares two versions");
-    state->is_unverified |= differs || (state->first_input && !part->has_assumed_hashes &&
-                                        !(sum->source_hash && file->source_hash));
+    state->is_unverified |=
+        differs || (state->first_input && !part->has_assumed_hashes && match == ANY_VERSION);
     state->is_by_line |= file->table != NULL;
     state->first_input = sum->source_hash ? state->first_input : input;
     sum->source_hash = sum->source_hash ? sum->source_hash : file->source_hash;

@@ -51,9 +51,10 @@ static void put_comparison(pt_output *output, const pt_result *result) {
     pt_put(output, ",\"files\":[");
     for (size_t i = 0; i < comparison->files.count; i++) {
         const pt_file_change *change = &comparison->files.items[i];
-        put_path(output, result,
-                 i ? ",\n{\"path\":" : "\n{\"path\":", change->file ? change->path : NULL);
+        put_path(output, result, i ? ",\n{\"path\":" : "\n{\"path\":",
+                 change->file || change->is_unmeasured ? change->path : NULL);
         put_path(output, result, ",\"old_path\":", change->old_path);
+        pt_put(output, change->is_unmeasured ? ",\"not_measured\":true" : "");
         put_sides(output, &change->before, &change->after);
         put_line_ranges(output, "lost", &change->lost);
         put_line_ranges(output, "gained", &change->gained);

@@ -110,7 +110,7 @@ static void put_file_change(pt_output *output, const pt_result *result,
         pt_ratio after = pt_metric_ratio(&change->after, columns[i]);
         if (pt_is_compared(result->comparison, columns[i]))
             pt_putf(output, "%8s %7s", pt_format_percent(after).text,
-                    i == 0 && (!change->file || !change->old_path)
+                    i == 0 && !change->is_unmeasured && (!change->file || !change->old_path)
                         ? pt_file_fate(change)
                         : pt_format_change(before, after).text);
     }
@@ -120,6 +120,8 @@ static void put_file_change(pt_output *output, const pt_result *result,
         pt_put_printable(output, pt_shown_path(result, change->old_path));
         pt_put_char(output, '\n');
     }
+    if (change->is_unmeasured)
+        pt_putf(output, "  %s\n", pt_file_fate(change));
     bool shows_all = result->comparison->files.count <= FEW_FILES;
     put_changed_lines(output, "lost", &change->lost, SIZE_MAX);
     put_changed_lines(output, "gained", &change->gained,

@@ -150,6 +150,16 @@ static void judge_unbuilt_files(verdict *self, const pt_report_settings *setting
 static void judge_drop(verdict *self, pt_threshold largest) {
     const pt_comparison *comparison = &self->report->comparison;
     pt_ratio before = comparison->before.lines, after = comparison->after.lines;
+    for (size_t i = 0; largest.given && i < comparison->files.count; i++) {
+        const pt_file_change *change = &comparison->files.items[i];
+        if (change->is_unmeasured && change->before.lines.covered)
+            add_miss(self,
+                     pt_error_in_file(pt_error_new(PT_ERROR_THRESHOLD,
+                                                   "not measured: it ran in the baseline and is "
+                                                   "still there, but no input has it; "
+                                                   "test it, or exclude it"),
+                                      pt_shown_path(&self->report->result, change->path).data));
+    }
     if (largest.given && pt_percent(before) - pt_percent(after) > largest.percent + ROUNDING_ERROR)
         add_miss(self,
                  pt_error_new(PT_ERROR_THRESHOLD,

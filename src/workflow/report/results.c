@@ -57,7 +57,7 @@ static pt_error *tell_of_stale_binaries(const pt_pairing *pairing, const pt_mess
 static void forget_changed_versions(pt_coverage *coverage) {
     for (size_t i = 0; i < coverage->files.count; i++) {
         pt_source_file *file = coverage->files.items[i];
-        file->source_hash = file->has_changed ? 0 : file->source_hash;
+        file->source_hash = file->has_changed ? PT_LOST_VERSION : file->source_hash;
         file->line_hashes = file->has_changed ? NULL : file->line_hashes;
     }
 }
@@ -231,7 +231,7 @@ static pt_error *compare_with_baseline(loader *self, const char *path) {
     report->result.comparison = &report->comparison;
     return pt_compare(&baseline, &report->coverage,
                       self->sources->has_diff ? &self->sources->changes : NULL,
-                      &report->comparison);
+                      &self->sources->rules, &report->comparison);
 }
 
 static pt_error *limit_to_changes(const pt_report_sources *sources, pt_report *report) {
