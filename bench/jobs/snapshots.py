@@ -37,10 +37,11 @@ def run(bench: Bench) -> None:
             bench.call([*report, profile, "--format=lcov", "-o", file])
         # Debian has only lcov 1, so LCOV may name a checkout's lcov 2.
         lcov = os.environ.get("LCOV", "lcov")
+        branches = "--branch-coverage" if "LCOV" in os.environ else "--rc=lcov_branch_coverage=1"
         added = [word for file in files for word in ("-a", file)]
         bench.compare(
             job,
             [*report, *files, "--format=lcov", "-o", "sum.info"],
-            [lcov, "-q", "--rc", "lcov_branch_coverage=1", *added, "-o", "peer.info"],
+            [lcov, "-q", branches, *added, "-o", "peer.info"],
             remark="the peer is lcov -a",
         )
