@@ -44,6 +44,7 @@ typedef struct pt_line_table {
     PT_VECTOR(pt_outcome_row) outcomes;
     PT_VECTOR(pt_condition_row) conditions;
     pt_excluded excluded; /* before the table was made */
+    bool mixes_compilers; /* in its outcomes */
 } pt_line_table;
 
 static inline void pt_line_table_free(pt_line_table *table) {

@@ -109,6 +109,19 @@ pt_error *pt_git_untracked_files(const char *folder, pt_output *paths) {
     return pt_output_finish(paths);
 }
 
+pt_error *pt_git_worktrees(const char *folder, pt_arena *arena, pt_words *roots) {
+    pt_bytes answer = {0};
+    PT_TRY(ask(folder, WORDS("worktree", "list", "--porcelain"), arena, &answer));
+    pt_lines lines = pt_lines_of(answer);
+    for (pt_string line; pt_next_line(&lines, &line);) {
+        if (!pt_consume_prefix(&line, "worktree "))
+            continue;
+        const char *root = pt_arena_format(arena, "%.*s/", PT_STRING_ARGS(line));
+        PT_TRY_ALLOC(root && PT_PUSH(roots, root));
+    }
+    return NULL;
+}
+
 const char *pt_git_commit(const char *folder, pt_arena *arena) {
     const char *commit = NULL;
     pt_error_free(ask_for_word(folder, WORDS("rev-parse", "--verify", "HEAD"), arena, &commit));

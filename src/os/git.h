@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "base/output.h"
+#include "base/vector.h"
 
 /* The working tree's changes since it parted from `revision`, as a unified diff. */
 pt_error *pt_git_changes_since(const char *folder, const char *revision, bool as_text,
@@ -11,6 +12,9 @@ pt_error *pt_git_changes_since(const char *folder, const char *revision, bool as
 
 /* The files that git does not track or ignore, those in submodules too. Each ends with a NUL. */
 pt_error *pt_git_untracked_files(const char *folder, pt_output *paths);
+
+/* Appends the real paths of all working trees of the repository, each with a slash. */
+pt_error *pt_git_worktrees(const char *folder, pt_arena *arena, pt_words *roots);
 
 /* The commit that is checked out, or NULL if git cannot say. */
 const char *pt_git_commit(const char *folder, pt_arena *arena);

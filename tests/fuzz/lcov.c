@@ -4,8 +4,8 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     PT_SCOPED(pt_coverage_free) pt_coverage coverage = {0};
-    pt_error *error =
-        pt_parse_lcov((pt_bytes){data, size}, &(pt_coverage_options){.threads = 1}, &coverage);
+    pt_error *error = pt_parse_lcov((pt_bytes){data, size}, "input", NULL,
+                                    &(pt_coverage_options){.threads = 1}, &coverage);
     if (!error)
         exercise_model(&coverage);
     pt_error_free(error);

@@ -7,6 +7,7 @@
 
 typedef struct {
     pt_coverage_builder builder;
+    const pt_lcov_placer *placer;
     const char *input;
     pt_lines lines;
     pt_source_file *file; /* of the open record, or NULL */
@@ -162,6 +163,18 @@ static pt_error *read_condition(lcov_reader *self, pt_string rest) {
     return NULL;
 }
 
+static pt_error *add_source(lcov_reader *self, pt_string path) {
+    PT_SCOPED(pt_output_free) pt_output scratch = {0};
+    const char *placed = NULL;
+    pt_coverage_options only_mapping = {.equivalences = self->builder.options->equivalences};
+    PT_TRY(pt_find_local_path(&only_mapping, path, &scratch, &placed));
+    if (self->placer && pt_string_equal(pt_string_of(placed), path)) {
+        PT_TRY(self->placer->place(self->placer->context, self->input, &placed));
+        path = pt_string_of(placed);
+    }
+    return pt_builder_add_file(&self->builder, path, true, &self->file);
+}
+
 static pt_error *open_record(lcov_reader *self, pt_string path) {
     if (self->file)
         return malformed(self, "the record before this one lacks its end_of_record");
@@ -169,7 +182,7 @@ static pt_error *open_record(lcov_reader *self, pt_string path) {
         return malformed(self, "expected SF:PATH");
     self->has_record = true;
     self->stated_functions = UINT32_MAX;
-    return pt_builder_add_file(&self->builder, path, true, &self->file);
+    return add_source(self, path);
 }
 
 /* llvm-cov has a row for each instantiation, but like us counts a template once in its FNF. */
@@ -259,9 +272,10 @@ bool pt_looks_like_lcov(pt_bytes start) {
     return false;
 }
 
-pt_error *pt_read_lcov_files(const pt_words *paths, const pt_coverage_options *options,
-                             pt_coverage *coverage) {
-    PT_SCOPED(free_reader) lcov_reader self = {.builder = pt_builder_start(coverage, options)};
+pt_error *pt_read_lcov_files(const pt_words *paths, const pt_lcov_placer *placer,
+                             const pt_coverage_options *options, pt_coverage *coverage) {
+    PT_SCOPED(free_reader) lcov_reader self = {pt_builder_start(coverage, options),
+                                               .placer = placer};
     PT_SCOPED(pt_arena_free) pt_arena scratch = {0};
     for (size_t i = 0; i < paths->count; i++) {
         pt_bytes text;
@@ -272,9 +286,10 @@ pt_error *pt_read_lcov_files(const pt_words *paths, const pt_coverage_options *o
     return finish(&self);
 }
 
-pt_error *pt_parse_lcov(pt_bytes text, const pt_coverage_options *options, pt_coverage *coverage) {
+pt_error *pt_parse_lcov(pt_bytes text, const char *input, const pt_lcov_placer *placer,
+                        const pt_coverage_options *options, pt_coverage *coverage) {
     PT_SCOPED(free_reader) lcov_reader self = {pt_builder_start(coverage, options),
-                                               .input = "a record"};
+                                               .placer = placer, .input = input};
     PT_TRY(read_text(&self, text));
     return finish(&self);
 }

@@ -1,5 +1,9 @@
 #include "coverage/import/tables.h"
 
+#include "coverage/import/compilers.h"
+
+enum { WARNING_LIMIT = 10 };
+
 static int compare_lines(const void *left, const void *right) {
     return PT_COMPARE(((const pt_line_row *)left)->line, ((const pt_line_row *)right)->line);
 }
@@ -147,16 +151,32 @@ static pt_error *add_functions(pt_line_table *sum, const pt_line_table *more, pt
     return NULL;
 }
 
+static pt_error *add_branches(pt_coverage_builder *builder, pt_source_file *file,
+                              const pt_line_table *more) {
+    pt_line_table *sum = file->table;
+    if (!pt_compilers_differ(sum, more)) {
+        PT_TRY_ALLOC(ADD_ROWS(&outcome_rows, &sum->outcomes, &more->outcomes) &&
+                     ADD_ROWS(&condition_rows, &sum->conditions, &more->conditions));
+        sum->mixes_compilers |= more->mixes_compilers;
+        return NULL;
+    }
+    if (!sum->mixes_compilers && !more->mixes_compilers &&
+        builder->coverage->warnings.count < WARNING_LIMIT)
+        PT_TRY(pt_builder_warn(builder,
+                               "the branches of %s come from different compilers, and do not add "
+                               "up; those with the better coverage are kept",
+                               file->path));
+    return pt_keep_better_branches(sum, more);
+}
+
 pt_error *pt_add_table(pt_coverage_builder *builder, pt_source_file *file,
                        const pt_line_table *more, const char *input) {
-    enum { WARNING_LIMIT = 10 };
     pt_coverage *coverage = builder->coverage;
     PT_TRY_ALLOC(file->table || (file->table = PT_ARENA_NEW(&coverage->arena, pt_line_table, 1)));
     file->is_used = true;
     pt_line_table *sum = file->table;
-    PT_TRY_ALLOC(ADD_ROWS(&line_rows, &sum->lines, &more->lines) &&
-                 ADD_ROWS(&outcome_rows, &sum->outcomes, &more->outcomes) &&
-                 ADD_ROWS(&condition_rows, &sum->conditions, &more->conditions));
+    PT_TRY(add_branches(builder, file, more));
+    PT_TRY_ALLOC(ADD_ROWS(&line_rows, &sum->lines, &more->lines));
     sum->excluded.lines = PT_MAX(sum->excluded.lines, more->excluded.lines);
     sum->excluded.functions = PT_MAX(sum->excluded.functions, more->excluded.functions);
     sum->excluded.outcomes = PT_MAX(sum->excluded.outcomes, more->excluded.outcomes);

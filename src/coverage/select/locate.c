@@ -99,6 +99,15 @@ static pt_error *index_file(void *context, const char *path) {
     return remember(&self->by_name, folded_key_of(pt_file_name_of(clean)), clean);
 }
 
+static pt_error *index_project(pt_locator *self) {
+    const char *root = self->project->root;
+    if (!self->has_walked && pt_is_folder(root))
+        PT_TRY(pt_walk_folder(root, &(pt_walk){index_file, enter_folder,
+                                               .skip_unreadable_folders = true, .context = self}));
+    self->has_walked = true;
+    return NULL;
+}
+
 /* How many bytes the two share at their ends, in whole names. */
 static size_t shared_tail(pt_string a, pt_string b, bool ignores_case) {
     size_t shared = 0;
@@ -119,10 +128,7 @@ static size_t shared_tail(pt_string a, pt_string b, bool ignores_case) {
 static pt_error *search_project(pt_locator *self, const char *path, bool is_windows,
                                 const char **found) {
     const char *root = self->project->root;
-    if (!self->has_walked && pt_is_folder(root))
-        PT_TRY(pt_walk_folder(root, &(pt_walk){index_file, enter_folder,
-                                               .skip_unreadable_folders = true, .context = self}));
-    self->has_walked = true;
+    PT_TRY(index_project(self));
     size_t best = 0;
     pt_map_search search = pt_map_find(&self->by_name.index, folded_key_of(pt_file_name_of(path)));
     for (uint32_t i; pt_map_next(&search, &i);) {
@@ -182,6 +188,18 @@ pt_error *pt_locate_source(pt_locator *locator, const char *path, const char **f
         error = remember(&locator->answers, key, *found);
     pthread_mutex_unlock(&locator->lock);
     return error;
+}
+
+pt_error *pt_list_files_ending(pt_locator *locator, const char *tail, pt_words *paths) {
+    PT_TRY(index_project(locator));
+    const pt_path_cache *files = &locator->by_name;
+    pt_map_search search = pt_map_find(&files->index, folded_key_of(pt_file_name_of(tail)));
+    for (uint32_t i; pt_map_next(&search, &i);) {
+        pt_string inside = pt_relative_path(files->values.items[i], locator->project->root);
+        PT_TRY_ALLOC(shared_tail(inside, pt_string_of(tail), false) < strlen(tail) ||
+                     PT_PUSH(paths, inside.data));
+    }
+    return NULL;
 }
 
 bool pt_withdraw_guesses(pt_locator *locator, const char *path) {

@@ -77,7 +77,7 @@ static pt_error *find_reason(pt_selection *self, const char *path, bool has_defa
         return NULL;
     bool is_test_module = false;
     if (first_match(self, &self->tests, path))
-        *reason = "a test, bench, example or build script";
+        *reason = PT_TEST_TARGET_REASON;
     else if (pt_language_of(path) == PT_LANGUAGE_RUST)
         PT_TRY(pt_is_test_module(&self->test_modules, path, self->project->root, &is_test_module));
     *reason = is_test_module ? "#[cfg(test)]" : *reason;

@@ -37,6 +37,8 @@ typedef enum {
     PT_FILE_IS_EXCLUDED,
 } pt_file_verdict;
 
+#define PT_TEST_TARGET_REASON "a test, bench, example or build script"
+
 /* Thread-safe, unlike the next. */
 bool pt_is_foreign(const pt_selection *selection, const char *path);
 

@@ -221,6 +221,9 @@ pt_error *pt_report_write_all(const pt_report *report, const pt_report_settings 
     for (const pt_report_output *how = outputs.items; how < outputs.items + outputs.count; how++) {
         PT_TRY(make_parent_folders(path_of(how)));
         PT_TRY(pt_report_write(report, how, messenger, sum));
+        if (how->format == PT_REPORT_LCOV && !sum->lines.count && !sum->functions.count)
+            PT_TRY(PT_SAY_NOTE(messenger, "the lcov file is empty, as there is no code to report "
+                                          "on; genhtml needs --ignore-errors empty for it"));
         is_all_said |= (how->format == PT_REPORT_TEXT && !how->hot_count) ||
                        how->format == PT_REPORT_HTML || how->format == PT_REPORT_MARKDOWN ||
                        how->format == PT_REPORT_TOTALS || how->format == PT_REPORT_EXCLUSIONS;

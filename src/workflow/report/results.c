@@ -5,6 +5,7 @@
 #include "coverage/import/snapshot.h"
 #include "coverage/mcdc.h"
 #include "coverage/pairing/freshness.h"
+#include "workflow/report/lcov_paths.h"
 #include "workflow/report/outputs.h"
 
 typedef struct {
@@ -147,7 +148,10 @@ static pt_error *load_tracefiles(loader *self) {
     pt_coverage *coverage = NULL;
     PT_TRY(new_part(self, paths->count == 1 ? paths->items[0] : "an lcov file", &coverage));
     self->parts.items[self->parts.count - 1].has_assumed_hashes = true;
-    PT_TRY(pt_sources_loaded(self->sources, pt_read_lcov_files(paths, &options, coverage)));
+    PT_SCOPED(pt_lcov_paths_free) pt_lcov_paths places = {.locator = &self->sources->locator};
+    pt_lcov_placer placer = {pt_place_lcov_source, &places};
+    PT_TRY(
+        pt_sources_loaded(self->sources, pt_read_lcov_files(paths, &placer, &options, coverage)));
     PT_TRY(pt_sources_mark(self->sources, coverage));
     forget_changed_versions(coverage);
     return NULL;
@@ -197,6 +201,44 @@ static pt_error *load_sum(loader *self) {
     return sum->has_stated_totals ? NULL : pt_mark_files(sum, judge_conditions, NULL);
 }
 
+static bool is_test_reason(const char *reason) {
+    return strncmp(reason, "#[", strlen("#[")) == 0 || strcmp(reason, PT_TEST_TARGET_REASON) == 0;
+}
+
+/* With an option to include them, only a snapshot can have brought these exclusions. */
+static pt_error *tell_of_idle_rules(const pt_report_sources *sources, const pt_coverage *sum) {
+    const pt_rule_settings *rules = &sources->settings->rules;
+    bool lacks_tests = false, lacks_assertions = false;
+    size_t without_text = 0;
+    for (size_t i = 0; i < sum->excluded_files.count; i++)
+        lacks_tests |= is_test_reason(sum->excluded_files.items[i].reason);
+    for (size_t i = 0; i < sum->files.count; i++) {
+        const pt_source_file *file = sum->files.items[i];
+        if (rules->lines.count || rules->macros.count)
+            without_text += file->has_changed || !pt_is_regular_file(file->local_path);
+        for (size_t j = 0; j < file->exclusion_count; j++) {
+            lacks_tests |= is_test_reason(file->exclusions[j].reason);
+            lacks_assertions |= file->exclusions[j].effect == PT_SPARES_CODE;
+        }
+    }
+    if (without_text)
+        PT_TRY(
+            PT_SAY_NOTE(sources->messenger,
+                        "--exclude-line and --exclude-macro cannot apply to %zu source file%s of a "
+                        "snapshot, whose text is missing or has changed",
+                        without_text, pt_plural(without_text)));
+    const char *const idle[] = {
+        rules->include_assertions && lacks_assertions ? "--include-assertions" : NULL,
+        rules->include_tests && lacks_tests ? "--include-tests" : NULL};
+    for (size_t i = 0; i < PT_COUNT_OF(idle); i++)
+        if (idle[i])
+            PT_TRY(PT_SAY_NOTE(sources->messenger,
+                               "%s cannot bring back what a snapshot left out; give it when the "
+                               "snapshot is written",
+                               idle[i]));
+    return NULL;
+}
+
 static pt_error *parse_baseline(loader *self, pt_bytes contents, pt_coverage *baseline) {
     pt_report_sources *sources = self->sources;
     pt_comparison *comparison = &self->report->comparison;
@@ -204,10 +246,13 @@ static pt_error *parse_baseline(loader *self, pt_bytes contents, pt_coverage *ba
     sources->is_reading_baseline = true;
     sources->is_reading_snapshot = !self->inputs->pairing && !self->inputs->tracefiles.count;
     pt_coverage_options options = pt_sources_options(sources);
+    PT_SCOPED(pt_lcov_paths_free) pt_lcov_paths places = {&sources->locator, .is_baseline = true};
+    pt_lcov_placer placer = {pt_place_lcov_source, &places};
     if (pt_looks_like_snapshot(contents))
         PT_TRY(parse_snapshot(self, contents, baseline, &commit));
     else if (pt_looks_like_lcov(contents))
-        PT_TRY(pt_sources_loaded(sources, pt_parse_lcov(contents, &options, baseline)));
+        PT_TRY(pt_sources_loaded(sources, pt_parse_lcov(contents, sources->settings->baseline,
+                                                        &placer, &options, baseline)));
     else
         return pt_error_new(PT_ERROR_UNSUPPORTED, "a baseline must be a snapshot or an lcov file");
     PT_TRY_ALLOC(!commit ||
@@ -255,6 +300,7 @@ pt_error *pt_load_results(pt_report_sources *sources, const pt_report_inputs *in
     PT_SCOPED(free_parts) loader self = {.sources = sources, .inputs = inputs, .report = report};
     PT_TRY(load_sum(&self));
     PT_TRY(pt_sources_list_absent(sources, &report->coverage));
+    PT_TRY(report->has_stored_input ? tell_of_idle_rules(sources, &report->coverage) : NULL);
     PT_TRY(pt_sources_conclude(sources, &report->coverage));
 
     const char *base = self.snapshot_root ? self.snapshot_root
