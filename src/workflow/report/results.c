@@ -244,7 +244,9 @@ static pt_error *parse_baseline(loader *self, pt_bytes contents, pt_coverage *ba
     pt_comparison *comparison = &self->report->comparison;
     const char *commit = NULL;
     sources->is_reading_baseline = true;
-    sources->is_reading_snapshot = !self->inputs->pairing && !self->inputs->tracefiles.count;
+    /* An lcov file may name system headers, which would all seem to be no longer measured. */
+    sources->is_reading_snapshot = !self->inputs->pairing && !self->inputs->tracefiles.count &&
+                                   pt_looks_like_snapshot(contents);
     pt_coverage_options options = pt_sources_options(sources);
     PT_SCOPED(pt_lcov_paths_free) pt_lcov_paths places = {&sources->locator, .is_baseline = true};
     pt_lcov_placer placer = {pt_place_lcov_source, &places};

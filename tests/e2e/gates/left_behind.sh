@@ -15,6 +15,8 @@ define three 3 >b.c
 run_with 'one(1); one(-1); two(1); three(1);' a.c b.c
 commit base ./*.c
 assert_status 0 proftally report --write=snapshot:base.tally --write=lcov:base.info
+{ cat base.info && printf 'SF:/usr/include/stdio.h\nDA:1,1\nend_of_record\n'; } >system.info
+assert_status 0 proftally report base.tally --baseline=system.info --fail-on-drop=0
 
 run_with 'one(1); one(-1); two(1);' a.c
 for base in base.tally base.info; do
