@@ -69,4 +69,10 @@ PT_PRINTF(2) pt_error *pt_builder_warn(pt_coverage_builder *builder, const char 
 /* Indexes the functions by file. */
 pt_error *pt_builder_finish(pt_coverage_builder *builder);
 
+/* plain_name.c. A `use_key`: a hash of a name that a template's instantiations share. Not zero. */
+pt_error *pt_plain_name_key(pt_string name, uint64_t *key);
+
+/* Groups the functions of a finished file anew, after their `use_key` has changed. */
+pt_error *pt_regroup_functions(pt_source_file *file, pt_arena *arena);
+
 #endif

@@ -38,6 +38,7 @@ typedef struct {
     uint32_t expanded_part; /* for an expansion: an index into its function's parts */
     uint8_t kind;           /* pt_region_kind */
     bool repeated;          /* another function shows the same counter at the same place */
+    bool is_dead;           /* it follows a jump; known only until its file is marked */
 } pt_region;
 
 typedef struct {
@@ -121,6 +122,7 @@ typedef struct pt_coverage_function {
     pt_position start;  /* of its first region in the main part */
     uint64_t shape_key; /* equal in functions with the same files and regions */
     uint64_t body_key;  /* a hash of the range of the code that ends last */
+    uint64_t use_key;   /* tells apart the functions that one macro defines; otherwise zero */
     uint32_t end_line;
     uint32_t index; /* in pt_coverage.functions */
     uint32_t part_count, region_count, branch_count, decision_count;
@@ -133,13 +135,14 @@ typedef struct pt_coverage_function {
     bool never_ran;      /* all its counters are zero */
     bool is_placeholder; /* stands for an unused function that was never compiled */
     bool is_variant;     /* has the name and place of the function before it */
+    bool has_dead_regions;
 } pt_coverage_function;
 
 static inline pt_source_file *pt_function_file(const pt_coverage_function *function) {
     return function->parts[PT_MAIN_PART].file;
 }
 
-/* The functions that start at one place in a file. */
+/* The functions that start at one place in a file, and have one `use_key`. */
 typedef struct {
     const pt_coverage_function **functions;
     size_t count;

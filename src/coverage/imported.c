@@ -19,6 +19,12 @@ static pt_standing standing_of(const pt_source_file *file, uint32_t line, unsign
     return pt_line_is_excluded(file, line, PT_LINE_UNCHANGED) ? PT_UNCHANGED : PT_EXCLUDED;
 }
 
+static pt_standing standing_of_outcome(const pt_source_file *file, uint32_t line, bool covered) {
+    bool is_spared = !covered && pt_line_is_excluded(file, line, PT_LINE_IN_RANGE) &&
+                     pt_standing_at(file, (pt_position){1, line}, PT_EXCLUDE_ANY) == PT_SPARED;
+    return is_spared ? PT_EXCLUDED : standing_of(file, line, PT_EXCLUDE_ANY);
+}
+
 static void count(pt_ratio *ratio, uint64_t *excluded, pt_standing standing, bool covered) {
     ratio->count += standing == PT_COUNTS;
     ratio->covered += standing == PT_COUNTS && covered;
@@ -41,11 +47,12 @@ void pt_count_imported_rows(const pt_source_file *file, pt_totals *totals) {
     for (size_t i = 0; i < table->outcomes.count; i++) {
         const pt_outcome_row *row = &table->outcomes.items[i];
         count(&totals->branches, &totals->excluded.outcomes,
-              standing_of(file, row->line, PT_EXCLUDE_ANY), row->count);
+              standing_of_outcome(file, row->line, row->count), row->count);
     }
     for (size_t i = 0; i < table->conditions.count; i++) {
         const pt_condition_row *row = &table->conditions.items[i];
-        count(&totals->conditions, &(uint64_t){0}, standing_of(file, row->line, PT_EXCLUDE_ANY),
+        count(&totals->conditions, &(uint64_t){0},
+              standing_of_outcome(file, row->line, row->shown == PT_SHOWN_BOTH),
               row->shown == PT_SHOWN_BOTH);
     }
 }
@@ -56,10 +63,12 @@ pt_error *pt_copy_imported_rows(const pt_source_file *file, pt_line_table *table
         if (!pt_line_is_excluded(file, all->functions.items[i].first_line, PT_EXCLUDE_LINE))
             PT_TRY_ALLOC(PT_PUSH(&table->functions, all->functions.items[i]));
     for (size_t i = 0; i < all->outcomes.count; i++)
-        if (!pt_line_is_excluded(file, all->outcomes.items[i].line, PT_EXCLUDE_ANY))
+        if (standing_of_outcome(file, all->outcomes.items[i].line, all->outcomes.items[i].count) ==
+            PT_COUNTS)
             PT_TRY_ALLOC(PT_PUSH(&table->outcomes, all->outcomes.items[i]));
     for (size_t i = 0; i < all->conditions.count; i++)
-        if (!pt_line_is_excluded(file, all->conditions.items[i].line, PT_EXCLUDE_ANY))
+        if (standing_of_outcome(file, all->conditions.items[i].line,
+                                all->conditions.items[i].shown == PT_SHOWN_BOTH) == PT_COUNTS)
             PT_TRY_ALLOC(PT_PUSH(&table->conditions, all->conditions.items[i]));
     return NULL;
 }
@@ -78,7 +87,9 @@ pt_error *pt_pair_imported_outcomes(const pt_source_file *file, pt_merged_branch
                                             rows[i + 1].block != rows[i].block};
         if (!branch.false_folded)
             branch.false_count = rows[++i].count;
-        PT_TRY_ALLOC(PT_PUSH(branches, (pt_merged_branch){.branch = branch, .site = site}));
+        bool is_spared = standing_of_outcome(file, site.line, false) != PT_COUNTS;
+        PT_TRY_ALLOC(PT_PUSH(
+            branches, (pt_merged_branch){.branch = branch, .site = site, .is_spared = is_spared}));
     }
     return NULL;
 }

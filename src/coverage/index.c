@@ -7,6 +7,7 @@
 
 typedef struct {
     pt_coverage *coverage;
+    pt_arena *arena;
     pthread_mutex_t lock; /* guards the arena */
 } indexer;
 
@@ -50,17 +51,34 @@ static void fill_uses(const pt_coverage *coverage) {
     }
 }
 
+/* The sort by place that follows is stable, and so keeps this order within each place. */
+static pt_error *sort_by_use(const pt_source_file *file, pt_keyed *order) {
+    for (size_t i = 0; i < file->function_count; i++)
+        order[i].key = file->functions[i]->use_key;
+    PT_TRY_ALLOC(pt_sort_keyed(order, file->function_count));
+    for (size_t i = 0; i < file->function_count; i++)
+        order[i].key = pt_position_key(file->functions[order[i].value]->start);
+    return NULL;
+}
+
 static pt_error *group_functions(pt_source_file *file) {
     PT_SCOPED(pt_free_pointer) pt_keyed *order = malloc((file->function_count + 1) * sizeof *order);
     PT_TRY_ALLOC(order);
-    for (size_t i = 0; i < file->function_count; i++)
+    uint64_t use_keys = 0;
+    for (size_t i = 0; i < file->function_count; i++) {
         order[i] = (pt_keyed){pt_position_key(file->functions[i]->start), i};
+        use_keys |= file->functions[i]->use_key;
+    }
+    if (use_keys)
+        PT_TRY(sort_by_use(file, order));
     PT_TRY_ALLOC(pt_sort_keyed(order, file->function_count));
 
     const pt_coverage_function **sorted = file->functions + file->function_count;
+    file->group_count = 0;
     for (size_t i = 0; i < file->function_count; i++) {
         sorted[i] = file->functions[order[i].value];
-        if (i == 0 || order[i].key != order[i - 1].key)
+        if (i == 0 || order[i].key != order[i - 1].key ||
+            (use_keys && sorted[i]->use_key != sorted[i - 1]->use_key))
             file->groups[file->group_count++] = (pt_function_group){sorted + i, 0};
         file->groups[file->group_count - 1].count++;
     }
@@ -84,7 +102,7 @@ static pt_error *join_groups(indexer *self, pt_source_file *file) {
         return NULL;
 
     pthread_mutex_lock(&self->lock);
-    pt_arena *arena = &self->coverage->arena;
+    pt_arena *arena = self->arena;
     const pt_coverage_function **next =
         PT_ARENA_NEW(arena, const pt_coverage_function *, file->function_count);
     file->bodies = PT_ARENA_NEW(arena, pt_function_group, file->body_count);
@@ -110,12 +128,17 @@ static pt_error *finish_file(void *context, size_t item, unsigned worker) {
     return join_groups(self, file);
 }
 
+pt_error *pt_regroup_functions(pt_source_file *file, pt_arena *arena) {
+    PT_TRY(group_functions(file));
+    return join_groups(&(indexer){.arena = arena, .lock = PTHREAD_MUTEX_INITIALIZER}, file);
+}
+
 pt_error *pt_builder_finish(pt_coverage_builder *builder) {
     pt_coverage *coverage = builder->coverage;
     for (size_t i = 0; i < coverage->all_files.count; i++)
         PT_TRY(make_room(coverage, coverage->all_files.items[i]));
     PT_SORT(&coverage->files, compare_paths);
     fill_uses(coverage);
-    indexer self = {coverage, PTHREAD_MUTEX_INITIALIZER};
+    indexer self = {coverage, &coverage->arena, PTHREAD_MUTEX_INITIALIZER};
     return pt_parallel_for(coverage->threads, coverage->files.count, finish_file, &self);
 }

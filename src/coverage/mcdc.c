@@ -88,7 +88,8 @@ static pt_error *find_sum(decision_pool *pool, const pt_coverage_function *funct
                           const pt_decision *decision, pt_decision **sum) {
     pt_position site = pt_site_of(function, decision->part, decision->start);
     const uint64_t fields[] = {pt_position_key(site), pt_position_key(decision->start),
-                               pt_position_key(decision->end), decision->condition_count};
+                               pt_position_key(decision->end), decision->condition_count,
+                               function->use_key};
     uint64_t key = pt_hash(fields, sizeof fields);
     uint32_t index;
     while (pt_map_get(&pool->taken, key, &index))

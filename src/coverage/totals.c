@@ -244,7 +244,7 @@ static pt_error *prepare_to_remember(pt_view_scratch *scratch,
     uint64_t *keys = scratch->part_keys.items;
     for (uint32_t part = 0; part < function->part_count; part++) {
         if (function->parts[part].depth == 0)
-            keys[part] = function->parts[part].file->path_hash;
+            keys[part] = function->parts[part].file->path_hash + function->use_key;
         for (uint32_t i = function->parts[part].first_region;
              i < function->parts[part + 1].first_region; i++)
             if (function->regions[i].kind == PT_REGION_EXPANSION)
@@ -269,6 +269,8 @@ static pt_error *prepare_to_remember(pt_view_scratch *scratch,
 
 /* Whether an instantiation covers nothing that the one before it does not. */
 static bool adds_to_no_total(const pt_function_group *group, size_t index, bool with_counts) {
+    if (index && group->functions[index]->use_key != group->functions[index - 1]->use_key)
+        return false;
     if (pt_adds_nothing(group, index))
         return true;
     if (index == 0 || with_counts)

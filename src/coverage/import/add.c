@@ -167,6 +167,7 @@ static pt_error *add_counts(pt_coverage_function *sum, const pt_coverage_functio
     for (uint32_t i = 0; i < sum->decision_count; i++)
         PT_TRY(pt_add_test_vectors(&sum->decisions[i], &more->decisions[i], arena));
     sum->count = sum->regions[0].count;
+    sum->use_key |= more->use_key; /* an input made without the sources has none */
     sum->never_ran &= more->never_ran;
     return NULL;
 }

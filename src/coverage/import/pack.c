@@ -89,7 +89,8 @@ static void put_function(pt_output *output, const pt_coverage_function *const *f
     PUT_NUMBERS(output, function->index,
                 (function->never_ran ? PT_PACKED_NEVER_RAN : 0U) |
                     (function->is_placeholder ? PT_PACKED_PLACEHOLDER : 0U) |
-                    (function->is_variant ? PT_PACKED_VARIANT : 0U),
+                    (function->is_variant ? PT_PACKED_VARIANT : 0U) |
+                    (function->use_key ? PT_PACKED_FROM_MACRO : 0U),
                 functions[owner] == function->counter_owner ? index - owner : 0,
                 function->part_count, function->region_count, function->branch_count,
                 function->decision_count);

@@ -24,7 +24,12 @@ typedef struct {
 pt_error *pt_unpack_file(pt_unpacker *unpacker, pt_bytes packed, pt_source_file *file);
 
 /* The bits of the flags that go with a function, a region or branch, a condition and a file. */
-enum { PT_PACKED_NEVER_RAN = 1, PT_PACKED_PLACEHOLDER = 2, PT_PACKED_VARIANT = 4 };
+enum {
+    PT_PACKED_NEVER_RAN = 1,
+    PT_PACKED_PLACEHOLDER = 2,
+    PT_PACKED_VARIANT = 4,
+    PT_PACKED_FROM_MACRO = 8
+};
 enum {
     PT_PACKED_KIND = 7,
     PT_PACKED_REPEATED = 8,

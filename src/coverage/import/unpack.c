@@ -3,6 +3,7 @@
 #include "coverage/import/packing.h"
 
 #include "base/cursor.h"
+#include "coverage/builder.h"
 #include "coverage/import/tables.h"
 #include "coverage/mcdc.h"
 
@@ -172,6 +173,8 @@ static pt_error *read_function(pt_unpacker *self, pt_cursor *cursor, const pt_so
     function->never_ran = flags & PT_PACKED_NEVER_RAN;
     function->is_placeholder = flags & PT_PACKED_PLACEHOLDER;
     function->is_variant = flags & PT_PACKED_VARIANT;
+    if (flags & PT_PACKED_FROM_MACRO)
+        PT_TRY(pt_plain_name_key(function->name, &function->use_key));
     function->counter_owner = function - read_up_to(cursor, index);
     function->part_count = read_count(cursor, SMALLEST_ITEM);
     function->region_count = read_count(cursor, SMALLEST_ITEM);

@@ -105,10 +105,10 @@ static pt_error *find_llvm_totals(count_worker *worker, pt_candidate *candidate,
 }
 
 static pt_error *find_mapping(const pt_coverage_mapping *all, const pt_function_record *record,
-                              const pt_function_counts *counts, pt_decoder *decoder,
+                              bool with_expressions, pt_decoder *decoder,
                               pt_function_mapping *mapping) {
     if (!all->decoded)
-        return pt_decode_function(decoder, record->encoded, record->table, pt_has_run(counts),
+        return pt_decode_function(decoder, record->encoded, record->table, with_expressions,
                                   mapping);
     *mapping = all->decoded[record - all->records.items];
     return NULL;
@@ -127,8 +127,9 @@ static pt_error *count_candidate(const pt_evaluation *evaluation, count_worker *
     pt_function_counts counts;
     pt_function_mapping mapping;
     PT_TRY(gather_counts(candidate, worker, &counts));
-    PT_TRY(
-        find_mapping(evaluation->mapping, candidate->record, &counts, &worker->decoder, &mapping));
+    PT_TRY(find_mapping(evaluation->mapping, candidate->record,
+                        options->finds_dead_code || pt_has_run(&counts), &worker->decoder,
+                        &mapping));
     PT_TRY(pt_evaluate_function(&worker->evaluator, &mapping, &counts, function));
     if (worker->evaluator.lacks_counter) {
         candidate->is_short_of_counters = true;
@@ -136,6 +137,8 @@ static pt_error *count_candidate(const pt_evaluation *evaluation, count_worker *
         return NULL;
     }
 
+    if (options->finds_dead_code)
+        pt_find_dead_code(&mapping, function);
     if (candidate->is_in_llvm_totals)
         PT_TRY(find_llvm_totals(worker, candidate, mapping, counts));
     if (options->keep_function) {

@@ -67,6 +67,7 @@ typedef struct {
     bool load_all_functions; /* even those that touch no kept file */
     bool borrow_names;       /* from the profiles, which must then outlive the model */
     bool unrun_vectors;      /* also list the MC/DC test vectors that were not executed */
+    bool finds_dead_code;    /* leave out what no test could run, or note it in `is_dead` */
     bool all_warnings;       /* rather than the first few of each kind */
     /*
      * Called per function, on many threads, with `model.context`. One that is refused is in no

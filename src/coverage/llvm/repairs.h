@@ -12,4 +12,10 @@ typedef PT_VECTOR(const pt_region_mapping *) pt_region_stack;
 pt_error *pt_repair_counts(const pt_function_mapping *mapping, pt_coverage_function *function,
                            pt_region_stack *open, bool *is_repaired);
 
+/*
+ * dead_code.c. Takes out of an evaluated function's totals what no test could run. `mapping` has
+ * its expressions even if the function never ran.
+ */
+void pt_find_dead_code(const pt_function_mapping *mapping, pt_coverage_function *function);
+
 #endif

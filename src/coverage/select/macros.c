@@ -3,6 +3,7 @@
 #include "coverage/select/scan.h"
 
 #include "base/text.h"
+#include "coverage/select/unreached.h"
 
 #include <ctype.h>
 #include <fnmatch.h>
@@ -39,6 +40,7 @@ static const char *start_of_path(const pt_source_text *source, const char *name)
 
 static pt_error *spare_uses(pt_marks *marks, const char *stem, const char *names) {
     const pt_source_text *source = &marks->source;
+    PT_SCOPED(pt_vector_release) pt_paired_tokens tokens = {0};
     for (const char *at = source->text.items; (at = pt_source_find(source, at, stem));) {
         while (at > source->text.items && (isalnum((uint8_t)at[-1]) || at[-1] == '_'))
             at--;
@@ -54,7 +56,10 @@ static pt_error *spare_uses(pt_marks *marks, const char *stem, const char *names
         PT_TRY_ALLOC(reason);
         const char *start = start_of_path(source, name.text.data);
         bool is_never_reached = stem[0] == 'u' || always_fails(after_name);
-        PT_TRY(pt_exclude_text(marks, start, lexer.at, PT_SPARES_CODE,
+        pt_string spared = {start, (size_t)(lexer.at - start)};
+        if (is_never_reached && !lexer.is_rust)
+            PT_TRY(pt_follow_unreached_marker(marks, &tokens, &spared, reason));
+        PT_TRY(pt_exclude_text(marks, spared.data, spared.data + spared.size, PT_SPARES_CODE,
                                is_never_reached ? PT_LINE_SPARED : 0, reason));
         /* The lines of a failure's message. An assertion that no test reaches stays a miss. */
         pt_flag_lines(marks, pt_source_position(source, start).line + 1,

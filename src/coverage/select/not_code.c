@@ -5,6 +5,9 @@
 #include "coverage/select/scan.h"
 
 #include "base/text.h"
+#include "coverage/builder.h"
+
+enum { IN_MACRO = PT_LINE_DIRECTIVE | PT_LINE_MACRO_BODY };
 
 /* Closing brackets, with what may follow them, or nothing but a comment. */
 static bool is_only_braces(pt_lexer lexer) {
@@ -43,16 +46,99 @@ static void mark_lines(pt_marks *marks) {
     }
 }
 
+static pt_error *name_uses(const pt_function_group *group) {
+    for (size_t i = 0; i < group->count; i++) {
+        pt_coverage_function *function = (pt_coverage_function *)group->functions[i];
+        PT_TRY(pt_plain_name_key(function->name, &function->use_key));
+    }
+    return NULL;
+}
+
+/* Moves `macro` on to the first `macro_rules!` that ends after `at`. Whether it holds `at`. */
+static bool is_in_rust_macro(const pt_marks *marks, pt_string *macro, const char *at) {
+    while (at && macro->data && macro->data + macro->size <= at) {
+        const char *start =
+            pt_source_find(&marks->source, macro->data + macro->size, "macro_rules");
+        pt_lexer lexer = pt_lexer_from(marks, start ? start : at);
+        pt_next_token(&lexer);
+        if (start && pt_take_sign(&lexer, "!") && pt_next_token(&lexer).kind == PT_TOKEN_WORD &&
+            pt_take_sign(&lexer, "([{"))
+            pt_skip_brackets(&lexer);
+        *macro = (pt_string){start, start ? (size_t)(lexer.at - start) : 0};
+    }
+    return at && macro->data && macro->data <= at;
+}
+
+/* The functions that a macro defines all start in the macro, like a template's instantiations. */
+static pt_error *separate_functions_in_macros(pt_marks *marks) {
+    pt_source_file *file = marks->file;
+    pt_string rust_macro = {pt_is_rust(marks) ? marks->source.text.items : NULL, 0};
+    bool has_several = false;
+    for (const pt_function_group *group = file->groups; group < file->groups + file->group_count;
+         group++) {
+        pt_position start = group->functions[0]->start;
+        if (!(marks->flags[start.line] & IN_MACRO) &&
+            !(rust_macro.data &&
+              is_in_rust_macro(marks, &rust_macro, pt_source_at(&marks->source, start))))
+            continue;
+        PT_TRY(name_uses(group));
+        has_several |= group->count > 1;
+    }
+    return has_several ? pt_regroup_functions(file, &marks->arena) : NULL;
+}
+
 /* A function that a macro defines has no other lines than those of the macro. */
 static void unmark_functions_in_macros(pt_marks *marks) {
     const pt_source_file *file = marks->file;
-    const uint8_t in_macro = PT_LINE_DIRECTIVE | PT_LINE_MACRO_BODY;
     for (size_t i = 0; i < file->group_count; i++) {
         const pt_coverage_function *function = file->groups[i].functions[0];
         for (uint32_t line = function->start.line;
-             line <= PT_MIN(function->end_line, file->last_line) && (marks->flags[line] & in_macro);
+             line <= PT_MIN(function->end_line, file->last_line) && (marks->flags[line] & IN_MACRO);
              line++)
-            marks->flags[line] &= (uint8_t)~in_macro;
+            marks->flags[line] &= (uint8_t)~IN_MACRO;
+    }
+}
+
+/* Moves past what people write after a jump only for form's sake, and gives the next token. */
+static pt_token skip_formalities(pt_lexer lexer) {
+    pt_token token;
+    do
+        token = pt_next_token(&lexer);
+    while (pt_is_sign(token, ";}") || pt_is_word(token, " break ") ||
+           token.kind == PT_TOKEN_DIRECTIVE);
+    return token;
+}
+
+/* A label's region may lie within that of the dead code before it. */
+static void drop_if_only_formal(pt_marks *marks, pt_region *region) {
+    const pt_source_text *source = &marks->source;
+    const char *start = pt_source_at(source, region->start),
+               *end = pt_source_at(source, region->end);
+    if (!start || !end || start == end)
+        return;
+    pt_token next = skip_formalities((pt_lexer){start, end, false});
+    if (next.kind != PT_TOKEN_END && !pt_is_word(next, " case default "))
+        return;
+    region->kind = PT_REGION_GAP;
+    uint32_t last = pt_source_position(source, next.text.data).line;
+    for (uint32_t line = region->start.line; line <= PT_MIN(last, source->line_count); line++)
+        if (skip_formalities(pt_lexer_on(pt_source_line(source, line), false)).kind == PT_TOKEN_END)
+            pt_flag_lines(marks, line, line, PT_LINE_BRACE);
+}
+
+/* What follows a jump in a macro may be dead at one use alone, so it is never a miss. */
+static void drop_dead_regions(pt_marks *marks, const pt_coverage_function *function) {
+    for (uint32_t part = 0; part < function->part_count; part++) {
+        pt_region *first = function->regions + function->parts[part].first_region;
+        for (pt_region *region = first;
+             region < function->regions + function->parts[part + 1].first_region; region++) {
+            if (!region->is_dead || region->kind != PT_REGION_CODE)
+                continue;
+            if (part == PT_MAIN_PART)
+                drop_if_only_formal(marks, region);
+            else if (!first->is_dead)
+                region->kind = PT_REGION_GAP;
+        }
     }
 }
 
@@ -97,7 +183,12 @@ static pt_error *exclude_consteval_functions(pt_marks *marks) {
 
 pt_error *pt_mark_what_is_not_code(pt_marks *marks) {
     mark_lines(marks);
+    PT_TRY(separate_functions_in_macros(marks));
     unmark_functions_in_macros(marks);
+    /* In rustc's mappings, the counter zero can stand for real code that it optimised away. */
+    for (size_t i = 0; i < marks->file->function_count; i++)
+        if (marks->file->functions[i]->has_dead_regions && !pt_is_rust(marks))
+            drop_dead_regions(marks, marks->file->functions[i]);
     const pt_source_text *source = &marks->source;
     bool may_have_consteval = !pt_ends_with(pt_string_of(marks->file->local_path), ".c") &&
                               !pt_is_rust(marks) &&

@@ -21,8 +21,17 @@ pt_error *pt_exclude_text(pt_marks *marks, const char *start, const char *end,
                               effect, reason, 0};
     pt_string first = pt_source_line(source, exclusion.start.line);
     pt_string last = pt_source_line(source, exclusion.end.line);
-    pt_flag_lines(marks, exclusion.start.line + holds_code(marks, first.data, start),
-                  exclusion.end.line - holds_code(marks, end, last.data + last.size), line_flags);
+    uint32_t first_whole = exclusion.start.line + holds_code(marks, first.data, start);
+    uint32_t last_whole = exclusion.end.line - holds_code(marks, end, last.data + last.size);
+    pt_flag_lines(marks, first_whole, last_whole, line_flags);
+    /* A table knows no columns, so all that it has of a line stands at the first. */
+    if (marks->file->table && effect == PT_SPARES_CODE) {
+        if (first_whole > last_whole)
+            return NULL;
+        exclusion.start = (pt_position){.line = first_whole, .column = 1};
+        if (last_whole < exclusion.end.line)
+            exclusion.end = (pt_position){.line = last_whole, .column = INT32_MAX};
+    }
     return pt_exclude(marks, exclusion);
 }
 

@@ -44,11 +44,12 @@ pt_error *pt_apply_text_rules(const pt_rules *rules, pt_marks *marks) {
     PT_TRY(pt_apply_users_rules(rules, marks));
     if (pt_is_rust(marks) && !settings->include_tests)
         PT_TRY(pt_exclude_rust_tests(marks));
-    if (marks->file->table) /* the tool that wrote it has judged what is code */
-        return NULL;
-    if (!settings->include_assertions)
+    const pt_source_file *file = marks->file;
+    if (!settings->include_assertions &&
+        (!file->table || pt_language_of(file->local_path) != PT_LANGUAGE_OTHER))
         PT_TRY(pt_spare_assertions(marks));
-    return pt_mark_what_is_not_code(marks);
+    /* The tool that wrote a table has judged what is code. */
+    return file->table ? NULL : pt_mark_what_is_not_code(marks);
 }
 
 /* Sets `*found` to the first expression that matches any name of the group, or leaves it. */

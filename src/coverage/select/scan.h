@@ -31,7 +31,7 @@ const char *pt_option_as_reason(pt_marks *marks, const char *option, const char 
 /* markers.c: the comments of lcov, gcovr and grcov. */
 pt_error *pt_apply_markers(pt_marks *marks, const pt_messenger *messenger);
 
-/* not_code.c: directives, lone braces and consteval functions. */
+/* not_code.c: directives, lone braces, dead breaks, and consteval and macro-defined functions. */
 pt_error *pt_mark_what_is_not_code(pt_marks *marks);
 
 /* macros.c */
