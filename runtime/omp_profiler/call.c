@@ -42,7 +42,8 @@ bool pt_call_start(pt_call *call, pt_site *site) {
     pt_globals_load(device);
     call->must_place_globals = device->has_unplaced_globals;
     call->run = ++site->record->counts.calls;
-    call->examines = pt_is_due(call->run, 0);
+    call->examines = pt_may_be_due(device, call->run, site->kernel_clock);
+    site->kernel_clock = device->kernel_clock;
     call->own_ticks = call->trace_id = call->queue_end = call->later_ticks = 0;
     /* The routines wait for their copies, so the host's clock is right for them. */
     call->estimated = device->record->estimated && call->kind <= PT_SITE_UPDATE;

@@ -87,6 +87,11 @@ static inline bool pt_is_due(uint64_t run, uint64_t size) {
            run % PERIOD == 0;
 }
 
+/* Whether any may be, given the kernel clock since which their destinations could have changed. */
+static inline bool pt_may_be_due(const pt_device *device, uint64_t run, uint64_t since) {
+    return pt_is_due(run, 0) || device->has_large_repeats || since < device->new_kernel_clock;
+}
+
 /* The start of an operation or kernel, and then its interval. `call` may be NULL. */
 static inline uint64_t pt_step_start(const pt_call *call) {
     return !call || call->step_weight ? pt_now() : 0;

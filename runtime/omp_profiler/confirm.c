@@ -16,9 +16,21 @@ enum {
     LEAST_CHARGE = 64 << 10,
 };
 
+/*
+ * A sample of the runs would miss a change that happens now and then. So while a repeat still looks
+ * like waste, a large one is always checked, and a small one after any kernel that is new.
+ */
+static bool is_due(const pt_held *held, uint64_t run, pt_activity direction) {
+    const pt_copy *copy = &held->copy;
+    return pt_is_due(run, copy->size) ||
+           (held->repeated && !copy->usage->counts->evidence[direction].refuted &&
+            (copy->size >= PT_LARGE_COPY ||
+             held->kernel_clock < copy->mapping->device->new_kernel_clock));
+}
+
 /* Takes the lock and keeps it, if there is a range that was last copied by this very route. */
 static pt_held *lock_range(const pt_call *call, uintptr_t host, uint64_t size, uintptr_t address) {
-    if (!size || !pt_is_due(call->run, size) || !pt_lock())
+    if (!size || !pt_lock())
         return NULL;
     pt_mapping *mapping = address ? pt_table_find_address(call->device, address)
                                   : pt_table_find(call->device, host, size, false);
@@ -65,7 +77,8 @@ PT_COLD void pt_confirm_send(pt_call *call, uintptr_t host, uint64_t size, uintp
     /* A map clause does not promise that its data is present, so another thread may free it. */
     bool stays = call->phase == PT_UPDATING || stay->thread == &pt_current_call ||
                  stay->row.dynamic_count == PT_MAPS_INFINITE;
-    bool in_doubt = stays && pt_waste_is_in_doubt(held);
+    bool in_doubt =
+        stays && is_due(held, call->run, PT_ACTIVITY_TO_DEVICE) && pt_waste_is_in_doubt(held);
     pt_content expected = held->content;
     pt_unlock();
     if (in_doubt && pt_same_content(pt_content_of(host, (size_t)size), expected) &&
@@ -77,8 +90,9 @@ PT_COLD void pt_confirm_fetch(pt_call *call, uintptr_t host, uint64_t size, uint
     pt_held *held = lock_range(call, host, size, address);
     if (!held)
         return;
-    bool in_doubt =
-        held->copy.call != call->id && (held->to_device || held->repeated || size <= CHEAP_SIZE);
+    bool in_doubt = held->copy.call != call->id &&
+                    is_due(held, call->run, PT_ACTIVITY_FROM_DEVICE) &&
+                    (held->to_device || held->repeated || size <= CHEAP_SIZE);
     pt_unlock();
     if (!in_doubt)
         return;
@@ -137,7 +151,7 @@ static bool deserves_last_look(const pt_held *held, bool spend) {
     uint64_t size = held->copy.size, charge = size < LEAST_CHARGE ? LEAST_CHARGE : size;
     uint64_t stays = stay->owner->counts->activity[PT_ACTIVITY_ALLOCATION].count;
     if (held->repeated)
-        return pt_is_due(stay->owner->site->record->counts.calls, size);
+        return is_due(held, stay->owner->site->record->counts.calls, PT_ACTIVITY_TO_DEVICE);
     if (stays > 2 || charge > SPECULATION_BUDGET - spent ||
         (size > CHEAP_SIZE && stay->owner->site->record->kind != PT_SITE_TARGET))
         return false;

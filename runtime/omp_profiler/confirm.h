@@ -4,7 +4,8 @@
  * again to undo that. So the destination is examined before it is overwritten or freed.
  *
  * Examining costs as much as the copy, so it is done in a construct's first runs and then now and
- * again. The runs between are presumed to be alike, and one change withdraws the whole finding.
+ * again, unless a large copy keeps repeating. The runs between are presumed to be alike, and one
+ * change withdraws the whole finding.
  * Each function here takes the session's lock.
  */
 #ifndef PT_OMP_PROFILER_CONFIRM_H

@@ -51,6 +51,8 @@ static void finish_entering(pt_call *call) {
 static void count_launch(pt_call *call) {
     call->site->record->counts.launches++;
     call->device->kernel_clock++;
+    if (call->run <= 2)
+        call->device->new_kernel_clock = call->device->kernel_clock;
 }
 
 /* The items from `first` on are new. Needs the lock, and keeps it unless it returns false. */

@@ -171,7 +171,9 @@ PT_HOT PT_NOINLINE pt_mapping *pt_observe_freeing(int device_number, uintptr_t a
     pt_mapping *mapping = device ? pt_table_find_address(device, address) : NULL;
     if (mapping && mapping->by_address.key == address && mapping->stay.owner) {
         pt_table_remove(mapping);
-        *examine = mapping->ranges && pt_is_due(mapping->stay.owner->site->record->counts.calls, 0);
+        *examine = mapping->ranges &&
+                   pt_may_be_due(device, mapping->stay.owner->site->record->counts.calls,
+                                 mapping->stay.kernel_clock);
     } else {
         mapping = NULL;
     }

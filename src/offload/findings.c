@@ -8,6 +8,7 @@ static const struct {
     const char *problem;
     const char *remedy;
     const char *remedy_for_call;
+    const char *remedy_for_some; /* where the others would break the runs that wasted nothing */
 } causes[] = {
     [PT_WASTE_SENT_AGAIN] = {"duplicate_transfer", PT_ACTIVITY_TO_DEVICE,
                              "sent again with the same content",
@@ -16,16 +17,19 @@ static const struct {
                              "Keep it on the device, and copy it only when it changes."},
     [PT_WASTE_FETCHED_AGAIN] = {"duplicate_transfer", PT_ACTIVITY_FROM_DEVICE,
                                 "fetched again with the same content",
-                                "Fetch it once, after the last kernel that changes it.", NULL},
+                                "Fetch it only after a kernel has changed it."},
     [PT_WASTE_SENT_BACK] = {"round_trip", PT_ACTIVITY_TO_DEVICE,
                             "fetched, then sent back unchanged",
-                            "Keep it on the device between kernels, in an enclosing `target data`.",
-                            "Keep it on the device between kernels."},
+                            "Keep it on the device in an enclosing `target data`, and copy it only "
+                            "where the host reads or changes it.",
+                            "Keep it on the device, and send it only when the host changes it."},
     [PT_WASTE_FETCHED_BACK] = {"round_trip", PT_ACTIVITY_FROM_DEVICE,
                                "sent, then fetched back unchanged",
                                "The device does not change it: map it with `to`, and do not fetch "
                                "it.",
-                               "The device does not change it: do not copy it back."},
+                               "The device does not change it: do not copy it back.",
+                               "Only some runs leave it unchanged: keep it on the device, and "
+                               "fetch it only after a kernel has changed it."},
     [PT_WASTE_ALLOCATED_AGAIN] =
         {"repeated_allocation", PT_ACTIVITY_ALLOCATION, "freed, then allocated again",
          "Allocate it once in an enclosing `target data`, and copy it with "
@@ -34,10 +38,14 @@ static const struct {
     [PT_WASTE_UNREAD_TRANSFER] = {"unused_transfer", PT_ACTIVITY_TO_DEVICE,
                                   "sent, but overwritten or dropped before a kernel could read it",
                                   "Remove this copy, or map it with `alloc` or `from`.",
-                                  "Remove this copy."},
+                                  "Remove this copy.",
+                                  "Only some runs waste it: send it only when a kernel will read "
+                                  "it."},
     [PT_WASTE_UNUSED_ALLOCATION] = {"unused_allocation", PT_ACTIVITY_ALLOCATION,
                                     "allocated, but no kernel could use it",
-                                    "Remove it from the map clause.", "Remove this allocation."},
+                                    "Remove it from the map clause.", "Remove this allocation.",
+                                    "Only some runs waste it: allocate it only when a kernel will "
+                                    "use it."},
     [PT_WASTE_LEAKED] = {"leaked_mapping", PT_ACTIVITY_ALLOCATION, "still on the device at exit",
                          "Match each `target enter data` with a `target exit data`.",
                          "Release it with `omp_target_free`."},
@@ -52,6 +60,9 @@ const char *pt_offload_finding_problem(const pt_offload_finding *finding) {
 }
 
 const char *pt_offload_finding_remedy(const pt_offload_finding *finding) {
+    const char *for_some = causes[finding->cause].remedy_for_some;
+    if (for_some && finding->wasted.count < finding->operations)
+        return for_some;
     const char *for_call = causes[finding->cause].remedy_for_call;
     return for_call && finding->construct->kind >= PT_SITE_ALLOC ? for_call
                                                                  : causes[finding->cause].remedy;
@@ -77,6 +88,11 @@ size_t pt_offload_rank_of(const pt_offload_profile *profile, const pt_offload_fi
 
 pt_error *pt_offload_rank_findings(pt_offload_profile *profile,
                                    int (*compare)(const void *, const void *)) {
+    size_t kept = 0;
+    for (size_t i = 0; i < profile->findings.count; i++)
+        if (profile->findings.items[i].wasted.count && !profile->findings.items[i].refuted)
+            profile->findings.items[kept++] = profile->findings.items[i];
+    profile->findings.count = kept;
     PT_SORT(&profile->findings, compare);
     pt_map_free(&profile->finding_index);
     for (size_t i = 0; i < profile->findings.count; i++)
@@ -90,6 +106,8 @@ static pt_error *add_finding(pt_offload_profile *profile, pt_offload_finding fin
         pt_offload_finding *known = &profile->findings.items[rank];
         pt_offload_add_amount(&known->wasted, finding.wasted);
         known->presumed = pt_saturating_add(known->presumed, finding.presumed);
+        known->operations = pt_saturating_add(known->operations, finding.operations);
+        known->refuted |= finding.refuted;
         return NULL;
     }
     PT_TRY_ALLOC(PT_PUSH(&profile->findings, finding) &&
@@ -115,34 +133,37 @@ static bool is_significant(const pt_offload_profile *profile, pt_maps_amount was
             seconds >= least_share * profile->seconds);
 }
 
-/* If one repeat was needed, the remedy would break the program. */
-static bool is_borne_out(const pt_maps_evidence *evidence) {
-    return !evidence->refuted && (!evidence->presumed || evidence->confirmed);
-}
-
 bool pt_offload_finding_in(const pt_offload_profile *profile, const pt_offload_process *process,
                            const pt_maps_usage *usage, pt_waste_kind cause,
                            pt_offload_finding *finding) {
     pt_activity activity = causes[cause].share_of;
     pt_maps_amount wasted = usage->counts.waste[cause];
-    *finding = (pt_offload_finding){cause, process->items.items[usage->variable],
-                                    process->sites.items[usage->site].construct, wasted, 0};
-    if (!is_habit(wasted.count, usage->counts.activity[activity].count) ||
-        !is_significant(profile, wasted))
+    *finding = (pt_offload_finding){.cause = cause,
+                                    .item = process->items.items[usage->variable],
+                                    .construct = process->sites.items[usage->site].construct,
+                                    .operations = usage->counts.activity[activity].count};
+    pt_maps_evidence evidence = {0};
+    if (cause == PT_WASTE_UNREAD_TRANSFER || cause == PT_WASTE_UNUSED_ALLOCATION) {
+        if (process->header.flags & PT_MAPS_FOREIGN_LAUNCH)
+            return false;
+    } else if (activity != PT_ACTIVITY_ALLOCATION) {
+        evidence = usage->counts.evidence[activity];
+    }
+    /* If one repeat was needed, the remedy would break the program. */
+    finding->refuted = evidence.refuted;
+    if (!is_habit(wasted.count, finding->operations) || !is_significant(profile, wasted) ||
+        (evidence.presumed && !evidence.confirmed))
         return false;
-    if (cause == PT_WASTE_UNREAD_TRANSFER || cause == PT_WASTE_UNUSED_ALLOCATION)
-        return !(process->header.flags & PT_MAPS_FOREIGN_LAUNCH);
-    if (activity == PT_ACTIVITY_ALLOCATION)
-        return true;
-    finding->presumed = PT_MIN(usage->counts.evidence[activity].presumed, wasted.count);
-    return is_borne_out(&usage->counts.evidence[activity]);
+    finding->wasted = wasted;
+    finding->presumed = PT_MIN(evidence.presumed, wasted.count);
+    return true;
 }
 
 pt_error *pt_offload_find_waste(pt_offload_profile *profile, const pt_offload_process *process,
                                 const pt_maps_usage *usage) {
     pt_offload_finding finding;
     for (unsigned cause = 0; cause < PT_WASTE_KINDS; cause++)
-        if (pt_offload_finding_in(profile, process, usage, cause, &finding))
+        if (pt_offload_finding_in(profile, process, usage, cause, &finding) || finding.operations)
             PT_TRY(add_finding(profile, finding));
     return NULL;
 }
@@ -156,12 +177,12 @@ pt_error *pt_offload_find_leaks(pt_offload_profile *profile, const pt_offload_pr
         for (size_t j = 0; j < table->count; j++) {
             const pt_offload_mapping *mapping = &table->items[j];
             if (mapping->row.owed && mapping->construct)
-                PT_TRY(add_finding(profile,
-                                   (pt_offload_finding){PT_WASTE_LEAKED,
-                                                        mapping->item,
-                                                        mapping->construct,
-                                                        {.count = 1, .bytes = mapping->row.size},
-                                                        0}));
+                PT_TRY(add_finding(
+                    profile,
+                    (pt_offload_finding){.cause = PT_WASTE_LEAKED,
+                                         .item = mapping->item,
+                                         .construct = mapping->construct,
+                                         .wasted = {.count = 1, .bytes = mapping->row.size}}));
         }
     }
     return NULL;

@@ -7,12 +7,13 @@
 pt_error *pt_offload_find_waste(pt_offload_profile *profile, const pt_offload_process *process,
                                 const pt_maps_usage *usage);
 
-/* The finding that one kind of a usage's waste amounts to. False if it is not worth reporting. */
+/* The finding that one kind of a usage's waste amounts to. If it is not worth reporting, it has no
+ * waste and the result is false. */
 bool pt_offload_finding_in(const pt_offload_profile *profile, const pt_offload_process *process,
                            const pt_maps_usage *usage, pt_waste_kind cause,
                            pt_offload_finding *finding);
 
-/* Puts the costliest first. */
+/* Drops what is not waste after all, and puts the costliest first. */
 pt_error *pt_offload_rank_findings(pt_offload_profile *profile,
                                    int (*compare)(const void *, const void *));
 

@@ -49,6 +49,9 @@ typedef struct {
     const pt_offload_construct *construct;
     pt_maps_amount wasted;
     uint64_t presumed; /* how many of these copies were not checked at their destination */
+    /* Over all processes and devices, since they share the source that a remedy changes. */
+    uint64_t operations; /* of the wasted kind, whether wasted or not */
+    bool refuted;
 } pt_offload_finding;
 
 typedef struct {

@@ -13,6 +13,7 @@ typedef struct {
     uint32_t id;
     pt_maps_site *record;
     struct pt_recording *recording; /* see replay.h */
+    uint64_t kernel_clock;          /* its device's, when it last started */
 } pt_site;
 
 typedef struct {

@@ -22,8 +22,10 @@ typedef struct {
     pt_node *by_host, *by_address, *retired;
     pt_row *spare_rows;
     uint64_t bytes;
-    uint64_t kernel_clock; /* advances when a kernel starts and when one ends */
-    uint64_t fetch_clock;  /* advances with each copy from the device */
+    uint64_t kernel_clock;     /* advances when a kernel starts and when one ends */
+    uint64_t fetch_clock;      /* advances with each copy from the device */
+    uint64_t new_kernel_clock; /* when a kernel last started for its first or second time */
+    bool has_large_repeats;    /* a large copy has been wasted; see waste.h */
     size_t block_count;
     uint64_t globals_generation; /* see globals.c */
     bool has_unplaced_globals;

@@ -175,6 +175,7 @@ static void judge_send(const pt_copy *copy, const pt_held *before) {
     }
     evidence->presumed += state == PT_UNKNOWABLE;
     evidence->confirmed += state == PT_AS_READ_BACK;
+    copy->mapping->device->has_large_repeats |= copy->size >= PT_LARGE_COPY;
     blame_copy(copy, before->sent ? PT_WASTE_SENT_AGAIN : PT_WASTE_SENT_BACK);
     copy->mapping->stay.resent = true;
 }
@@ -250,6 +251,7 @@ static void judge_fetch(const pt_fetch *fetch) {
             return;
         }
         ++*(seen ? &evidence->confirmed : &evidence->presumed);
+        copy->mapping->device->has_large_repeats |= copy->size >= PT_LARGE_COPY;
     }
     blame_copy(copy, before->to_device ? PT_WASTE_FETCHED_BACK : PT_WASTE_FETCHED_AGAIN);
 }

@@ -6,6 +6,9 @@
 #include "support/content.h"
 #include "support/state.h"
 
+/* From this size, a copy that keeps repeating is checked every time. */
+enum { PT_LARGE_COPY = 64 << 10 };
+
 typedef struct {
     pt_mapping *mapping;
     pt_variable_usage *usage;

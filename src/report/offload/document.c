@@ -61,6 +61,14 @@ const char *pt_offload_cost_text(pt_offload_document *document, pt_maps_amount c
         cost.ticks ? pt_offload_ticks_text(document, cost.ticks) : "");
 }
 
+const char *pt_offload_doubt_text(pt_offload_document *document,
+                                  const pt_offload_finding *finding) {
+    if (!finding->presumed)
+        return "";
+    return pt_offload_text(document, " (%" PRIu64 " checked, the rest presumed alike)",
+                           finding->wasted.count - finding->presumed);
+}
+
 const char *pt_offload_command_text(pt_offload_document *document) {
     PT_SCOPED(pt_output_free) pt_output line = {0};
     for (const char *const *word = document->run->command; *word; word++) {

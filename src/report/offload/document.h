@@ -41,6 +41,9 @@ const char *pt_offload_construct_text(pt_offload_document *document,
 /* "9 times, 72 MB, 10 ms". */
 const char *pt_offload_cost_text(pt_offload_document *document, pt_maps_amount cost);
 
+/* What to add to the cost if some of the copies were not checked. Otherwise empty. */
+const char *pt_offload_doubt_text(pt_offload_document *document, const pt_offload_finding *finding);
+
 const char *pt_offload_command_text(pt_offload_document *document);
 
 /* "exited with status 0 after 2 s", with the construct that was running if it did not finish. */

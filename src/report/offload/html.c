@@ -102,9 +102,9 @@ static void put_finding(pt_output *output, pt_offload_document *document, size_t
     wasted.ticks = 0;
     pt_putf(output,
             "<td><button aria-pressed=\"false\" title=\"Show on the timeline\">%s</button>"
-            "<div class=\"muted\">%s: %s</div></td><td>",
+            "<div class=\"muted\">%s: %s%s</div></td><td>",
             pt_offload_finding_kind(finding), pt_offload_finding_problem(finding),
-            pt_offload_cost_text(document, wasted));
+            pt_offload_cost_text(document, wasted), pt_offload_doubt_text(document, finding));
     put_remedy(output, pt_offload_finding_remedy(finding));
     pt_put(output, "</td></tr>\n");
 }

@@ -67,9 +67,9 @@ static void put_findings(pt_output *output, pt_offload_document *document) {
                                          pt_offload_line_text(document, &finding->construct->place),
                                          pt_offload_finding_kind(finding), finding->item.expression,
                                          pt_offload_construct_kind(finding->construct)));
-        pt_putf(output, "     %s: %s\n     %s\n", pt_offload_finding_problem(finding),
+        pt_putf(output, "     %s: %s%s\n     %s\n", pt_offload_finding_problem(finding),
                 pt_offload_cost_text(document, finding->wasted),
-                pt_offload_finding_remedy(finding));
+                pt_offload_doubt_text(document, finding), pt_offload_finding_remedy(finding));
     }
     put_omitted(output, profile->findings.count - shown);
 }

@@ -22,6 +22,7 @@ expect resend "duplicate_transfer:$a:9"
 expect refetch duplicate_transfer:a:9
 expect bounce "repeated_allocation:$a:9" "round_trip:$a:9"
 expect read_only round_trip:zeros:1
+assert_contains report.json "do not fetch it"
 expect refill "repeated_allocation:$a:9"
 expect overwrite "unused_transfer:$a:1"
 expect too_late "unused_transfer:$a:1"
@@ -32,8 +33,16 @@ expect regions "duplicate_transfer:$a:9" "repeated_allocation:$a:9"
 expect settles "duplicate_transfer:a[0:100 * N]:9"
 expect often duplicate_transfer:settings:200000
 assert_equal "$(query '.findings[0].presumed | . > 0 and . < 200')" true "copies not checked"
+assert_status 0 proftally offload ./wasteful often
+assert_contains stderr "checked, the rest presumed alike)"
 expect seldom
 expect leak "leaked_mapping:$a:1"
+
+# What some runs need must not be removed.
+profile ./wasteful sometimes
+assert_equal "$(query '[.findings[] | select(.problem | test("fetched back|kernel could")) |
+  "\(.kind):\(.count):\(.remedy[:14])"] | sort[]')" \
+  "round_trip:8:Only some runs unused_allocation:8:Only some runs unused_transfer:8:Only some runs"
 
 profile ./wasteful blocks
 copy=$(line wasteful.c copy) allocate=$(line wasteful.c allocate)

@@ -72,6 +72,60 @@ static void rarely(void) {
     }
 }
 
+/* The next three change it in one late step that no sample of the runs would meet. */
+enum { LONG_RUN = 400, ODD_STEP = 300 };
+
+static void late_and_large(void) {
+    double *a = ramp(10 * N), *b = ramp(10 * N), *c = ramp(10 * N);
+#pragma omp target data map(alloc : a[0 : 10 * N]) map(to : c[0 : 10 * N])
+    for (int step = 0; step < LONG_RUN; step++) {
+#pragma omp target update to(a[0 : 10 * N])
+#pragma omp target map(to : b[0 : 10 * N]) map(tofrom : sum)
+        sum += step == ODD_STEP ? ++a[1] + ++b[1] : a[1] + b[1] + c[1];
+#pragma omp target update from(c[0 : 10 * N])
+        sum += step == ODD_STEP ? ++c[1] : c[1];
+    }
+}
+
+static void late_kernel(void) {
+    double *a = ramp(N);
+#pragma omp target data map(alloc : a[0 : N])
+    for (int step = 0; step < LONG_RUN; step++) {
+#pragma omp target update to(a[0 : N])
+#pragma omp target map(tofrom : sum)
+        sum += a[1];
+        if (step == ODD_STEP) {
+#pragma omp target map(tofrom : sum)
+            sum += ++a[1];
+        }
+    }
+}
+
+static void late_kernel_in_region(void) {
+    double *a = ramp(N);
+    for (int step = 0; step < LONG_RUN; step++) {
+#pragma omp target data map(to : a[0 : N])
+        {
+#pragma omp target map(tofrom : sum)
+            sum += a[1];
+            if (step == ODD_STEP) {
+#pragma omp target map(tofrom : sum)
+                sum += ++a[1];
+            }
+        }
+    }
+}
+
+/* One construct serves two devices, and only the second needs its copies. */
+static void one_device(void) {
+    double *a = ramp(N);
+    for (int step = 0; step < STEPS; step++) {
+        int second = step % 2, device = second % omp_get_num_devices();
+#pragma omp target map(to : a[0 : N]) map(tofrom : sum) device(device)
+        sum += second ? ++a[1] : a[1];
+    }
+}
+
 static void checkpoint(void) {
     double *a = ramp(N);
 #pragma omp target data map(to : a[0 : N])
@@ -136,7 +190,9 @@ static void scalar(void) {
 int main(int argc, char **argv) {
     int found = CASE(update) || CASE(always) || CASE(scratch) || CASE(scratch_nowait) ||
                 CASE(scratch_region) || CASE(two_kernels) || CASE(rarely) || CASE(checkpoint) ||
-                CASE(global) || CASE(block) || CASE(on_the_host) || CASE(scalar);
+                CASE(global) || CASE(block) || CASE(on_the_host) || CASE(scalar) ||
+                CASE(late_and_large) || CASE(late_kernel) || CASE(late_kernel_in_region) ||
+                CASE(one_device);
     printf("%g\n", sum);
     return !found;
 }

@@ -150,6 +150,23 @@ static void send_settings(int times) {
 static void often(void) { send_settings(200 * N); }
 static void seldom(void) { send_settings(STEPS); }
 
+/* The clauses are needed in two of the steps. */
+static void sometimes(void) {
+    double *a = ramp(N), *b = ramp(N);
+    for (int step = 0; step < STEPS; step++) {
+        b[0] = step;
+#pragma omp target data map(to : b[0 : N])
+        {
+#pragma omp target map(tofrom : a[0 : N])
+            a[step] += step % 5 == 4;
+            if (step % 5 == 4) {
+#pragma omp target map(tofrom : sum)
+                sum += b[0];
+            }
+        }
+    }
+}
+
 static void ranked(void) {
     enum { LARGE = 1000 * N };
     double *small = ramp(N), *large = ramp(LARGE);
@@ -163,5 +180,5 @@ int main(int argc, char **argv) {
     return !(CASE(resend) || CASE(refetch) || CASE(bounce) || CASE(read_only) || CASE(refill) ||
              CASE(overwrite) || CASE(too_late) || CASE(bystander) || CASE(unmentioned) ||
              CASE(leak) || CASE(blocks) || CASE(twice) || CASE(regions) || CASE(settles) ||
-             CASE(often) || CASE(seldom) || CASE(ranked));
+             CASE(often) || CASE(seldom) || CASE(sometimes) || CASE(ranked));
 }
