@@ -54,14 +54,16 @@ static bool examine_device(const pt_held *held) {
     uint64_t serial = mapping->serial, clock = mapping->device->kernel_clock;
     pt_maps_row_state row = mapping->stay.row;
     uint32_t device = mapping->device->number;
+    bool on_host = !mapping->device->record->estimated; /* only host devices are timed directly */
     pt_unlock();
     /* Without OMPT, the table's address may be missing or out of date. */
     if (!pt_tool_is_connected() && row.kind < PT_ROW_BLOCK) {
         __typeof__(&omp_get_mapped_ptr) address_of = PT_REAL(omp_get_mapped_ptr);
         row.address = address_of ? (uintptr_t)address_of((void *)row.host, (int)device) : 0;
     }
-    pt_content content =
-        row.address ? pt_read_back(device, row.address + copy.offset, copy.size) : (pt_content){0};
+    pt_content content = row.address
+                             ? pt_read_back(device, on_host, row.address + copy.offset, copy.size)
+                             : (pt_content){0};
     if (!pt_lock())
         return false;
     if (content.known && mapping->serial == serial)

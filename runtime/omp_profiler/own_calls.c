@@ -29,20 +29,23 @@ typedef struct {
     pt_call *interrupted;
     int error_number;
     uint64_t start;
+    bool copies;
 } interlude;
 
 /* OMPT's callbacks pass over whatever happens within a call of this kind. */
 static pt_call unreported = {.kind = PT_SITE_OTHER_CALL, .phase = PT_UPDATING};
 
-static interlude begin_interlude(void) {
-    interlude state = {pt_current_call, errno, pt_now()};
+static interlude begin_interlude(bool copies) {
+    interlude state = {pt_current_call, errno, pt_now(), copies};
     pt_current_call = &unreported;
-    log_copies(false);
+    if (copies)
+        log_copies(false);
     return state;
 }
 
 static void end_interlude(const interlude *state) {
-    log_copies(true);
+    if (state->copies)
+        log_copies(true);
     pt_current_call = state->interrupted;
     if (state->interrupted) {
         uint64_t ticks = pt_interval_ticks((pt_interval){state->start, pt_now()});
@@ -52,7 +55,8 @@ static void end_interlude(const interlude *state) {
     errno = state->error_number;
 }
 
-#define INTERLUDE __attribute__((cleanup(end_interlude), unused)) interlude kept = begin_interlude()
+#define INTERLUDE(copies)                                                                          \
+    __attribute__((cleanup(end_interlude), unused)) interlude kept = begin_interlude(copies)
 
 static bool copy(pt_activity direction, int device, uintptr_t address, void *host, size_t size) {
     __typeof__(&omp_target_memcpy) real = PT_REAL(omp_target_memcpy);
@@ -64,18 +68,19 @@ static bool copy(pt_activity direction, int device, uintptr_t address, void *hos
                 : real(host, (void *)address, size, 0, 0, host_number(), device)) == 0;
 }
 
-PT_COLD pt_content pt_read_back(uint32_t device, uintptr_t address, uint64_t size) {
-    INTERLUDE;
+PT_COLD pt_content pt_read_back(uint32_t device, bool on_host, uintptr_t address, uint64_t size) {
+    INTERLUDE(!on_host);
     pt_content content = {0};
     size_t piece = size < PT_CONTENT_PIECE ? (size_t)size : PT_CONTENT_PIECE;
-    char *buffer = malloc(piece);
-    for (uint64_t done = 0; buffer && done < size; done += piece) {
+    char *buffer = on_host ? NULL : malloc(piece);
+    for (uint64_t done = 0; (on_host || buffer) && done < size; done += piece) {
         piece = size - done < piece ? (size_t)(size - done) : piece;
-        if (!copy(PT_ACTIVITY_FROM_DEVICE, (int)device, address + done, buffer, piece)) {
+        if (buffer && !copy(PT_ACTIVITY_FROM_DEVICE, (int)device, address + done, buffer, piece)) {
             content.known = false;
             break;
         }
-        pt_content_extend(&content, buffer, piece);
+        pt_content_extend(&content, buffer ? buffer : (const char *)(uintptr_t)(address + done),
+                          piece);
     }
     free(buffer);
     return content;
@@ -97,7 +102,7 @@ static uint64_t time_copy(pt_activity direction, int device, uintptr_t address, 
 }
 
 PT_COLD bool pt_measure_rates(int device, pt_maps_rate rates[PT_DIRECTIONS]) {
-    INTERLUDE;
+    INTERLUDE(true);
     __typeof__(&omp_target_alloc) allocate = PT_REAL(omp_target_alloc);
     __typeof__(&omp_target_free) release = PT_REAL(omp_target_free);
     char *host = allocate && release ? malloc(PT_RATE_BYTES) : NULL;

@@ -8,8 +8,11 @@
 #include "format/map_record.h"
 #include "support/content.h"
 
-/* Reads device memory back. The content is unknown if that fails. */
-pt_content pt_read_back(uint32_t device, uintptr_t address, uint64_t size);
+/*
+ * Reads device memory back. The content is unknown if that fails. Memory that is `on_host` is read
+ * in place, which spares silencing the log: that is shared, so other threads' lines could be lost.
+ */
+pt_content pt_read_back(uint32_t device, bool on_host, uintptr_t address, uint64_t size);
 
 /* Times a few copies to and from the device. False if it cannot be done. */
 bool pt_measure_rates(int device, pt_maps_rate rates[PT_DIRECTIONS]);

@@ -14,15 +14,16 @@ static const struct {
                              "sent again with the same content",
                              "Map it once in an enclosing `target data`, and update it only when "
                              "it changes.",
-                             "Keep it on the device, and copy it only when it changes."},
+                             "Keep it on the device, and copy it only when it changes.", NULL},
     [PT_WASTE_FETCHED_AGAIN] = {"duplicate_transfer", PT_ACTIVITY_FROM_DEVICE,
                                 "fetched again with the same content",
-                                "Fetch it only after a kernel has changed it."},
+                                "Fetch it only after a kernel has changed it.", NULL, NULL},
     [PT_WASTE_SENT_BACK] = {"round_trip", PT_ACTIVITY_TO_DEVICE,
                             "fetched, then sent back unchanged",
                             "Keep it on the device in an enclosing `target data`, and copy it only "
                             "where the host reads or changes it.",
-                            "Keep it on the device, and send it only when the host changes it."},
+                            "Keep it on the device, and send it only when the host changes it.",
+                            NULL},
     [PT_WASTE_FETCHED_BACK] = {"round_trip", PT_ACTIVITY_FROM_DEVICE,
                                "sent, then fetched back unchanged",
                                "The device does not change it: map it with `to`, and do not fetch "
@@ -34,7 +35,7 @@ static const struct {
         {"repeated_allocation", PT_ACTIVITY_ALLOCATION, "freed, then allocated again",
          "Allocate it once in an enclosing `target data`, and copy it with "
          "`target update` where needed.",
-         "Allocate it once, and reuse it."},
+         "Allocate it once, and reuse it.", NULL},
     [PT_WASTE_UNREAD_TRANSFER] = {"unused_transfer", PT_ACTIVITY_TO_DEVICE,
                                   "sent, but overwritten or dropped before a kernel could read it",
                                   "Remove this copy, or map it with `alloc` or `from`.",
@@ -48,7 +49,7 @@ static const struct {
                                     "use it."},
     [PT_WASTE_LEAKED] = {"leaked_mapping", PT_ACTIVITY_ALLOCATION, "still on the device at exit",
                          "Match each `target enter data` with a `target exit data`.",
-                         "Release it with `omp_target_free`."},
+                         "Release it with `omp_target_free`.", NULL},
 };
 
 const char *pt_offload_finding_kind(const pt_offload_finding *finding) {

@@ -1,5 +1,5 @@
 /*
- * Waste is judged as it happens, from a few remembered ranges for each mapping, so that memory does
+ * Waste is judged as it happens, from the latest ranges of each mapping, so that memory does
  * not grow with the length of the run. Whatever cannot be known counts in the program's favour.
  *
  * A copy is wasted if the same range went between the same two places with the same content last
@@ -15,7 +15,8 @@
 #include <string.h>
 
 enum {
-    RANGE_LIMIT = 16,
+    /* Enough for an array that is sent in chunks, yet a bound on the search for each copy. */
+    RANGE_LIMIT = 256,
     /* A small struct of pointers travels with its arrays, whether or not it has changed. */
     DESCRIPTOR_SIZE = 1024,
 };

@@ -30,6 +30,7 @@ expect bystander 'unused_allocation:b[0:N]:1'
 expect unmentioned "unused_allocation:$a:1" "unused_transfer:$a:1"
 expect twice "duplicate_transfer:$a:1" "repeated_allocation:$a:1"
 expect regions "duplicate_transfer:$a:9" "repeated_allocation:$a:9"
+expect chunks "duplicate_transfer:a[i:CHUNK]:450"
 expect settles "duplicate_transfer:a[0:100 * N]:9"
 expect often duplicate_transfer:settings:200000
 assert_equal "$(query '.findings[0].presumed | . > 0 and . < 200')" true "copies not checked"

@@ -29,6 +29,13 @@ for tool in "${TOOL_STATES[@]}"; do
   assert_equal "$(query '.devices[] | .device, (.mappings + .blocks | length)')" "0 0 1 0"
 done
 
+# One thread's reading back must not silence the log for the others.
+if ((RELEASE > 16)); then
+  LIBOMPTARGET_INFO=32 profile ./threads
+  assert_equal "$(grep -o 'Copying data from [a-z]*' stderr | sort | uniq -c | awk '{ print $1 }' | paste -sd' ')" \
+    "2000 4000" "copies logged in each direction"
+fi
+
 if [[ ${PROFTALLY_SANITIZE:-} == *address* ]]; then
   for program in totals random_maps; do
     build "$program.c" "${flags[@]}"

@@ -9,12 +9,14 @@ static double shared[N];
 
 static void *work(void *number) {
     int device = (int)(long)number % 2;
-    double *own = ramp(N);
+    double *own = ramp(N), *input = ramp(10 * N);
     for (int round = 0; round < ROUNDS; round++) {
-#pragma omp target device(device) map(alloc : shared) map(tofrom : own[0 : N])
-        own[0] += 1;
+#pragma omp target device(device) map(alloc : shared) map(tofrom : own[0 : N])                     \
+    map(to : input[0 : 10 * N])
+        own[0] += input[1];
         omp_target_free(omp_target_alloc(8, device), device);
     }
+    free(input);
     return own;
 }
 

@@ -124,6 +124,19 @@ static void regions(void) {
     }
 }
 
+static void chunks(void) {
+    enum { CHUNK = N / 50 };
+    double *a = ramp(N);
+#pragma omp target data map(alloc : a[0 : N])
+    for (int step = 0; step < STEPS; step++) {
+        for (int i = 0; i < N; i += CHUNK) {
+#pragma omp target update to(a[i : CHUNK]) /* chunks */
+        }
+#pragma omp target map(tofrom : sum)
+        sum += a[step];
+    }
+}
+
 static void settles(void) {
     double *a = ramp(100 * N);
 #pragma omp target data map(alloc : a[0 : 100 * N])
@@ -179,6 +192,6 @@ static void ranked(void) {
 int main(int argc, char **argv) {
     return !(CASE(resend) || CASE(refetch) || CASE(bounce) || CASE(read_only) || CASE(refill) ||
              CASE(overwrite) || CASE(too_late) || CASE(bystander) || CASE(unmentioned) ||
-             CASE(leak) || CASE(blocks) || CASE(twice) || CASE(regions) || CASE(settles) ||
-             CASE(often) || CASE(seldom) || CASE(sometimes) || CASE(ranked));
+             CASE(leak) || CASE(blocks) || CASE(twice) || CASE(regions) || CASE(chunks) ||
+             CASE(settles) || CASE(often) || CASE(seldom) || CASE(sometimes) || CASE(ranked));
 }
