@@ -171,18 +171,19 @@ static pt_error *build_file_segments(pt_view *view) {
 static pt_error *list_part(pt_view *view, const pt_coverage_function *function, uint32_t index,
                            unsigned lists, bool once) {
     const pt_part *part = &function->parts[index];
+    unsigned marks = lists & PT_VIEW_UNMARKED ? 0 : PT_EXCLUDE_ANY;
     for (uint32_t i = part->first_branch; (lists & PT_VIEW_BRANCHES) && i < part[1].first_branch;
          i++) {
         const pt_branch *branch = &function->branches[i];
         if (!(once && branch->repeated) &&
-            !pt_line_is_excluded(view->file, branch->start.line, PT_EXCLUDE_ANY))
+            !pt_line_is_excluded(view->file, branch->start.line, marks))
             PT_TRY_ALLOC(PT_PUSH(&view->branches, branch));
     }
     for (uint32_t i = part->first_region; (lists & PT_VIEW_EXPANSIONS) && i < part[1].first_region;
          i++) {
         const pt_region *region = &function->regions[i];
         if (region->kind == PT_REGION_EXPANSION && !(once && region->repeated) &&
-            !pt_line_is_excluded(view->file, region->start.line, PT_EXCLUDE_LINE))
+            !pt_line_is_excluded(view->file, region->start.line, marks & PT_EXCLUDE_LINE))
             PT_TRY_ALLOC(PT_PUSH(&view->expansions, (pt_expansion){function, region}));
     }
     return NULL;
@@ -230,7 +231,8 @@ pt_error *pt_view_part(pt_view *view, const pt_coverage_function *function, uint
     PT_TRY(start_view(view, function->parts[part].file));
     if (lists & PT_VIEW_SEGMENTS) {
         PT_TRY(pt_part_segments(view->scratch, function, part, &view->segments));
-        PT_TRY(pt_blank_excluded_lines(view->scratch, view->file, &view->segments));
+        if (!(lists & PT_VIEW_UNMARKED))
+            PT_TRY(pt_blank_excluded_lines(view->scratch, view->file, &view->segments));
     }
     PT_TRY(list_part(view, function, part, lists, false));
     /* A decision in a macro is listed with the macro's definition only. */

@@ -55,6 +55,8 @@ enum {
     PT_VIEW_EXPANSIONS = 4,
     PT_VIEW_DECISIONS = 8,
     PT_VIEW_ALL = 15,
+    PT_VIEW_UNMARKED =
+        16, /* for a macro at its use, where the marks on its definition do not hold */
 };
 
 pt_error *pt_view_file(pt_view *view, const pt_coverage *coverage, const pt_source_file *file,

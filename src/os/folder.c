@@ -9,6 +9,7 @@
 #include <ftw.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 typedef struct {
     const char *name;
@@ -51,6 +52,19 @@ pt_error *pt_make_folders(const char *path) {
 }
 
 /* DT_DIR, DT_REG, or another value for entries that the walk passes over. */
+pt_error *pt_remove_file_and_empty_folders(const char *path, size_t kept_size) {
+    if (unlink(path) != 0 && errno != ENOENT)
+        return pt_error_system(errno, path);
+    PT_SCOPED(pt_free_pointer) char *folder = strdup(path);
+    PT_TRY_ALLOC(folder);
+    for (char *slash; (slash = strrchr(folder, '/')) && (size_t)(slash - folder) > kept_size;) {
+        *slash = '\0';
+        if (rmdir(folder) != 0)
+            break;
+    }
+    return NULL;
+}
+
 static unsigned entry_type(DIR *folder, const struct dirent *entry) {
     struct stat status;
     unsigned type = entry->d_type;

@@ -4,6 +4,7 @@
 #include "base/error.h"
 
 #include <stdbool.h>
+#include <stddef.h>
 
 bool pt_is_folder(const char *path);
 
@@ -12,6 +13,9 @@ bool pt_has_link_inside(const char *path);
 
 /* Creates `path` and its parents. An existing folder is no error. */
 pt_error *pt_make_folders(const char *path);
+
+/* Removes a file, and then its folders while they are empty and longer than `kept_size` bytes. */
+pt_error *pt_remove_file_and_empty_folders(const char *path, size_t kept_size);
 
 typedef struct {
     /* Called for each regular file, and each symbolic link to one. `path` is temporary. */

@@ -211,6 +211,13 @@ pt_decision_run pt_decision_run_at(const pt_placed_decisions *list, size_t first
     return run;
 }
 
+bool pt_run_has_vectors(pt_decision_run run) {
+    bool found = false;
+    for (size_t i = 0; i < run.count; i++)
+        found |= run.items[i].decision->vector_count > 0;
+    return found;
+}
+
 pt_ratio pt_run_condition_ratio(pt_decision_run run, uint32_t condition) {
     pt_ratio ratio = {0};
     for (size_t i = 0; i < run.count; i++) {

@@ -51,6 +51,8 @@ typedef struct {
 
 pt_decision_run pt_decision_run_at(const pt_placed_decisions *list, size_t first);
 
+bool pt_run_has_vectors(pt_decision_run run);
+
 /* One condition over a run: nothing to cover, not covered, or covered by any. */
 pt_ratio pt_run_condition_ratio(pt_decision_run run, uint32_t condition);
 pt_ratio pt_run_ratio(pt_decision_run run);

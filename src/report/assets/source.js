@@ -1,19 +1,22 @@
 // Moves between the misses of a source listing, and draws where they are.
 proftally.onReady(() => {
-  const lines = [...document.querySelectorAll(".block > p")];
-  if (!lines.length) return;
   const position = document.getElementById("position");
+  if (!position) return;
   const topBarHeight = document.querySelector(".top").offsetHeight;
   let current = -1; // an index into `lines`
 
   // A run of lines that never ran is one miss, even with blank lines or comments inside.
   const misses = [];
-  let previousState = "";
-  lines.forEach((line, index) => {
-    const state = line.className;
-    if (state === "part" || (state === "miss" && previousState !== "miss")) misses.push(index);
-    if (state) previousState = state;
-  });
+  const lines = [];
+  for (const listing of document.querySelectorAll(".listing")) {
+    let previousState = "";
+    for (const line of listing.querySelectorAll(":scope > .block > p")) {
+      const state = line.className;
+      if (state === "part" || (state === "miss" && previousState !== "miss")) misses.push(lines.length);
+      if (state) previousState = state;
+      lines.push(line);
+    }
+  }
 
   // Bisects, because measuring a line makes the browser lay out its block.
   function firstLineInView() {
@@ -32,16 +35,34 @@ proftally.onReady(() => {
   }
 
   function select(index) {
+    for (const element of proftally.under(lines[current])) element.classList.remove("shown");
+    for (const element of proftally.under(lines[index])) element.classList.add("shown");
     current = index;
+    // The browser would restore a distance from the top, which depends on what has been laid out.
+    history.scrollRestoration = index < 0 ? "auto" : "manual";
     const rank = misses.indexOf(index) + 1;
     const noun = misses.length === 1 ? "miss" : "misses";
     position.textContent = `${rank ? `${rank} of ` : ""}${misses.length} ${noun}`;
   }
 
+  // Blocks take their true height as they come near, which moves the line for a few frames.
+  function reveal(index, framesLeft = 8) {
+    lines[index].scrollIntoView();
+    const { top } = lines[index].getBoundingClientRect();
+    const hasMoved = () => Math.abs(lines[index].getBoundingClientRect().top - top) > 1;
+    const check = (frames) =>
+      requestAnimationFrame(() => {
+        if (!frames || !lines[index].matches(":target")) return;
+        if (hasMoved()) reveal(index, frames - 1);
+        else check(frames - 1);
+      });
+    check(framesLeft);
+  }
+
   function goTo(index) {
     if (lines[index].id) location.replace(`#${lines[index].id}`);
-    lines[index].scrollIntoView();
     select(index);
+    reveal(index);
   }
 
   // Starts from the selected line, or from the screen once that line has been scrolled away.
@@ -58,9 +79,10 @@ proftally.onReady(() => {
     );
   const kinds = {
     l: () => misses.filter((index) => lines[index].className === "miss"),
-    r: () => linesWith("mark"),
+    r: () => linesWith("mark, .lacks"),
     b: () => linesWith(".no:not(.condition)"),
     m: () => linesWith(".no.condition"),
+    x: () => lines.flatMap((line, index) => (line.dataset.change === "lost" ? [index] : [])),
   };
   for (const [key, stops] of Object.entries(kinds)) {
     proftally.onKey(key, () => step(stops(), true));
@@ -73,15 +95,29 @@ proftally.onReady(() => {
   }
   bindControl("next", "nj", () => step(misses, true));
   bindControl("previous", "pk", () => step(misses, false));
-  proftally.onKey("?", () => document.getElementById("keys").togglePopover());
   proftally.onKey("c", () => document.body.classList.toggle("only-missed-labels"));
-  proftally.onKey("u", () => document.querySelector(".top h1 a")?.click());
-
-  document.addEventListener("click", ({ target }) => {
-    if (target.matches(".block > p > a")) goTo(lines.indexOf(target.parentNode));
+  proftally.onKey("w", () => document.body.classList.toggle("all-notes"));
+  proftally.onKey("e", () => {
+    proftally.toggleFolds(proftally.under(lines[current]).filter((fold) => fold.matches("details")));
   });
-  const selectTarget = () => select(lines.indexOf(document.getElementById(location.hash.slice(1))));
-  addEventListener("hashchange", selectTarget);
+
+  // Links cost too much to write for every line, so a block gets them when it comes near.
+  const linker = new IntersectionObserver((entries) => {
+    for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
+      for (const number of target.querySelectorAll(":scope > p[id] > a"))
+        Object.assign(number, { href: `#${number.parentNode.id}`, tabIndex: -1 });
+      for (const label of target.querySelectorAll("i[data-use]"))
+        Object.assign(label, { role: "button", tabIndex: 0, title: "Open the macro" });
+      linker.unobserve(target);
+    }
+  }, { rootMargin: "1000px" });
+  for (const block of document.querySelectorAll(".block")) linker.observe(block);
+
+  function selectTarget() {
+    select(lines.indexOf(document.getElementById(location.hash.slice(1))));
+    if (current >= 0) reveal(current);
+  }
+  addEventListener("hashchange", () => lines[current]?.matches(":target") || selectTarget());
   selectTarget();
 
   const map = document.getElementById("map");
@@ -99,6 +135,17 @@ proftally.onReady(() => {
   }
   map.addEventListener("click", ({ offsetY }) => {
     const index = Math.floor((offsetY / map.clientHeight) * lines.length);
-    goTo(Math.min(index, lines.length - 1));
+    if (lines.length) goTo(Math.min(index, lines.length - 1));
   });
+});
+
+proftally.onReady(() => {
+  const up = document.querySelector(".top h1 a");
+  proftally.onKey("u", () => {
+    if (up) return up.click();
+    location.hash = "";
+    scrollTo(0, 0);
+  });
+  if (up && !document.getElementById("filter"))
+    proftally.onKey("/", () => Object.assign(up, { hash: "find" }).click());
 });

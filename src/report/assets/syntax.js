@@ -1,5 +1,6 @@
 // Colours C, C++ and Rust as blocks scroll into view. It paints ranges and leaves the document
 // alone, so it costs nothing when the report is written and little when it is opened.
+proftally.watchBlock = () => {};
 proftally.onReady(() => {
   if (!CSS.highlights) return;
   const keywords = `alignas alignof as async auto await bool break case catch char class co_await
@@ -82,5 +83,6 @@ proftally.onReady(() => {
     },
     { rootMargin: "300px" },
   );
-  for (const block of document.querySelectorAll(".block")) observer.observe(block);
+  proftally.watchBlock = (block) => observer.observe(block);
+  document.querySelectorAll(".block").forEach(proftally.watchBlock);
 });

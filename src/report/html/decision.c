@@ -3,34 +3,6 @@
 
 #include <inttypes.h>
 
-static bool is_same_position(pt_position a, pt_position b) {
-    return pt_position_key(a) == pt_position_key(b);
-}
-
-size_t pt_html_decision_run(const pt_decision_use *decisions, size_t count) {
-    const pt_decision *first = decisions->decision;
-    size_t length = 1;
-    for (; length < count; length++) {
-        const pt_decision *next = decisions[length].decision;
-        if (!is_same_position(next->start, first->start) ||
-            !is_same_position(next->end, first->end) ||
-            next->condition_count != first->condition_count)
-            break;
-    }
-    return length;
-}
-
-pt_ratio pt_html_condition_ratio(const pt_decision_use *run, size_t count, uint32_t condition) {
-    pt_ratio ratio = {0};
-    for (size_t i = 0; i < count; i++) {
-        const pt_condition *instance = &run[i].decision->conditions[condition];
-        bool counts = !instance->folded && !instance->is_waived;
-        ratio.count |= counts;
-        ratio.covered |= counts && instance->covered;
-    }
-    return ratio;
-}
-
 static void put_pairs(pt_output *output, const pt_decision *decision) {
     pt_put(output, "<tr><th>Shown by</th>");
     for (uint32_t i = 0; i < decision->condition_count; i++) {
@@ -72,32 +44,58 @@ static void put_vectors(pt_output *output, const pt_decision *decision) {
     }
 }
 
-void pt_html_put_decision(pt_html_writer *writer, const pt_decision_use *run, size_t count) {
-    pt_output *output = writer->output;
-    pt_ratio sum = {0};
-    for (uint32_t i = 0; i < run->decision->condition_count; i++) {
-        pt_ratio ratio = pt_html_condition_ratio(run, count, i);
-        sum.count += ratio.count;
-        sum.covered += ratio.covered;
+static pt_error *put_conditions(const pt_explainer *explainer, const pt_placed_decision *placed) {
+    for (uint32_t i = 0; i < placed->decision->condition_count; i++) {
+        const pt_condition *condition = &placed->decision->conditions[i];
+        pt_putf(explainer->output, "<div class=\"note\">C%" PRIu32 " ", i + 1);
+        PT_TRY(pt_quote_source(explainer, placed->function, condition->part, condition->start,
+                               condition->end));
+        pt_put(explainer->output, "</div>\n");
     }
-    pt_putf(output,
-            "<details class=\"decision\"><summary%s>MC/DC: %" PRIu64 " of %" PRIu64
-            " conditions</summary>\n",
-            sum.covered < sum.count ? " class=\"bad\"" : "", sum.covered, sum.count);
-    bool ran = false;
-    for (size_t i = 0; i < count; i++) {
-        if (!run[i].decision->vector_count && !run[i].decision->unrun_count)
+    return NULL;
+}
+
+static pt_error *put_tables(const pt_html_walk *walk, pt_decision_run run, bool is_explained) {
+    pt_explainer explainer = pt_html_explainer(walk);
+    pt_output *output = explainer.output;
+    pt_ratio sum = pt_run_ratio(run);
+    if (is_explained)
+        pt_put(output, "<details class=\"decision\"><summary>Test vectors</summary>\n");
+    else
+        pt_putf(output,
+                "<details class=\"decision\"><summary%s>MC/DC: %" PRIu64 " of %" PRIu64
+                " conditions</summary>\n",
+                sum.covered < sum.count ? " class=\"bad\"" : "", sum.covered, sum.count);
+    PT_TRY(put_conditions(&explainer, run.items));
+    for (const pt_placed_decision *item = run.items; item < run.items + run.count; item++) {
+        if (!item->decision->vector_count && !item->decision->unrun_count)
             continue;
-        ran |= run[i].decision->vector_count != 0;
         pt_put(output, "<table>");
-        if (count > 1) {
+        if (run.count > 1) {
             pt_put(output, "<caption>");
-            pt_html_put_name(writer, run[i].function);
+            pt_html_put_name(walk->writer, item->function);
             pt_put(output, "</caption>");
         }
-        put_vectors(output, run[i].decision);
-        put_pairs(output, run[i].decision);
+        put_vectors(output, item->decision);
+        put_pairs(output, item->decision);
         pt_put(output, "</table>\n");
     }
-    pt_put(output, ran ? "</details>\n" : "No test vector ran.</details>\n");
+    pt_put(output, pt_run_has_vectors(run) ? "</details>\n" : "No test vector ran.</details>\n");
+    return NULL;
+}
+
+pt_error *pt_html_put_decisions(pt_html_walk *walk, const pt_line *line) {
+    const pt_placed_decisions *all = &walk->listing->decisions;
+    while (walk->decision < all->count && all->items[walk->decision].site.line <= line->number) {
+        pt_decision_run run = pt_decision_run_at(all, walk->decision);
+        walk->decision += run.count;
+        pt_ratio sum = pt_run_ratio(run);
+        bool is_explained = sum.covered < sum.count && pt_run_has_vectors(run);
+        pt_explainer explainer = pt_html_explainer(walk);
+        if (is_explained)
+            PT_TRY(pt_explain_decision(&explainer, run, "<div class=\"note lack\">", "</div>\n"));
+        if (walk->writer->options->mcdc)
+            PT_TRY(put_tables(walk, run, is_explained));
+    }
+    return NULL;
 }

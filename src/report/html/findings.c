@@ -152,8 +152,6 @@ pt_error *pt_html_put_findings(pt_output *output, const pt_result *result,
         entries[top->entries[i].file->index] = &top->entries[i];
     const writer self = {output, result, top, root, entries};
 
-    if (result->only_changes)
-        pt_put(output, "<p class=\"notice\">These figures cover only the changed lines.</p>\n");
     for (size_t i = 0; i < coverage->unbuilt_files.count; i++) {
         pt_put(output, "<p class=\"notice\"><code>");
         pt_put_markup_text(output, pt_shown_path(result, coverage->unbuilt_files.items[i].path));
@@ -166,4 +164,26 @@ pt_error *pt_html_put_findings(pt_output *output, const pt_result *result,
     if (pt_put_excluded_amounts(&amounts, result, &sum))
         put_exclusions(&self, pt_output_text(&amounts));
     return pt_output_finish(&amounts);
+}
+
+void pt_html_put_scope(pt_output *output, const pt_result *result) {
+    if (result && result->only_changes)
+        pt_put(output, "<p class=\"notice\">These figures cover only the changed lines.</p>\n");
+}
+
+static void put_line_links(pt_output *output, const char *kind, const char *lead,
+                           const pt_line_ranges *ranges, pt_string id_prefix) {
+    if (!ranges->count)
+        return;
+    pt_putf(output, "<p class=\"changes\" data-change=\"%s\">%s since the baseline:", kind, lead);
+    for (size_t i = 0; i < ranges->count; i++)
+        pt_putf(output, " <a href=\"#%.*s%u\">%s</a>", PT_STRING_ARGS(id_prefix),
+                ranges->items[i].first, pt_format_range(ranges->items[i]).text);
+    pt_put(output, "</p>\n");
+}
+
+void pt_html_put_changed_lines(pt_output *output, const pt_file_change *change,
+                               pt_string id_prefix) {
+    put_line_links(output, "lost", "Lines that lost coverage", &change->lost, id_prefix);
+    put_line_links(output, "gained", "Lines that gained coverage", &change->gained, id_prefix);
 }

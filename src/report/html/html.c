@@ -2,7 +2,6 @@
 #include "report/html/html.h"
 
 #include "base/escape.h"
-#include "base/hash.h"
 #include "base/map.h"
 #include "base/sort.h"
 #include "base/text.h"
@@ -11,6 +10,7 @@
 #include "report/format.h"
 #include "report/html/findings.h"
 #include "report/html/listing.h"
+#include "report/html/old_pages.h"
 #include "report/html/page.h"
 #include "report/html/summary.h"
 
@@ -22,12 +22,21 @@ static const uint8_t style[] = {
 #include "assets/tree.css.inc"
     0};
 static const uint8_t script[] = {
+#include "assets/report.js.inc" /* first, since the others use it */
+
+#include "assets/folds.js.inc"
+#include "assets/marks.js.inc"
+#include "assets/search.js.inc"
 #include "assets/source.js.inc"
 #include "assets/syntax.js.inc"
 #include "assets/tree.js.inc"
+#include "assets/treemap.js.inc"
     0};
 static const uint8_t source_controls[] = {
 #include "assets/controls.html.inc"
+};
+static const uint8_t help[] = {
+#include "assets/help.html.inc"
 };
 static const char *const styles[] = {(const char *)style, NULL};
 static const char *const scripts[] = {(const char *)script, NULL};
@@ -36,12 +45,19 @@ static const char *const scripts[] = {(const char *)script, NULL};
 enum { THREADS_WAITING_FOR_DISK = 1 };
 
 typedef struct {
+    pt_html_writer writer;
+    pt_output search_rows;
+    pt_arena arena;
+} worker;
+
+typedef struct {
     const pt_listing_options *options;
     const char *folder;
     pt_html_entry *entries;
     pt_html_folder top;
     pt_keyed *page_order; /* the values are indexes into `entries` */
-    pt_html_writer *writers;
+    pt_map page_keys;
+    worker *workers;
     unsigned threads;
     pt_arena arena;
 } report;
@@ -50,7 +66,22 @@ typedef struct {
 typedef struct {
     pt_output output;
     char root[PATH_MAX]; /* the way back to the top of the report */
+    pt_html_stamp stamp;
 } page_file;
+
+/* The entries are still in the order of the files. */
+static pt_error *find_changes(report *self, const pt_coverage *coverage) {
+    const pt_comparison *comparison = self->options->result->comparison;
+    PT_SCOPED(pt_map_free) pt_map by_file = {0};
+    for (size_t i = 0; i < comparison->files.count; i++)
+        if (comparison->files.items[i].file)
+            PT_TRY_ALLOC(pt_map_add(&by_file, comparison->files.items[i].file->index, i));
+    uint32_t found;
+    for (size_t i = 0; i < coverage->files.count; i++)
+        if (pt_map_get(&by_file, self->entries[i].file->index, &found))
+            self->entries[i].change = &comparison->files.items[found];
+    return NULL;
+}
 
 static pt_error *start_report(report *self, const pt_coverage *coverage) {
     size_t count = coverage->files.count;
@@ -58,17 +89,18 @@ static pt_error *start_report(report *self, const pt_coverage *coverage) {
     if (self->folder && !coverage->threads && threads > 1)
         threads = pt_thread_count(threads + THREADS_WAITING_FOR_DISK, count);
     PT_TRY_ALLOC(self->entries = PT_ARENA_NEW(&self->arena, pt_html_entry, count));
-    PT_TRY_ALLOC(self->writers = PT_ARENA_NEW(&self->arena, pt_html_writer, threads));
+    PT_TRY_ALLOC(self->workers = PT_ARENA_NEW(&self->arena, worker, threads));
     self->threads = threads;
     for (unsigned i = 0; i < threads; i++) {
-        self->writers[i].coverage = coverage;
-        self->writers[i].options = self->options;
+        self->workers[i].writer.coverage = coverage;
+        self->workers[i].writer.options = self->options;
     }
     for (size_t i = 0; i < count; i++) {
         self->entries[i].file = coverage->files.items[i];
         self->entries[i].path = pt_string_of(coverage->files.items[i]->path);
     }
-    return NULL;
+    const pt_result *result = self->options->result;
+    return result && result->comparison ? find_changes(self, coverage) : NULL;
 }
 
 static void arrange_as_tree(report *self, size_t count) {
@@ -77,8 +109,12 @@ static void arrange_as_tree(report *self, size_t count) {
 }
 
 static void free_report(report *self) {
-    for (unsigned i = 0; i < self->threads; i++)
-        pt_html_writer_free(&self->writers[i]);
+    for (unsigned i = 0; i < self->threads; i++) {
+        pt_html_writer_free(&self->workers[i].writer);
+        pt_output_free(&self->workers[i].search_rows);
+        pt_arena_free(&self->workers[i].arena);
+    }
+    pt_map_free(&self->page_keys);
     pt_arena_free(&self->arena);
 }
 
@@ -105,21 +141,19 @@ static bool is_usable_page(pt_string page) {
 
 /* Paths such as "../a.c" and "a.c" lead to one page, so the later gets a numbered one. */
 static pt_error *name_pages(report *self) {
-    PT_SCOPED(pt_map_free) pt_map taken = {0};
     PT_SCOPED(pt_output_free) pt_output page = {0};
     for (size_t i = 0; i < self->top.count; i++) {
         page.size = 0;
         pt_put_page_path(&page, self->entries[i].file->path, ".html");
         PT_TRY(pt_output_finish(&page));
-        uint64_t key = pt_hash(page.data, page.size);
         uint32_t earlier;
-        if (pt_map_get(&taken, key, &earlier) || !is_usable_page(pt_string_of(page.data))) {
+        if (pt_map_get(&self->page_keys, pt_html_page_key(page.data), &earlier) ||
+            !is_usable_page(pt_string_of(page.data))) {
             page.size = 0;
             pt_putf(&page, "other/%zu.html%c", i, '\0');
             PT_TRY(pt_output_finish(&page));
-        } else {
-            PT_TRY_ALLOC(pt_map_add(&taken, key, i));
         }
+        PT_TRY_ALLOC(pt_map_add(&self->page_keys, pt_html_page_key(page.data), i));
         PT_TRY_ALLOC(self->entries[i].page = pt_arena_copy(&self->arena, page.data, page.size));
     }
     return NULL;
@@ -140,11 +174,24 @@ static pt_error *open_page(page_file *page, const report *self, const char *name
         if (*at == '/')
             size = (size_t)(stpcpy(page->root + size, "../") - page->root);
     page->root[size] = '\0';
-
+    page->stamp = pt_html_stamp_of(name);
     return pt_output_open_in(&page->output, self->folder, name);
 }
 
 static void free_page(page_file *page) { pt_output_free(&page->output); }
+
+static void begin_page(page_file *page, pt_string title) {
+    pt_html_begin(&page->output,
+                  &(pt_html_page){.title = title, .root = page->root, .head = page->stamp.text});
+}
+
+static void begin_main(pt_output *output, const report *self, bool has_listing) {
+    if (has_listing)
+        pt_put_bytes(output, source_controls, sizeof source_controls);
+    pt_put_bytes(output, help, sizeof help);
+    pt_html_begin_main(output);
+    pt_html_put_scope(output, self->options->result);
+}
 
 static void end_page(pt_output *output, const pt_listing_options *options) {
     char note[64];
@@ -188,33 +235,57 @@ static void put_index_heading(pt_output *output, const report *self) {
     pt_put(output, "</code></h1>");
 }
 
-static pt_error *write_source_page(void *context, size_t item, unsigned worker) {
+static pt_error *write_source_page(void *context, size_t item, unsigned thread) {
     const report *self = context;
     pt_html_entry *entry = &self->entries[self->page_order[item].value];
     PT_SCOPED(free_page) page_file page;
     PT_TRY(open_page(&page, self, entry->page));
-    pt_html_begin(&page.output,
-                  &(pt_html_page){.title = below_top(self, entry->path), .root = page.root});
+    begin_page(&page, below_top(self, entry->path));
     put_trail(&page, self, entry->path);
-    pt_put_bytes(&page.output, source_controls, sizeof source_controls);
-    pt_html_begin_main(&page.output);
+    begin_main(&page.output, self, true);
 
-    pt_html_writer *writer = &self->writers[worker];
-    writer->output = &page.output;
-    writer->id_prefix = pt_string_of("L");
-    PT_TRY(pt_html_put_file(writer, entry->file, &entry->totals));
+    worker *own = &self->workers[thread];
+    pt_output *rows = own->writer.search_rows = &own->search_rows;
+    rows->size = 0;
+    own->writer.output = &page.output;
+    own->writer.change = entry->change;
+    own->writer.id_prefix = pt_string_of("L");
+    PT_TRY(pt_html_put_file(&own->writer, entry->file, &entry->totals));
+    PT_TRY(pt_output_finish(rows));
+    entry->search_rows.size = rows->size;
+    PT_TRY_ALLOC(entry->search_rows.data = pt_arena_string(&own->arena, pt_output_text(rows)));
     return finish_page(&page, self);
+}
+
+/* A script, since a page that is opened from the disk may load no other kind of data. */
+static pt_error *write_search_index(const report *self) {
+    PT_SCOPED(free_page) page_file page;
+    PT_TRY(open_page(&page, self, "proftally-functions.js"));
+    pt_output *output = &page.output;
+    pt_put(output, "proftally.receive(\"functions\", [\n");
+    for (const pt_html_entry *entry = self->entries; entry < self->entries + self->top.count;
+         entry++) {
+        pt_put(output, "[\"");
+        pt_html_put_url_path(output, pt_string_of(entry->page));
+        pt_put(output, "\",");
+        pt_put_json_string(output, below_top(self, entry->path));
+        pt_put(output, ",[\n");
+        pt_put_string(output, entry->search_rows);
+        pt_put(output, "]],\n");
+    }
+    pt_put(output, "]);\n");
+    return pt_output_finish(output);
 }
 
 static pt_error *write_index(const report *self, const pt_html_folder *folder, const char *name) {
     PT_SCOPED(free_page) page_file page;
     PT_TRY(open_page(&page, self, name));
-    pt_html_begin(&page.output, &(pt_html_page){.title = title_of(self), .root = page.root});
+    begin_page(&page, title_of(self));
     if (folder == &self->top)
         put_index_heading(&page.output, self);
     else
         put_trail(&page, self, folder->path);
-    pt_html_begin_main(&page.output);
+    begin_main(&page.output, self, false);
     if (self->options->result && folder == &self->top)
         PT_TRY(pt_html_put_findings(&page.output, self->options->result, folder, page.root));
     pt_html_put_tree(&page.output, self->options, folder, page.root);
@@ -249,9 +320,11 @@ pt_error *pt_html_write_folder(const pt_coverage *coverage, const pt_listing_opt
     arrange_as_tree(&self, coverage->files.count);
     PT_TRY(name_pages(&self));
     PT_TRY(order_pages(&self));
+    PT_TRY(pt_html_remove_old_pages(folder, &self.page_keys));
     PT_TRY(write_assets(&self, PT_HTML_STYLE_FILE, pt_html_put_styles, styles));
     PT_TRY(write_assets(&self, PT_HTML_SCRIPT_FILE, pt_html_put_scripts, scripts));
     PT_TRY(pt_parallel_for(self.threads, self.top.count, write_source_page, &self));
+    PT_TRY(write_search_index(&self));
     if (options->directory_coverage)
         PT_TRY(write_folder_indexes(&self, &self.top));
     if (sum)
@@ -259,7 +332,7 @@ pt_error *pt_html_write_folder(const pt_coverage *coverage, const pt_listing_opt
     return write_index(&self, &self.top, "index.html");
 }
 
-static pt_error *render_section(void *context, size_t item, unsigned worker, pt_output *output) {
+static pt_error *render_section(void *context, size_t item, unsigned thread, pt_output *output) {
     const report *self = context;
     const pt_html_entry *entry = &self->entries[item];
     pt_putf(output, "<section id=\"F%zu\"><h2>", item);
@@ -269,7 +342,8 @@ static pt_error *render_section(void *context, size_t item, unsigned worker, pt_
     char id_prefix[PT_U64_DIGITS + sizeof "F-L"] = "L";
     if (item > 0)
         snprintf(id_prefix, sizeof id_prefix, "F%zu-L", item);
-    pt_html_writer *writer = &self->writers[worker];
+    pt_html_writer *writer = &self->workers[thread].writer;
+    writer->change = entry->change;
     writer->output = output;
     writer->id_prefix = pt_string_of(id_prefix);
     pt_totals totals;
@@ -290,10 +364,9 @@ pt_error *pt_html_write_page(const pt_coverage *coverage, const pt_listing_optio
         self.entries[i].totals = per_file[i];
     arrange_as_tree(&self, coverage->files.count);
 
-    pt_html_begin(output, &(pt_html_page){title_of(&self), NULL, styles, scripts});
+    pt_html_begin(output, &(pt_html_page){title_of(&self), .styles = styles, .scripts = scripts});
     put_index_heading(output, &self);
-    pt_put_bytes(output, source_controls, sizeof source_controls);
-    pt_html_begin_main(output);
+    begin_main(output, &self, true);
     if (options->result)
         PT_TRY(pt_html_put_findings(output, options->result, &self.top, NULL));
     if (self.top.count != 1)

@@ -5,8 +5,8 @@
 #include "report/listing_options.h"
 
 /*
- * Writes index.html, and coverage/PATH.html for each source file, into `folder`. `sum`, if not
- * NULL, receives the totals.
+ * Writes index.html, and coverage/PATH.html for each source file, into `folder`, and removes the
+ * pages of an earlier report that this one does not have. `sum`, if not NULL, receives the totals.
  */
 pt_error *pt_html_write_folder(const pt_coverage *coverage, const pt_listing_options *options,
                                const char *folder, pt_totals *sum);

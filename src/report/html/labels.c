@@ -19,15 +19,6 @@ static int compare_labels(const void *a, const void *b) {
     return order ? order : PT_COMPARE(first->order, second->order);
 }
 
-static int compare_decisions(const void *a, const void *b) {
-    const pt_decision_use *first = a;
-    const pt_decision_use *second = b;
-    int order = compare_positions(first->decision->start, second->decision->start);
-    if (!order)
-        order = compare_positions(first->decision->end, second->decision->end);
-    return order ? order : PT_COMPARE(first->function->index, second->function->index);
-}
-
 static bool add_label(pt_html_listing *listing, pt_html_label label) {
     label.order = (uint32_t)listing->labels.count;
     return PT_PUSH(&listing->labels, label);
@@ -77,54 +68,77 @@ static pt_error *label_branches(pt_html_listing *listing, const pt_listing_optio
 }
 
 /* A condition inside a macro is labelled at the macro's use. */
-static pt_position place_of(const pt_decision_use *use, const pt_condition *condition) {
-    if (condition->part == use->decision->part)
-        return condition->start;
-    return use->decision->part == PT_MAIN_PART
-               ? pt_site_of(use->function, condition->part, condition->start)
-               : use->decision->start;
+static pt_position place_of(const pt_html_listing *listing, const pt_placed_decision *placed,
+                            const pt_condition *condition) {
+    return condition->part == listing->part ? condition->start
+           : listing->part == PT_MAIN_PART
+               ? pt_site_of(placed->function, condition->part, condition->start)
+               : placed->site;
 }
 
 static pt_error *label_conditions(pt_html_listing *listing, const pt_listing_options *options,
-                                  const pt_decision_use *run, size_t count) {
-    bool ran = false;
-    for (size_t i = 0; i < count; i++)
-        ran |= run[i].decision->vector_count > 0;
-    const pt_decision *decision = run->decision;
+                                  pt_decision_run run) {
+    bool ran = pt_run_has_vectors(run);
+    const pt_decision *decision = run.items->decision;
     for (uint32_t i = 0; i < decision->condition_count; i++) {
-        pt_ratio ratio = pt_html_condition_ratio(run, count, i);
+        pt_ratio ratio = pt_run_condition_ratio(run, i);
         pt_html_label label = {.kind = PT_LABEL_CONDITION, .condition = i};
         label.missed = ratio.covered < ratio.count;
-        label.at = place_of(run, &decision->conditions[i]);
+        label.at = place_of(listing, run.items, &decision->conditions[i]);
         if (options->mcdc || (label.missed && ran))
             PT_TRY_ALLOC(add_label(listing, label));
     }
     return NULL;
 }
 
-static pt_error *copy_branches(pt_html_listing *listing) {
-    listing->branches.count = 0;
-    for (size_t i = 0; i < listing->view.branches.count; i++) {
-        const pt_branch *branch = listing->view.branches.items[i];
-        PT_TRY_ALLOC(PT_PUSH(&listing->branches,
-                             (pt_merged_branch){.branch = *branch, .site = branch->start}));
+/* What one instantiation misses, another may cover, so the branches' label speaks for several. */
+static pt_error *label_macros(pt_html_listing *listing) {
+    for (size_t i = 0; i < listing->macros.count; i++) {
+        const pt_html_macro *macro = &listing->macros.items[i];
+        if (i && compare_positions(macro->use->start, macro[-1].use->start) == 0)
+            continue;
+        PT_TRY_ALLOC(add_label(
+            listing, (pt_html_label){.at = end_of_word(listing->source, macro->use->start),
+                                     .kind = PT_LABEL_MACRO,
+                                     .missed = macro->fold.has_miss && !macro->is_one_of_several,
+                                     .use_column = macro->use->start.column}));
     }
     return NULL;
 }
 
-pt_error *pt_html_find_labels(pt_html_listing *listing, const pt_listing_options *options,
-                              bool is_whole_file) {
+static int compare_branches(const void *a, const void *b) {
+    const pt_branch *first = *(const pt_branch *const *)a, *second = *(const pt_branch *const *)b;
+    int order = compare_positions(first->start, second->start);
+    return order ? order : PT_COMPARE(first, second);
+}
+
+static pt_error *find_branches_and_decisions(pt_html_listing *listing) {
     pt_view *view = &listing->view;
+    if (!listing->function) {
+        PT_TRY(pt_merge_branches(view, view->file, &listing->branches, NULL));
+        return pt_place_file_decisions(&listing->decisions, view->file);
+    }
+    listing->branches.count = 0;
+    PT_SORT(&view->branches, compare_branches);
+    for (size_t i = 0; i < view->branches.count; i++) {
+        const pt_branch *branch = view->branches.items[i];
+        PT_TRY_ALLOC(
+            PT_PUSH(&listing->branches,
+                    (pt_merged_branch){*branch, branch->start, .function = listing->function}));
+    }
+    return pt_place_part_decisions(&listing->decisions, listing->function, listing->part);
+}
+
+pt_error *pt_html_find_labels(pt_html_listing *listing, const pt_listing_options *options) {
     listing->labels.count = 0;
     PT_TRY_ALLOC(PT_RESERVE(&listing->labels, 1)); /* lines point into it even when it is empty */
-    PT_TRY(is_whole_file ? pt_merge_branches(view, view->file, &listing->branches, NULL)
-                         : copy_branches(listing));
+    PT_TRY(find_branches_and_decisions(listing));
+    PT_TRY(label_macros(listing));
     PT_TRY(label_branches(listing, options));
-    PT_SORT(&view->decisions, compare_decisions);
-    for (size_t i = 0, count = 0; i < view->decisions.count; i += count) {
-        const pt_decision_use *run = &view->decisions.items[i];
-        count = pt_html_decision_run(run, view->decisions.count - i);
-        PT_TRY(label_conditions(listing, options, run, count));
+    for (size_t i = 0; i < listing->decisions.count;) {
+        pt_decision_run run = pt_decision_run_at(&listing->decisions, i);
+        PT_TRY(label_conditions(listing, options, run));
+        i += run.count;
     }
     PT_SORT(&listing->labels, compare_labels);
     return NULL;

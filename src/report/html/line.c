@@ -22,11 +22,7 @@ typedef struct {
     bool mark_is_open;
 } text_writer;
 
-void pt_html_put_name(pt_html_writer *writer, const pt_coverage_function *function) {
-    pt_put_name_as_markup(writer->output, writer->options, function, &writer->name);
-}
-
-void pt_html_put_count(pt_output *output, const pt_listing_options *options, uint64_t count) {
+static void put_short_count(pt_output *output, const pt_listing_options *options, uint64_t count) {
     if (count < EXACT_COUNT_LIMIT || options->binary_counts) {
         pt_put_u64(output, options->binary_counts ? count > 0 : count);
         return;
@@ -35,36 +31,62 @@ void pt_html_put_count(pt_output *output, const pt_listing_options *options, uin
     uint64_t tenths = count / (EXACT_COUNT_LIMIT / 10);
     for (; tenths >= 10000; tenths /= 1000)
         unit++;
-    pt_putf(output, "<abbr title=\"%" PRIu64 "\">%" PRIu64 ".%" PRIu64 "%c</abbr>", count,
-            tenths / 10, tenths % 10, *unit);
+    pt_putf(output, "%" PRIu64 ".%" PRIu64 "%c", tenths / 10, tenths % 10, *unit);
+}
+
+static bool is_shortened(const pt_listing_options *options, uint64_t count) {
+    return count >= EXACT_COUNT_LIMIT && !options->binary_counts;
+}
+
+void pt_html_put_count(pt_output *output, const pt_listing_options *options, uint64_t count) {
+    if (is_shortened(options, count))
+        pt_putf(output, "<abbr title=\"%" PRIu64 "\">", count);
+    put_short_count(output, options, count);
+    if (is_shortened(options, count))
+        pt_put(output, "</abbr>");
+}
+
+/* A label's text is in an attribute, so that it is neither searched nor copied with the code. */
+static void end_count_label(pt_output *output, const pt_listing_options *options, uint64_t count,
+                            const char *suffix) {
+    put_short_count(output, options, count);
+    pt_put(output, suffix);
+    if (is_shortened(options, count))
+        pt_putf(output, "\" title=\"%" PRIu64, count);
+    pt_put(output, "\"></i>");
 }
 
 static void put_outcome(pt_output *output, const pt_listing_options *options, char letter,
                         uint64_t count, uint64_t other_count) {
-    pt_put(output, count ? "<i>" : "<i class=\"no\">");
+    pt_put(output, count ? "<i data-text=\"" : "<i class=\"no\" data-text=\"");
     pt_put_char(output, letter);
     pt_put_char(output, ' ');
-    if (options->branches == PT_BRANCHES_AS_PERCENT)
-        pt_put(output, pt_format_percent(
-                           (pt_ratio){PT_MAX(pt_saturating_add(count, other_count), 1), count})
-                           .text);
-    else
-        pt_html_put_count(output, options, count);
-    pt_put(output, "</i>");
+    if (options->branches != PT_BRANCHES_AS_PERCENT) {
+        end_count_label(output, options, count, "");
+        return;
+    }
+    pt_ratio share = {PT_MAX(pt_saturating_add(count, other_count), 1), count};
+    pt_put(output, pt_format_percent(share).text);
+    pt_put(output, "\"></i>");
 }
 
 static void put_label(pt_output *output, const pt_listing_options *options,
                       const pt_html_label *label) {
     if (label->kind == PT_LABEL_CONDITION) {
-        pt_put(output, label->missed ? "<i class=\"no condition\">C" : "<i class=\"condition\">C");
+        pt_put(output, label->missed ? "<i class=\"no condition\" data-text=\"C"
+                                     : "<i class=\"condition\" data-text=\"C");
         pt_put_u64(output, label->condition + 1);
-        pt_put(output, "</i>");
+        pt_put(output, "\"></i>");
+    } else if (label->kind == PT_LABEL_MACRO) {
+        pt_put(output, label->missed ? "<i class=\"lacks\" data-use=\"" : "<i data-use=\"");
+        pt_put_u64(output, label->use_column);
+        pt_put(output, "\"></i>");
     } else if (label->kind == PT_LABEL_MACRO_BRANCHES) {
-        pt_put(output, label->missed ? "<i class=\"no\">" : "<i>");
+        pt_put(output, label->missed ? "<i class=\"no\" data-text=\"" : "<i data-text=\"");
         pt_put_u64(output, label->outcomes.covered);
         pt_put_char(output, '/');
         pt_put_u64(output, label->outcomes.count);
-        pt_put(output, " branches</i>");
+        pt_put(output, " branches\"></i>");
     } else {
         const pt_branch *branch = label->branch;
         if (!branch->true_folded)
@@ -131,9 +153,8 @@ static void put_marked_text(pt_html_writer *writer, const pt_source_file *file, 
         text.unrun = is_unrun(segment, text.unrun) && !is_forgiven(file, segment);
         if (options->region_counts && segment && segment->is_entry && segment->has_count &&
             !segment->is_gap && segment->count != line->count) {
-            pt_put(text.output, "<i class=\"count\">");
-            pt_html_put_count(text.output, options, segment->count);
-            pt_put(text.output, "&times;</i>");
+            pt_put(text.output, "<i class=\"count\" data-text=\"");
+            end_count_label(text.output, options, segment->count, "&times;");
         }
     }
     set_mark(&text, false);
@@ -193,7 +214,8 @@ void pt_html_put_line(pt_html_writer *writer, const pt_html_listing *listing, co
                       const pt_html_label *labels, size_t label_count, bool has_id) {
     pt_output *output = writer->output;
     line_state state = NOT_CODE;
-    if (pt_line_is_excluded(listing->view.file, line->number, PT_EXCLUDE_LINE))
+    if (listing->part == PT_MAIN_PART &&
+        pt_line_is_excluded(listing->view.file, line->number, PT_EXCLUDE_LINE))
         state = EXCLUDED;
     else if (line->mapped)
         state = !line->count                                              ? MISSED

@@ -25,8 +25,9 @@ void pt_html_put_scripts(pt_output *output, pt_html_assets scripts) {
 }
 
 void pt_html_begin(pt_output *output, const pt_html_page *page) {
-    pt_put(output, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
-                   "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+    pt_put(output, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n");
+    pt_put(output, page->head ? page->head : "");
+    pt_put(output, "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
                    "<link rel=\"icon\" href=\"data:,\">\n<title>");
     pt_put_markup_text(output, page->title);
     pt_put(output, "</title>\n");

@@ -19,6 +19,7 @@ typedef struct {
     const char *root;
     pt_html_assets styles;
     pt_html_assets scripts;
+    const char *head; /* markup for the start of <head>, or NULL */
 } pt_html_page;
 
 /* Ends inside the top bar. Write an <h1> and any controls, then call pt_html_begin_main. */

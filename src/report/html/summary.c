@@ -195,17 +195,21 @@ void pt_html_put_tree(pt_output *output, const pt_listing_options *options,
                       const pt_html_folder *folder, const char *root) {
     tree self = {output, options, folder, pt_html_folder_totals(folder), root};
     pt_html_put_cards(output, options, &self.sum);
-    pt_put(output, "<div class=\"tools\"><input id=\"filter\" class=\"control\" type=\"search\" "
-                   "placeholder=\"Filter files (/)\" aria-label=\"Filter files\">"
-                   "<label><input id=\"only-misses\" type=\"checkbox\"> Only with misses</label>"
-                   "<button id=\"fold\" class=\"control\">Fold or unfold all</button></div>\n"
-                   "<table id=\"tree\">\n<thead><tr>"
-                   "<th aria-sort=\"ascending\"><button>File</button></th>"
-                   "<th class=\"number\"><button>Missed lines</button></th>");
+    pt_put(output,
+           "<div class=\"tools\"><input id=\"filter\" class=\"control\" type=\"search\" "
+           "placeholder=\"Find a file or function (/)\" aria-label=\"Find a file or function\">"
+           "<label><input id=\"only-misses\" type=\"checkbox\"> Only with misses</label>"
+           "<button id=\"fold\" class=\"control\">Fold or unfold all</button>"
+           "<button id=\"show-treemap\" class=\"control\" aria-pressed=\"false\">Treemap</button>"
+           "</div>\n<div id=\"treemap\" hidden></div>\n"
+           "<table id=\"tree\">\n<thead><tr>"
+           "<th aria-sort=\"ascending\"><button>File</button></th>"
+           "<th class=\"number\"><button>Missed lines</button></th>");
     for (pt_metric metric = 0; metric < PT_METRIC_COUNT; metric++)
         if (is_shown(options, &self.sum, metric))
             pt_putf(output, "<th><button>%s</button></th>", pt_metric_name(metric));
     pt_put(output, "</tr></thead>\n<tbody>\n");
     put_rows(&self, folder, 0);
-    pt_put(output, "</tbody>\n</table>\n<p id=\"no-match\" class=\"muted\" hidden>No files.</p>\n");
+    pt_put(output, "</tbody>\n</table>\n<p id=\"no-match\" class=\"muted\" hidden>No files.</p>\n"
+                   "<div id=\"found\" class=\"functions\" hidden><h2></h2><ol></ol></div>\n");
 }

@@ -2,13 +2,15 @@
 #ifndef PT_REPORT_HTML_SUMMARY_H
 #define PT_REPORT_HTML_SUMMARY_H
 
-#include "report/listing_options.h"
+#include "report/result.h"
 
 typedef struct {
     const pt_source_file *file;
     pt_string path;
     const char *page; /* from the top of the report; NULL if the report is one page */
     pt_totals totals;
+    const pt_file_change *change; /* against the baseline, or NULL */
+    pt_string search_rows;        /* its functions, as JSON */
 } pt_html_entry;
 
 /* Entries that share a folder, in the order of pt_html_compare_entries. */

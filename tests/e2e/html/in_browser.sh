@@ -16,4 +16,24 @@ echo '[[gnu::constructor]] void ready() {}' >tests/ready.cpp
 build cache src/*.cpp src/util/*.cpp tests/*.cpp -fcoverage-mcdc
 proftally run --format=html -o out -- ./cache
 proftally report --format=html -o single.html --ignore-filename-regex=huge
+proftally report --format=html -o adjacent.html src/util/unused.cpp src/huge.cpp
+
+# A second project, with macros, templates, long lines, exclusions, a baseline and a diff.
+mkdir second
+cd second || exit
+cp "$HERE/programs/misses.cpp" .
+{
+  echo '#include <stdlib.h>'
+  for i in {1..400}; do echo "int wide$i() { return 0; } //$(printf ' word%.0s' {1..90})"; done
+  echo 'int spare() { return 1; } // LCOV_EXCL_LINE'
+  echo '[[gnu::constructor]] void either() {'
+  printf '%s\n' '  if (getenv("BEFORE"))' '    wide1();' '  else' '    wide2();' '}'
+} >wide.cpp
+build p misses.cpp wide.cpp -fcoverage-mcdc -fno-rtti
+BEFORE=1 proftally run --format=snapshot -o base.tally -- ./p
+proftally run --format=html -o out --baseline=base.tally -- ./p
+proftally report --format=html -o single.html
+printf '%s\n' '--- a/misses.cpp' '+++ b/misses.cpp' '@@ -18 +18 @@' '-x' '+        return 1;' >change.diff
+proftally report --format=html -o changed --diff=change.diff
+cd .. || exit
 timeout 200 node "$HERE/browser/checks.js"

@@ -1,19 +1,12 @@
 // Uses the report of in_browser.sh as a person would.
 "use strict";
 const { deepEqual, equal, notEqual, ok } = require("node:assert/strict");
+const { press } = require("./keys.js");
+const more = require("./misses.js");
 const { withPage } = require("./chromium.js");
 
 const pageOf = (source) => `out/coverage${process.cwd()}/${source}.html`;
 const names = (page) => page.texts("#tree tbody th");
-
-async function press(page, keys) {
-  await page.type(keys);
-  return page.evaluate(() => {
-    const line = document.querySelector(":target");
-    const { top } = line.getBoundingClientRect();
-    return top > 0 && top < innerHeight ? line.id : `${line.id} is out of sight`;
-  });
-}
 
 async function checkTree(page) {
   await page.open("out/index.html");
@@ -36,7 +29,7 @@ async function checkTree(page) {
   await page.navigation(() => page.click("#tree a"));
   deepEqual(await page.texts("title"), ["src/cache.cpp"]);
   await page.navigation(() => page.click("h1 a + a"));
-  deepEqual(await names(page), all.slice(0, 5));
+  deepEqual(await names(page), ["src/", "cache.cpp", "huge.cpp", "util/", "unused.cpp"]);
 }
 
 async function checkListing(page) {
@@ -84,10 +77,13 @@ async function checkSinglePage(page) {
   await page.open("single.html");
   equal(await press(page, "n"), "L1");
   equal(await press(page, "n"), "F1-L11");
+  await page.type("u");
+  deepEqual(await page.evaluate(() => [scrollY, location.hash]), [0, ""]);
 }
 
 withPage(async (page) => {
-  for (const check of [checkTree, checkListing, checkHugeFile, checkSinglePage]) await check(page);
-  deepEqual(page.problems, []);
+  for (const check of [checkTree, checkListing, checkHugeFile, checkSinglePage, ...more])
+    await check(page).catch((error) => page.problems.push(error.stack));
+  ok(!page.problems.length, page.problems.join("\n"));
   deepEqual(page.requests.filter((url) => !/^(file|data):/.test(url)), []);
 });

@@ -98,9 +98,31 @@ class Page {
     return this.navigation(() => this.send("Page.navigate", { url }));
   }
 
+  reload() {
+    return this.navigation(() => this.send("Page.reload"));
+  }
+
+  // Waits for what a script of the page loads or does later.
+  async until(script, ...values) {
+    for (let tries = 0; !(await this.evaluate(script, ...values)); tries++)
+      if (tries === 300) throw new Error(`never true: ${script}`);
+  }
+
+  // The text of what can be seen.
+  shown(selector) {
+    return this.evaluate(
+      (target) =>
+        [...document.querySelectorAll(target)]
+          .filter((element) => element.checkVisibility())
+          .map((element) => element.textContent),
+      selector,
+    );
+  }
+
+  // `keys` is a string, or an array if it has names such as "Enter".
   async type(keys) {
     for (const key of keys)
-      await this.send("Input.dispatchKeyEvent", { type: "keyDown", key, text: key });
+      await this.send("Input.dispatchKeyEvent", { type: "keyDown", key, text: key.length > 1 ? "\r" : key });
   }
 
   click(selector) {

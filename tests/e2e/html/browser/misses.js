@@ -1,0 +1,174 @@
+// Follows misses through the second project of in_browser.sh.
+"use strict";
+const { deepEqual, equal, match, ok } = require("node:assert/strict");
+const { press } = require("./keys.js");
+
+const pageOf = (source, report = "out") => `second/${report}/coverage${process.cwd()}/second/${source}.html`;
+const found = async (page) => {
+  await page.until(() => !document.getElementById("found").hidden);
+  return page.texts("#found li");
+};
+
+async function checkMacros(page) {
+  await page.open(pageOf("misses.cpp"));
+  equal(await press(page, "m"), "L14");
+  deepEqual(await page.texts("#L13.hit > b"), ["3"]);
+  const notes = await page.shown(".note");
+  for (const note of ["in a macro, (b) was never false", "  vector A: (a) true, (b) false", "!c was never false"])
+    ok(notes.includes(note), note);
+  ok(!notes.includes("in a macro, c was never false"), "only the selected line speaks of its macros");
+  deepEqual(await page.shown(".expansion"), []);
+
+  await page.click("#L14 [data-use]");
+  await page.until(() => document.querySelector(".expansion[open] p"));
+  deepEqual(await page.texts(".expansion[open] > summary.lacks"), ["BOTH misses.cpp"]);
+  deepEqual(await page.texts(".expansion[open] p.part > b"), ["2"]);
+
+  await page.click("#L26 > a");
+  await page.until(() => document.querySelector("#L26:target + .shown"));
+  await page.type("e");
+  await page.until(() => document.querySelector(".expansion[open] p.miss"));
+  const states = () =>
+    [...document.querySelectorAll("#L26 ~ .expansion[open] > div > p")].map((line) => line.className);
+  deepEqual(await page.evaluate(states), ["part", "hit", "", "miss"]);
+}
+
+async function checkTextIsOnlyCode(page) {
+  await page.open(pageOf("misses.cpp"));
+  const copied = await page.evaluate(() => {
+    getSelection().setBaseAndExtent(document.getElementById("L17"), 0, document.getElementById("L19"), 0);
+    return getSelection().toString();
+  });
+  deepEqual(copied.split("\n").filter(Boolean), ["    if ((a < 1 || b) && !c)", "        return 1;"]);
+  for (const text of ["(a < 1 || b) && !c", "return BOTH(x, y)"])
+    ok(await page.evaluate((wanted) => find(wanted, true, false, true), text), text);
+}
+
+async function checkInstantiations(page) {
+  await page.open(pageOf("misses.cpp"));
+  await page.click(".functions > summary");
+  deepEqual(await page.texts(".functions li.part :is(var, summary)"), ["Box<int>::size()", "1 of 3 ran"]);
+  await page.click("li.part summary");
+  await page.until(() => document.querySelector("li.part .bad var[title]"));
+  ok((await page.texts("li.part .bad")).includes("0× Box<Box<…> >::size()"));
+  await page.click("li.part .whole");
+  match((await page.texts("li.part .bad")).join(), /Box<Box<AVeryLong\w+> >::size\(\)/);
+  await page.click("li.part .bad");
+  await page.until(() => document.querySelector("li.part details[open] p.miss"));
+}
+
+async function checkIndexKeepsItsView(page) {
+  const view = () => [
+    document.querySelector("[aria-sort=descending]")?.textContent,
+    document.getElementById("filter").value,
+    document.getElementById("only-misses").checked,
+    [...document.querySelectorAll("#tree tbody th")].map((cell) => cell.textContent),
+  ];
+  await page.open("out/index.html");
+  await page.click("thead .number button");
+  await page.click("#only-misses");
+  await page.type("/.cpp");
+  await page.click("#tree [style='--depth:1'] button");
+  const expected = ["Missed lines", ".cpp", true, ["src/", "cache.cpp", "huge.cpp", "util/"]];
+  deepEqual(await page.evaluate(view), expected);
+  await page.navigation(() => page.click("#tree a"));
+  await page.navigation(() => page.type("u"));
+  deepEqual(await page.evaluate(view), expected);
+  await page.reload();
+  deepEqual(await page.evaluate(view), expected);
+}
+
+async function checkSearch(page) {
+  await page.open(pageOf("wide.cpp"));
+  await page.navigation(() => page.type("/"));
+  await page.type("wide2");
+  equal((await found(page))[0], "1wide2() wide.cpp:3");
+  await page.navigation(() => page.type(["Enter"]));
+  equal(await press(page, ""), "L3");
+
+  await page.open("second/single.html");
+  await page.type("/lacks_a");
+  deepEqual(await found(page), ["2lacks_a_pair(int, int) misses.cpp:14"]);
+}
+
+async function checkLinksToLines(page) {
+  await page.open(pageOf("wide.cpp"));
+  for (let i = 0; i < 12; i++) await page.evaluate(() => scrollBy(0, 1500));
+  await page.evaluate(() => document.getElementById("L333").scrollIntoView());
+  await page.until(() => document.querySelector("#L333 > a").hash === "#L333");
+  await page.click("#L333 > a");
+  equal(await press(page, ""), "L333");
+  await page.reload();
+  for (let i = 0; i < 5; i++) await page.evaluate(() => {});
+  equal(await press(page, ""), "L333");
+}
+
+async function checkOnePage(page) {
+  await page.open("second/single.html", "#F1-L300");
+  equal(await press(page, ""), "F1-L300");
+  const underBar = () => document.elementFromPoint(100, document.querySelector(".top").offsetHeight + 8).textContent;
+  equal(await page.evaluate(underBar), "wide.cpp");
+
+  // One file ends in a miss, and the next starts with one.
+  await page.open("adjacent.html");
+  equal(await press(page, "nn"), "F1-L1");
+}
+
+async function checkNewAnswers(page) {
+  await page.open(pageOf("wide.cpp"));
+  deepEqual(await page.texts("p[id][data-change=lost] > a"), ["2", "405"]);
+  deepEqual(await page.texts("p[id][data-change=gained] > a"), ["3", "406", "407"]);
+  equal(await press(page, "xx"), "L405");
+  deepEqual(await page.shown("#L402.off + .note"), ["Excluded: LCOV_EXCL_LINE"]);
+
+  await page.open(pageOf("misses.cpp"));
+  await page.type("h");
+  const opacity = (id) => Number(getComputedStyle(document.getElementById(id)).backgroundColor.match(/[\d.]+(?=\))/));
+  ok((await page.evaluate(opacity, "L13")) > (await page.evaluate(opacity, "L16")));
+
+  await page.open("second/out/index.html");
+  await page.click("#show-treemap");
+  const boxes = await page.evaluate(() =>
+    [...document.querySelectorAll("#treemap a")].map((box) => [box.title, box.offsetWidth * box.offsetHeight]),
+  );
+  const [first, second] = boxes.map(([title, area]) => area / title.match(/(\d+) lines/)[1]);
+  ok(boxes.length === 2 && Math.abs(first / second - 1) < 0.02, `area follows size: ${boxes}`);
+  await page.navigation(() => page.click("#treemap a"));
+  deepEqual(await page.texts("title"), ["wide.cpp"]);
+
+  for (const path of ["second/changed/index.html", pageOf("misses.cpp", "changed")]) {
+    await page.open(path);
+    deepEqual(await page.shown(".notice"), ["These figures cover only the changed lines."]);
+  }
+}
+
+async function checkPhone(page) {
+  await page.resize(390, 800);
+  for (const path of ["out/index.html", "second/out/index.html", pageOf("misses.cpp"), "second/single.html"]) {
+    await page.open(path);
+    await page.type("?");
+    const misplaced = await page.evaluate(() =>
+      [...document.querySelectorAll(".top > :is(h1, button), #keys")]
+        .filter((element) => {
+          const { left, right, width } = element.getBoundingClientRect();
+          return left < 0 || right > 390 || width < (element.matches("h1") ? 300 : 20);
+        })
+        .map((element) => element.textContent),
+    );
+    deepEqual(misplaced, [], path);
+    equal(await page.evaluate(() => document.documentElement.scrollWidth), 390, path);
+  }
+  await page.resize(1200, 800);
+}
+
+module.exports = [
+  checkMacros,
+  checkTextIsOnlyCode,
+  checkInstantiations,
+  checkIndexKeepsItsView,
+  checkSearch,
+  checkLinksToLines,
+  checkOnePage,
+  checkNewAnswers,
+  checkPhone,
+];
