@@ -70,7 +70,9 @@ foreach(folder include/proftally lib/proftally/src/core lib/proftally/src/format
   file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
 endforeach()
 install_source(os/linux/build-id.cfg lib/proftally)
-install_source(${PROJECT_SOURCE_DIR}/include/proftally/runtime.h include/proftally)
+foreach(header runtime tests gtest_listener catch2_listener)
+  install_source(${PROJECT_SOURCE_DIR}/include/proftally/${header}.h include/proftally)
+endforeach()
 
 # The core is installed as source too, for users' cross compilers.
 file(GLOB core CONFIGURE_DEPENDS core/*.c core/*.h)

@@ -269,6 +269,7 @@ typedef struct {
     const char *since, *baseline;
     proftally_list include, exclude, exclude_macro, exclude_line, exclude_function;
     bool include_assertions, include_tests;
+    bool per_test;
 } proftally_report_options;
 
 /*
@@ -339,6 +340,34 @@ typedef struct {
 
 proftally_error *proftally_report_check(const proftally_report *report,
                                         const proftally_thresholds *thresholds, bool *passed);
+
+/* ---- Tests: the questions of `proftally tests` ---- */
+
+/* Each field after `context` is the command's option of the same name. */
+typedef struct {
+    size_t size;
+    proftally_warning_handler *warn;
+    void *context;
+    proftally_list from;   /* snapshots; with none, the last run that kept its tests apart */
+    proftally_list places; /* the command's arguments: "FILE", "FILE:LINE" or "FILE:FIRST-LAST" */
+    proftally_list function, ignore_changes, exclude;
+    const char *diff, *since, *source_root;
+    bool minimal;
+} proftally_tests_options;
+
+typedef struct {
+    const char *name;
+    const char *outcome; /* "passed", "failed", "skipped" or "unknown" */
+    const char *reason;  /* why it is listed; empty if nothing was asked */
+    double seconds;
+} proftally_test;
+
+/*
+ * The tests that answer any of the questions. Release them, with their texts, by one call of
+ * proftally_free. `*all` is set if a change selects every test, also those that are not known.
+ */
+proftally_error *proftally_tests_find(const proftally_tests_options *options,
+                                      proftally_test **tests, size_t *test_count, bool *all);
 
 #pragma GCC visibility pop
 

@@ -14,6 +14,8 @@ extern const pt_command pt_command_overlap;
 extern const pt_command pt_command_report;
 extern const pt_command pt_command_run;
 extern const pt_command pt_command_show;
+extern const pt_command pt_command_test;
+extern const pt_command pt_command_tests;
 
 /* The whole program, with the commands above as its subcommands. */
 extern const pt_command pt_program;

@@ -55,6 +55,8 @@ static pt_error *complete_settings(const pt_command *command, pt_parsed_argument
         (const pt_option *const[]){pt_run_option_table, pt_report_option_table, NULL}, parsed,
         settings));
     infer_format(settings);
+    settings->per_test |= command->wrap && pt_run_flags.only_affected;
+    settings->demands_coverage |= settings->per_test;
     if (settings->output.format == PT_REPORT_SNAPSHOT && !settings->output.path &&
         isatty(STDOUT_FILENO))
         return pt_error_new(PT_ERROR_USAGE,
@@ -67,6 +69,13 @@ const pt_option pt_run_option_table[] = {
      .help = "When to instrument Cargo's build (default: for cargo test, nextest run, run, bench)",
      .choice = &pt_run_flags.cargo,
      .choices = (const char *const[]){"auto", "always", "never", NULL}},
+    {.name = "affected",
+     .help = "Run only the tests that --since or --diff can affect, and record them again",
+     .flag = &pt_run_flags.only_affected},
+    {.name = "from",
+     .value_name = "FILE",
+     .help = "The snapshot that --affected asks (default: the earlier runs with --per-test)",
+     .list = &pt_run_flags.snapshots},
     {0},
 };
 
@@ -101,6 +110,13 @@ const pt_option pt_report_option_table[] = {
      .value_name = "FORMAT:PATH",
      .help = "One more output",
      .list = &pt_report_flags.writes},
+    {.name = "per-test",
+     .help = "Keep each test's coverage apart; for 'report', each raw profile is a test",
+     .flag = &pt_report_flags.per_test},
+    {.name = "ignore-changes",
+     .value_name = "GLOB",
+     .help = "Changes to the files that match affect no test",
+     .list = &pt_report_flags.ignored_changes},
     {.name = "hot",
      .value_name = "N",
      .help = "List the N lines and functions that ran most, in place of the table",

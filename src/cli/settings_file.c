@@ -7,6 +7,7 @@
 #include "os/folder.h"
 
 #define FILE_NAME "proftally.ini"
+#define GLOB_KEYS " include exclude ignore-changes "
 #define THRESHOLD_PREFIX "fail-under-"
 
 typedef struct {
@@ -119,12 +120,12 @@ static pt_error *resolve_value(const settings_reader *self, const pt_option *opt
                                 option->value_name, *value);
         before.size++;
         *value = after.data;
-    } else if (!pt_is_listed(" include exclude ", name) &&
+    } else if (!pt_is_listed(GLOB_KEYS, name) &&
                !(option->value_name &&
                  pt_is_listed(" FILE DIR ", pt_string_of(option->value_name)))) {
         return NULL;
     }
-    PT_TRY(anchor(self, before, pt_is_listed(" include exclude ", name), value));
+    PT_TRY(anchor(self, before, pt_is_listed(GLOB_KEYS, name), value));
     return pt_is_listed(" output write profile-dir ", name) ? confine(self, *value + before.size)
                                                             : NULL;
 }
@@ -143,8 +144,9 @@ static bool is_overridden(const settings_reader *self, const pt_option *option) 
                 return true;
     }
     return pt_option_was_given(self->parsed, option) &&
-           !pt_is_listed(
-               " exclude exclude-macro exclude-line exclude-function ignore-filename-regex ", name);
+           !pt_is_listed(" exclude exclude-macro exclude-line exclude-function ignore-changes "
+                         " ignore-filename-regex ",
+                         name);
 }
 
 /* A copy of `option` that stores into `gate`, where it would store into the project's. */

@@ -32,6 +32,11 @@ proftally_error *pt_publish_error(pt_error *error);
 /* Copies a caller's options, which may be NULL or of another version, into zeroed `known` ones. */
 pt_error *pt_import_options(const void *given, void *known, size_t known_size);
 
+/* A job only reads its settings. */
+static inline pt_words pt_borrow_list(proftally_list list) {
+    return (pt_words){.items = (const char **)list.items, .count = list.count};
+}
+
 /* Hands the contents of a memory output to the caller. */
 pt_error *pt_publish_bytes(pt_output *output, void **data, size_t *size);
 

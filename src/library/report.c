@@ -11,36 +11,32 @@ _Static_assert((int)PROFTALLY_FORMAT_TEXT == (int)PT_REPORT_TEXT &&
                    (int)PROFTALLY_FORMAT_EXCLUSIONS == (int)PT_REPORT_EXCLUSIONS,
                "the two lists of formats are in step");
 
-/* The job only reads its settings. */
-static pt_words borrow_list(proftally_list list) {
-    return (pt_words){.items = (const char **)list.items, .count = list.count};
-}
-
 static pt_error *build(proftally_list paths, const proftally_report_options *options,
                        pt_report *result) {
     proftally_report_options given = {0};
     PT_TRY(pt_import_options(options, &given, sizeof given));
     pt_report_settings settings = {
-        .binaries = borrow_list(given.binaries),
+        .binaries = pt_borrow_list(given.binaries),
         .skip_bad_profiles = given.skip_bad_inputs,
         .threads = given.threads,
         .source_root = given.source_root,
-        .selection = {.included = borrow_list(given.include),
-                      .excluded = borrow_list(given.exclude),
-                      .ignored = borrow_list(given.ignore_filename_regex),
+        .selection = {.included = pt_borrow_list(given.include),
+                      .excluded = pt_borrow_list(given.exclude),
+                      .ignored = pt_borrow_list(given.ignore_filename_regex),
                       .all_sources = given.all_sources},
-        .rules = {.macros = borrow_list(given.exclude_macro),
-                  .lines = borrow_list(given.exclude_line),
-                  .functions = borrow_list(given.exclude_function),
+        .rules = {.macros = pt_borrow_list(given.exclude_macro),
+                  .lines = pt_borrow_list(given.exclude_line),
+                  .functions = pt_borrow_list(given.exclude_function),
                   .include_assertions = given.include_assertions,
                   .include_tests = given.include_tests},
-        .path_equivalences = borrow_list(given.path_equivalence),
+        .path_equivalences = pt_borrow_list(given.path_equivalence),
         .diff = given.diff,
         .since = given.since,
         .baseline = given.baseline,
+        .per_test = given.per_test,
         .for_any_format = true,
     };
-    pt_words words = borrow_list(paths);
+    pt_words words = pt_borrow_list(paths);
     pt_relay relay;
     const pt_messenger *messenger = pt_relay_start(&relay, given.warn, given.context);
     return pt_relay_finish(&relay, pt_report_build(&words, &settings, messenger, result));

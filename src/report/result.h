@@ -3,6 +3,7 @@
 #define PT_REPORT_RESULT_H
 
 #include "coverage/compare/compare.h"
+#include "coverage/tests/index.h"
 #include "report/format.h"
 
 typedef struct pt_result {
@@ -10,6 +11,7 @@ typedef struct pt_result {
     const char *base;                /* the folder that paths are relative to */
     bool only_changes;               /* a diff limits `coverage` */
     const pt_comparison *comparison; /* of the whole project; NULL without a baseline */
+    const pt_test_index *tests;      /* NULL if none are known; its paths are relative to `base` */
 } pt_result;
 
 static inline pt_string pt_shown_path(const pt_result *result, const char *path) {

@@ -42,6 +42,18 @@ static pt_error *add_result_by_name(void *context, const char *path) {
                : NULL;
 }
 
+/* A run that kept its tests apart has said which they are. */
+static pt_error *add_tests(pt_report_job *job, const char *path, size_t first_profile) {
+    pt_test_inputs *tests = &job->inputs.tests;
+    size_t count_before = tests->starts.count;
+    if (pt_is_folder(path))
+        PT_TRY(pt_add_journals(tests, &(pt_run_files){path, ""}));
+    if (!job->settings->per_test || tests->starts.count > count_before)
+        return NULL;
+    return pt_add_profiles_as_tests(tests, job->profiles.files.items + first_profile,
+                                    job->profiles.files.count - first_profile);
+}
+
 /* Results beside profiles were most likely made from them, so only a folder without any gives its
  * own. */
 static pt_error *add_profiles(pt_report_job *job, const char *path) {
@@ -62,6 +74,7 @@ static pt_error *add_profiles(pt_report_job *job, const char *path) {
         job->inputs.profile_folder = path;
     }
     PT_TRY(pt_report_apply_record(job, &record));
+    PT_TRY(add_tests(job, path, count_before));
     if (!list->has_raw || !list->first_indexed)
         return NULL;
     return PT_SAY_WARNING(

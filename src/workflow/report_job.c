@@ -78,7 +78,8 @@ static pt_error *merge_by_binary(pt_report_job *job) {
     if (outcome.skipped.count)
         PT_TRY(PT_SAY_WARNING(job->messenger, "skipped %zu of %zu profiles", outcome.skipped.count,
                               count - outcome.vanished_count));
-    if (job->groups.count || job->inputs.is_whole_build) /* a crate may have no test yet */
+    if (job->groups.count || job->may_be_untested ||
+        job->inputs.is_whole_build) /* a crate may have no test yet */
         return NULL;
     error = pt_error_new(PT_ERROR_NOT_FOUND, "no profile has any counts");
     if (outcome.empty_count)
@@ -96,13 +97,17 @@ pt_error *pt_report_read(pt_report_job *job) {
 }
 
 pt_error *pt_report_load(pt_report_job *job, pt_report *report) {
-    if (job->profiles.files.count) {
-        bool is_untested = job->inputs.is_whole_build && job->pairing.binaries.count &&
-                           !job->pairing.orphans.count;
+    if (job->profiles.files.count || job->may_be_untested) {
+        bool is_untested = (job->inputs.is_whole_build || job->may_be_untested) &&
+                           job->pairing.binaries.count && !job->pairing.orphans.count;
         PT_TRY(is_untested ? NULL : pt_tell_of_orphans(job));
         job->inputs.pairing = &job->pairing;
         job->inputs.objects = &job->finder.objects;
     }
+    PT_SCOPED(pt_record_source_free) pt_record_source records = {.origin = PT_FROM_EITHER,
+                                                                 .finder = &job->finder};
+    job->correlator = pt_correlator_of(&records);
+    job->inputs.correlator = &job->correlator;
     PT_TRY(pt_load_results(&job->sources, &job->inputs, report));
     for (size_t i = 0; i < job->groups.count; i++) /* they have the names */
         pt_arena_adopt(&report->coverage.arena, &job->groups.items[i].profile.arena);
@@ -115,6 +120,7 @@ void pt_report_job_free(pt_report_job *job) {
     pt_profile_groups_free(&job->groups);
     pt_input_list_free(&job->profiles);
     PT_VECTOR_FREE(&job->places);
+    pt_test_inputs_free(&job->inputs.tests);
     PT_VECTOR_FREE(&job->inputs.snapshots);
     PT_VECTOR_FREE(&job->inputs.tracefiles);
     pt_report_sources_free(&job->sources);

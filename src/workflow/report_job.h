@@ -20,9 +20,11 @@ typedef struct {
     pt_input_list profiles; /* the caller fills this in */
     pt_report_inputs inputs;
     bool has_record, has_plain_input; /* profiles with and without a run's record */
+    bool may_be_untested;             /* a run has left out tests, and so perhaps all */
     pt_profile_groups groups;
     pt_finder finder;
     pt_pairing pairing;
+    pt_correlator correlator; /* while the report is loaded */
 } pt_report_job;
 
 /* Checks the settings, so that no mistake in them comes to light only after a long test run. */

@@ -3,6 +3,7 @@
 #include "workflow/merge.h"
 #include "workflow/run_places.h"
 #include "workflow/run_pools.h"
+#include "workflow/tests.h"
 
 static pt_error *no_profile_error(pt_report_job *job, const pt_run *run) {
     pt_error *error = pt_error_new(PT_ERROR_NOT_FOUND, "'%s' wrote no profile", run->command[0]);
@@ -66,13 +67,27 @@ static pt_error *write_report(pt_report_job *job, const pt_run *run, pt_run_resu
     PT_TRY(pt_report_write_all(&report, job->settings, job->messenger, true, &sum));
     PT_TRY(pt_warn_of_shared_pools(job, &run->noted));
     result->kind = PT_RUN_REPORTED;
+    PT_TRY(report.tests.tests.count ? pt_keep_tests(run->folder.path, &report.tests, job->messenger)
+                                    : NULL);
     result->misses = pt_apply_gates(&report, job->settings, &sum, job->messenger);
     return NULL;
 }
 
 static pt_error *conclude(pt_report_job *job, pt_run *run, pt_run_result *result) {
-    if (!job->profiles.files.count)
+    if (!job->profiles.files.count && !job->may_be_untested)
         return no_profile_error(job, run);
+    if (job->settings->per_test)
+        PT_TRY(pt_add_journals(&job->inputs.tests, &run->folder.own));
+    if (job->settings->per_test && !job->inputs.tests.starts.count)
+        PT_TRY(job->may_be_untested
+                   ? PT_SAY_NOTE(job->messenger, "no test is affected")
+                   : pt_error_advise(
+                         pt_error_new(PT_ERROR_NOT_FOUND,
+                                      "'%s' ran no test that --per-test could tell apart",
+                                      run->command[0]),
+                         "give it ctest, 'meson test', 'cargo test', 'cargo nextest run' or a "
+                         "googletest or Catch2 program, or start each test with 'proftally test "
+                         "NAME -- COMMAND'"));
     pt_error *error = pt_report_read(job);
     error = error ? error : pt_find_strays(job, run);
     if (!error && is_pgo_build(job))
@@ -87,10 +102,45 @@ static pt_error *start_command(pt_report_job *job, pt_run *run, pt_child_ending 
     PT_SCOPED(pt_vector_release) pt_words variables = {0};
     bool by_build_id = !cargo->instruments && pt_can_pool_by_build_id(job, run->command);
     PT_TRY(pt_add_run_variables(&run->folder, by_build_id, &variables));
-    PT_TRY_ALLOC(pt_copy_words(&variables, &cargo->variables, &run->folder.arena) &&
-                 PT_PUSH(&variables, NULL));
-    return pt_run_in_foreground(cargo->is_active ? cargo->command.items : run->command,
-                                variables.items, ending);
+    PT_TRY_ALLOC(pt_copy_words(&variables, &cargo->variables, &run->folder.arena));
+    const char *const *command = cargo->is_active ? cargo->command.items : run->command;
+    if (job->settings->per_test) {
+        run->tests.folder = &run->folder;
+        PT_TRY(pt_start_per_test(&run->tests, command, &variables));
+        command = run->tests.command.items;
+    }
+    PT_TRY_ALLOC(PT_PUSH(&variables, NULL));
+    PT_TRY(pt_run_in_foreground(command, variables.items, ending));
+    return pt_end_per_test(&run->tests, ending);
+}
+
+static pt_error *find_unaffected_tests(pt_report_job *job, pt_run *run, const pt_words *snapshots) {
+    if (!job->sources.has_diff)
+        return pt_error_new(PT_ERROR_USAGE, "--affected needs --since=REF or --diff=FILE");
+    pt_arena *arena = &run->folder.arena;
+    const char *kept = pt_kept_tests_path(run->folder.path, arena);
+    PT_TRY_ALLOC(kept);
+    if (!snapshots->count && !pt_is_regular_file(kept))
+        return PT_SAY_NOTE(job->messenger, "all tests are selected: no run has recorded them yet");
+    pt_test_question question = {.snapshots =
+                                     snapshots->count ? *snapshots : (pt_words){&kept, 1, 1},
+                                 .changes = &job->sources.changes};
+    PT_SCOPED(pt_test_answer_free) pt_test_answer answer = {0};
+    PT_TRY(pt_load_tests(&question.snapshots, job->settings, &answer));
+    PT_TRY(pt_ask_tests(&question, job->settings, job->messenger, &answer));
+    for (size_t i = 0; i < answer.index.tests.count; i++) {
+        const char *name = answer.index.tests.items[i].name;
+        if (*name && !pt_is_chosen(&answer.choice, i))
+            PT_TRY(pt_add_word(&run->tests.unaffected, arena, "%s", name));
+    }
+    size_t count = run->tests.unaffected.count;
+    job->may_be_untested = run->tests.is_selective = count > 0;
+    PT_TRY(count
+               ? PT_SAY_NOTE(job->messenger,
+                             "leaving out %zu of %zu known tests, which the changes do not affect",
+                             count, count + answer.order.count)
+               : NULL);
+    return snapshots->count ? pt_keep_tests(run->folder.path, &answer.index, job->messenger) : NULL;
 }
 
 pt_error *pt_run_command(const char *const *command, const pt_run_settings *how,
@@ -107,6 +157,7 @@ pt_error *pt_run_command(const char *const *command, const pt_run_settings *how,
         return pt_default_is_linked(folder, "--profile-dir=DIR");
     PT_TRY(pt_error_advise(pt_run_folder_open(&run.folder, folder, !settings->profile_folder),
                            "--profile-dir=DIR chooses another place for the profiles"));
+    PT_TRY(how->only_affected ? find_unaffected_tests(&job, &run, &how->snapshots) : NULL);
     PT_TRY(start_command(&job, &run, ending));
     PT_TRY(pt_gather_run(&job, &run));
     if (ending->interrupted && ending->exit_code)

@@ -7,6 +7,7 @@
 #include "workflow/run/strays.h"
 
 void pt_run_free(pt_run *run) {
+    pt_per_test_run_free(&run->tests);
     PT_VECTOR_FREE(&run->noted);
     pt_run_record_free(&run->record);
     pt_cargo_build_free(&run->cargo);

@@ -4,6 +4,7 @@
 
 #include "workflow/cargo/cargo.h"
 #include "workflow/report_job.h"
+#include "workflow/tests/runners.h"
 
 typedef struct {
     const char *const *command; /* as the user gave it */
@@ -11,6 +12,7 @@ typedef struct {
     pt_cargo_build cargo;
     pt_words noted;       /* the binaries that have told us where they are */
     pt_run_record record; /* its own, without those of inner runs */
+    pt_per_test_run tests;
 } pt_run;
 
 void pt_run_free(pt_run *run);

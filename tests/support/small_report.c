@@ -23,7 +23,7 @@ static pt_error *write_formats(const pt_coverage *coverage, pt_totals *sum) {
     PT_SCOPED(pt_output_free) pt_output output = {0};
     PT_TRY(pt_compare(coverage, coverage, NULL, NULL, &comparison));
     for (size_t i = 0; i < PT_COUNT_OF(exporters); i++)
-        PT_TRY(exporters[i](&(pt_result){coverage, "/", false, &comparison},
+        PT_TRY(exporters[i](&(pt_result){coverage, "/", .comparison = &comparison},
                             &(pt_listing_options){0}, &output, sum));
     return pt_export_json(coverage, &(pt_export_options){0}, &output, sum);
 }
@@ -32,7 +32,7 @@ static pt_error *add_snapshot_to_itself(const pt_coverage *coverage, pt_named_co
                                         pt_coverage *sum) {
     PT_SCOPED(pt_output_free) pt_output snapshot = {0};
     pt_snapshot_origin origin = {"/", NULL};
-    PT_TRY(pt_put_snapshot(&snapshot, coverage, &origin, &(pt_totals){0}));
+    PT_TRY(pt_put_snapshot(&snapshot, coverage, &(pt_test_index){0}, &origin, &(pt_totals){0}));
     for (size_t i = 0; i < 2; i++) {
         PT_TRY(pt_parse_snapshot(pt_bytes_of_string(pt_output_text(&snapshot)), keep_stored_root,
                                  NULL, &(pt_coverage_options){.threads = 1}, &parts[i].coverage,

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "coverage/tests/index.h"
 
 #include <sqlite3.h>
 
@@ -37,5 +38,20 @@ static inline uint64_t pt_add_to_digest(uint64_t digest, pt_string field) {
     pt_store64_le(both + sizeof digest, pt_stored_hash(field));
     return pt_stored_hash((pt_string){(const char *)both, sizeof both});
 }
+
+/* Checks the header, and reads the database in place. Close it after a failure too. */
+pt_error *pt_open_snapshot(pt_bytes contents, sqlite3 **opened);
+
+/* A copy with a NUL after it, or no data for NULL. */
+pt_error *pt_copy_column(sqlite3_stmt *query, int column, pt_arena *arena, pt_string *copy);
+
+/* `*value` is NULL if the table lacks the key. */
+pt_error *pt_read_about(sqlite3 *database, const char *key, pt_arena *arena, const char **value);
+
+/* Says of a fault in the contents that the snapshot is damaged. `error` may be NULL. */
+pt_error *pt_explain_damage(pt_error *error);
+
+/* Makes and fills the tables of tests. */
+pt_error *pt_insert_tests(sqlite3 *database, const pt_test_index *index, uint64_t *digest);
 
 #endif

@@ -76,22 +76,22 @@ static pt_error *check_header(pt_bytes contents) {
 }
 
 /* The file may come from anywhere, so nothing in its schema is allowed to run. */
-static pt_error *open_database(snapshot_reader *self, pt_bytes contents) {
-    PT_TRY_ALLOC(sqlite3_open(":memory:", &self->database) == SQLITE_OK);
-    sqlite3_db_config(self->database, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
-    sqlite3_db_config(self->database, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
-    sqlite3_db_config(self->database, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
-    sqlite3_drop_modules(self->database, NULL);
-    sqlite3_limit(self->database, SQLITE_LIMIT_LENGTH,
-                  (int)PT_MIN(contents.size, (size_t)INT32_MAX));
+pt_error *pt_open_snapshot(pt_bytes contents, sqlite3 **opened) {
+    PT_TRY(check_header(contents));
+    PT_TRY_ALLOC(sqlite3_open(":memory:", opened) == SQLITE_OK);
+    sqlite3 *database = *opened;
+    sqlite3_db_config(database, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
+    sqlite3_db_config(database, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+    sqlite3_db_config(database, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
+    sqlite3_drop_modules(database, NULL);
+    sqlite3_limit(database, SQLITE_LIMIT_LENGTH, (int)PT_MIN(contents.size, (size_t)INT32_MAX));
     int64_t size = (int64_t)contents.size;
-    return pt_check_database(self->database,
-                             sqlite3_deserialize(self->database, "main", (uint8_t *)contents.data,
-                                                 size, size, SQLITE_DESERIALIZE_READONLY));
+    return pt_check_database(database,
+                             sqlite3_deserialize(database, "main", (uint8_t *)contents.data, size,
+                                                 size, SQLITE_DESERIALIZE_READONLY));
 }
 
-/* A copy with a NUL after it, or no data for NULL. */
-static pt_error *copy_column(sqlite3_stmt *query, int column, pt_arena *arena, pt_string *copy) {
+pt_error *pt_copy_column(sqlite3_stmt *query, int column, pt_arena *arena, pt_string *copy) {
     const char *data = sqlite3_column_blob(query, column);
     *copy = (pt_string){data, (size_t)sqlite3_column_bytes(query, column)};
     if (data)
@@ -99,17 +99,21 @@ static pt_error *copy_column(sqlite3_stmt *query, int column, pt_arena *arena, p
     return NULL;
 }
 
-static pt_error *read_about(const snapshot_reader *self, const char *key, const char **value) {
+pt_error *pt_read_about(sqlite3 *database, const char *key, pt_arena *arena, const char **value) {
     PT_SCOPED(pt_close_statement) sqlite3_stmt *query = NULL;
     PT_TRY(pt_check_database(
-        self->database, sqlite3_prepare_v2(self->database, "SELECT value FROM about WHERE key = ?",
-                                           -1, &query, NULL)));
+        database,
+        sqlite3_prepare_v2(database, "SELECT value FROM about WHERE key = ?", -1, &query, NULL)));
     sqlite3_bind_text(query, 1, key, -1, SQLITE_STATIC);
-    PT_TRY(pt_check_database(self->database, sqlite3_step(query)));
+    PT_TRY(pt_check_database(database, sqlite3_step(query)));
     pt_string text;
-    PT_TRY(copy_column(query, 0, &self->builder.coverage->arena, &text));
+    PT_TRY(pt_copy_column(query, 0, arena, &text));
     *value = text.data;
     return NULL;
+}
+
+static pt_error *read_about(const snapshot_reader *self, const char *key, const char **value) {
+    return pt_read_about(self->database, key, &self->builder.coverage->arena, value);
 }
 
 static pt_error *read_rows(snapshot_reader *self, size_t file_size) {
@@ -125,7 +129,7 @@ static pt_error *read_rows(snapshot_reader *self, size_t file_size) {
     while (query && is_whole && (status = sqlite3_step(query)) == SQLITE_ROW) {
         pt_string fields[FIELD_COUNT];
         for (int i = 0; i < FIELD_COUNT; i++) {
-            PT_TRY(copy_column(query, i, &self->scratch, &fields[i]));
+            PT_TRY(pt_copy_column(query, i, &self->scratch, &fields[i]));
             digest = pt_add_to_digest(digest, fields[i]);
             size += fields[i].size;
         }
@@ -212,7 +216,7 @@ static pt_error *add_functions(snapshot_reader *self) {
 static pt_error *read_snapshot(snapshot_reader *self, pt_bytes contents,
                                pt_root_chooser *choose_root, void *context,
                                pt_snapshot_origin *origin) {
-    PT_TRY(open_database(self, contents));
+    PT_TRY(pt_open_snapshot(contents, &self->database));
     const char *binary_counts = NULL, *example = NULL;
     PT_TRY(read_about(self, "root", &origin->root));
     PT_TRY(read_about(self, "commit", &origin->commit));
@@ -239,8 +243,10 @@ pt_error *pt_parse_snapshot(pt_bytes contents, pt_root_chooser *choose_root, voi
                             const pt_coverage_options *options, pt_coverage *coverage,
                             pt_snapshot_origin *origin) {
     PT_SCOPED(free_reader) snapshot_reader self = {.builder = pt_builder_start(coverage, options)};
-    PT_TRY(check_header(contents));
-    pt_error *error = read_snapshot(&self, contents, choose_root, context, origin);
+    return pt_explain_damage(read_snapshot(&self, contents, choose_root, context, origin));
+}
+
+pt_error *pt_explain_damage(pt_error *error) {
     if (!error || error->code != PT_ERROR_MALFORMED)
         return error;
     pt_error *explained =

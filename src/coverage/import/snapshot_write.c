@@ -64,7 +64,7 @@ typedef struct {
     pack_worker *workers;
     unsigned threads;
     sqlite3 *database;
-    uint64_t digest;
+    uint64_t digest, tests_digest;
     pt_arena arena;
 } snapshot_writer;
 
@@ -223,18 +223,20 @@ static pt_error *insert_files(snapshot_writer *self) {
     return NULL;
 }
 
-static pt_error *insert_about(snapshot_writer *self, const char *commit) {
+static pt_error *insert_about(snapshot_writer *self, const char *commit, bool has_tests) {
     char created[sizeof "2027-01-31T23:59:59Z"] = "";
     strftime(created, sizeof created, "%Y-%m-%dT%H:%M:%SZ",
              gmtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
     const char *digest = pt_arena_format(&self->arena, "%016" PRIx64, self->digest);
-    PT_TRY_ALLOC(digest);
+    const char *tests_digest = pt_arena_format(&self->arena, "%016" PRIx64, self->tests_digest);
+    PT_TRY_ALLOC(digest && tests_digest);
     const char *const rows[][2] = {{"writer", "proftally " PT_VERSION},
                                    {"created", created},
                                    {"root", self->root},
                                    {"commit", commit},
                                    {"binary_counts", self->coverage->binary_counts ? "1" : "0"},
-                                   {"digest", digest}};
+                                   {"digest", digest},
+                                   {"tests_digest", has_tests ? tests_digest : NULL}};
     PT_SCOPED(pt_close_statement) sqlite3_stmt *insert = NULL;
     PT_TRY(pt_check_database(
         self->database,
@@ -248,7 +250,8 @@ static pt_error *insert_about(snapshot_writer *self, const char *commit) {
 }
 
 pt_error *pt_put_snapshot(pt_output *output, const pt_coverage *coverage,
-                          const pt_snapshot_origin *origin, pt_totals *sum) {
+                          const pt_test_index *tests, const pt_snapshot_origin *origin,
+                          pt_totals *sum) {
     PT_SCOPED(free_writer) snapshot_writer self = {.coverage = coverage, .root = origin->root};
     PT_TRY(list_rows(&self));
     self.threads = pt_thread_count(coverage->threads, self.rows.count);
@@ -265,7 +268,9 @@ pt_error *pt_put_snapshot(pt_output *output, const pt_coverage *coverage,
                                          SQLITE_DESERIALIZE_RESIZEABLE) == SQLITE_OK);
     PT_TRY(pt_check_database(self.database, sqlite3_exec(self.database, schema, NULL, NULL, NULL)));
     PT_TRY(insert_files(&self));
-    PT_TRY(insert_about(&self, origin->commit));
+    if (tests->tests.count)
+        PT_TRY(pt_insert_tests(self.database, tests, &self.tests_digest));
+    PT_TRY(insert_about(&self, origin->commit, tests->tests.count));
     PT_TRY(
         pt_check_database(self.database, sqlite3_exec(self.database, "COMMIT", NULL, NULL, NULL)));
     sqlite3_int64 size = 0;

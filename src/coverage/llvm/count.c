@@ -2,7 +2,7 @@
 #include "coverage/llvm/counters.h"
 #include "coverage/llvm/decode.h"
 #include "coverage/llvm/evaluation.h"
-#include "coverage/llvm/stray_parts.h"
+#include "coverage/llvm/repairs.h"
 #include "coverage/totals.h"
 #include "os/parallel.h"
 

@@ -4,7 +4,7 @@
  */
 #include "coverage/llvm/decode.h"
 
-#include "coverage/llvm/stray_parts.h"
+#include "coverage/llvm/repairs.h"
 
 enum {
     EXPANSION_FLAG = 1 << PT_TAG_BITS,

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "coverage/llvm/decode.h"
 #include "coverage/llvm/records.h"
+#include "coverage/llvm/single.h"
 
 pt_coverage_mapping *pt_mapping_new(const pt_mapping_options *options) {
     pt_coverage_mapping *mapping = malloc(sizeof *mapping);
@@ -121,4 +122,75 @@ pt_error *pt_list_mapped_functions(const char *path, pt_function_key **keys, siz
     *count = list.count;
     list.items = NULL;
     return NULL;
+}
+
+size_t pt_mapped_function_count(const pt_coverage_mapping *mapping) {
+    return mapping->records.count;
+}
+
+pt_error *pt_add_mapped_files(const pt_coverage_mapping *mapping, pt_coverage_builder *builder,
+                              pt_arena *arena, pt_source_file ***files) {
+    PT_TRY_ALLOC(*files = PT_ARENA_NEW(arena, pt_source_file *, mapping->files.count));
+    for (size_t i = 0; i < mapping->files.count; i++) {
+        const pt_mapped_file *file = &mapping->files.items[i];
+        PT_TRY(pt_builder_add_file(builder, file->path, file->is_source, &(*files)[i]));
+    }
+    return NULL;
+}
+
+static bool states_id(const pt_profile *profile, const pt_mapped_image *image) {
+    for (size_t i = 0; i < profile->binary_ids.count; i++)
+        if (pt_bytes_equal(profile->binary_ids.items[i], image->build_id))
+            return true;
+    return false;
+}
+
+/* `*fit` is the number of compiled functions that the profile has, less those that it lacks. */
+static pt_error *link_image(const pt_coverage_mapping *mapping, const pt_mapped_image *image,
+                            const pt_profile *profile, pt_function_links *links, int64_t *fit) {
+    for (const pt_record_run *run = image->runs; run < image->runs + image->run_count; run++) {
+        for (uint32_t i = run->first; i < run->first + run->count; i++) {
+            const pt_function_record *record = &mapping->records.items[i];
+            const pt_function *counts = pt_profile_match(profile, record->name_md5, record->hash);
+            *fit += counts ? 1 : record->is_placeholder ? 0 : -1;
+            PT_TRY_ALLOC(PT_PUSH(links, (pt_function_link){i, counts}));
+        }
+    }
+    return NULL;
+}
+
+pt_error *pt_link_functions(const pt_coverage_mapping *mapping, const pt_profile *profile,
+                            pt_function_links *links) {
+    int64_t best = profile->binary_ids.count ? INT64_MIN : 1;
+    size_t start = links->count;
+    for (size_t i = 0; i < mapping->binaries.count; i++) {
+        for (const pt_mapped_image *image = mapping->binaries.items[i].images; image;
+             image = image->next) {
+            if (profile->binary_ids.count && !states_id(profile, image))
+                continue;
+            size_t first = links->count;
+            int64_t fit = 0;
+            PT_TRY(link_image(mapping, image, profile, links, &fit));
+            if (fit < best) {
+                links->count = first;
+            } else if (fit > best && first > start) {
+                memmove(links->items + start, links->items + first,
+                        (links->count - first) * sizeof *links->items);
+                links->count -= first - start;
+            }
+            best = PT_MAX(best, fit);
+        }
+    }
+    return NULL;
+}
+
+pt_error *pt_evaluate_single(const pt_coverage_mapping *mapping, uint32_t number,
+                             const pt_function_counts *counts, pt_evaluator *evaluator,
+                             pt_coverage_function *function) {
+    pt_function_mapping decoded = mapping->decoded[number];
+    decoded.decision_count = 0;
+    *function =
+        (pt_coverage_function){.name = mapping->names[number],
+                               .is_placeholder = mapping->records.items[number].is_placeholder};
+    return pt_evaluate_function(evaluator, &decoded, counts, function);
 }

@@ -18,4 +18,10 @@ pt_error *pt_repair_counts(const pt_function_mapping *mapping, pt_coverage_funct
  */
 void pt_find_dead_code(const pt_function_mapping *mapping, pt_coverage_function *function);
 
+/* stray_parts.c. Gives a site to each part that has none, and sets `has_stray_parts`. */
+pt_error *pt_place_stray_parts(pt_function_mapping *function);
+
+/* Takes those sites away again from `parts`, a copy of those of `function`. */
+void pt_unplace_stray_parts(const pt_function_mapping *function, pt_part_mapping *parts);
+
 #endif

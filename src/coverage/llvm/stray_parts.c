@@ -6,7 +6,7 @@
  * The counters tell where that is. A stray part is nearly always a condition, and the region that
  * it guards starts right after it and has the counter of one of its outcomes.
  */
-#include "coverage/llvm/stray_parts.h"
+#include "coverage/llvm/repairs.h"
 
 #include "base/hash.h"
 #include "base/map.h"

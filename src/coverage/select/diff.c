@@ -74,14 +74,14 @@ static pt_error *find_file(pt_diff *diff, const char *path, pt_changed_file **fi
     PT_TRY_ALLOC(pt_map_add(&diff->by_path, key, diff->files.count) &&
                  PT_PUSH(&diff->files, (pt_changed_file){.path = path, .old_path = path}));
     *file = &diff->files.items[diff->files.count - 1];
-    PT_TRY_ALLOC(PT_PUSH(&(*file)->runs, (pt_diff_run){ALL_LINES, 1, 0}));
+    PT_TRY_ALLOC(PT_PUSH(&(*file)->runs, (pt_diff_run){.count = ALL_LINES, .old_line = 1}));
     return NULL;
 }
 
 /* At most `count` lines from the front of the earlier runs. Past their end, lines count as new. */
 static pt_diff_run take_lines(parser *self, uint32_t count) {
     if (self->taken_runs == self->earlier.count)
-        return (pt_diff_run){count, 0, 0};
+        return (pt_diff_run){.count = count};
     pt_diff_run *next = &self->earlier.items[self->taken_runs], taken = *next;
     taken.count = PT_MIN(count, next->count);
     next->count -= taken.count;
@@ -112,6 +112,7 @@ static pt_error *rename_file(parser *self) {
     PT_TRY(find_file(self->diff, self->renamed_to, &file));
     pt_changed_file *old = &self->diff->files.items[from], moved = *old;
     old->runs = file->runs;
+    old->removed = file->removed;
     old->is_gone = true;
     moved.path = self->renamed_to;
     moved.had_git_prefix = true;
@@ -165,6 +166,8 @@ static pt_error *read_hunk_line(parser *self, bool in_old, bool in_new, pt_strin
         return malformed(self, "this patch does not follow from the earlier one to the same file; "
                                "give patches oldest first, or one diff of the whole change");
     run.text_hash = hash;
+    run.text = (pt_string){pt_arena_string(&self->diff->arena, text), text.size};
+    PT_TRY_ALLOC(run.text.data && (in_new || !run.old_line || PT_PUSH(&self->file->removed, run)));
     self->file->lacks_lines |= !self->line_count && pt_consume_prefix(&text, "Subproject commit ");
     return in_new ? add_run(self, run) : NULL;
 }
@@ -301,7 +304,7 @@ pt_error *pt_diff_add_new_file(pt_diff *diff, pt_string path) {
     PT_TRY(find_file(diff, copy, &file));
     file->old_path = NULL;
     file->had_git_prefix = true;
-    file->runs.items[0] = (pt_diff_run){ALL_LINES, 0, 0};
+    file->runs.items[0] = (pt_diff_run){.count = ALL_LINES};
     file->runs.count = 1;
     return NULL;
 }
@@ -326,8 +329,10 @@ bool pt_adds_lines_in(pt_diff_cursor *cursor, pt_line_range lines) {
 }
 
 void pt_diff_free(pt_diff *diff) {
-    for (size_t i = 0; i < diff->files.count; i++)
+    for (size_t i = 0; i < diff->files.count; i++) {
         PT_VECTOR_FREE(&diff->files.items[i].runs);
+        PT_VECTOR_FREE(&diff->files.items[i].removed);
+    }
     PT_VECTOR_FREE(&diff->files);
     pt_map_free(&diff->by_path);
     pt_arena_free(&diff->arena);

@@ -10,6 +10,7 @@ typedef struct {
     uint32_t count;
     uint32_t old_line;  /* where the first was; 0 if they are new */
     uint32_t text_hash; /* pt_line_hash of a single line that the diff shows, or 0 */
+    pt_string text;     /* of such a line */
 } pt_diff_run;
 
 typedef PT_VECTOR(pt_diff_run) pt_diff_runs;
@@ -21,7 +22,8 @@ typedef struct {
     bool is_gone;     /* deleted, or renamed to another entry */
     bool lacks_lines; /* the diff only says that it differs: a binary file, or a submodule */
     size_t patch_count;
-    pt_diff_runs runs; /* from line 1 on; the last reaches past any file's end */
+    pt_diff_runs runs;    /* from line 1 on; the last reaches past any file's end */
+    pt_diff_runs removed; /* single lines of the old version, in no set order */
 } pt_changed_file;
 
 typedef struct {

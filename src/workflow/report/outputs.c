@@ -141,7 +141,7 @@ static pt_error *put_snapshot(const pt_report *report, pt_output *output, pt_tot
     pt_snapshot_origin origin = {report->result.base, report->commit};
     if (!report->has_stored_input && report->project.root_is_known)
         origin.commit = pt_git_commit(report->project.root, &arena);
-    return pt_put_snapshot(output, &report->coverage, &origin, sum);
+    return pt_put_snapshot(output, &report->coverage, &report->tests, &origin, sum);
 }
 
 pt_error *pt_report_put(const pt_report *report, const pt_report_output *how, pt_output *output,

@@ -14,12 +14,14 @@ typedef struct {
     pt_report *report;
     PT_VECTOR(pt_named_coverage) parts;
     const char *snapshot_root; /* one for all snapshots, so that their files are the same files */
+    pt_coverage_mapping *mapping; /* kept only if there are tests to index */
 } loader;
 
 static void free_parts(loader *self) {
     for (size_t i = 0; i < self->parts.count; i++)
         pt_coverage_free(&self->parts.items[i].coverage);
     PT_VECTOR_FREE(&self->parts);
+    pt_mapping_free(&self->mapping);
 }
 
 static pt_error *new_part(loader *self, const char *name, pt_coverage **coverage) {
@@ -89,7 +91,7 @@ static pt_error *load_profiles(loader *self) {
                                      .borrow_names = true,
                                      .keep_function = sources->is_refused ? keep_function : NULL};
     bool needs_names = sources->needs_names || sources->is_refused || inputs->snapshots.count ||
-                       inputs->tracefiles.count;
+                       inputs->tracefiles.count || inputs->tests.starts.count;
     PT_SCOPED(pt_mapping_free) pt_coverage_mapping *mapping = pt_mapping_new(
         &(pt_mapping_options){.threads = options.model.threads, .skip_names = !needs_names});
     PT_TRY_ALLOC(mapping);
@@ -100,6 +102,10 @@ static pt_error *load_profiles(loader *self) {
     PT_TRY(pt_sources_loaded(
         sources, pt_mapping_evaluate(mapping, binaries.items, binaries.count, &options, coverage)));
     PT_TRY(pt_sources_mark(sources, coverage));
+    if (inputs->tests.starts.count) {
+        self->mapping = mapping;
+        mapping = NULL;
+    }
     return check_freshness(self, coverage);
 }
 
@@ -135,6 +141,9 @@ static pt_error *load_snapshot(loader *self, const char *path) {
     PT_TRY(pt_read_file(path, &scratch, &contents));
     PT_TRY(new_part(self, path, &coverage));
     PT_TRY(pt_error_in_file(parse_snapshot(self, contents, coverage, &commit), path));
+    PT_SCOPED(pt_test_index_free) pt_test_index tests = {0};
+    PT_TRY(pt_error_in_file(pt_parse_snapshot_tests(contents, &tests), path));
+    PT_TRY(pt_error_in_file(pt_add_test_index(&report->tests, &tests), path));
     bool agrees = !report->has_stored_input ||
                   (commit && report->commit && strcmp(commit, report->commit) == 0);
     report->commit = agrees ? commit : NULL;
@@ -190,6 +199,7 @@ static pt_error *load_sum(loader *self) {
         sources->outside_count = 0;
         self->snapshot_root = NULL;
         self->report->has_stored_input = false;
+        pt_test_index_free(&self->report->tests);
         free_parts(self);
         PT_TRY(load_parts(self));
     }
@@ -237,6 +247,17 @@ static pt_error *tell_of_idle_rules(const pt_report_sources *sources, const pt_c
                                "snapshot is written",
                                idle[i]));
     return NULL;
+}
+
+static pt_error *index_tests(loader *self) {
+    pt_report *report = self->report;
+    PT_SCOPED(pt_test_index_free) pt_test_index tests = {.root = report->result.base};
+    PT_TRY(pt_mapping_decode(self->mapping));
+    pt_recorder_options options = {self->mapping, pt_project_options(self->sources),
+                                   .correlator = self->inputs->correlator};
+    PT_TRY(pt_index_tests(&self->inputs->tests, options, &report->coverage, &tests));
+    pt_mapping_free(&self->mapping);
+    return pt_add_test_index(&report->tests, &tests);
 }
 
 static pt_error *parse_baseline(loader *self, pt_bytes contents, pt_coverage *baseline) {
@@ -309,6 +330,8 @@ pt_error *pt_load_results(pt_report_sources *sources, const pt_report_inputs *in
                                           : pt_project_base(&sources->project, &report->coverage);
     PT_TRY_ALLOC(base);
     report->result = (pt_result){.coverage = &report->coverage, .base = base};
+    PT_TRY(self.mapping ? index_tests(&self) : NULL);
+    report->result.tests = report->tests.tests.count ? &report->tests : NULL;
     report->lists_sources = sources->listed.count;
     /* The project's texts, and with them `base`, pass to the report. */
     report->project = sources->project;

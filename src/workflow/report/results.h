@@ -4,6 +4,7 @@
 
 #include "coverage/pairing/pairing.h"
 #include "workflow/report/sources.h"
+#include "workflow/tests/indexing.h"
 
 /* Zero is the default for everything. */
 typedef struct {
@@ -12,6 +13,9 @@ typedef struct {
     bool is_whole_build;        /* a build tool named those binaries, so none is stale */
     const char *profile_folder; /* of a run, or NULL */
     bool notes_sources;         /* there, because the run has just ended */
+
+    pt_test_inputs tests; /* which of the profiles' counts are whose */
+    const pt_correlator *correlator;
 
     pt_words snapshots, tracefiles;
 } pt_report_inputs;

@@ -54,6 +54,8 @@ typedef struct {
     const char *profile_folder;
     int skip_bad_profiles;
     uint64_t threads;
+    bool per_test;
+    pt_words ignored_changes; /* globs of files whose changes affect no test */
 
     const char *source_root;
     const char *settings_folder; /* stands for the project where there is no checkout */
@@ -85,7 +87,8 @@ typedef struct {
 typedef struct {
     pt_coverage coverage;
     pt_comparison comparison;
-    pt_result result; /* points to those two */
+    pt_test_index tests;
+    pt_result result; /* points to those three */
     pt_project project;
     bool has_stored_input; /* a snapshot, which may be of another commit than the checkout */
     const char *commit;    /* if all of those state the same */
@@ -97,6 +100,7 @@ typedef struct {
 static inline void pt_report_free(pt_report *report) {
     pt_coverage_free(&report->coverage);
     pt_comparison_free(&report->comparison);
+    pt_test_index_free(&report->tests);
     pt_project_free(&report->project);
     pt_output_free(&report->whole_project);
 }

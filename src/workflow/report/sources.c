@@ -113,7 +113,8 @@ static pt_error *judge_file(pt_report_sources *sources, const char *path, bool *
         PT_TRY_ALLOC((path = pt_arena_string(&sources->arena, pt_string_of(path))) &&
                      PT_PUSH(&sources->excluded, (pt_absent_file){.path = path, .reason = reason}));
     /* Untouched files need not even be evaluated, unless something wants the whole project. */
-    if (*is_kept && sources->has_diff && !sources->wants_snapshot && !sources->settings->baseline)
+    if (*is_kept && sources->has_diff && !sources->wants_snapshot && !sources->settings->baseline &&
+        !sources->settings->per_test)
         *is_kept = pt_changes_touch(&sources->changes, path);
     return NULL;
 }

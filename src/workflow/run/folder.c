@@ -76,8 +76,11 @@ bool pt_is_from_inner_run(const pt_run_files *files, const char *path) {
 }
 
 pt_error *pt_find_enclosing_run(pt_arena *arena, pt_run_files *files) {
+    return pt_find_run_of_pattern(getenv(PT_PROFILE_VARIABLE), arena, files);
+}
+
+pt_error *pt_find_run_of_pattern(const char *pattern, pt_arena *arena, pt_run_files *files) {
     *files = (pt_run_files){0};
-    const char *pattern = getenv(PT_PROFILE_VARIABLE);
     if (!pattern || pattern[0] != '/')
         return NULL;
     const char *name = pt_file_name_of(pattern);

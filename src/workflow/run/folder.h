@@ -49,6 +49,9 @@ pt_error *pt_add_run_variables(pt_run_folder *folder, bool by_build_id, pt_words
 /* Finds the run that this process is part of. `files` is zero if there is none. */
 pt_error *pt_find_enclosing_run(pt_arena *arena, pt_run_files *files);
 
+/* The same for the run that has made this pattern for profiles, which may be NULL. */
+pt_error *pt_find_run_of_pattern(const char *pattern, pt_arena *arena, pt_run_files *files);
+
 /* NULL if out of memory. */
 const char *pt_side_file(const pt_run_files *files, const char *name, pt_arena *arena);
 

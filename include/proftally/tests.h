@@ -1,0 +1,128 @@
+/*
+ * Marks the tests inside one process, for a suite whose set-up is too costly to repeat. It works
+ * with LLVM's runtime and with proftally's, and does nothing outside `proftally run --per-test`.
+ * Call it from one thread at a time. A test owns what all threads ran in the calling program or
+ * library meanwhile. docs/tests.md has the rest.
+ */
+#ifndef PROFTALLY_TESTS_H
+#define PROFTALLY_TESTS_H
+
+#pragma GCC system_header
+
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum proftally_outcome { PROFTALLY_PASSED = 1, PROFTALLY_FAILED, PROFTALLY_SKIPPED };
+
+/* Returns 0 if `run --affected` leaves the test out. Then skip it, and do not end it. */
+static inline int proftally_begin_test(const char *name);
+static inline void proftally_end_test(enum proftally_outcome outcome);
+
+/* ---- The rest is private ---- */
+
+/* Weak, so that a build without coverage links too. */
+__attribute__((weak)) uint64_t __llvm_profile_get_size_for_buffer(void);
+__attribute__((weak)) int __llvm_profile_write_buffer(char *buffer);
+
+struct proftally_marks {
+    FILE *file;
+    uint64_t *last, *next, word_count; /* the profile at two marks */
+    char *unaffected;                  /* names, each with a NUL, and then an empty one */
+    long process;
+};
+
+__attribute__((weak, visibility("hidden"))) struct proftally_marks proftally_marks_state;
+
+/* The run's files are named like its profiles, with the serial numbers that those start with. */
+static inline FILE *proftally_open_run_file(const char *pattern, const char *name,
+                                            const char *mode) {
+    const char *prefix = strrchr(pattern, '/');
+    char path[4200];
+    if (!prefix++ || snprintf(path, sizeof path, "%.*s.proftally.%.*s%s", (int)(prefix - pattern),
+                              pattern, (int)strcspn(prefix, "%"), prefix, name) >= (int)sizeof path)
+        return NULL;
+    return fopen(path, mode);
+}
+
+static inline void proftally_start_marks(struct proftally_marks *marks) {
+    const char *pattern = getenv("PROFTALLY_PER_TEST"), *own = getenv("LLVM_PROFILE_FILE");
+    char name[64];
+    struct timeval now;
+    FILE *list;
+    marks->process = (long)getpid();
+    /* With another pattern, this whole process is one test already. */
+    if (!pattern || !own || strcmp(pattern, own) != 0 || !__llvm_profile_write_buffer)
+        return;
+    if ((list = proftally_open_run_file(pattern, "unaffected", "rbe")) != NULL) {
+        long size = fseek(list, 0, SEEK_END) == 0 ? ftell(list) : -1;
+        rewind(list);
+        if (size > 0 && (marks->unaffected = (char *)calloc((size_t)size + 2, 1)) != NULL &&
+            fread(marks->unaffected, (size_t)size, 1, list) != 1)
+            marks->unaffected[0] = '\0';
+        fclose(list);
+    }
+    marks->word_count = (__llvm_profile_get_size_for_buffer() + 7) / 8;
+    marks->last = (uint64_t *)calloc(marks->word_count, 8);
+    marks->next = (uint64_t *)calloc(marks->word_count, 8);
+    gettimeofday(&now, NULL);
+    snprintf(name, sizeof name, "proftally-marks-%ld-%ld-%p", marks->process, (long)now.tv_usec,
+             (void *)marks);
+    if (marks->last && marks->next)
+        marks->file = proftally_open_run_file(pattern, name, "wbxe");
+}
+
+/* Outcome (0 to begin), time, sizes of the profile and name, the name, and the changed words. */
+static inline void proftally_mark(struct proftally_marks *marks, int outcome, const char *name) {
+    struct timeval now;
+    uint64_t header[4], i, *held = marks->next;
+    if (!marks->file || marks->process != (long)getpid() ||
+        __llvm_profile_write_buffer((char *)marks->next) != 0)
+        return;
+    gettimeofday(&now, NULL);
+    header[0] = (uint64_t)outcome;
+    header[1] = (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_usec;
+    header[2] = marks->word_count;
+    header[3] = strlen(name);
+    fwrite(header, sizeof header, 1, marks->file);
+    fputs(name, marks->file);
+    for (i = 0; i < marks->word_count; i++) {
+        if (marks->next[i] != marks->last[i]) {
+            fwrite(&i, 8, 1, marks->file);
+            fwrite(&marks->next[i], 8, 1, marks->file);
+        }
+    }
+    fwrite(&i, 8, 1, marks->file);
+    fflush(marks->file);
+    marks->next = marks->last;
+    marks->last = held;
+}
+
+static inline int proftally_begin_test(const char *name) {
+    struct proftally_marks *marks = &proftally_marks_state;
+    const char *other;
+    if (!marks->process)
+        proftally_start_marks(marks);
+    for (other = marks->unaffected; other && *other; other += strlen(other) + 1)
+        if (strcmp(other, name) == 0)
+            return 0;
+    proftally_mark(marks, 0, name);
+    return 1;
+}
+
+static inline void proftally_end_test(enum proftally_outcome outcome) {
+    proftally_mark(&proftally_marks_state, (int)outcome, "");
+}
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,124 @@
+#include "workflow/tests/runners.h"
+
+#include "base/escape.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "os/file.h"
+#include "os/installation.h"
+#include "os/output_file.h"
+#include "os/process.h"
+#include "workflow/tests/ctest.h"
+#include "workflow/tests/harness.h"
+#include "workflow/tests/journal.h"
+#include "workflow/tests/wrap.h"
+
+void pt_per_test_run_free(pt_per_test_run *run) {
+    if (run->ctest_script)
+        pt_remove_ctest_script(run);
+    PT_VECTOR_FREE(&run->command);
+    PT_VECTOR_FREE(&run->unaffected);
+}
+
+static pt_error *write_unaffected(const pt_per_test_run *run) {
+    const char *path = pt_side_file(&run->folder->own, PT_UNAFFECTED_FILE, &run->folder->arena);
+    PT_TRY_ALLOC(path);
+    PT_SCOPED(pt_output_free) pt_output output = {0};
+    PT_TRY(pt_output_open(&output, path));
+    for (size_t i = 0; i < run->unaffected.count; i++)
+        pt_put_bytes(&output, run->unaffected.items[i], strlen(run->unaffected.items[i]) + 1);
+    return pt_output_finish(&output);
+}
+
+/* Copies the command, with `option` and its `value` after the first `count` words. */
+static pt_error *insert_option(pt_per_test_run *run, const char *const *command, size_t count,
+                               const char *option, pt_output *value) {
+    PT_TRY(pt_output_finish(value));
+    for (size_t i = 0; i < count; i++)
+        PT_TRY_ALLOC(PT_PUSH(&run->command, *command++));
+    PT_TRY(pt_add_word(&run->command, &run->folder->arena, "%s=%.*s", option,
+                       PT_STRING_ARGS(pt_output_text(value))));
+    for (; *command; command++)
+        PT_TRY_ALLOC(PT_PUSH(&run->command, *command));
+    return NULL;
+}
+
+static pt_error *wrap_meson(pt_per_test_run *run, const char *const *command,
+                            const char *self_path) {
+    const char *folder = ".";
+    for (const char *const *at = command; *at; at++) {
+        if (strncmp(*at, "-C", 2) == 0 && ((*at)[2] || at[1]))
+            folder = (*at)[2] ? *at + 2 : at[1];
+        if (strncmp(*at, "--wrapper", strlen("--wrapper")) == 0)
+            return pt_error_new(PT_ERROR_UNSUPPORTED,
+                                "--per-test needs Meson's --wrapper for itself");
+    }
+    PT_TRY(pt_resolve_path(folder, &run->folder->arena, &folder));
+    PT_SCOPED(pt_output_free) pt_output wrapper = {0};
+    pt_put_shell_word(&wrapper, pt_string_of(self_path));
+    pt_put(&wrapper, " test --runner=meson -- ");
+    pt_put_shell_word(&wrapper, pt_string_of(folder));
+    return insert_option(run, command, 2, "--wrapper", &wrapper);
+}
+
+/* The number of words up to the subcommand that runs tests, or 0. */
+static size_t cargo_subcommand_end(const char *const *command) {
+    for (size_t i = 1; command[i] && strcmp(command[i], "--") != 0; i++) {
+        if (pt_is_listed(" test t ", pt_string_of(command[i])))
+            return i + 1;
+        if (strcmp(command[i - 1], "nextest") == 0 &&
+            pt_is_listed(" run r ", pt_string_of(command[i])))
+            return i + 1;
+    }
+    return 0;
+}
+
+/* An option, and no variable, so that Cargo commands which tests start are left alone. */
+static pt_error *wrap_cargo(pt_per_test_run *run, const char *const *command,
+                            const char *self_path) {
+    PT_SCOPED(pt_output_free) pt_output setting = {0};
+    pt_put(&setting, "target.'cfg(all())'.runner=[");
+    pt_put_json_string(&setting, pt_string_of(self_path));
+    pt_put(&setting, ",\"test\",\"--runner=program\",\"--\"]");
+    return insert_option(run, command, cargo_subcommand_end(command), "--config", &setting);
+}
+
+static pt_error *wrap_program(pt_per_test_run *run, const char *const *command,
+                              const char *self_path) {
+    bool has_harness = false;
+    PT_TRY(pt_has_harness(pt_find_in_path(command[0], &run->folder->arena), &has_harness));
+    const char *const wrapper[] = {self_path, "test", "--runner=program", "--"};
+    for (size_t i = 0; has_harness && i < PT_COUNT_OF(wrapper); i++)
+        PT_TRY_ALLOC(PT_PUSH(&run->command, wrapper[i]));
+    for (; *command; command++)
+        PT_TRY_ALLOC(PT_PUSH(&run->command, *command));
+    return NULL;
+}
+
+pt_error *pt_start_per_test(pt_per_test_run *run, const char *const *command, pt_words *variables) {
+    pt_arena *arena = &run->folder->arena;
+    for (size_t i = 0, count = variables->count; i < count; i++) {
+        pt_string variable = pt_string_of(variables->items[i]);
+        if (pt_consume_prefix(&variable, PT_PROFILE_VARIABLE "="))
+            PT_TRY(pt_add_word(variables, arena, PT_PER_TEST_VARIABLE "=%s", variable.data));
+    }
+    PT_TRY_ALLOC(!run->is_selective || PT_PUSH(variables, "NEXTEST_NO_TESTS=pass"));
+    /* An entry about no test, which shows that the run keeps tests apart. */
+    PT_TRY(pt_journal_append(&run->folder->own, &(pt_journal_entry){.kind = PT_ENTRY_VERDICT}));
+    PT_TRY(run->unaffected.count ? write_unaffected(run) : NULL);
+    const char *self_path = NULL, *name = pt_file_name_of(command[0]);
+    PT_TRY(pt_installed_path("bin/proftally", arena, &self_path));
+    if (strcmp(name, "ctest") == 0)
+        PT_TRY(pt_redirect_ctest(run, command, self_path));
+    else if (strcmp(name, "meson") == 0 && command[1] && strcmp(command[1], "test") == 0)
+        PT_TRY(wrap_meson(run, command, self_path));
+    else if (strncmp(name, "cargo", strlen("cargo")) == 0 && cargo_subcommand_end(command))
+        PT_TRY(wrap_cargo(run, command, self_path));
+    else
+        PT_TRY(wrap_program(run, command, self_path));
+    PT_TRY_ALLOC(PT_PUSH(&run->command, NULL));
+    return NULL;
+}
+
+pt_error *pt_end_per_test(pt_per_test_run *run, const pt_child_ending *ending) {
+    return run->ctest_folder ? pt_note_ctest_verdicts(run, ending) : NULL;
+}
