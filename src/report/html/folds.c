@@ -107,6 +107,12 @@ pt_error *pt_html_find_macros(pt_html_writer *writer, pt_html_listing *listing) 
     return NULL;
 }
 
+static void begin_summary(pt_output *output, const pt_html_fold *fold, uint64_t count) {
+    pt_put(output, !count           ? "<summary class=\"bad\">"
+                   : fold->has_miss ? "<summary class=\"lacks\">"
+                                    : "<summary>");
+}
+
 /* Ends the <summary> of a fold, and then the fold. */
 static pt_error *put_body(const pt_html_walk *walk, const pt_html_fold *fold, bool in_place) {
     pt_html_writer *writer = walk->writer;
@@ -149,7 +155,8 @@ static pt_error *put_macro(const pt_html_walk *walk, const pt_html_macro *macro)
     pt_put(output, is_shown ? "<details class=\"expansion\" data-use=\""
                             : "<details class=\"expansion tucked\" data-use=\"");
     pt_put_u64(output, macro->use->start.column);
-    pt_put(output, fold->has_miss ? "\"><summary class=\"lacks\">" : "\"><summary>");
+    pt_put(output, "\">");
+    begin_summary(output, fold, macro->use->count);
     put_use(output, walk->listing->source, macro->use);
     pt_put(output, " <small>");
     pt_put_markup_text(output,
@@ -169,9 +176,8 @@ static pt_error *put_instantiation(const pt_html_walk *walk, const pt_coverage_f
     pt_html_fold fold = function->never_ran
                             ? (pt_html_fold){function, PT_MAIN_PART, .key = function->shape_key}
                             : survey(function, PT_MAIN_PART);
-    pt_put(output, !function->count ? "<details><summary class=\"bad\">"
-                   : fold.has_miss  ? "<details><summary class=\"lacks\">"
-                                    : "<details><summary>");
+    pt_put(output, "<details>");
+    begin_summary(output, &fold, function->count);
     pt_html_put_count(output, writer->options, function->count);
     pt_put(output, "&times; ");
     pt_html_put_name(writer, function);
