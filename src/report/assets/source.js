@@ -52,7 +52,7 @@ proftally.onReady(() => {
     const hasMoved = () => Math.abs(lines[index].getBoundingClientRect().top - top) > 1;
     const check = (frames) =>
       requestAnimationFrame(() => {
-        if (!frames || !lines[index].matches(":target")) return;
+        if (!frames || location.hash !== `#${lines[index].id}`) return;
         if (hasMoved()) reveal(index, frames - 1);
         else check(frames - 1);
       });

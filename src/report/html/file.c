@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "report/html/findings.h"
 #include "report/html/summary.h"
+#include "report/html/tests.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -144,7 +145,10 @@ pt_error *pt_html_put_file(pt_html_writer *writer, const pt_source_file *file, p
     pt_listing_options on_page = {.context = writer, .warn = warn_on_page};
     if (!pt_read_listed_source(&on_page, &listing->view, &writer->source))
         return NULL;
-    pt_putf(writer->output, "<div class=\"listing\" style=\"tab-size:%u\">\n", options->tab_size);
+    pt_putf(writer->output, "<div class=\"listing\" style=\"tab-size:%u\"", options->tab_size);
+    if (pt_html_has_tests(options))
+        pt_putf(writer->output, " data-file=\"%" PRIu32 "\"", file->index);
+    pt_put(writer->output, ">\n");
     PT_TRY(options->only_functions ? put_each_function(writer)
                                    : put_lines(writer, 0, 1, writer->source.line_count));
     pt_put(writer->output, "</div>\n");

@@ -13,12 +13,14 @@
 #include "report/html/old_pages.h"
 #include "report/html/page.h"
 #include "report/html/summary.h"
+#include "report/html/tests.h"
 
 #include <limits.h>
 #include <stdio.h>
 
 static const uint8_t style[] = {
 #include "assets/source.css.inc"
+#include "assets/tests.css.inc"
 #include "assets/tree.css.inc"
     0};
 static const uint8_t script[] = {
@@ -29,11 +31,15 @@ static const uint8_t script[] = {
 #include "assets/search.js.inc"
 #include "assets/source.js.inc"
 #include "assets/syntax.js.inc"
+#include "assets/tests.js.inc"
 #include "assets/tree.js.inc"
 #include "assets/treemap.js.inc"
     0};
 static const uint8_t source_controls[] = {
 #include "assets/controls.html.inc"
+};
+static const uint8_t test_controls[] = {
+#include "assets/tests.html.inc"
 };
 static const uint8_t help[] = {
 #include "assets/help.html.inc"
@@ -188,6 +194,8 @@ static void begin_page(page_file *page, pt_string title) {
 static void begin_main(pt_output *output, const report *self, bool has_listing) {
     if (has_listing)
         pt_put_bytes(output, source_controls, sizeof source_controls);
+    if (pt_html_has_tests(self->options))
+        pt_put_bytes(output, test_controls, sizeof test_controls);
     pt_put_bytes(output, help, sizeof help);
     pt_html_begin_main(output);
     pt_html_put_scope(output, self->options->result);
@@ -277,6 +285,19 @@ static pt_error *write_search_index(const report *self) {
     return pt_output_finish(output);
 }
 
+static pt_error *write_tests(const report *self) {
+    static const char test_file[] = "proftally-tests.js";
+    static const char test_file_start[] = "proftally.receive(\"tests\", ";
+    if (!pt_html_has_tests(self->options))
+        return pt_html_remove_old_file(self->folder, test_file, test_file_start);
+    PT_SCOPED(free_page) page_file page;
+    PT_TRY(open_page(&page, self, test_file));
+    pt_put(&page.output, test_file_start);
+    PT_TRY(pt_html_put_tests(&page.output, self->options->result, &self->top));
+    pt_put(&page.output, ");\n");
+    return pt_output_finish(&page.output);
+}
+
 static pt_error *write_index(const report *self, const pt_html_folder *folder, const char *name) {
     PT_SCOPED(free_page) page_file page;
     PT_TRY(open_page(&page, self, name));
@@ -325,6 +346,7 @@ pt_error *pt_html_write_folder(const pt_coverage *coverage, const pt_listing_opt
     PT_TRY(write_assets(&self, PT_HTML_SCRIPT_FILE, pt_html_put_scripts, scripts));
     PT_TRY(pt_parallel_for(self.threads, self.top.count, write_source_page, &self));
     PT_TRY(write_search_index(&self));
+    PT_TRY(write_tests(&self));
     if (options->directory_coverage)
         PT_TRY(write_folder_indexes(&self, &self.top));
     if (sum)
@@ -353,6 +375,15 @@ static pt_error *render_section(void *context, size_t item, unsigned thread, pt_
     return error;
 }
 
+static pt_error *embed_tests(pt_output *output, const report *self) {
+    PT_SCOPED(pt_output_free) pt_output data = {0};
+    PT_TRY(pt_html_put_tests(&data, self->options->result, &self->top));
+    pt_put(output, "<template id=\"test-data\">");
+    pt_put_markup_text(output, pt_output_text(&data));
+    pt_put(output, "</template>\n");
+    return pt_output_finish(&data);
+}
+
 pt_error *pt_html_write_page(const pt_coverage *coverage, const pt_listing_options *options,
                              pt_output *output, pt_totals *sum) {
     PT_SCOPED(free_report) report self = {.options = options};
@@ -372,6 +403,8 @@ pt_error *pt_html_write_page(const pt_coverage *coverage, const pt_listing_optio
     if (self.top.count != 1)
         pt_html_put_tree(output, options, &self.top, NULL);
     PT_TRY(pt_parallel_render(self.threads, self.top.count, render_section, &self, output));
+    if (pt_html_has_tests(options))
+        PT_TRY(embed_tests(output, &self));
     end_page(output, options);
     if (sum)
         *sum = totals;

@@ -45,6 +45,13 @@ static pt_error *remove_if_old(void *context, const char *path) {
     return remove_if_stamped(path, stamp.text, self->top_size);
 }
 
+pt_error *pt_html_remove_old_file(const char *folder, const char *name, const char *stamp) {
+    PT_SCOPED(pt_arena_free) pt_arena arena = {0};
+    const char *path = pt_arena_format(&arena, "%s/%s", folder, name);
+    PT_TRY_ALLOC(path);
+    return remove_if_stamped(path, stamp, strlen(path));
+}
+
 pt_error *pt_html_remove_old_pages(const char *folder, const pt_map *kept) {
     static const char *const places[] = {"coverage", "other"};
     PT_SCOPED(pt_arena_free) pt_arena arena = {0};

@@ -22,4 +22,7 @@ pt_html_stamp pt_html_stamp_of(const char *name);
  */
 pt_error *pt_html_remove_old_pages(const char *folder, const pt_map *kept);
 
+/* Removes the file `name` in `folder` if it has `stamp` near its start. */
+pt_error *pt_html_remove_old_file(const char *folder, const char *name, const char *stamp);
+
 #endif
