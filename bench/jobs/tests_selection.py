@@ -16,6 +16,7 @@ BREAKING_EDITS = int(os.environ.get("EDITS", "50"))  # for each project
 CJSON = os.environ.get("CJSON", "https://github.com/DaveGamble/cJSON")
 CJSON_COMMIT = "a29814f285cc"
 COVERAGE = "-fprofile-instr-generate -fcoverage-mapping"
+TCC_FLAGS = "'-DUNITY_WEAK_ATTRIBUTE=__attribute((weak))'"
 LIMITS: Command = ["timeout", "30", "prlimit", "--data=2000000000", "--cpu=10"]
 
 SWAPS = [
@@ -56,6 +57,7 @@ def try_edits(bench: Bench, project: Project) -> None:
         ).stdout
 
     call([bench.proftally, "run", "--per-test", "--", *project.suite])
+    call(["sh", "-c", project.rebuild_and_test])  # without an edit, every test passes
     suite = set(call([bench.proftally, "tests"]).splitlines())
     texts = {
         path: path.read_text().splitlines(keepends=True)
@@ -107,11 +109,13 @@ def try_edits(bench: Bench, project: Project) -> None:
 def prepare_cjson(bench: Bench) -> None:
     bench.call(["git", "clone", "-q", CJSON, "cjson"])
     bench.call(["git", "-C", "cjson", "checkout", "-q", CJSON_COMMIT])
-    for build, flags in ("build", COVERAGE), ("plain", ""):
+    # Each test includes the whole library, so the edited versions are left to a quick compiler.
+    for build, compiler, flags in ("build", "clang-22", COVERAGE), ("plain", "tcc", TCC_FLAGS):
         bench.call([
             "cmake", "-S", "cjson", "-B", f"cjson/{build}", "-G", "Ninja", "--log-level=ERROR",
-            "-DCMAKE_C_COMPILER=clang-22", f"-DCMAKE_C_FLAGS=-w {flags}", "-DENABLE_CJSON_UTILS=ON",
-            "-DENABLE_CUSTOM_COMPILER_FLAGS=OFF",
+            f"-DCMAKE_C_COMPILER={compiler}", f"-DCMAKE_C_FLAGS=-w {flags}",
+            "-DENABLE_CJSON_UTILS=ON", "-DENABLE_CUSTOM_COMPILER_FLAGS=OFF",
+            f"-DBUILD_SHARED_LIBS={flags == COVERAGE}",
         ])
     bench.call(["ninja", "-C", "cjson/build"])
 
@@ -121,7 +125,8 @@ def run(bench: Bench) -> None:
         prepare_cjson(bench)
         try_edits(bench, Project(
             "cjson", ["cJSON*.c", "cJSON*.h"], ["ctest", "--test-dir", "build"],
-            "ninja -C plain && ctest --test-dir plain --timeout 1", r"^\s+\d+ - (\S+) \(",
+            "touch *.c tests/*.c && ninja -C plain && ctest --test-dir plain --timeout 2",
+            r"^\s+\d+ - (\S+) \(",
         ))
     if bench.wants("semver"):
         copy_crates(bench)
