@@ -89,9 +89,11 @@ static pt_error *load_profiles(loader *self) {
     pt_evaluation_options options = {.model = pt_sources_options(sources),
                                      .llvm_totals = sources->settings->llvm_totals,
                                      .borrow_names = true,
+                                     .finds_dead_code = !sources->settings->llvm_totals,
                                      .keep_function = sources->is_refused ? keep_function : NULL};
-    bool needs_names = sources->needs_names || sources->is_refused || inputs->snapshots.count ||
-                       inputs->tracefiles.count || inputs->tests.starts.count;
+    /* Only their names tell apart the functions that one macro defines. */
+    bool needs_names = sources->needs_names || sources->is_refused || !options.llvm_totals ||
+                       inputs->tests.starts.count;
     PT_SCOPED(pt_mapping_free) pt_coverage_mapping *mapping = pt_mapping_new(
         &(pt_mapping_options){.threads = options.model.threads, .skip_names = !needs_names});
     PT_TRY_ALLOC(mapping);
