@@ -137,13 +137,15 @@ static bool is_overridden(const settings_reader *self, const pt_option *option) 
     if (self->is_question && (strncmp(option->name, "fail-", strlen("fail-")) == 0 ||
                               pt_is_listed(" format output write diff since baseline ", name)))
         return true;
+    bool is_given = false; /* by name, since `tests` has a table of its own */
     for (size_t i = 0; i < self->parsed->options.count; i++) {
         pt_string given = pt_string_of(self->parsed->options.items[i]->name);
+        is_given |= pt_string_equal(given, name);
         for (size_t j = 0; j < PT_COUNT_OF(groups); j++)
             if (pt_is_listed(groups[j], name) && pt_is_listed(groups[j], given))
                 return true;
     }
-    return pt_option_was_given(self->parsed, option) &&
+    return is_given &&
            !pt_is_listed(" exclude exclude-macro exclude-line exclude-function ignore-changes "
                          " ignore-filename-regex ",
                          name);

@@ -44,7 +44,7 @@ static const struct {
                     " --shard-count --shard-index -f --input-file ",
                     " -l --list-tests -t --list-tags --list-test-names-only --help -h ",
                     " -o --out "},
-    [CATCH2] = {.mark = "--list-listeners", .lists = {"--list-tests", "--verbosity", "quiet"}},
+    [CATCH2] = {.mark = "N5Catch", .lists = {"--list-tests", "--verbosity", "quiet"}},
 };
 
 /* A program that marks its own tests is left whole. */

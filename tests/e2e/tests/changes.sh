@@ -48,6 +48,9 @@ assert_contains stderr "all tests are selected: README has changed"
 printf '[report]\nignore-changes = README\n' >proftally.ini
 commit settings proftally.ini
 selects "" sed -i s/text/words/ README
+printf '[report]\nprofile-dir = elsewhere\n' >other.ini
+assert_equal "$(tests --settings=other.ini --profile-dir=.proftally sign.c:4)" negative
+rm other.ini
 
 # affected: the tests that `run --affected` runs.
 affected() {
