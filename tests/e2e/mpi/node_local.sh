@@ -3,11 +3,14 @@ source "${0%/*}/../../lib.sh"
 source "$HERE/support/common.sh"
 
 # Three loopback addresses stand for nodes. In place of ssh, an agent starts each one's daemon
-# here, and tells its ranks which folder is their disk.
+# here, and tells its ranks which folder is their disk. Daemons that share a temporary folder race
+# to make it, and mpirun would hand its own setting of that to all of them.
+unset OMPI_MCA_orte_tmpdir_base
+export TMPDIR=$SCRATCH
 cat >agent <<'EOF_AGENT'
 #!/bin/sh
-export NODE=$1 OMPI_MCA_orte_tmpdir_base=$OMPI_MCA_orte_tmpdir_base/$1
-mkdir -p "$OMPI_MCA_orte_tmpdir_base"
+export NODE=$1 TMPDIR=$TMPDIR/$1
+mkdir -p "$TMPDIR"
 shift
 exec sh -c "$*"
 EOF_AGENT
