@@ -48,7 +48,8 @@ survives() {
   assert_equal "$(entry_count tick p.profraw)" 7 "calls after $*"
 }
 
-inheritance=(/bin/grep '^Sig\(Blk\|Ign\)' /proc/self/status)
+# Without the digit for signal 33, which glibc takes over in any program that starts a thread.
+inheritance=(/bin/sed -nE '/^SigBlk/p; s/^(SigIgn:.{8})./\1/p' /proc/self/status)
 clang-22 main.o signals.o -xc - -o plain <<<'void work(void) {}'
 for program in dynamic static address memory thread foreign foreign_memory late loading; do
   for way in sigaction signal sysv_signal sigset sigignore sigprocmask pthread_sigmask sigsetmask \
