@@ -49,7 +49,7 @@ survives() {
 }
 
 # Without the digit for signal 33, which glibc takes over in any program that starts a thread.
-inheritance=(/bin/sed -nE '/^SigBlk/p; s/^(SigIgn:.{8})./\1/p' /proc/self/status)
+inheritance=(/bin/sed 's/^\(SigIgn:........\)[0-9a-f]/\1-/; /^Sig[BI]/!d' /proc/self/status)
 clang-22 main.o signals.o -xc - -o plain <<<'void work(void) {}'
 for program in dynamic static address memory thread foreign foreign_memory late loading; do
   for way in sigaction signal sysv_signal sigset sigignore sigprocmask pthread_sigmask sigsetmask \
@@ -61,6 +61,7 @@ for program in dynamic static address memory thread foreign foreign_memory late 
   # A program that is executed inherits what the host set.
   for way in posix_spawn vfork execle execvp; do
     survives ./$program $way "${inheritance[@]}"
+    assert_contains stdout SigIgn
     assert_equal "$(cat stdout)" "$(./plain $way "${inheritance[@]}")" "after $way in $program"
   done
 done
