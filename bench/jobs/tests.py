@@ -9,7 +9,7 @@ from jobs.cargo import TOOLCHAINS, copy_crates
 from jobs.tests_selection import prepare_cjson
 
 PEER_SAMPLE = 3
-LINE = "opcodes/i386-dis.c:9700"
+LINE = "opcodes/i386-dis.c:9600"
 
 
 def index_binutils(bench: Bench) -> None:

@@ -48,6 +48,14 @@ def edits_of(line: str) -> list[str]:
     return edits
 
 
+def bold_edits_of(line: str) -> list[str]:
+    """A step of one seldom breaks a constant, so these replace its value."""
+    if not re.match(r"\s*(#define|(pub(\(crate\))? )?const) ", line):
+        return []
+    edits = [re.sub(r"\b\d+\b(?!.*\d)", value, line) for value in ("0", "2")]
+    return [edit for edit in [*edits, line.replace("Caret", "Exact")] if edit != line]
+
+
 def try_edits(bench: Bench, project: Project) -> None:
     folder = bench.scratch / project.folder
 
@@ -65,20 +73,28 @@ def try_edits(bench: Bench, project: Project) -> None:
         for path in sorted(folder.glob(glob))
     }
     pools: dict[bool, list[tuple[Path, int, str]]] = {True: [], False: []}
+    bold: list[tuple[Path, int, str]] = []
     for path, lines in texts.items():
         for number, line in enumerate(lines):
             is_constant = path.suffix == ".h" or bool(CONSTANT.match(line))
             pools[is_constant] += [(path, number, edit) for edit in edits_of(line)]
+            bold += [(path, number, edit) for edit in bold_edits_of(line)]
     generator = random.Random(1)
     for pool in pools.values():
         generator.shuffle(pool)
 
     shares: dict[bool, list[float]] = {True: [], False: []}
     tries = failure_count = miss_count = 0
-    while sum(map(len, shares.values())) < BREAKING_EDITS and pools[False]:
+    while True:
+        if sum(map(len, shares.values())) < BREAKING_EDITS and pools[False]:
+            is_constant = tries % 5 == 4 and bool(pools[True])
+            path, number, edit = pools[is_constant].pop()
+        elif bold:
+            is_constant = True
+            path, number, edit = bold.pop()
+        else:
+            break
         tries += 1
-        is_constant = tries % 5 == 0 and bool(pools[True])
-        path, number, edit = pools[is_constant].pop()
         lines = texts[path]
         path.write_text("".join([*lines[:number], edit, *lines[number + 1:]]))
         output = call([*LIMITS, "sh", "-c", project.rebuild_and_test], check=False)
