@@ -1,4 +1,4 @@
-// Each function lacks one thing.
+// clang-format off
 #define BOTH(a, b) ((a) && (b))
 #define STORE(x) failures += x
 #define NOTE(x) STORE(x)
