@@ -45,9 +45,9 @@ UNIT_TEST(directives_and_braces_are_told_from_code) {
 
 UNIT_TEST(an_assertion_spares_its_message_but_not_itself) {
     assert_lines("a.c",
-                 "assert(a &&\nb);\nassert(0);\nassert(!\"no\");\nif (a) "
-                 "assert(0);\nmy_assert(a);\nassert(0 < a);",
-                 "RSSSR.R");
+                 "assert(a &&\nb);\nif (a) assert(0);\nmy_assert(a);\nassert(0 < a);\n"
+                 "assert(!\"no\");\nnever();",
+                 "RSR.RSS");
     assert_lines(
         "a.rs", "debug_assert!(\na,\n\")\");\n_ => unreachable!(),\nf(unreachable!());\nassert(a);",
         "RSSSR.");
