@@ -235,6 +235,8 @@ static pt_error *apply_file(settings_reader *self) {
     for (size_t i = 0; i < entries.count; i++)
         section_count += !entries.items[i].key;
     PT_TRY_ALLOC(settings->path_gates.items = PT_ARENA_NEW(arena, pt_gate, section_count));
+    for (pt_metric metric = 0; metric < PT_METRIC_COUNT; metric++)
+        settings->gate.each_file[metric].yields = !settings->gate.each_file[metric].given;
     for (const pt_ini_entry *entry = entries.items; entry < entries.items + entries.count; entry++)
         PT_TRY(at_line(entry->key ? apply_key(self, entry) : open_section(self, entry->section),
                        entry->line));

@@ -151,8 +151,9 @@ proftally_error *proftally_report_check(const proftally_report *report,
     pt_report_settings gates = {.baseline = report->result.result.comparison ? "" : NULL,
                                 .largest_drop = {given.largest_drop, given.fail_on_drop}};
     for (size_t i = 0; i < PT_METRIC_COUNT; i++)
-        gates.gate.together[i] = (pt_threshold){percents[i], percents[i] > 0};
-    gates.gate.each_file[PT_METRIC_LINES] = (pt_threshold){given.file_lines, given.file_lines > 0};
+        gates.gate.together[i] = (pt_threshold){percents[i], .given = percents[i] > 0};
+    gates.gate.each_file[PT_METRIC_LINES] =
+        (pt_threshold){given.file_lines, .given = given.file_lines > 0};
     pt_relay relay;
     const pt_messenger *messenger = pt_relay_start(&relay, given.warn, given.context);
     return pt_publish_error(pt_relay_finish(&relay, judge(report, &gates, messenger, passed)));

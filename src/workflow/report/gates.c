@@ -10,6 +10,7 @@
 /* The misses so far. A project may have thousands, and the first few say enough. */
 typedef struct {
     const pt_report *report;
+    const pt_report_settings *settings;
     const pt_messenger *messenger;
     pt_totals *per_file; /* once a gate needs them */
     pt_error *misses;
@@ -59,13 +60,27 @@ pt_error *pt_check_gates(const pt_report_settings *settings) {
                : NULL;
 }
 
+static bool is_about(const verdict *self, const pt_gate *gate, const char *path) {
+    return !gate->glob || pt_project_glob_matches(&self->report->project, gate->glob, path);
+}
+
+static bool has_own_threshold(const verdict *self, const char *file, pt_metric metric) {
+    for (size_t i = 0; i < self->settings->path_gates.count; i++) {
+        const pt_gate *gate = &self->settings->path_gates.items[i];
+        if (gate->each_file[metric].given && is_about(self, gate, file))
+            return true;
+    }
+    return false;
+}
+
 /* `file` is NULL for a threshold on all the gate's files together. */
 static void judge(verdict *self, const pt_gate *gate, const pt_totals *totals, const char *file) {
     for (pt_metric metric = 0; metric < PT_METRIC_COUNT; metric++) {
         pt_threshold wanted = file ? gate->each_file[metric] : gate->together[metric];
         pt_ratio ratio = pt_metric_ratio(totals, metric);
         double percent = pt_percent(ratio) + ROUNDING_ERROR;
-        if (!wanted.given || !ratio.count || percent >= wanted.percent)
+        if (!wanted.given || !ratio.count || percent >= wanted.percent ||
+            (wanted.yields && has_own_threshold(self, file, metric)))
             continue;
         /* Rounded down, so that it never looks like enough. */
         pt_error *miss = pt_error_new(PT_ERROR_THRESHOLD,
@@ -76,10 +91,6 @@ static void judge(verdict *self, const pt_gate *gate, const pt_totals *totals, c
         add_miss(self, pt_error_in_file(miss, file ? pt_shown_path(&self->report->result, file).data
                                                    : gate->name));
     }
-}
-
-static bool is_about(const verdict *self, const pt_gate *gate, const char *path) {
-    return !gate->glob || pt_project_glob_matches(&self->report->project, gate->glob, path);
 }
 
 /* Whatever became of them: excluded, or not touched by the diff. */
@@ -132,7 +143,8 @@ static pt_error *apply_gate(verdict *self, const pt_gate *gate, pt_totals sum) {
     return warn_of_idle_thresholds(self, gate, &sum);
 }
 
-static void judge_unbuilt_files(verdict *self, const pt_report_settings *settings) {
+static void judge_unbuilt_files(verdict *self) {
+    const pt_report_settings *settings = self->settings;
     const pt_absent_files *files = &self->report->coverage.unbuilt_files;
     for (const pt_absent_file *file = files->items; file < files->items + files->count; file++) {
         bool is_gated = pt_has_threshold(&settings->gate) || settings->largest_drop.given;
@@ -171,8 +183,8 @@ static void judge_drop(verdict *self, pt_threshold largest) {
 
 pt_error *pt_apply_gates(const pt_report *report, const pt_report_settings *settings,
                          const pt_totals *sum, const pt_messenger *messenger) {
-    verdict self = {.report = report, .messenger = messenger};
-    judge_unbuilt_files(&self, settings);
+    verdict self = {.report = report, .settings = settings, .messenger = messenger};
+    judge_unbuilt_files(&self);
     judge_drop(&self, settings->largest_drop);
     pt_error *error = apply_gate(&self, &settings->gate, *sum);
     for (size_t i = 0; i < settings->path_gates.count && !error; i++)

@@ -40,6 +40,7 @@ typedef struct {
 typedef struct {
     double percent;
     bool given;
+    bool yields; /* to a [path] section's, as it does not come from the command line */
 } pt_threshold;
 
 typedef struct {

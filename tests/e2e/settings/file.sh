@@ -30,6 +30,9 @@ error: [path tests]: 0.00% covered (0 of 1) is below --fail-under-functions=1
 TEXT
 )
 assert_status 0 proftally report --exclude=tests
+settings '[report]\nfail-under-file-lines = 1\n[path tests]\nfail-under-file-lines = 0\n'
+assert_status 0 proftally report
+assert_status 2 proftally report --fail-under-file-lines=1
 settings '[path a/path/that/is/longer/than/the/fifty/bytes/of/a/heading]\nfail-under-lines = 1\n'
 assert_status 2 proftally report
 assert_contains stderr 'bytes/of/a/heading]: no source that was built matches'
