@@ -37,11 +37,13 @@ def run(bench: Bench) -> None:
             bench.call([*report, profile, "--format=lcov", "-o", file])
         # Debian has only lcov 1, so LCOV may name a checkout's lcov 2.
         lcov = os.environ.get("LCOV", "lcov")
-        branches = "--branch-coverage" if "LCOV" in os.environ else "--rc=lcov_branch_coverage=1"
+        options = ["--rc=lcov_branch_coverage=1"]
+        if "LCOV" in os.environ:
+            options = ["--branch-coverage", "--ignore-errors=inconsistent"]
         added = [word for file in files for word in ("-a", file)]
         bench.compare(
             job,
             [*report, *files, "--format=lcov", "-o", "sum.info"],
-            [lcov, "-q", branches, *added, "-o", "peer.info"],
+            [lcov, "-q", *options, *added, "-o", "peer.info"],
             remark="the peer is lcov -a",
         )
