@@ -149,7 +149,7 @@ proftally_error *proftally_report_check(const proftally_report *report,
                                               [PT_METRIC_BRANCHES] = given.branches,
                                               [PT_METRIC_MCDC] = given.conditions};
     pt_report_settings gates = {.baseline = report->result.result.comparison ? "" : NULL,
-                                .largest_drop = {given.largest_drop, given.fail_on_drop}};
+                                .largest_drop = {given.largest_drop, .given = given.fail_on_drop}};
     for (size_t i = 0; i < PT_METRIC_COUNT; i++)
         gates.gate.together[i] = (pt_threshold){percents[i], .given = percents[i] > 0};
     gates.gate.each_file[PT_METRIC_LINES] =
