@@ -12,10 +12,6 @@ typedef struct {
     unsigned dead_from;     /* the outermost `#if 0` */
 } conditions;
 
-static pt_lexer inside(pt_token directive) {
-    return pt_lexer_on((pt_string){directive.text.data + 1, directive.text.size - 1}, false);
-}
-
 /* `test` is after the `if` or `ifndef`. A guard defines the name whose absence it tests. */
 static bool is_include_guard(pt_lexer test, bool is_negated, pt_token next) {
     if (next.kind != PT_TOKEN_DIRECTIVE ||
@@ -23,13 +19,13 @@ static bool is_include_guard(pt_lexer test, bool is_negated, pt_token next) {
           (pt_take_sign(&test, "!") && pt_is_word(pt_next_token(&test), " defined "))))
         return false;
     pt_take_sign(&test, "(");
-    pt_lexer definition = inside(next);
+    pt_lexer definition = pt_lexer_in_directive(next);
     return pt_is_word(pt_next_token(&definition), " define ") &&
            pt_string_equal(pt_next_token(&definition).text, pt_next_token(&test).text);
 }
 
 static void follow_directive(conditions *state, pt_token directive, pt_lexer after) {
-    pt_lexer rest = inside(directive);
+    pt_lexer rest = pt_lexer_in_directive(directive);
     pt_token word = pt_next_token(&rest);
     if (pt_is_word(word, " if ifdef ifndef ")) {
         state->depth++;

@@ -33,6 +33,11 @@ static inline pt_lexer pt_lexer_on(pt_string text, bool is_rust) {
     return (pt_lexer){start, start + text.size, is_rust};
 }
 
+/* On what follows a directive's `#`. */
+static inline pt_lexer pt_lexer_in_directive(pt_token directive) {
+    return pt_lexer_on((pt_string){directive.text.data + 1, directive.text.size - 1}, false);
+}
+
 pt_token pt_next_token(pt_lexer *lexer);
 
 static inline pt_token pt_peek_token(pt_lexer lexer) { return pt_next_token(&lexer); }

@@ -107,8 +107,7 @@ static void take_tail(pt_lexer *lexer) {
 
 /* The name that a directive defines, or a token of another kind. */
 static pt_token defined_name(pt_token directive) {
-    pt_lexer lexer =
-        pt_lexer_on((pt_string){directive.text.data + 1, directive.text.size - 1}, false);
+    pt_lexer lexer = pt_lexer_in_directive(directive);
     return pt_is_word(pt_next_token(&lexer), " define ") ? pt_next_token(&lexer) : (pt_token){0};
 }
 
