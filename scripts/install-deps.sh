@@ -39,9 +39,9 @@ install_packages() {
   apt_get install -y --no-install-recommends "${offered[@]}"
 }
 
-# install_conda FOLDER PROGRAM SPEC...: skipped if FOLDER already has PROGRAM.
+# install_conda FOLDER PROGRAM SPEC...: skipped if FOLDER already has PROGRAM, a path from its bin.
 install_conda() {
-  [[ -x $toolchains/$1/bin/$2 ]] && return
+  [[ -x $(realpath -m "$toolchains/$1/bin/$2") ]] && return
   if ! command -v micromamba >/dev/null; then
     unavailable "${*:3} (from conda-forge, which needs micromamba)"
     return
@@ -81,6 +81,7 @@ install_toolchains() {
     install_conda "$version" clang {clang,clangxx,compiler-rt,llvm-tools}="$version"
   done
   install_conda 23 clang {clang,clangxx,compiler-rt}=23
+  install_conda compiler-rt-windows ../lib/clang --no-deps compiler-rt22_win-64
   install_openmp 16
   install_gpu_tools
   install_conda cargo-llvm-cov cargo-llvm-cov cargo-llvm-cov
