@@ -24,6 +24,8 @@ pt_error *pt_reader_load(pt_image_reader *reader, uint64_t offset, uint64_t size
 pt_error *pt_reader_peek(pt_image_reader *reader, uint64_t offset, uint64_t size,
                          pt_cursor *cursor);
 
+pt_section_kind pt_section_kind_of(pt_string name);
+
 /* Records a section if its name is one that we know. */
 pt_error *pt_reader_add_section(pt_image_reader *reader, pt_string name, pt_section section);
 
@@ -52,6 +54,7 @@ pt_error *pt_read_elf(pt_image_reader *reader);
 pt_error *pt_read_macho(pt_image_reader *reader);
 pt_error *pt_read_coff(pt_image_reader *reader);
 pt_error *pt_read_wasm(pt_image_reader *reader);
+pt_error *pt_read_bitcode(pt_image_reader *reader);
 
 /* COFF object files have no magic number, only a plausible header. */
 bool pt_looks_like_coff(pt_bytes start);

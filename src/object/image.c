@@ -31,6 +31,12 @@ static section_run next_run(const pt_image *image, pt_section_kind kind, size_t 
 
 pt_error *pt_image_load(const pt_image *image, pt_section_kind kind, pt_arena *arena,
                         pt_bytes *contents) {
+    const pt_section *only = image->format == PT_IMAGE_BITCODE ? pt_image_find(image, kind) : NULL;
+    if (only) {
+        contents->size = (size_t)only->size;
+        PT_TRY_ALLOC(contents->data = pt_arena_copy(arena, only->laid_out, contents->size));
+        return NULL;
+    }
     /* Counters and records abut; what else comes in several sections is padded to 8 bytes. */
     uint64_t alignment = kind == PT_SECTION_COUNTERS || kind == PT_SECTION_BITMAPS ? 1 : 8;
     size_t after_first = 0;

@@ -20,6 +20,8 @@ static const known_format formats[] = {
     {MAGIC("\xfe\xed\xfa\xce"), pt_read_macho, false},
     {MAGIC("MZ"), pt_read_coff, false},
     {MAGIC("\0asm\1\0\0\0"), pt_read_wasm, false},
+    {MAGIC("BC\xc0\xde"), pt_read_bitcode, false},
+    {MAGIC("\xde\xc0\x17\x0b"), pt_read_bitcode, false},
     {MAGIC("\xca\xfe\xba\xbe\0\0\0"), pt_read_universal, true},
     {MAGIC("\xca\xfe\xba\xbf\0\0\0"), pt_read_universal, true},
     {MAGIC("!<arch>\n"), pt_read_archive, true},

@@ -1,7 +1,8 @@
 /*
- * Binaries: ELF, Mach-O, PE/COFF and wasm, alone or inside archives, universal binaries and the
- * offload sections of a host program. Opening reads headers and section tables only, so probing
- * thousands of files is cheap. Every error names the file.
+ * Binaries: ELF, Mach-O, PE/COFF, wasm and LLVM bitcode, alone or inside archives, universal
+ * binaries and the offload sections of a host program. Opening reads headers and section tables
+ * only, or the constants of bitcode, so probing thousands of files is cheap. Every error names the
+ * file.
  */
 #ifndef PT_OBJECT_OBJECT_H
 #define PT_OBJECT_OBJECT_H
@@ -9,7 +10,13 @@
 #include "base/vector.h"
 #include "os/file.h"
 
-typedef enum { PT_IMAGE_ELF, PT_IMAGE_MACHO, PT_IMAGE_COFF, PT_IMAGE_WASM } pt_image_format;
+typedef enum {
+    PT_IMAGE_ELF,
+    PT_IMAGE_MACHO,
+    PT_IMAGE_COFF,
+    PT_IMAGE_WASM,
+    PT_IMAGE_BITCODE
+} pt_image_format;
 
 /* What the compiler put in a section, whatever the format calls it. */
 typedef enum {
@@ -34,6 +41,7 @@ typedef struct {
     uint64_t size;
     uint64_t address;
     bool has_contents; /* false if it takes no room in the file, as in a separate debug file */
+    const uint8_t *laid_out; /* in bitcode, which holds the contents in another form */
 } pt_section;
 
 /* One program, library or object file. */

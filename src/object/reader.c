@@ -22,7 +22,7 @@ pt_error *pt_reader_peek(pt_image_reader *reader, uint64_t offset, uint64_t size
     return pt_reader_load(reader, offset, PT_MIN(size, reader->image.size - offset), cursor);
 }
 
-static pt_section_kind kind_of(pt_string name) {
+pt_section_kind pt_section_kind_of(pt_string name) {
     static const struct {
         pt_section_kind kind;
         const char *names[3];
@@ -46,7 +46,7 @@ static pt_section_kind kind_of(pt_string name) {
 }
 
 pt_error *pt_reader_add_section(pt_image_reader *reader, pt_string name, pt_section section) {
-    if ((section.kind = kind_of(name)) == PT_SECTION_OTHER)
+    if ((section.kind = pt_section_kind_of(name)) == PT_SECTION_OTHER)
         return NULL;
     memcpy(section.name, name.data, PT_MIN(name.size, sizeof section.name - 1));
     if (section.has_contents)

@@ -122,6 +122,7 @@ void pt_pairing_free(pt_pairing *pairing) {
         PT_VECTOR_FREE(&pairing->binaries.items[i].groups);
     PT_VECTOR_FREE(&pairing->binaries);
     PT_VECTOR_FREE(&pairing->orphans);
+    PT_VECTOR_FREE(&pairing->unreadable);
     pt_map_free(&pairing->oldest_users);
     pt_arena_free(&pairing->arena);
     *pairing = (pt_pairing){0};

@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
     PT_VECTOR(pt_paired_binary) binaries; /* each build id once */
     PT_VECTOR(pt_orphan) orphans;
+    pt_words unreadable; /* why object files and archives could not be read, in order */
     size_t paired_count; /* binaries that have a profile */
     pt_map oldest_users; /* from a source's `path_hash` to the oldest binary that is not stale */
     pt_arena arena;

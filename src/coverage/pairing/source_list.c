@@ -1,6 +1,6 @@
 #include "coverage/pairing/source_list.h"
 
-#include "base/text.h"
+#include "coverage/language.h"
 
 typedef struct {
     const pt_coverage_options *options;
@@ -13,12 +13,6 @@ static pt_error *identify(void *context, const char *path, const char **identity
     return options->identify_file(options->context, path, identity);
 }
 
-static bool is_header(const char *path) {
-    const char *dot = strrchr(path, '.');
-    return dot &&
-           pt_is_listed(" H cuh def h h++ hh hpp hxx inc inl ipp tcc tpp ", pt_string_of(dot + 1));
-}
-
 static bool note_source(void *context, const pt_source_file *file) {
     lister *self = context;
     pt_source_list *list = self->list;
@@ -28,7 +22,7 @@ static bool note_source(void *context, const pt_source_file *file) {
     int64_t modified = list->built ? pt_modification_time(file->local_path) : 0;
     if (!list->built || (modified && modified <= list->built))
         return false;
-    list->has_lost_unit |= !modified && !is_header(file->local_path);
+    list->has_lost_unit |= !modified && !pt_is_header(file->local_path);
     self->out_of_memory |= !PT_PUSH(&list->newer_hashes, file->path_hash) ||
                            !(list->newer_source || (list->newer_source = strdup(file->local_path)));
     return false;

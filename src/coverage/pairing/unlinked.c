@@ -5,6 +5,7 @@
  */
 #include "coverage/pairing/source_list.h"
 
+#include "base/messenger.h"
 #include "os/parallel.h"
 
 typedef struct {
@@ -17,6 +18,7 @@ typedef struct {
     const pt_map *linked;
     const pt_coverage_options *options;
     finder_worker *workers;
+    const char **problems; /* by object */
 } finder_job;
 
 static pt_error *has_unlinked_source(const finder_job *job, const pt_mapping_input *input,
@@ -65,13 +67,21 @@ static pt_error *search_file(const finder_job *job, const char *path, finder_wor
     return NULL;
 }
 
-/* A file that cannot be read is passed over, as in the search for programs. */
+/* A file that only has the name of an object, such as a 3D model's .obj, hides no code. */
 static pt_error *search_task(void *context, size_t item, unsigned worker) {
     const finder_job *job = context;
-    pt_error *error = search_file(job, job->objects->items[item], &job->workers[worker]);
-    if (error && error->code == PT_ERROR_NO_MEMORY)
+    const char *path = job->objects->items[item];
+    pt_error *error = search_file(job, path, &job->workers[worker]);
+    if (!error || error->code == PT_ERROR_NO_MEMORY)
         return error;
+    uint8_t start[PT_OBJECT_MAGIC_SIZE];
+    PT_SCOPED(pt_output_free) pt_output text = {0};
+    if (pt_looks_like_object(pt_peek_file(path, start, sizeof start)))
+        pt_put_error(&text, error);
     pt_error_free(error);
+    PT_TRY(pt_output_finish(&text));
+    PT_TRY_ALLOC(!text.size || (job->problems[item] = pt_arena_string(&job->workers[worker].arena,
+                                                                      pt_output_text(&text))));
     return NULL;
 }
 
@@ -83,7 +93,10 @@ static int compare_paths(const void *a, const void *b) {
 pt_error *pt_add_unlinked(pt_pairing *pairing, const pt_words *objects, const pt_map *linked,
                           const pt_coverage_options *options) {
     unsigned threads = pt_thread_count(options->threads, objects->count);
-    finder_job job = {objects, linked, options, pt_new_workers(threads, sizeof(finder_worker))};
+    const char **problems = PT_ARENA_NEW(&pairing->arena, const char *, objects->count);
+    PT_TRY_ALLOC(problems);
+    finder_job job = {objects, linked, options, pt_new_workers(threads, sizeof(finder_worker)),
+                      problems};
     PT_TRY_ALLOC(job.workers);
     pt_error *error = pt_parallel_for(threads, objects->count, search_task, &job);
     size_t first = pairing->binaries.count;
@@ -95,6 +108,8 @@ pt_error *pt_add_unlinked(pt_pairing *pairing, const pt_words *objects, const pt
         pt_arena_adopt(&pairing->arena, &worker->arena);
     }
     free(job.workers);
+    for (size_t i = 0; i < objects->count && !error; i++)
+        PT_TRY_ALLOC(!problems[i] || PT_PUSH(&pairing->unreadable, problems[i]));
     if (pairing->binaries.count > first)
         qsort(pairing->binaries.items + first, pairing->binaries.count - first,
               sizeof *pairing->binaries.items, compare_paths);

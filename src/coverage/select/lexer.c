@@ -3,18 +3,6 @@
 #include "base/escape.h"
 #include "base/text.h"
 
-pt_language pt_language_of(const char *path) {
-    const char *dot = strrchr(path, '.');
-    pt_string extension = pt_string_of(dot ? dot + 1 : "");
-    if (pt_is_listed(" rs ", extension))
-        return PT_LANGUAGE_RUST;
-    return pt_is_listed(" C H c c++ cc ccm cpp cppm cu cuh cxx cxxm h h++ hh hip hpp hxx inc inl "
-                        "ipp ixx m mm tcc tpp ",
-                        extension)
-               ? PT_LANGUAGE_C
-               : PT_LANGUAGE_OTHER;
-}
-
 static bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 static bool is_word_character(char c) {

@@ -2,12 +2,7 @@
 #ifndef PT_COVERAGE_SELECT_LEXER_H
 #define PT_COVERAGE_SELECT_LEXER_H
 
-#include "base/bytes.h"
-
-typedef enum { PT_LANGUAGE_OTHER, PT_LANGUAGE_C, PT_LANGUAGE_RUST } pt_language;
-
-/* By the file's extension. C stands for all that clang compiles. */
-pt_language pt_language_of(const char *path);
+#include "coverage/language.h"
 
 typedef enum {
     PT_TOKEN_END,

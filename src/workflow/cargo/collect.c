@@ -121,7 +121,7 @@ static pt_error *take_library(collector *self, const char *stem) {
                         PT_STRING_ARGS(pt_folder_of(pt_string_of(stem))), pt_file_name_of(stem));
     PT_TRY_ALLOC(path);
     PT_SCOPED(pt_object_close) pt_object object = {0};
-    pt_error *error = pt_object_open(&object, path); /* for LTO it holds only bitcode */
+    pt_error *error = pt_object_open(&object, path);
     bool has_mapping = false;
     for (size_t i = 0; !error && i < object.images.count; i++)
         has_mapping |=

@@ -56,6 +56,18 @@ static pt_error *tell_of_stale_binaries(const pt_pairing *pairing, const pt_mess
     return NULL;
 }
 
+static pt_error *tell_of_unreadable_objects(const pt_words *problems,
+                                            const pt_messenger *messenger) {
+    return problems->count
+               ? PT_SAY_WARNING(messenger,
+                                "cannot read %zu object file%s or archive%s, whose code is in no "
+                                "total unless a program links it: %s%s",
+                                problems->count, pt_plural(problems->count),
+                                pt_plural(problems->count), problems->count > 1 ? "such as " : "",
+                                problems->items[0])
+               : NULL;
+}
+
 /* The counts of a source that has changed belong to a version that nothing here describes. */
 static void forget_changed_versions(pt_coverage *coverage) {
     for (size_t i = 0; i < coverage->files.count; i++) {
@@ -321,6 +333,7 @@ pt_error *pt_load_results(pt_report_sources *sources, const pt_report_inputs *in
         PT_TRY(
             pt_survey_binaries(inputs->pairing, inputs->objects, inputs->is_whole_build, &options));
         PT_TRY(tell_of_stale_binaries(inputs->pairing, sources->messenger));
+        PT_TRY(tell_of_unreadable_objects(&inputs->pairing->unreadable, sources->messenger));
     }
     PT_SCOPED(free_parts) loader self = {.sources = sources, .inputs = inputs, .report = report};
     PT_TRY(load_sum(&self));
