@@ -1,42 +1,16 @@
 #include "base/arena.h"
 
 #include <stdio.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 enum {
     ALIGNMENT = 8,
     FIRST_BLOCK_SIZE = 4 << 10,
-    HUGE_PAGE_SIZE = 2 << 20,
 };
 
 struct pt_arena_block {
     struct pt_arena_block *previous;
     uint64_t data[];
 };
-
-static bool heap_is_huge;
-
-static void advise_huge_pages(void *memory, size_t size) {
-    size_t before = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
-    madvise((char *)memory - before, before + size, MADV_HUGEPAGE);
-}
-
-void pt_use_huge_heap(void *start, size_t size) {
-    advise_huge_pages(start, size);
-    heap_is_huge = true;
-}
-
-void *pt_alloc_large(size_t size) {
-    if (size < HUGE_PAGE_SIZE / 2 || size > SIZE_MAX / 2)
-        return malloc(size ? size : 1);
-    /* In a host program's heap, only a block that spans whole huge pages can get any. */
-    size = heap_is_huge ? size : (size_t)pt_align_up(size, HUGE_PAGE_SIZE);
-    void *memory = heap_is_huge ? malloc(size) : aligned_alloc(HUGE_PAGE_SIZE, size);
-    if (memory)
-        advise_huge_pages(memory, size);
-    return memory;
-}
 
 static void *add_block(pt_arena *arena, size_t size) {
     struct pt_arena_block *block = pt_alloc_large(sizeof *block + size);
@@ -53,8 +27,7 @@ void *pt_arena_alloc(pt_arena *arena, size_t size) {
         return NULL;
     size = (size_t)pt_align_up(size ? size : 1, ALIGNMENT);
     if (size > arena->left) {
-        size_t largest =
-            (size_t)HUGE_PAGE_SIZE / (heap_is_huge ? 2 : 1) - sizeof(struct pt_arena_block);
+        size_t largest = pt_best_block_size() - sizeof(struct pt_arena_block);
         size_t block_size =
             arena->total > largest / 2 ? largest : PT_MAX(arena->total, (size_t)FIRST_BLOCK_SIZE);
         /* A large request gets its own block, so the rest of the current one stays in use. */
@@ -105,13 +78,17 @@ bool pt_copy_words(pt_words *list, const pt_words *words, pt_arena *arena) {
 }
 
 char *pt_arena_vformat(pt_arena *arena, const char *format, va_list arguments) {
-    char *text;
-    int size = vasprintf(&text, format, arguments);
-    if (size < 0)
-        return NULL;
-    char *copy = pt_arena_string(arena, (pt_string){text, (size_t)size});
-    free(text);
-    return copy;
+    char start[256];
+    va_list again;
+    va_copy(again, arguments);
+    int size = vsnprintf(start, sizeof start, format, arguments);
+    char *text = size < 0 ? NULL : pt_arena_alloc(arena, (size_t)size + 1);
+    if (text && (size_t)size < sizeof start)
+        memcpy(text, start, (size_t)size + 1);
+    else if (text)
+        vsnprintf(text, (size_t)size + 1, format, again);
+    va_end(again);
+    return text;
 }
 
 char *pt_arena_format(pt_arena *arena, const char *format, ...) {

@@ -41,15 +41,4 @@ void pt_arena_reset(pt_arena *arena);
 /* Leaves the arena empty and usable. */
 void pt_arena_free(pt_arena *arena);
 
-/*
- * malloc for buffers of a megabyte or more; release with free. First touching memory costs more
- * than reading a cached file into it, and huge pages remove most of that.
- */
-void *pt_alloc_large(size_t size);
-
-/*
- * For a program that owns its heap: puts all of it on huge pages. Call it before any thread starts.
- */
-void pt_use_huge_heap(void *start, size_t size);
-
 #endif

@@ -2,6 +2,9 @@
 #ifndef PT_BASE_BYTES_H
 #define PT_BASE_BYTES_H
 
+#include "os/system/libc.h"
+#include "os/system/machine.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>

@@ -1,5 +1,7 @@
 #include "base/error.h"
 
+#include "base/bytes.h"
+
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -49,7 +51,7 @@ pt_error *pt_error_system(int error_number, const char *path) {
         return &no_memory;
     char buffer[128];
     pt_error *error =
-        pt_error_new(PT_ERROR_SYSTEM, "%s", strerror_r(error_number, buffer, sizeof buffer));
+        pt_error_new(PT_ERROR_SYSTEM, "%s", pt_error_text(error_number, buffer, sizeof buffer));
     if (error != &no_memory)
         error->error_number = error_number;
     pt_error_in_file(error, path);
@@ -58,7 +60,7 @@ pt_error *pt_error_system(int error_number, const char *path) {
 
 pt_error *pt_error_in_file(pt_error *error, const char *path) {
     if (error && error != &no_memory && !error->path && path)
-        error->path = strdup(path);
+        error->path = pt_strdup(path);
     return error;
 }
 

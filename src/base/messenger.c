@@ -1,8 +1,9 @@
 #include "base/messenger.h"
 
+#include "base/arena.h"
+
 #include <inttypes.h>
 #include <stdarg.h>
-#include <stdio.h>
 
 void pt_put_error(pt_output *output, const pt_error *error) {
     if (error->path)
@@ -15,14 +16,13 @@ void pt_put_error(pt_output *output, const pt_error *error) {
 pt_error *pt_say(const pt_messenger *messenger, pt_message_kind kind, const char *format, ...) {
     if (!messenger || !messenger->say)
         return NULL;
-    char *text;
+    PT_SCOPED(pt_arena_free) pt_arena arena = {0};
     va_list arguments;
     va_start(arguments, format);
-    int size = vasprintf(&text, format, arguments);
+    const char *text = pt_arena_vformat(&arena, format, arguments);
     va_end(arguments);
-    PT_TRY_ALLOC(size >= 0);
+    PT_TRY_ALLOC(text);
     messenger->say(messenger->context, kind, text);
-    free(text);
     return NULL;
 }
 

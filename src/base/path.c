@@ -4,14 +4,34 @@
 
 #include <ctype.h>
 
-static bool is_absolute(pt_string path) { return path.size && path.data[0] == '/'; }
+size_t pt_root_size(pt_string path) {
+    if (pt_system.is_windows && path.size > 2 && pt_is_slash(path.data[1]) &&
+        pt_is_slash(path.data[0]))
+        return 2;
+    if (pt_system.is_windows && pt_is_windows_path(path))
+        return 3;
+    return path.size && pt_is_slash(path.data[0]);
+}
+
+void pt_use_forward_slashes(char *path) {
+    while (pt_system.is_windows && (path = strchr(path, '\\')))
+        *path = '/';
+}
+
+pt_string pt_take_path_part(pt_string *rest) {
+    pt_string part = {rest->data, 0};
+    while (part.size < rest->size && !pt_is_slash(part.data[part.size]))
+        part.size++;
+    size_t taken = PT_MIN(part.size + 1, rest->size);
+    *rest = (pt_string){rest->data + taken, rest->size - taken};
+    return part;
+}
 
 /* Nothing before `*fixed_size` can be taken back: it is the root, or leading ".." parts. */
-static void put_parts(pt_output *output, pt_string rest, size_t start, size_t *fixed_size,
+static void put_parts(pt_output *output, pt_string rest, size_t root_end, size_t *fixed_size,
                       bool absolute) {
-    for (bool more = rest.size != 0; more;) {
-        pt_string part;
-        more = pt_split(rest, '/', &part, &rest);
+    while (rest.size) {
+        pt_string part = pt_take_path_part(&rest);
         bool is_parent = pt_string_equal(part, pt_string_of(".."));
         if (part.size == 0 || pt_string_equal(part, pt_string_of(".")))
             continue;
@@ -20,7 +40,7 @@ static void put_parts(pt_output *output, pt_string rest, size_t start, size_t *f
                 continue;
             continue;
         }
-        if (output->size > start + absolute)
+        if (output->size > root_end)
             pt_put_char(output, '/');
         pt_put_string(output, part);
         if (is_parent)
@@ -28,16 +48,26 @@ static void put_parts(pt_output *output, pt_string rest, size_t start, size_t *f
     }
 }
 
+/* Moves the root from `*path` to `output`. */
+static void put_root(pt_output *output, pt_string *path) {
+    if (pt_system.is_windows && pt_consume_prefix(path, "\\\\?\\") &&
+        pt_consume_prefix(path, "UNC\\"))
+        pt_put(output, "//");
+    size_t size = pt_root_size(*path);
+    for (size_t i = 0; i < size; i++)
+        pt_put_char(output, pt_is_slash(path->data[i]) ? (char)'/' : (char)toupper(path->data[i]));
+    if (size)
+        *path = (pt_string){path->data + size, path->size - size};
+}
+
 void pt_put_clean_path(pt_output *output, pt_string folder, pt_string path) {
-    if (is_absolute(path))
+    if (pt_root_size(path))
         folder.size = 0;
-    bool absolute = is_absolute(folder) || is_absolute(path);
     size_t start = output->size;
-    if (absolute)
-        pt_put_char(output, '/');
-    size_t fixed_size = output->size;
-    put_parts(output, folder, start, &fixed_size, absolute);
-    put_parts(output, path, start, &fixed_size, absolute);
+    put_root(output, folder.size ? &folder : &path);
+    size_t root_end = output->size, fixed_size = root_end;
+    put_parts(output, folder, root_end, &fixed_size, root_end > start);
+    put_parts(output, path, root_end, &fixed_size, root_end > start);
 }
 
 bool pt_is_windows_path(pt_string path) {
@@ -49,6 +79,10 @@ bool pt_is_windows_path(pt_string path) {
 }
 
 void pt_put_portable_path(pt_output *output, pt_string path) {
+    if (pt_system.is_windows) {
+        pt_put_clean_path(output, (pt_string){0}, path);
+        return;
+    }
     if (pt_consume_prefix(&path, "\\\\?\\") && pt_consume_prefix(&path, "UNC\\"))
         pt_put_char(output, '/');
     if (pt_is_windows_path(path) && path.data[1] == ':') {
@@ -69,12 +103,12 @@ bool pt_is_in_folder(pt_string path, pt_string folder) {
     if (!path.size || folder.size > path.size)
         return false;
     if (pt_is_windows_path(path) && folder.size)
-        return strncasecmp(path.data, folder.data, folder.size) == 0;
+        return pt_strncasecmp(path.data, folder.data, folder.size) == 0;
     return pt_string_equal((pt_string){path.data, folder.size}, folder);
 }
 
 pt_string pt_folder_of(pt_string path) {
-    while (path.size && path.data[path.size - 1] != '/')
+    while (path.size && !pt_is_slash(path.data[path.size - 1]))
         path.size--;
     return path;
 }
@@ -94,4 +128,13 @@ pt_string pt_relative_path(const char *path, const char *root) {
 
 const char *pt_file_name_of(const char *path) {
     return path + pt_folder_of(pt_string_of(path)).size;
+}
+
+pt_string pt_program_name_of(const char *path) {
+    pt_string name = pt_string_of(pt_file_name_of(path));
+    size_t size = strlen(pt_system.program_suffix);
+    if (name.size > size &&
+        pt_strcasecmp(name.data + name.size - size, pt_system.program_suffix) == 0)
+        name.size -= size;
+    return name;
 }

@@ -4,9 +4,25 @@
 
 #include "base/output.h"
 
+/* Whether `c` separates the parts of a path on this system. */
+static inline bool pt_is_slash(char c) { return c == '/' || (c == '\\' && pt_system.is_windows); }
+
+/* The size of the "/" that a path starts with, or on Windows also of "C:/" or "//"; 0 for none. */
+size_t pt_root_size(pt_string path);
+
+/* Whether `path` is absolute on this system. */
+static inline bool pt_is_rooted(const char *path) { return pt_root_size(pt_string_of(path)) > 0; }
+
+/* Removes and returns what comes before the first slash, and removes that slash. */
+pt_string pt_take_path_part(pt_string *rest);
+
+/* Does something only on Windows. */
+void pt_use_forward_slashes(char *path);
+
 /*
  * Appends `folder`/`path` to an output in memory, without "." and ".." parts or repeated slashes.
- * The folder may be empty, and is ignored if the path is absolute.
+ * The folder may be empty, and is ignored if the path is absolute. On Windows the result has
+ * forward slashes, and a capital for its drive.
  */
 void pt_put_clean_path(pt_output *output, pt_string folder, pt_string path);
 
@@ -38,5 +54,8 @@ pt_string pt_relative_path(const char *path, const char *root);
 
 /* What follows the last slash. */
 const char *pt_file_name_of(const char *path);
+
+/* The same without the ".exe" that it may have on Windows. */
+pt_string pt_program_name_of(const char *path);
 
 #endif

@@ -1,8 +1,9 @@
 #include "base/pattern.h"
 
+#include "base/path.h"
 #include "base/text.h"
 
-#include <fnmatch.h>
+#include <ctype.h>
 
 pt_error *pt_pattern_compile(pt_pattern *pattern, const char *expression) {
     *pattern = (pt_pattern){0};
@@ -58,32 +59,105 @@ void pt_patterns_free(pt_patterns *patterns) {
     PT_VECTOR_FREE(patterns);
 }
 
-enum { NAME_LIMIT = 1024 }; /* file systems allow 255 bytes, and a glob may escape each */
+static bool is_in_class(pt_string name, unsigned char c) {
+    static const struct {
+        const char *name;
+        int (*has)(int c);
+    } classes[] = {{"alnum", isalnum}, {"alpha", isalpha}, {"blank", isblank},
+                   {"cntrl", iscntrl}, {"digit", isdigit}, {"graph", isgraph},
+                   {"lower", islower}, {"print", isprint}, {"punct", ispunct},
+                   {"space", isspace}, {"upper", isupper}, {"xdigit", isxdigit}};
+    for (size_t i = 0; i < PT_COUNT_OF(classes); i++)
+        if (pt_string_equal(name, pt_string_of(classes[i].name)))
+            return classes[i].has(c);
+    return false;
+}
+
+/* Takes one character, which a backslash may protect. */
+static unsigned char take_character(const char **at, const char *end) {
+    *at += **at == '\\' && *at + 1 < end;
+    return (unsigned char)*(*at)++;
+}
+
+/* `at` follows the "[" of a set. Returns what follows its "]", or NULL if it has none. */
+static const char *match_set(const char *at, const char *end, char c, bool *matches) {
+    bool is_negated = at < end && (*at == '!' || *at == '^'), is_listed = false;
+    at += is_negated;
+    for (const char *first = at; at < end && (*at != ']' || at == first);) {
+        const char *class_end = end - at > 2 && at[0] == '[' && at[1] == ':'
+                                    ? pt_memmem(at + 2, (size_t)(end - at) - 2, ":]", 2)
+                                    : NULL;
+        if (class_end) {
+            is_listed |= is_in_class((pt_string){at + 2, (size_t)(class_end - at) - 2}, (uint8_t)c);
+            at = class_end + 2;
+            continue;
+        }
+        unsigned char low = take_character(&at, end), high = low;
+        if (end - at > 1 && at[0] == '-' && at[1] != ']') {
+            at++;
+            high = take_character(&at, end);
+        }
+        is_listed |= (uint8_t)c >= low && (uint8_t)c <= high;
+    }
+    *matches = is_listed != is_negated;
+    return at < end ? at + 1 : NULL;
+}
+
+/* If the pattern's next item matches `c`, returns what follows that item. */
+static const char *match_one(const char *at, const char *end, char c, bool ignores_case) {
+    bool matches = false;
+    const char *set_end = *at == '[' ? match_set(at + 1, end, c, &matches) : NULL;
+    if (set_end)
+        return matches ? set_end : NULL;
+    if (*at == '?')
+        return at + 1;
+    char wanted = (char)take_character(&at, end);
+    return wanted == c || (ignores_case && pt_ascii_lower(wanted) == pt_ascii_lower(c)) ? at : NULL;
+}
+
+/* After a mismatch, only the last `*` need take one more character. */
+static bool wildcard_matches(pt_string pattern, pt_string text, bool ignores_case) {
+    const char *at = pattern.data, *end = at + pattern.size, *after_star = NULL;
+    for (size_t i = 0, retry = 0; i < text.size || at < end;) {
+        if (at < end && *at == '*') {
+            after_star = ++at;
+            retry = i;
+        } else if (i < text.size && at < end &&
+                   (at = match_one(at, end, text.data[i], ignores_case))) {
+            i++;
+        } else if (after_star && retry < text.size) {
+            at = after_star;
+            i = ++retry;
+        } else {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool pt_wildcard_matches(const char *pattern, const char *text) {
+    return wildcard_matches(pt_string_of(pattern), pt_string_of(text), false);
+}
 
 /* Takes the next name from the front of `path`. It is empty at the end. */
 static pt_string take_name(pt_string *path) {
     pt_string name = {0};
     while (path->size && (!name.size || pt_string_equal(name, pt_string_of("."))))
-        pt_split(*path, '/', &name, path);
+        name = pt_take_path_part(path);
     return pt_string_equal(name, pt_string_of(".")) ? (pt_string){0} : name;
 }
 
-static bool name_matches(pt_string glob, pt_string name) {
-    char glob_text[NAME_LIMIT], name_text[NAME_LIMIT];
-    if (glob.size >= NAME_LIMIT || name.size >= NAME_LIMIT)
-        return pt_string_equal(glob, name);
-    *(char *)mempcpy(glob_text, glob.data, glob.size) = '\0';
-    *(char *)mempcpy(name_text, name.data, name.size) = '\0';
-    return fnmatch(glob_text, name_text, 0) == 0;
-}
-
 bool pt_glob_matches(const char *glob, pt_string path) {
-    if (!*glob || (*glob == '/' && !(path.size && path.data[0] == '/')))
+    if (!*glob || (pt_is_rooted(glob) && !pt_root_size(path)))
         return false;
-    pt_string rest = pt_string_of(glob);
-    const char *slash = strchr(glob, '/');
+    pt_string rest = pt_string_of(glob), after_first = rest;
+    pt_string first = pt_take_path_part(&after_first);
     /* After a mismatch, only the last `**` need take one more name. */
-    bool can_retry = !slash || (slash != glob && !slash[1]) || pt_consume_prefix(&rest, "*/");
+    bool can_retry = first.size && !after_first.size;
+    if (!can_retry && pt_string_equal(first, pt_string_of("*"))) {
+        can_retry = true;
+        rest = after_first;
+    }
     pt_string retry_glob = rest, retry_path = path;
     for (pt_string part; (part = take_name(&rest)).size;) {
         if (pt_string_equal(part, pt_string_of("**"))) {
@@ -93,7 +167,7 @@ bool pt_glob_matches(const char *glob, pt_string path) {
             continue;
         }
         pt_string name = take_name(&path);
-        if (name.size && name_matches(part, name))
+        if (name.size && wildcard_matches(part, name, pt_system.is_windows))
             continue;
         if (!name.size || !can_retry)
             return false;
@@ -113,8 +187,7 @@ const char *pt_first_glob(const pt_words *globs, pt_string path) {
 
 void pt_put_glob_literal(pt_output *output, pt_string text) {
     for (size_t i = 0; i < text.size; i++) {
-        if (strchr("*?[\\", text.data[i]))
-            pt_put_char(output, '\\');
-        pt_put_char(output, text.data[i]);
+        bool is_special = strchr("*?[\\", text.data[i]) && !pt_is_slash(text.data[i]);
+        pt_putf(output, !is_special ? "%c" : pt_system.is_windows ? "[%c]" : "\\%c", text.data[i]);
     }
 }

@@ -32,10 +32,15 @@ pt_error *pt_patterns_add(pt_patterns *patterns, const char *expression);
 bool pt_patterns_match(const pt_patterns *patterns, pt_string text);
 void pt_patterns_free(pt_patterns *patterns);
 
+/* Whether all of `text` matches a shell pattern, in which `*`, `?` and `[...]` match a slash too.
+ */
+bool pt_wildcard_matches(const char *pattern, const char *text);
+
 /*
  * In a glob, `*`, `?` and `[...]` match within one name, and `**` any number of folders. One
  * without a slash matches a name at any depth, as does one whose first part is `*`. Matching a
- * folder matches all that is in it. An absolute glob matches only an absolute path.
+ * folder matches all that is in it. An absolute glob matches only an absolute path. On Windows case
+ * is ignored, and a backslash is a slash.
  */
 bool pt_glob_matches(const char *glob, pt_string path);
 

@@ -22,7 +22,7 @@ bool pt_ends_with(pt_string text, const char *suffix) {
 
 bool pt_contains(pt_string text, pt_string part) {
     return part.size == 0 ||
-           (part.size <= text.size && memmem(text.data, text.size, part.data, part.size));
+           (part.size <= text.size && pt_memmem(text.data, text.size, part.data, part.size));
 }
 
 static unsigned consume_base(pt_string *text) {

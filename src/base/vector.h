@@ -34,11 +34,10 @@
     (free((void *)(vector)->items), (vector)->items = NULL,                                        \
      (vector)->count = (vector)->capacity = 0)
 
-/* qsort, which must not be given the NULL of an empty vector. */
+/* Keeps equal items in order. */
 #define PT_SORT(vector, compare)                                                                   \
-    ((vector)->count > 1 ? qsort((void *)(vector)->items, (vector)->count,                         \
-                                 sizeof(__typeof__(*(vector)->items)), compare)                    \
-                         : (void)0)
+    pt_qsort((void *)(vector)->items, (vector)->count, sizeof(__typeof__(*(vector)->items)),       \
+             compare)
 
 typedef PT_VECTOR(const char *) pt_words;
 

@@ -13,7 +13,6 @@
 
 #include <stdatomic.h>
 #include <time.h>
-#include <unistd.h>
 
 enum { FORMAT_TEXT, FORMAT_HTML, FORMAT_LCOV };
 
@@ -179,7 +178,7 @@ static void print_warning(void *unused, pt_error *problem) {
 
 static bool terminal_has_colors(void) {
     const char *terminal = getenv("TERM");
-    return isatty(STDOUT_FILENO) && terminal && strcmp(terminal, "dumb") != 0 &&
+    return pt_is_terminal(PT_STANDARD_OUTPUT) && terminal && strcmp(terminal, "dumb") != 0 &&
            !getenv("NO_COLOR");
 }
 
@@ -256,7 +255,8 @@ static const char *time_of_profile(void) {
     static char text[32];
     time_t seconds = (time_t)(pt_modification_time(settings.load.profile) / 1000000000);
     struct tm local;
-    return seconds && localtime_r(&seconds, &local) && strftime(text, sizeof text, "%F %R", &local)
+    return seconds && pt_calendar_time(seconds, true, &local) &&
+                   strftime(text, sizeof text, "%Y-%m-%d %H:%M", &local)
                ? text
                : NULL;
 }

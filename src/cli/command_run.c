@@ -3,12 +3,13 @@
 #include "cli/flags.h"
 #include "cli/frame/messages.h"
 #include "cli/report_options.h"
+#include "os/file.h"
 #include "os/output_file.h"
 #include "workflow/run.h"
 
 static pt_error *print_use_flags(const char *path, bool is_ir) {
     /* Compilers run in other folders. */
-    PT_SCOPED(pt_free_pointer) char *absolute = realpath(path, NULL);
+    PT_SCOPED(pt_free_pointer) char *absolute = pt_realpath(path);
     pt_string word = pt_string_of(absolute ? absolute : path);
     PT_SCOPED(pt_output_free) pt_output output;
     PT_TRY(pt_output_open(&output, "-"));

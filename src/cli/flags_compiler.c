@@ -2,21 +2,19 @@
 #include "cli/flags.h"
 
 #include "base/text.h"
+#include "os/file.h"
 #include "os/process.h"
-
-#include <unistd.h>
 
 /* "ccache clang" is two words, as in $CC; the path of an existing program is one, spaces or not. */
 static pt_error *split_command(char *text, pt_words *command) {
-    char *rest = NULL;
-    if (access(text, X_OK) == 0)
+    if (pt_may_run(text))
         PT_TRY_ALLOC(PT_PUSH(command, text));
     else
-        for (char *word = strtok_r(text, " \t", &rest); word; word = strtok_r(NULL, " \t", &rest))
+        for (char *word = strtok(text, " \t"); word; word = strtok(NULL, " \t"))
             PT_TRY_ALLOC(PT_PUSH(command, word));
     if (!command->count)
         return pt_error_new(PT_ERROR_USAGE, "--cc needs the name of a compiler");
-    static const char *const list_macros[] = {"-dM", "-E", "-x", "c", "/dev/null", NULL};
+    const char *const list_macros[] = {"-dM", "-E", "-x", "c", pt_system.null_device, NULL};
     for (size_t i = 0; i < sizeof list_macros / sizeof list_macros[0]; i++)
         PT_TRY_ALLOC(PT_PUSH(command, list_macros[i]));
     return NULL;
@@ -32,7 +30,7 @@ static unsigned read_release(pt_bytes macros) {
 }
 
 pt_error *pt_clang_release_of(const char *compiler, unsigned *release) {
-    PT_SCOPED(pt_free_pointer) char *text = strdup(compiler);
+    PT_SCOPED(pt_free_pointer) char *text = pt_strdup(compiler);
     PT_TRY_ALLOC(text);
     PT_SCOPED(pt_vector_release) pt_words command = {0};
     PT_TRY(split_command(text, &command));

@@ -1,7 +1,5 @@
 #include "cli/flags_device.h"
 
-#include <sys/utsname.h>
-
 #define SOURCES "lib/proftally/src"
 #define DEVICE_ARCHIVE "lib/proftally/libproftally_device.a"
 #define RUNTIME_ARCHIVE "lib/proftally/libproftally_rt.a"
@@ -55,12 +53,12 @@ pt_error *pt_flags_add_hip(pt_flags *flags) {
 static pt_error *add_host_device_link(pt_flags *flags) {
     PT_TRY(pt_flags_add(flags, "-Xoffload-linker"));
     PT_TRY(pt_flags_add(flags, "-upt_runtime")); /* older clangs drop a word that has '=' */
-    struct utsname host;
-    if (flags->clang_release >= FORWARDING_CLANG || uname(&host) != 0)
+    if (flags->clang_release >= FORWARDING_CLANG)
         return NULL;
     static const char *const vendors[] = {"pc", "unknown"};
     for (size_t i = 0; i < PT_COUNT_OF(vendors); i++) {
-        PT_TRY(pt_flags_add(flags, "-Xoffload-linker-%s-%s-linux-gnu", host.machine, vendors[i]));
+        PT_TRY(
+            pt_flags_add(flags, "-Xoffload-linker-%s-%s-linux-gnu", pt_machine_name(), vendors[i]));
         PT_TRY(pt_flags_add_path(flags, "", RUNTIME_ARCHIVE));
     }
     return NULL;

@@ -1,9 +1,14 @@
+#include "base/path.h"
 #include "cli/cargo_tools.h"
 #include "cli/commands.h"
 #include "cli/frame/dispatch.h"
 #include "cli/llvm_names.h"
-#include "os/heap.h"
+#include "os/installation.h"
+#include "os/system/files.h"
+#include "os/system/machine.h"
 #include "os/threads.h"
+
+#include <stdio.h>
 
 static const pt_command llvm_profdata = {
     .name = "llvm-profdata",
@@ -18,8 +23,10 @@ int main(int argc, char **argv) {
         return 1;
     pt_tune_heap();
     pt_let_threads_linger();
-    const char *slash = strrchr(argv[0], '/');
-    const char *name = slash ? slash + 1 : argv[0];
+    pt_prepare_streams();
+    pt_note_own_name(argv[0]);
+    char name[PT_NAME_LIMIT + 1];
+    snprintf(name, sizeof name, "%.*s", PT_STRING_ARGS(pt_program_name_of(argv[0])));
     if (pt_find_cargo_tool(name))
         return pt_run_cargo_tool(pt_find_cargo_tool(name), argc, argv);
     if (strstr(name, "llvm-profdata"))

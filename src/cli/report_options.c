@@ -2,8 +2,7 @@
 
 #include "base/text.h"
 #include "cli/settings_file.h"
-
-#include <unistd.h>
+#include "os/file.h"
 
 #define THRESHOLD(word, kind, metric, what)                                                        \
     {.name = "fail-under-" word,                                                                   \
@@ -58,7 +57,7 @@ static pt_error *complete_settings(const pt_command *command, pt_parsed_argument
     settings->per_test |= command->wrap && pt_run_flags.only_affected;
     settings->demands_coverage |= settings->per_test;
     if (settings->output.format == PT_REPORT_SNAPSHOT && !settings->output.path &&
-        isatty(STDOUT_FILENO))
+        pt_is_terminal(PT_STANDARD_OUTPUT))
         return pt_error_new(PT_ERROR_USAGE,
                             "a snapshot is no text; name a file for it with -o FILE.tally");
     return NULL;

@@ -38,7 +38,7 @@ static pt_error *find_file(const pt_project *project, pt_arena *arena, const cha
 
 static size_t edit_distance(const char *a, const char *b) {
     enum { LONGEST = 64 };
-    size_t row[LONGEST + 1], size = strnlen(b, LONGEST);
+    size_t row[LONGEST + 1], size = pt_strnlen(b, LONGEST);
     for (size_t j = 0; j <= size; j++)
         row[j] = j;
     for (size_t i = 0; a[i]; i++)

@@ -129,7 +129,7 @@ static pt_error *list_pairs(search *self) {
         PT_SORT(&self->open[column].pairs, compare_pairs);
         self->open_count += self->open[column].pairs.count > 0;
     }
-    qsort(self->open, self->width, sizeof *self->open, compare_choices);
+    pt_qsort(self->open, self->width, sizeof *self->open, compare_choices);
     return NULL;
 }
 

@@ -3,12 +3,10 @@
 #include "coverage/builder.h"
 #include "os/parallel.h"
 
-#include <pthread.h>
-
 typedef struct {
     pt_coverage *coverage;
     pt_arena *arena;
-    pthread_mutex_t lock; /* guards the arena */
+    pt_mutex lock; /* guards the arena */
 } indexer;
 
 static int compare_paths(const void *left, const void *right) {
@@ -101,12 +99,12 @@ static pt_error *join_groups(indexer *self, pt_source_file *file) {
     if (file->body_count == file->group_count)
         return NULL;
 
-    pthread_mutex_lock(&self->lock);
+    pt_mutex_lock(&self->lock);
     pt_arena *arena = self->arena;
     const pt_coverage_function **next =
         PT_ARENA_NEW(arena, const pt_coverage_function *, file->function_count);
     file->bodies = PT_ARENA_NEW(arena, pt_function_group, file->body_count);
-    pthread_mutex_unlock(&self->lock);
+    pt_mutex_unlock(&self->lock);
     PT_TRY_ALLOC(next && file->bodies && pt_sort_keyed(order, file->group_count));
     for (size_t i = 0, body = 0; i < file->group_count; i++) {
         const pt_function_group *group = &file->groups[order[i].value];
@@ -130,7 +128,7 @@ static pt_error *finish_file(void *context, size_t item, unsigned worker) {
 
 pt_error *pt_regroup_functions(pt_source_file *file, pt_arena *arena) {
     PT_TRY(group_functions(file));
-    return join_groups(&(indexer){.arena = arena, .lock = PTHREAD_MUTEX_INITIALIZER}, file);
+    return join_groups(&(indexer){.arena = arena, .lock = PT_MUTEX_INITIALIZER}, file);
 }
 
 pt_error *pt_builder_finish(pt_coverage_builder *builder) {
@@ -139,6 +137,6 @@ pt_error *pt_builder_finish(pt_coverage_builder *builder) {
         PT_TRY(make_room(coverage, coverage->all_files.items[i]));
     PT_SORT(&coverage->files, compare_paths);
     fill_uses(coverage);
-    indexer self = {coverage, &coverage->arena, PTHREAD_MUTEX_INITIALIZER};
+    indexer self = {coverage, &coverage->arena, PT_MUTEX_INITIALIZER};
     return pt_parallel_for(coverage->threads, coverage->files.count, finish_file, &self);
 }

@@ -3,10 +3,12 @@
 #define PT_COVERAGE_MARKS_H
 
 #include "coverage/source.h"
+#include "os/parallel.h"
 
 /* One file while it is being marked. It starts with the marks that the file has. */
 typedef struct {
-    _Alignas(64) pt_source_file *file;
+    PT_CACHE_LINE_GAP;
+    pt_source_file *file;
     uint8_t *flags; /* PT_LINE_*, from 1 to `file->last_line` */
     PT_VECTOR(pt_exclusion) exclusions;
     pt_source_text source; /* a buffer for the callback to read into */

@@ -70,14 +70,14 @@ static uint64_t key_of_mangled(char *mangled, pt_output *plain) {
 
 pt_error *pt_plain_name_key(pt_string name, uint64_t *key) {
     /* A header's static function has the name of each file that includes it in front. */
-    const char *colon = name.size ? memrchr(name.data, ':', name.size) : NULL;
+    const char *colon = name.size ? pt_memrchr(name.data, ':', name.size) : NULL;
     if (colon && !pt_ends_with(name, "]")) /* the colons of Objective-C belong to the name */
         name = (pt_string){colon + 1, name.size - (size_t)(colon + 1 - name.data)};
     if (name.size < 3 || name.data[0] != '_' || (name.data[1] != 'Z' && name.data[1] != 'R')) {
         *key = pt_hash(name.data, name.size) | 1;
         return NULL;
     }
-    PT_SCOPED(pt_free_pointer) char *mangled = strndup(name.data, name.size);
+    PT_SCOPED(pt_free_pointer) char *mangled = pt_strndup(name.data, name.size);
     PT_SCOPED(pt_output_free) pt_output plain = {0};
     PT_TRY_ALLOC(mangled);
     *key = key_of_mangled(mangled, &plain) | 1;

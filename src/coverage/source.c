@@ -7,14 +7,13 @@
 
 #include <errno.h>
 #include <stdatomic.h>
-#include <sys/stat.h>
 
 static pt_error *read_text(pt_source_text *source, const char *path) {
     /* The path comes from a binary, and reading a pipe or a device might never end. */
-    struct stat status;
-    if (stat(path, &status) != 0)
+    pt_file_status status;
+    if (!pt_stat(path, &status))
         return pt_error_system(errno, path);
-    if (!S_ISREG(status.st_mode) || strcmp(path, "-") == 0)
+    if (status.kind != PT_NODE_FILE || strcmp(path, "-") == 0)
         return pt_error_new(PT_ERROR_UNSUPPORTED, "the source is not a regular file");
     PT_SCOPED(pt_file_close) pt_file file;
     PT_TRY(pt_file_open(&file, path));

@@ -5,10 +5,12 @@
 #include "base/map.h"
 #include "base/output.h"
 #include "coverage/totals.h"
+#include "os/parallel.h"
 
 /* One thread's state. Zero-initialise it, use it for any number of files, and free it once. */
 typedef struct {
-    _Alignas(64) pt_line_table table; /* this and the next two are the result */
+    PT_CACHE_LINE_GAP;
+    pt_line_table table; /* this and the next two are the result */
     pt_totals totals;
     pt_view view;
 

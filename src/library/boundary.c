@@ -96,14 +96,14 @@ _Static_assert((int)PROFTALLY_WARNING_SKIPPED_INPUT == (int)PT_MESSAGE_SKIPPED_I
 static void relay_message(void *context, pt_message_kind kind, const char *text) {
     pt_relay *relay = context;
     kind = kind == PT_MESSAGE_NOTE ? PT_MESSAGE_WARNING : kind;
-    if (pthread_equal(pthread_self(), relay->caller)) {
+    if (pt_is_this_thread(relay->caller)) {
         relay->warn(relay->context, (proftally_warning_kind)kind, text);
         return;
     }
-    pthread_mutex_lock(&relay->lock);
+    pt_mutex_lock(&relay->lock);
     pt_put_char(&relay->waiting, (char)kind);
     pt_put_bytes(&relay->waiting, text, strlen(text) + 1);
-    pthread_mutex_unlock(&relay->lock);
+    pt_mutex_unlock(&relay->lock);
 }
 
 static void relay_progress(void *context, size_t done, size_t total) {
@@ -117,8 +117,8 @@ const pt_messenger *pt_relay_start(pt_relay *relay, proftally_warning_handler *w
     *relay = (pt_relay){.messenger = {warn ? relay_message : NULL, relay_progress, relay},
                         .warn = warn,
                         .context = context,
-                        .caller = pthread_self(),
-                        .lock = PTHREAD_MUTEX_INITIALIZER};
+                        .caller = pt_this_thread(),
+                        .lock = PT_MUTEX_INITIALIZER};
     return &relay->messenger;
 }
 

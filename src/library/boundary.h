@@ -8,7 +8,6 @@
 #include "profile/correlate/correlate.h"
 
 #include <proftally/proftally.h>
-#include <pthread.h>
 
 struct proftally_profile {
     pt_profile model;
@@ -51,8 +50,8 @@ typedef struct {
     proftally_warning_handler *warn;
     void (*progress)(void *context, size_t done, size_t total);
     void *context;
-    pthread_t caller;
-    pthread_mutex_t lock;
+    pt_thread_id caller;
+    pt_mutex lock;
     pt_output waiting; /* each a byte for its kind, and a text with its NUL */
 } pt_relay;
 

@@ -6,11 +6,11 @@
 #include "cli/merge_options.h"
 #include "mpi/reduce.h"
 #include "mpi/shares.h"
+#include "os/file.h"
 #include "os/parallel.h"
 
 #include <errno.h>
 #include <stdio.h>
-#include <unistd.h>
 
 static bool node_local;
 static bool all_ranks_work;
@@ -58,7 +58,7 @@ static void find_neighbours(cluster_job *job) {
 /* An @file that a rank cannot see passes for a path, and the rank would go without its options. */
 static pt_error *check_response_files(const pt_words *paths) {
     for (size_t i = 0; i < paths->count; i++)
-        if (paths->items[i][0] == '@' && access(paths->items[i], F_OK) != 0)
+        if (paths->items[i][0] == '@' && !pt_exists(paths->items[i]))
             return pt_error_system(ENOENT, paths->items[i] + 1);
     return NULL;
 }
@@ -82,8 +82,8 @@ static uint64_t sum_over_ranks(uint64_t count) {
 
 /* Ranks that the launcher has not bound to processors of their own divide the node's. */
 static unsigned default_threads(const cluster_job *job) {
-    long each = sysconf(_SC_NPROCESSORS_ONLN) / PT_MAX(job->node.size, 1);
-    return pt_thread_count(0, each > 0 ? (size_t)each : 1);
+    unsigned each = pt_online_processors() / (unsigned)PT_MAX(job->node.size, 1);
+    return pt_thread_count(0, PT_MAX(each, 1));
 }
 
 /* With --node-local, a path means nothing without its machine. */

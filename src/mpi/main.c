@@ -1,5 +1,5 @@
 #include "mpi/command_merge.h"
-#include "os/heap.h"
+#include "os/system/machine.h"
 
 #include <mpi.h>
 

@@ -3,9 +3,9 @@
 #include "base/cursor.h"
 #include "base/hash.h"
 #include "base/output.h"
+#include "os/file.h"
 
 #include <limits.h>
-#include <sys/stat.h>
 
 static pt_error *send_inputs(const pt_tree *tree, int rank, const pt_input_list *list, size_t first,
                              size_t end) {
@@ -59,10 +59,9 @@ pt_error *pt_deal_inputs(const pt_tree *tree, pt_input_list *list) {
 
 /* The same for one file on any node. Device numbers are not. */
 static uint64_t identity_of(const char *path) {
-    struct stat status = {0};
-    stat(path, &status);
-    const uint64_t facts[] = {status.st_ino, (uint64_t)status.st_size,
-                              (uint64_t)status.st_ctim.tv_sec, (uint64_t)status.st_ctim.tv_nsec};
+    pt_file_status status;
+    pt_stat(path, &status);
+    const uint64_t facts[] = {status.inode, status.size, (uint64_t)status.changed};
     return pt_hash(facts, sizeof facts);
 }
 

@@ -1,9 +1,9 @@
 /* Static libraries: GNU, BSD and Windows archives, and thin ones, which only name their members. */
+#include "base/path.h"
 #include "base/text.h"
 #include "object/formats.h"
 
 #include <stdio.h>
-#include <sys/stat.h>
 
 enum { MAGIC_SIZE = 8, HEADER_SIZE = 60, NAME_SIZE = 16, SIZE_OFFSET = 48, SIZE_DIGITS = 10 };
 
@@ -50,14 +50,13 @@ static pt_error *load_thin_member(pt_image_reader *reader, pt_string name, pt_im
     const char *slash = strrchr(archive, '/');
     pt_string folder =
         slash ? (pt_string){archive, (size_t)(slash + 1 - archive)} : pt_string_of("./");
-    if (name.size && name.data[0] == '/')
+    if (pt_root_size(name))
         folder.size = 0;
     PT_SCOPED(pt_free_pointer) char *path = malloc(folder.size + name.size + 1);
     PT_TRY_ALLOC(path);
     sprintf(path, "%.*s%.*s", PT_STRING_ARGS(folder), PT_STRING_ARGS(name));
 
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+    if (!pt_is_regular_file(path))
         return pt_error_new(PT_ERROR_NOT_FOUND, "its member %s is missing", path);
     pt_bytes contents;
     PT_TRY(pt_read_file(path, &reader->object->arena, &contents));

@@ -1,13 +1,18 @@
 /* ELF, in either class and byte order. */
 #include "object/formats.h"
 
-#include <elf.h>
+/* From the System V ABI, under its names. Only some systems have a header for them. */
+enum { EI_CLASS = 4, EI_NIDENT = 16, ELFCLASS64 = 2, ELFDATA2MSB = 2, ET_REL = 1 };
+enum { SHT_NOTE = 7, SHT_NOBITS = 8, SHF_COMPRESSED = 0x800, SHN_XINDEX = 0xffff };
+enum { EM_386 = 3, EM_PPC = 20, EM_PPC64 = 21, EM_S390 = 22, EM_ARM = 40, EM_X86_64 = 62 };
+enum { EM_AARCH64 = 183, EM_AMDGPU = 224, EM_RISCV = 243, NT_GNU_BUILD_ID = 3 };
 
+enum { FILE_HEADER_SIZE_64 = 64, SECTION_HEADER_SIZE_64 = 64, SECTION_HEADER_SIZE_32 = 40 };
 enum { NOTES_LIMIT = 4096, NOTE_TABLE_LIMIT = 64 };
 
 typedef struct {
     uint32_t name, type, link;
-    uint64_t address, offset, size, alignment;
+    uint64_t flags, address, offset, size, alignment;
 } section_header;
 
 static const char *architecture_of(unsigned machine, bool is_64_bit) {
@@ -36,7 +41,7 @@ static const char *architecture_of(unsigned machine, bool is_64_bit) {
 }
 
 static size_t section_header_size(const pt_image_reader *reader) {
-    return reader->image.pointer_size == 8 ? sizeof(Elf64_Shdr) : sizeof(Elf32_Shdr);
+    return reader->image.pointer_size == 8 ? SECTION_HEADER_SIZE_64 : SECTION_HEADER_SIZE_32;
 }
 
 static section_header read_section_header(const pt_image_reader *reader, pt_cursor table,
@@ -45,7 +50,7 @@ static section_header read_section_header(const pt_image_reader *reader, pt_curs
     section_header header;
     header.name = pt_cursor_u32(&table);
     header.type = pt_cursor_u32(&table);
-    pt_reader_word(reader, &table); /* flags */
+    header.flags = pt_reader_word(reader, &table);
     header.address = pt_reader_word(reader, &table);
     header.offset = pt_reader_word(reader, &table);
     header.size = pt_reader_word(reader, &table);
@@ -98,7 +103,8 @@ static pt_error *read_sections(pt_image_reader *reader, uint64_t offset, uint64_
             (pt_section){.offset = header.offset,
                          .size = header.size,
                          .address = header.address,
-                         .has_contents = header.type != SHT_NOBITS}));
+                         .has_contents = header.type != SHT_NOBITS,
+                         .is_compressed = header.flags & SHF_COMPRESSED}));
     }
     return NULL;
 }
@@ -106,7 +112,7 @@ static pt_error *read_sections(pt_image_reader *reader, uint64_t offset, uint64_
 pt_error *pt_read_elf(pt_image_reader *reader) {
     pt_image *image = &reader->image;
     pt_cursor header;
-    PT_TRY(pt_reader_peek(reader, 0, sizeof(Elf64_Ehdr), &header));
+    PT_TRY(pt_reader_peek(reader, 0, FILE_HEADER_SIZE_64, &header));
     pt_cursor_seek(&header, EI_CLASS);
     image->format = PT_IMAGE_ELF;
     image->pointer_size = pt_cursor_u8(&header) == ELFCLASS64 ? 8 : 4;

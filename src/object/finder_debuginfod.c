@@ -1,10 +1,9 @@
 #include "object/finder_debuginfod.h"
 
 #include "base/text.h"
+#include "os/file.h"
 
-#include <dlfcn.h>
 #include <errno.h>
-#include <unistd.h>
 
 #define LIBRARY "libdebuginfod.so.1"
 
@@ -23,16 +22,16 @@ bool pt_debuginfod_is_configured(void) {
     return urls && pt_trim(pt_string_of(urls)).size;
 }
 
-/* ISO C has no cast from dlsym's result to a function pointer. */
+/* ISO C has no cast from an object's address to a function pointer. */
 static bool bind(void *library, const char *name, void *function_pointer) {
-    void *address = dlsym(library, name);
+    void *address = pt_find_symbol(library, name);
     memcpy(function_pointer, (void *)&address, sizeof address);
     return address;
 }
 
 /* The library is never unloaded: it and libcurl leave exit handlers behind. */
 static pt_error *start(pt_debuginfod *client) {
-    void *library = dlopen(LIBRARY, RTLD_LAZY | RTLD_LOCAL);
+    void *library = pt_load_library(LIBRARY);
     if (!library || !bind(library, "debuginfod_begin", (void *)&client->begin) ||
         !bind(library, "debuginfod_end", (void *)&client->end) ||
         !bind(library, "debuginfod_find_executable",
@@ -41,7 +40,8 @@ static pt_error *start(pt_debuginfod *client) {
               (void *)&client->find[PT_DEBUGINFOD_DEBUG_INFO]))
         return pt_error_new(PT_ERROR_SYSTEM,
                             "DEBUGINFOD_URLS is set, but " LIBRARY " cannot be loaded; "
-                            "install it (on Debian, libdebuginfod1)");
+                            "install it (on Debian, libdebuginfod1); the static and Windows "
+                            "programs cannot load it");
     PT_TRY_ALLOC(client->session = client->begin());
     return NULL;
 }
@@ -56,7 +56,7 @@ pt_error *pt_debuginfod_fetch(pt_debuginfod **client, pt_bytes build_id,
     int result =
         (*client)->find[artifact]((*client)->session, build_id.data, (int)build_id.size, path);
     if (result >= 0)
-        close(result);
+        pt_close(result);
     else if (result != -ENOENT)
         return pt_error_system(-result, "debuginfod");
     return NULL;

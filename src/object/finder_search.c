@@ -35,9 +35,9 @@ static bool is_listed(const char *list, const char *word) {
 
 /* `run` names the binaries of its Cargo builds, which are no part of a C project's result. */
 static bool is_our_cargo_folder(const char *path, const char *name) {
-    char mark[PATH_MAX];
+    char mark[PT_PATH_LIMIT];
     return strcmp(name, "proftally") == 0 &&
-           snprintf(mark, sizeof mark, "%s/.rustc_info.json", path) < PATH_MAX &&
+           snprintf(mark, sizeof mark, "%s/.rustc_info.json", path) < PT_PATH_LIMIT &&
            pt_is_regular_file(mark);
 }
 

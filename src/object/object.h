@@ -32,6 +32,8 @@ typedef enum {
     PT_SECTION_DEBUG_INFO,
     PT_SECTION_DEVICE_IMAGES,
     PT_SECTION_DEBUG_OTHER, /* the rest of the DWARF in a Mach-O image */
+    PT_SECTION_LINE_TABLES, /* these two outside Mach-O */
+    PT_SECTION_LINE_STRINGS,
 } pt_section_kind;
 
 typedef struct {
@@ -42,6 +44,7 @@ typedef struct {
     uint64_t address;
     bool has_contents; /* false if it takes no room in the file, as in a separate debug file */
     const uint8_t *laid_out; /* in bitcode, which holds the contents in another form */
+    bool is_compressed;      /* it starts with ELF's compression header */
 } pt_section;
 
 /* One program, library or object file. */

@@ -36,6 +36,8 @@ pt_section_kind pt_section_kind_of(pt_string name) {
         {PT_SECTION_CORRELATION_RECORDS, {"__llvm_covdata", ".lcovd"}},
         {PT_SECTION_CORRELATION_NAMES, {"__llvm_covnames", ".lcovn"}},
         {PT_SECTION_DEBUG_INFO, {".debug_info", ".zdebug_info", "__debug_info"}},
+        {PT_SECTION_LINE_TABLES, {".debug_line"}},
+        {PT_SECTION_LINE_STRINGS, {".debug_line_str"}},
         {PT_SECTION_DEVICE_IMAGES, {".llvm.offloading", ".hip_fatbin", ".hip_fat"}},
     };
     for (size_t i = 0; i < PT_COUNT_OF(known); i++)
@@ -68,7 +70,7 @@ pt_string pt_table_string(pt_bytes table, uint64_t offset) {
         return (pt_string){"", 0};
     const char *text = (const char *)table.data + offset;
     return (pt_string){text,
-                       strnlen(text, PT_MIN(table.size - (size_t)offset, (size_t)NAME_LIMIT))};
+                       pt_strnlen(text, PT_MIN(table.size - (size_t)offset, (size_t)NAME_LIMIT))};
 }
 
 pt_error *pt_reader_inner_image(pt_image_reader *reader, uint64_t offset, uint64_t size,

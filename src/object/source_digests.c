@@ -2,12 +2,18 @@
 #include "object/source_digests.h"
 
 #include "base/cursor.h"
+#include "base/inflate.h"
 #include "base/path.h"
 #include "base/vector.h"
-#include "os/file.h"
+#include "object/object.h"
 
-#include <dwarf.h>
-#include <gelf.h>
+enum {
+    DW_FORM_string = 0x08,
+    DW_FORM_udata = 0x0f,
+    DW_FORM_data16 = 0x1e,
+    DW_FORM_line_strp = 0x1f
+};
+enum { DW_LNCT_path = 1, DW_LNCT_directory_index = 2, DW_LNCT_MD5 = 5 };
 
 typedef struct {
     pt_string path;
@@ -28,7 +34,7 @@ static uint64_t read_offset(table_reader *reader) {
 
 static pt_string read_string(pt_cursor *cursor) {
     const char *start = (const char *)cursor->data + cursor->position;
-    size_t size = strnlen(start, pt_cursor_left(cursor));
+    size_t size = pt_strnlen(start, pt_cursor_left(cursor));
     pt_cursor_skip(cursor, size + 1);
     return (pt_string){start, size};
 }
@@ -114,39 +120,45 @@ pt_error *pt_parse_source_digests(pt_bytes tables, pt_bytes strings, bool big_en
     return NULL;
 }
 
-static pt_bytes load_section(Elf *elf, const char *wanted) {
-    size_t names;
-    if (elf_getshdrstrndx(elf, &names) != 0)
-        return (pt_bytes){0};
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-        GElf_Shdr header;
-        const char *name =
-            gelf_getshdr(section, &header) ? elf_strptr(elf, names, header.sh_name) : NULL;
-        if (!name || strcmp(name, wanted) != 0 ||
-            ((header.sh_flags & SHF_COMPRESSED) && elf_compress(section, 0, 0) < 0))
-            continue;
-        const Elf_Data *data = elf_getdata(section, NULL);
-        if (data && data->d_buf)
-            return (pt_bytes){data->d_buf, data->d_size};
-    }
-    return (pt_bytes){0};
+static pt_error *load_section(const pt_image *image, pt_section_kind kind, pt_arena *arena,
+                              pt_bytes *contents) {
+    enum { ELFCOMPRESS_ZSTD = 2 };
+    PT_TRY(pt_image_load(image, kind, arena, contents));
+    if (!contents->size || !pt_image_find(image, kind)->is_compressed)
+        return NULL;
+    pt_cursor header = pt_cursor_on(*contents, image->big_endian);
+    uint32_t method = pt_cursor_u32(&header);
+    pt_cursor_align(&header, image->pointer_size);
+    uint64_t size = image->pointer_size == 8 ? pt_cursor_u64(&header) : pt_cursor_u32(&header);
+    pt_cursor_skip(&header, image->pointer_size); /* the alignment */
+    pt_bytes stream = pt_cursor_bytes(&header, pt_cursor_left(&header));
+    PT_TRY(pt_cursor_check(&header, "a compressed section"));
+    return (method == ELFCOMPRESS_ZSTD ? pt_expand_zstd : pt_inflate)(stream, size, arena,
+                                                                      contents);
+}
+
+static pt_error *load_tables(pt_object *object, const char *binary, pt_bytes *tables,
+                             pt_bytes *strings) {
+    PT_TRY(pt_object_open(object, binary));
+    const pt_image *image = object->images.items;
+    /* In an object file the offsets of the names are still to be relocated. */
+    if (!object->images.count || !image->is_linked || image->format != PT_IMAGE_ELF)
+        return NULL;
+    PT_TRY(load_section(image, PT_SECTION_LINE_TABLES, &object->arena, tables));
+    return load_section(image, PT_SECTION_LINE_STRINGS, &object->arena, strings);
 }
 
 pt_error *pt_visit_source_digests(const char *binary, pt_digest_visitor *visit, void *context) {
-    PT_SCOPED(pt_file_close) pt_file file = {0};
     if (!pt_is_regular_file(binary))
         return NULL;
-    PT_TRY(pt_file_open(&file, binary));
-    elf_version(EV_CURRENT);
-    Elf *elf = elf_begin(file.descriptor, ELF_C_READ, NULL);
-    GElf_Ehdr header;
-    /* In an object file the offsets of the names are still to be relocated. */
-    pt_error *error =
-        elf && gelf_getehdr(elf, &header) && header.e_type != ET_REL
-            ? pt_parse_source_digests(load_section(elf, ".debug_line"),
-                                      load_section(elf, ".debug_line_str"),
-                                      header.e_ident[EI_DATA] == ELFDATA2MSB, visit, context)
-            : NULL;
-    elf_end(elf);
-    return error;
+    PT_SCOPED(pt_object_close) pt_object object = {0};
+    pt_bytes tables = {0}, strings = {0};
+    pt_error *error = load_tables(&object, binary, &tables, &strings);
+    if (!error && tables.size)
+        return pt_parse_source_digests(tables, strings, object.images.items[0].big_endian, visit,
+                                       context);
+    if (error && (error->code == PT_ERROR_NO_MEMORY || error->code == PT_ERROR_SYSTEM))
+        return error;
+    pt_error_free(error);
+    return NULL;
 }

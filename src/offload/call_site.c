@@ -1,17 +1,17 @@
 #include "offload/call_site.h"
 
+#include "os/file.h"
+
 #include <dwarf.h>
 #include <elfutils/libdw.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 void pt_call_sites_close(pt_call_sites *sites) {
     if (sites->debug_info)
         dwarf_end(sites->debug_info);
     if (sites->path && sites->descriptor >= 0)
-        close(sites->descriptor);
+        pt_close(sites->descriptor);
     *sites = (pt_call_sites){0};
 }
 
@@ -19,7 +19,7 @@ static Dwarf *debug_info_of(pt_call_sites *sites, const char *path) {
     if (!sites->path || strcmp(sites->path, path) != 0) {
         pt_call_sites_close(sites);
         sites->path = path;
-        sites->descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+        sites->descriptor = pt_open(path, PT_OPEN_PEEK);
         if (sites->descriptor >= 0)
             sites->debug_info = dwarf_begin(sites->descriptor, DWARF_C_READ);
     }

@@ -236,7 +236,7 @@ static pt_error *read_entries(const reader *from, pt_cursor cursor, int pass) {
             continue;
         pt_string text = {(const char *)entry.data + entry_types[type].size, 0};
         size_t room = entry.size - entry_types[type].size;
-        if (entry_types[type].has_text && (text.size = strnlen(text.data, room)) == room)
+        if (entry_types[type].has_text && (text.size = pt_strnlen(text.data, room)) == room)
             return damaged("text");
         PT_TRY(entry_types[type].read(from, entry.data, text));
     }

@@ -5,11 +5,7 @@
 #include "os/parallel.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
-#include <sys/stat.h>
-#include <time.h>
-#include <unistd.h>
 
 enum { STREAM_CHUNK = 64 << 10, WORTH_ALIGNING = 32 << 10, PIECE_SIZE = 2 << 20 };
 
@@ -19,13 +15,13 @@ static pt_error *drain_stream(pt_file *file, int descriptor, const char *path) {
         if (contents.count >= PT_STREAM_LIMIT - STREAM_CHUNK)
             return pt_error_new(PT_ERROR_LIMIT, "stream is longer than the limit of 4 GiB");
         PT_TRY_ALLOC(PT_RESERVE(&contents, contents.count + STREAM_CHUNK));
-        ssize_t got = read(descriptor, contents.items + contents.count, STREAM_CHUNK);
+        int64_t got =
+            pt_read_some(descriptor, contents.items + contents.count, STREAM_CHUNK, PT_IN_TURN);
         if (got == 0)
             break;
-        if (got > 0)
-            contents.count += (size_t)got;
-        else if (errno != EINTR)
+        if (got < 0)
             return pt_error_system(errno, path);
+        contents.count += (size_t)got;
     }
     *file = pt_file_of_memory((pt_bytes){contents.items, contents.count}, path);
     file->owned_memory = contents.items;
@@ -34,35 +30,34 @@ static pt_error *drain_stream(pt_file *file, int descriptor, const char *path) {
 }
 
 /* Polls, because a blocking request would wait for ever for a program that is stopped. */
-static void lock_first_byte(int descriptor) {
+static void lock_profile(int descriptor) {
     enum { PATIENCE = 3000000, FIRST_PAUSE = 100, LONGEST_PAUSE = 20000 }; /* microseconds */
-    struct flock lock = {.l_type = F_RDLCK, .l_whence = SEEK_SET, .l_start = 0, .l_len = 1};
-    for (long waited = 0, pause = FIRST_PAUSE; waited < PATIENCE; waited += pause) {
-        if (fcntl(descriptor, F_OFD_SETLK, &lock) == 0 ||
-            (errno != EAGAIN && errno != EACCES && errno != EINTR))
+    for (unsigned waited = 0, pause = FIRST_PAUSE; waited < PATIENCE; waited += pause) {
+        if (pt_try_profile_lock(descriptor) || errno != EWOULDBLOCK)
             return;
-        pause = PT_MIN(2 * pause, (long)LONGEST_PAUSE);
-        nanosleep(&(struct timespec){.tv_nsec = pause * 1000}, NULL);
+        pause = PT_MIN(2 * pause, (unsigned)LONGEST_PAUSE);
+        pt_sleep_microseconds(pause);
     }
 }
 
 static pt_error *open_file(pt_file *file, const char *path, bool with_lock) {
     *file = (pt_file){0};
     if (strcmp(path, "-") == 0)
-        return pt_error_in_file(drain_stream(file, STDIN_FILENO, path), path);
+        return pt_error_in_file(drain_stream(file, pt_descriptor_of(PT_STANDARD_INPUT), path),
+                                path);
 
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    int descriptor = pt_open(path, PT_OPEN_READ);
     if (descriptor < 0)
         return pt_error_system(errno, path);
     if (with_lock)
-        lock_first_byte(descriptor);
-    struct stat status;
-    if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode)) {
-        *file = (pt_file){.path = path, .size = (uint64_t)status.st_size, .descriptor = descriptor};
+        lock_profile(descriptor);
+    pt_file_status status;
+    if (pt_fstat(descriptor, &status) && status.kind == PT_NODE_FILE) {
+        *file = (pt_file){.path = path, .size = status.size, .descriptor = descriptor};
         return NULL;
     }
     pt_error *error = drain_stream(file, descriptor, path);
-    close(descriptor);
+    pt_close(descriptor);
     return pt_error_in_file(error, path);
 }
 
@@ -78,7 +73,7 @@ pt_file pt_file_of_memory(pt_bytes bytes, const char *name) {
 
 void pt_file_close(pt_file *file) {
     if (file->path && file->descriptor >= 0)
-        close(file->descriptor);
+        pt_close(file->descriptor);
     free(file->owned_memory);
     *file = (pt_file){0};
 }
@@ -100,15 +95,14 @@ pt_error *pt_file_read_at(const pt_file *file, uint64_t offset, void *buffer, si
         return NULL;
     }
     for (size_t done = 0; done < size;) {
-        ssize_t got =
-            pread(file->descriptor, (uint8_t *)buffer + done, size - done, (off_t)(offset + done));
+        int64_t got = pt_read_some(file->descriptor, (uint8_t *)buffer + done, size - done,
+                                   (int64_t)(offset + done));
         if (got == 0)
             return pt_error_in_file(
                 pt_error_new(PT_ERROR_TRUNCATED, "truncated while it was being read"), file->path);
-        if (got > 0)
-            done += (size_t)got;
-        else if (errno != EINTR)
+        if (got < 0)
             return pt_error_system(errno, file->path);
+        done += (size_t)got;
     }
     return NULL;
 }
@@ -158,28 +152,40 @@ pt_error *pt_read_file(const char *path, pt_arena *arena, pt_bytes *contents) {
     return pt_file_load(&file, 0, file.size, arena, contents);
 }
 
+bool pt_write_all(int descriptor, const void *data, size_t size, int64_t offset) {
+    for (size_t done = 0; done < size;) {
+        int64_t written = pt_write_some(descriptor, (const char *)data + done, size - done,
+                                        offset == PT_IN_TURN ? offset : offset + (int64_t)done);
+        if (written < 0)
+            return false;
+        done += (size_t)written;
+    }
+    return true;
+}
+
+pt_error *pt_remove_file(const char *path) {
+    return pt_unlink(path) || errno == ENOENT ? NULL : pt_error_system(errno, path);
+}
+
 int64_t pt_modification_time(const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return 0;
-    const int64_t second = 1000000000;
-    int64_t seconds = PT_MIN(PT_MAX(status.st_mtim.tv_sec, 0), INT64_MAX / second - 1);
-    return PT_MAX(seconds * second + status.st_mtim.tv_nsec, 1);
+    pt_file_status status;
+    pt_stat(path, &status);
+    return status.modified;
 }
 
-static bool find_regular_file(const char *path, struct stat *status) {
-    return strcmp(path, "-") != 0 && stat(path, status) == 0 && S_ISREG(status->st_mode);
+static bool find_regular_file(const char *path, pt_file_status *status) {
+    return strcmp(path, "-") != 0 && pt_stat(path, status) && status->kind == PT_NODE_FILE;
 }
 
-bool pt_is_regular_file(const char *path) { return find_regular_file(path, &(struct stat){0}); }
+bool pt_is_regular_file(const char *path) { return find_regular_file(path, &(pt_file_status){0}); }
 
 bool pt_is_link(const char *path) {
-    struct stat status;
-    return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+    pt_file_status status;
+    return pt_lstat(path, &status) && status.kind == PT_NODE_LINK;
 }
 
 pt_error *pt_resolve_path(const char *path, pt_arena *arena, const char **real) {
-    PT_SCOPED(pt_free_pointer) char *resolved = realpath(path, NULL);
+    PT_SCOPED(pt_free_pointer) char *resolved = pt_realpath(path);
     PT_TRY_ALLOC((resolved || errno != ENOMEM) &&
                  (*real = pt_arena_string(arena, pt_string_of(resolved ? resolved : path))));
     return NULL;
@@ -187,42 +193,36 @@ pt_error *pt_resolve_path(const char *path, pt_arena *arena, const char **real) 
 
 pt_error *pt_resolve_new_path(const char *path, pt_arena *arena, const char **real) {
     *real = NULL;
-    for (size_t size = strlen(path);;
-         size = PT_MAX(pt_folder_of((pt_string){path, size}).size, 1) - 1) {
-        const char *start = size           ? pt_arena_string(arena, (pt_string){path, size})
-                            : *path == '/' ? "/"
-                                           : ".";
+    size_t root_size = pt_root_size(pt_string_of(path));
+    for (size_t size = strlen(path);;) {
+        const char *start = size ? pt_arena_string(arena, (pt_string){path, size}) : ".";
         PT_TRY_ALLOC(start);
-        if (access(start, F_OK) == 0) {
+        if (pt_exists(start)) {
             PT_TRY(pt_resolve_path(start, arena, &start));
-            PT_TRY_ALLOC(*real = pt_arena_format(arena, "%s%s%s", start,
-                                                 size || *path == '/' ? "" : "/", path + size));
+            char *joined = pt_arena_format(arena, "%s%s%s", start, size ? "" : "/", path + size);
+            PT_TRY_ALLOC(*real = joined);
+            pt_use_forward_slashes(joined);
             return NULL;
         }
-        if (!size || pt_is_link(start))
+        if (size <= root_size || pt_is_link(start))
             return NULL;
+        size = PT_MAX(pt_folder_of((pt_string){path, size}).size, root_size + 1) - 1;
     }
 }
 
-bool pt_is_owned_by_user(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && (status.st_uid == geteuid() || status.st_uid == 0);
-}
+bool pt_is_owned_by_user(const char *path) { return pt_owner_of(path) != PT_OWNER_OTHER; }
 
 bool pt_same_file(const char *a, const char *b) {
-    struct stat of_a;
-    struct stat of_b;
+    pt_file_status of_a;
+    pt_file_status of_b;
     return find_regular_file(a, &of_a) && find_regular_file(b, &of_b) &&
-           of_a.st_dev == of_b.st_dev && of_a.st_ino == of_b.st_ino;
+           of_a.device == of_b.device && of_a.inode == of_b.inode;
 }
 
 pt_bytes pt_peek_file(const char *path, uint8_t *start, size_t size) {
     memset(start, 0, size);
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (descriptor >= 0) {
-        while (read(descriptor, start, size) < 0 && errno == EINTR)
-            continue;
-        close(descriptor);
-    }
+    PT_SCOPED(pt_close_descriptor) int descriptor = pt_open(path, PT_OPEN_PEEK);
+    if (descriptor >= 0)
+        pt_read_some(descriptor, start, size, PT_IN_TURN);
     return (pt_bytes){start, size};
 }

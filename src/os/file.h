@@ -7,6 +7,7 @@
 
 #include "base/arena.h"
 #include "base/error.h"
+#include "os/system/files.h"
 
 /* The most that is read from a pipe or device, which has no size to check beforehand. */
 #define PT_STREAM_LIMIT (UINT64_C(4) << 30)
@@ -27,7 +28,7 @@ typedef struct {
 pt_error *pt_file_open(pt_file *file, const char *path);
 
 /*
- * The same for a file that a running program may be changing. Our runtime locks byte 0 while it
+ * The same for a file that a running program may be changing. Our runtime locks one byte while it
  * changes a profile's structure, so this takes a shared lock on that byte before it takes the size.
  * It goes on without the lock if there are no locks, or after waiting 3 seconds. Close the file as
  * soon as it is read, since the program may be waiting.
@@ -55,6 +56,12 @@ pt_error *pt_read_file(const char *path, pt_arena *arena, pt_bytes *contents);
 
 /* A "truncated" error about `name` unless the range lies within `limit` bytes. */
 pt_error *pt_check_range(uint64_t offset, uint64_t size, uint64_t limit, const char *name);
+
+/* `offset` may be PT_IN_TURN. Sets errno on failure. */
+bool pt_write_all(int descriptor, const void *data, size_t size, int64_t offset);
+
+/* A file that is gone already is no error. */
+pt_error *pt_remove_file(const char *path);
 
 /* In nanoseconds since 1970; 0 if the file does not exist. */
 int64_t pt_modification_time(const char *path);

@@ -1,10 +1,9 @@
 #ifndef PT_OS_FOLDER_H
 #define PT_OS_FOLDER_H
 
-#include "base/error.h"
-
-#include <stdbool.h>
-#include <stddef.h>
+#include "base/arena.h"
+#include "base/messenger.h"
+#include "os/system/files.h"
 
 bool pt_is_folder(const char *path);
 
@@ -13,6 +12,24 @@ bool pt_has_link_inside(const char *path);
 
 /* Creates `path` and its parents. An existing folder is no error. */
 pt_error *pt_make_folders(const char *path);
+
+/* Makes a new folder that only this user can read. Its absolute path ends with `name` and a serial.
+ */
+pt_error *pt_make_temporary_folder(const char *name, pt_arena *arena, const char **path);
+
+/* Removes a folder that has no subfolders, as far as it can. */
+void pt_remove_flat_folder(const char *path);
+
+typedef struct {
+    const char *path;
+    const char *name; /* its last part */
+    pt_node_kind kind;
+} pt_folder_entry;
+
+typedef PT_VECTOR(pt_folder_entry) pt_folder_entries;
+
+/* Appends what a folder holds, in the system's order. */
+pt_error *pt_read_folder(const char *path, pt_arena *arena, pt_folder_entries *entries);
 
 /* Removes a file, and then its folders while they are empty and longer than `kept_size` bytes. */
 pt_error *pt_remove_file_and_empty_folders(const char *path, size_t kept_size);
@@ -24,11 +41,13 @@ typedef struct {
     bool (*enter_folder)(void *context, const char *path, const char *name);
     bool skip_unreadable_folders;
     void *context;
+    const pt_messenger *warn_of_unreadable; /* optional: skips those folders with a warning */
+    bool follows_links, is_unsorted;
 } pt_walk;
 
 /*
- * Visits the tree under `path` in name order. Symbolic links to folders are not followed, and a
- * subfolder that vanishes meanwhile is passed over.
+ * Visits the tree under `path`, by default in name order and without following symbolic links to
+ * folders. A subfolder that vanishes meanwhile is passed over.
  */
 pt_error *pt_walk_folder(const char *path, const pt_walk *walk);
 

@@ -1,38 +1,18 @@
 #include "os/foreground.h"
 
-#include "os/process.h"
+#include "base/path.h"
+#include "os/launch.h"
 #include "os/threads.h"
 
 #include <errno.h>
-#include <signal.h>
-#include <stdlib.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127, EXIT_SIGNAL_BASE = 128 };
-
-static void wait_and_forward(pid_t child, const sigset_t *signals, pt_child_ending *ending) {
-    int status = 0;
-    while (waitpid(child, &status, WNOHANG) == 0) {
-        siginfo_t sender;
-        int received = sigwaitinfo(signals, &sender);
-        if (received <= 0 || received == SIGCHLD)
-            continue;
-        /* The terminal sends Ctrl-C to the child as well, and a second one often means "force". */
-        bool from_keyboard = sender.si_code == SI_KERNEL && received != SIGHUP;
-        if (!from_keyboard)
-            kill(child, received);
-        ending->interrupted |= received != SIGUSR1 && received != SIGUSR2;
-    }
-    ending->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    ending->exit_code = ending->signal ? EXIT_SIGNAL_BASE + ending->signal : WEXITSTATUS(status);
-}
+enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
 
 /* `error` says why the command did not start, or is NULL. */
 static pt_error *name_command(pt_error *error, const char *name, pt_child_ending *ending) {
     if (error && error->error_number == ENOENT) {
         ending->exit_code = EXIT_NOT_FOUND;
-        if (!strchr(name, '/')) {
+        if (!pt_folder_of(pt_string_of(name)).size) {
             pt_error_free(error);
             error = pt_error_new(PT_ERROR_NOT_FOUND, "command not found");
         }
@@ -42,34 +22,24 @@ static pt_error *name_command(pt_error *error, const char *name, pt_child_ending
 
 pt_error *pt_run_in_foreground(const char *const *command, const char *const *variables,
                                pt_child_ending *ending) {
+    return pt_run_in_foreground_with(command, variables, NULL, ending);
+}
+
+pt_error *pt_run_in_foreground_with(const char *const *command, const char *const *variables,
+                                    const pt_chore *chore, pt_child_ending *ending) {
     *ending = (pt_child_ending){.exit_code = EXIT_CANNOT_RUN};
-
+    PT_SCOPED(pt_launch_free) pt_launch launch = {.looks_here = true};
+    PT_TRY(name_command(pt_prepare_launch(&launch, command, variables), command[0], ending));
     pt_wait_for_lingering_threads(); /* one of them could take a signal */
-    static const int awaited[] = {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
-    sigset_t signals;
-    sigset_t original_mask;
-    sigemptyset(&signals);
-    for (size_t i = 0; i < PT_COUNT_OF(awaited); i++)
-        sigaddset(&signals, awaited[i]);
-    signal(SIGCHLD, SIG_DFL); /* if it was inherited as ignored, the status would be lost */
-    sigprocmask(SIG_BLOCK, &signals, &original_mask);
-
-    pid_t child = 0;
-    pt_error *error = pt_spawn(
-        command, &(pt_spawn_options){.variables = variables, .signal_mask = &original_mask},
-        &child);
-    if (!error)
-        wait_and_forward(child, &signals, ending);
-    sigprocmask(SIG_SETMASK, &original_mask, NULL);
-
-    return name_command(error, command[0], ending);
+    int failure = pt_attend_child(launch.command.items, launch.environment.items, chore, ending);
+    return failure ? name_command(pt_error_system(failure, NULL), command[0], ending) : NULL;
 }
 
 pt_error *pt_become(const char *const *command, const char *const *variables,
                     pt_child_ending *ending) {
     *ending = (pt_child_ending){.exit_code = EXIT_CANNOT_RUN};
-    for (; *variables; variables++)
-        PT_TRY_ALLOC(putenv((char *)*variables) == 0);
-    execvp(command[0], (char *const *)command);
-    return name_command(pt_error_system(errno, NULL), command[0], ending);
+    PT_SCOPED(pt_launch_free) pt_launch launch = {.looks_here = true};
+    PT_TRY(name_command(pt_prepare_launch(&launch, command, variables), command[0], ending));
+    int failure = pt_exec(launch.command.items, launch.environment.items);
+    return name_command(pt_error_system(failure, NULL), command[0], ending);
 }

@@ -3,14 +3,7 @@
 #define PT_OS_FOREGROUND_H
 
 #include "base/error.h"
-
-#include <stdbool.h>
-
-typedef struct {
-    int exit_code;    /* as a shell gives it: 128 + `signal`, or 126 or 127 if it did not start */
-    int signal;       /* that ended the command, or 0 */
-    bool interrupted; /* this process too was asked to stop, so finish quickly */
-} pt_child_ending;
+#include "os/system/processes.h"
 
 /*
  * Searches PATH for `command[0]`, and waits for it while passing signals on. Both lists end with
@@ -19,6 +12,10 @@ typedef struct {
  */
 pt_error *pt_run_in_foreground(const char *const *command, const char *const *variables,
                                pt_child_ending *ending);
+
+/* The same, doing `chore` meanwhile. */
+pt_error *pt_run_in_foreground_with(const char *const *command, const char *const *variables,
+                                    const pt_chore *chore, pt_child_ending *ending);
 
 /* The same, but this process becomes the command. Returns only if that cannot start. */
 pt_error *pt_become(const char *const *command, const char *const *variables,

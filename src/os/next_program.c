@@ -7,12 +7,11 @@
 #include "base/output.h"
 #include "base/path.h"
 #include "os/file.h"
+#include "os/installation.h"
 #include "os/process.h"
 
-#include <errno.h>
+#include <inttypes.h>
 #include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define TRIED_VARIABLE "PROFTALLY_TRIED_PROGRAMS"
 
@@ -22,18 +21,18 @@ typedef struct {
 
 /* False unless `path` leads to a regular file. */
 static bool identify(const char *path, file_identity *identity) {
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+    pt_file_status status;
+    if (!pt_stat(path, &status) || status.kind != PT_NODE_FILE)
         return false;
-    snprintf(identity->text, sizeof identity->text, "[%jx:%jx]", (uintmax_t)status.st_dev,
-             (uintmax_t)status.st_ino);
+    snprintf(identity->text, sizeof identity->text, "[%" PRIx64 ":%" PRIx64 "]", status.device,
+             status.inode);
     return true;
 }
 
 static bool is_untried(const char *path, void *tried) {
-    PT_SCOPED(pt_free_pointer) char *target = realpath(path, NULL);
+    PT_SCOPED(pt_free_pointer) char *target = pt_realpath(path);
     file_identity identity;
-    return target && strcmp(pt_file_name_of(target), "proftally") != 0 &&
+    return target && !pt_string_equal(pt_program_name_of(target), pt_string_of("proftally")) &&
            identify(path, &identity) && !strstr(tried, identity.text);
 }
 
@@ -52,24 +51,25 @@ pt_error *pt_become_next_program(const char *name, char **argv) {
     PT_SCOPED(pt_output_free) pt_output tried = {0};
     const char *earlier = getenv(TRIED_VARIABLE);
     pt_put(&tried, earlier ? earlier : "");
-    PT_TRY(note_tried(&tried, "/proc/self/exe"));
+    PT_SCOPED(pt_free_pointer) char *self = pt_own_program();
+    PT_TRY(note_tried(&tried, self ? self : ""));
     char *path = pt_find_in_path_if(name, is_untried, tried.data, &arena);
     if (!path)
         return NULL;
     PT_TRY(note_tried(&tried, path));
-    PT_TRY_ALLOC(setenv(TRIED_VARIABLE, tried.data, true) == 0);
+    PT_TRY_ALLOC(pt_set_variable(TRIED_VARIABLE, tried.data));
 
     char *own_name = argv[0];
     argv[0] = path;
-    execv(path, argv);
+    int failure = pt_exec((const char *const *)argv, pt_environment());
     argv[0] = own_name;
-    return pt_error_system(errno, path);
+    return pt_error_system(failure, path);
 }
 
-static off_t input_start;
+static int64_t input_start;
 
 pt_error *pt_keep_standard_input(void) {
-    if ((input_start = lseek(STDIN_FILENO, 0, SEEK_CUR)) >= 0)
+    if ((input_start = pt_tell(pt_descriptor_of(PT_STANDARD_INPUT))) >= 0)
         return NULL;
     input_start = 0;
     PT_SCOPED(pt_file_close) pt_file input = {0};
@@ -80,4 +80,4 @@ pt_error *pt_keep_standard_input(void) {
     return pt_replace_standard_input(bytes);
 }
 
-void pt_rewind_standard_input(void) { lseek(STDIN_FILENO, input_start, SEEK_SET); }
+void pt_rewind_standard_input(void) { pt_seek(pt_descriptor_of(PT_STANDARD_INPUT), input_start); }

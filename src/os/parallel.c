@@ -3,8 +3,6 @@
 #include "os/threads.h"
 
 #include <assert.h>
-#include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
 
 enum { THREAD_LIMIT = 256 };
@@ -27,9 +25,8 @@ typedef struct {
 } loop_worker;
 
 unsigned pt_thread_count(unsigned requested, size_t item_count) {
-    cpu_set_t usable;
-    if (requested == 0 && item_count > 1 && sched_getaffinity(0, sizeof usable, &usable) == 0)
-        requested = (unsigned)CPU_COUNT(&usable);
+    if (requested == 0 && item_count > 1)
+        requested = pt_usable_processors();
     size_t count = PT_MIN(PT_MIN((size_t)requested, item_count), (size_t)THREAD_LIMIT);
     return count ? (unsigned)count : 1;
 }
@@ -94,8 +91,8 @@ typedef struct {
     void *context;
     pt_output *output;
     pt_output *buffers; /* one per worker */
-    pthread_mutex_t lock;
-    pthread_cond_t turn_passed;
+    pt_mutex lock;
+    pt_wakeup turn_passed;
     size_t turn;                        /* the item that may write next */
     pt_bytes parked[PARKED_ITEM_LIMIT]; /* by item, modulo the limit; each is from malloc */
     size_t parked_size;
@@ -126,13 +123,13 @@ static pt_error *write_in_turn(ordered_render *job, pt_bytes bytes) {
             error = pt_output_finish(job->output);
         if (was_parked)
             free((void *)bytes.data);
-        pthread_mutex_lock(&job->lock);
+        pt_mutex_lock(&job->lock);
         pt_bytes *next = &job->parked[++job->turn % PARKED_ITEM_LIMIT];
         bytes = *next;
         *next = (pt_bytes){0};
         job->parked_size -= bytes.size;
-        pthread_cond_broadcast(&job->turn_passed);
-        pthread_mutex_unlock(&job->lock);
+        pt_wake_all(&job->turn_passed);
+        pt_mutex_unlock(&job->lock);
     }
     return error;
 }
@@ -150,10 +147,10 @@ static pt_error *render_in_turn(void *context, size_t item, unsigned worker) {
     job->buffers[worker] = buffer;
 
     bool is_parked = false;
-    pthread_mutex_lock(&job->lock);
+    pt_mutex_lock(&job->lock);
     while (job->turn != item && !(is_parked = park(job, item, &buffer)))
-        pthread_cond_wait(&job->turn_passed, &job->lock);
-    pthread_mutex_unlock(&job->lock);
+        pt_wait(&job->turn_passed, &job->lock);
+    pt_mutex_unlock(&job->lock);
     if (is_parked)
         return error;
     pt_error *write_error =
@@ -176,8 +173,8 @@ pt_error *pt_parallel_render(unsigned threads, size_t item_count, pt_render_task
                           .context = context,
                           .output = output,
                           .buffers = calloc(threads, sizeof(pt_output)),
-                          .lock = PTHREAD_MUTEX_INITIALIZER,
-                          .turn_passed = PTHREAD_COND_INITIALIZER};
+                          .lock = PT_MUTEX_INITIALIZER,
+                          .turn_passed = PT_WAKEUP_INITIALIZER};
     PT_TRY_ALLOC(job.buffers);
     pt_error *error = pt_parallel_for(threads, item_count, render_in_turn, &job);
     for (unsigned i = 0; i < threads; i++)

@@ -3,6 +3,7 @@
 #define PT_OS_PARALLEL_H
 
 #include "base/output.h"
+#include "os/system/lock.h"
 
 /* A user's count of threads, in the type that the functions here take. */
 static inline unsigned pt_requested_threads(uint64_t threads) {
@@ -30,13 +31,10 @@ typedef pt_error *pt_render_task(void *context, size_t item, unsigned worker, pt
 pt_error *pt_parallel_render(unsigned threads, size_t item_count, pt_render_task *render,
                              void *context, pt_output *output);
 
-/*
- * Zeroed state for `count` threads; release it with free. Start the struct with _Alignas(64), so
- * that no two threads write to one cache line. NULL if out of memory.
- */
-static inline void *pt_new_workers(unsigned count, size_t size) {
-    void *workers = aligned_alloc(64, count * size);
-    return workers ? memset(workers, 0, count * size) : NULL;
-}
+/* Start a worker's struct with this, so that no two threads write to one cache line. */
+#define PT_CACHE_LINE_GAP char cache_line_gap[64]
+
+/* Zeroed state for `count` threads; release it with free. NULL if out of memory. */
+static inline void *pt_new_workers(unsigned count, size_t size) { return calloc(count, size); }
 
 #endif

@@ -6,10 +6,9 @@
  */
 #include "os/threads.h"
 
+#include "os/system/machine.h"
+
 #include <sched.h>
-#include <stdatomic.h>
-#include <stdint.h>
-#include <time.h>
 
 enum { POLLING_NANOSECONDS = 1000000, JOINING_NANOSECONDS = 300000, MOST_LINGERING = 64 };
 
@@ -20,6 +19,11 @@ static pt_thread_call waiting;
 static atomic_uint lingering_count; /* with those that are in a call */
 static bool may_linger;
 
+/* For those who have stopped polling for the end of a call. */
+static pt_mutex sleep_lock = PT_MUTEX_INITIALIZER;
+static pt_wakeup call_ended = PT_WAKEUP_INITIALIZER;
+static atomic_uint sleeper_count;
+
 void pt_let_threads_linger(void) { may_linger = true; }
 
 void pt_wait_for_lingering_threads(void) {
@@ -27,20 +31,32 @@ void pt_wait_for_lingering_threads(void) {
         sched_yield();
 }
 
-static int64_t now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (int64_t)time.tv_sec * 1000000000 + time.tv_nsec;
-}
-
 /* Yields to other work, and says whether it is still worth polling. */
 static bool poll_until(int64_t deadline) {
     sched_yield();
-    return now() < deadline;
+    return pt_nanoseconds_now() < deadline;
 }
 
 static bool change_slot(size_t slot, pt_thread_call *from, pt_thread_call *to) {
     return atomic_compare_exchange_strong(&slots[slot], &from, to);
+}
+
+static void report(pt_thread_call *finished) {
+    finished->is_done = true;
+    if (!sleeper_count)
+        return;
+    pt_mutex_lock(&sleep_lock);
+    pt_wake_all(&call_ended);
+    pt_mutex_unlock(&sleep_lock);
+}
+
+static void sleep_until_done(const pt_thread_call *call) {
+    pt_mutex_lock(&sleep_lock);
+    sleeper_count++;
+    while (!call->is_done)
+        pt_wait(&call_ended, &sleep_lock);
+    sleeper_count--;
+    pt_mutex_unlock(&sleep_lock);
 }
 
 /* Reports `finished`, and returns the thread's next call, or NULL if none comes in time. */
@@ -49,13 +65,13 @@ static pt_thread_call *linger(pt_thread_call *finished) {
     while (slot < MOST_LINGERING && !change_slot(slot, NULL, &waiting))
         slot++;
     if (slot < MOST_LINGERING)
-        polling_processors[slot] = sched_getcpu();
-    sem_post(&finished->done); /* only now, so that the caller's next loop finds this thread */
+        polling_processors[slot] = pt_current_processor();
+    report(finished); /* only now, so that the caller's next loop finds this thread */
     if (slot == MOST_LINGERING)
         return NULL;
-    for (int64_t deadline = now() + POLLING_NANOSECONDS;
+    for (int64_t deadline = pt_nanoseconds_now() + POLLING_NANOSECONDS;
          slots[slot] == &waiting && poll_until(deadline);)
-        polling_processors[slot] = sched_getcpu();
+        polling_processors[slot] = pt_current_processor();
     pt_thread_call *next = atomic_exchange(&slots[slot], NULL);
     return next == &waiting ? NULL : next;
 }
@@ -70,47 +86,21 @@ static void *run_calls(void *argument) {
     return NULL;
 }
 
-static void *move_freely_and_run_calls(void *argument) {
-    sched_setaffinity(0, sizeof(cpu_set_t), &((pt_thread_call *)argument)->processors);
-    return run_calls(argument);
-}
-
-/*
- * Linux often queues a new thread behind its busy creator for milliseconds. So the thread starts on
- * another processor, and is then free to move.
- */
-static bool create_thread(pt_thread_call *call, pthread_t *thread) {
-    int here = sched_getcpu();
-    pthread_attr_t attributes;
-    if (here >= 0 && sched_getaffinity(0, sizeof call->processors, &call->processors) == 0 &&
-        CPU_COUNT(&call->processors) > 1 && pthread_attr_init(&attributes) == 0) {
-        cpu_set_t elsewhere = call->processors;
-        CPU_CLR((size_t)here, &elsewhere);
-        bool started =
-            pthread_attr_setaffinity_np(&attributes, sizeof elsewhere, &elsewhere) == 0 &&
-            pthread_create(thread, &attributes, move_freely_and_run_calls, call) == 0;
-        pthread_attr_destroy(&attributes);
-        if (started)
-            return true;
-    }
-    return pthread_create(thread, NULL, run_calls, call) == 0;
-}
-
 bool pt_thread_start(pt_thread_call *call) {
-    call->lingers = may_linger && sem_init(&call->done, 0, 0) == 0;
+    call->thread = (pt_thread){.run = run_calls, .argument = call};
+    call->lingers = may_linger;
     if (!call->lingers)
-        return create_thread(call, &call->thread);
-    int here =
-        sched_getcpu(); /* a thread on this processor would only take turns with the caller */
+        return pt_create_thread(&call->thread);
+    /* A thread on this processor would only take turns with the caller. */
+    int here = pt_current_processor();
     for (size_t slot = 0; slot < MOST_LINGERING; slot++)
-        if (slots[slot] == &waiting && polling_processors[slot] != here &&
+        if (slots[slot] == &waiting && (here < 0 || polling_processors[slot] != here) &&
             change_slot(slot, &waiting, call))
             return true;
-    pthread_t thread;
     lingering_count++;
-    bool started = create_thread(call, &thread);
+    bool started = pt_create_thread(&call->thread);
     if (started)
-        pthread_detach(thread);
+        pthread_detach(call->thread.id);
     else
         lingering_count--;
     return started;
@@ -126,12 +116,13 @@ static bool withdraw(pt_thread_call *call) {
 
 void pt_thread_join(pt_thread_call *call) {
     if (!call->lingers) {
-        pthread_join(call->thread, NULL);
+        pthread_join(call->thread.id, NULL);
         return;
     }
+    if (withdraw(call))
+        return;
     /* Yielding here would give a busy machine's other programs a whole time slice. */
-    int64_t deadline = now() + JOINING_NANOSECONDS;
-    for (bool is_over = withdraw(call); !is_over;)
-        is_over = (now() < deadline ? sem_trywait(&call->done) : sem_wait(&call->done)) == 0;
-    sem_destroy(&call->done);
+    for (int64_t deadline = pt_nanoseconds_now() + JOINING_NANOSECONDS; !call->is_done;)
+        if (pt_nanoseconds_now() >= deadline)
+            sleep_until_done(call);
 }

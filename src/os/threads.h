@@ -2,20 +2,18 @@
 #ifndef PT_OS_THREADS_H
 #define PT_OS_THREADS_H
 
-#include <pthread.h>
-#include <sched.h>
-#include <semaphore.h>
-#include <stdbool.h>
+#include "os/system/lock.h"
+
+#include <stdatomic.h>
 
 /* A call on another thread. Set the first two fields, and keep it in place until it is joined. */
 typedef struct {
     void (*run)(void *argument);
     void *argument;
 
-    pthread_t thread; /* if the thread ends with the call */
-    sem_t done;       /* if it lingers */
+    pt_thread thread;
     bool lingers;
-    cpu_set_t processors; /* where a new thread may run */
+    atomic_bool is_done; /* if it lingers */
 } pt_thread_call;
 
 /* False if no thread could be had. */

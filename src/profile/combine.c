@@ -319,7 +319,7 @@ static pt_error *record_conflict(pt_conflict *conflict, const pt_function *funct
         return NULL;
     conflict->input = function->input;
     free(conflict->function);
-    PT_TRY_ALLOC(conflict->function = strndup(name.data, name.size));
+    PT_TRY_ALLOC(conflict->function = pt_strndup(name.data, name.size));
     return NULL;
 }
 

@@ -114,7 +114,7 @@ static int compare_by_value(const void *left, const void *right) {
 
 static void sort_by_value(pt_value *values, uint32_t count) {
     if (count > SHORT_SITE) {
-        qsort(values, count, sizeof *values, compare_by_value);
+        pt_qsort(values, count, sizeof *values, compare_by_value);
         return;
     }
     for (uint32_t i = 1; i < count; i++) {

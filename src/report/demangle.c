@@ -30,7 +30,7 @@ static size_t token_size(const char *at) {
     if (isdigit((uint8_t)*at)) {
         char *name;
         size_t size = strtoul(at, &name, 10);
-        return (size_t)(name - at) + strnlen(name, size);
+        return (size_t)(name - at) + pt_strnlen(name, size);
     }
     if (strchr("STA", *at)) {
         size_t size =
@@ -110,7 +110,7 @@ void pt_put_demangled_name(void *unused, const pt_coverage_function *function, p
     (void)unused;
     /* A local function's name comes after that of its file. */
     pt_string name = function->name;
-    const char *colon = name.size ? memrchr(name.data, ':', name.size) : NULL;
+    const char *colon = name.size ? pt_memrchr(name.data, ':', name.size) : NULL;
     size_t start = colon ? (size_t)(colon + 1 - name.data) : 0;
     pt_string mangled = {name.data + start, name.size - start};
 
@@ -118,7 +118,7 @@ void pt_put_demangled_name(void *unused, const pt_coverage_function *function, p
     PT_SCOPED(pt_output_free) pt_output plain = {0};
     bool is_mangled = mangled.size > 2 && mangled.data[0] == '_';
     if (is_mangled && pt_output_room(&plain, 4 * mangled.size))
-        text = strndup(mangled.data, mangled.size);
+        text = pt_strndup(mangled.data, mangled.size);
     bool is_done =
         text && may_be_rust(mangled) && rust_demangle_callback(text, STYLE, collect_piece, &plain);
     if (text && !is_done)

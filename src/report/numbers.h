@@ -35,7 +35,7 @@ static inline char *pt_format_field(char *at, uint64_t value, char after) {
 }
 
 static inline char *pt_format_text(char *at, const char *text) {
-    return mempcpy(at, text, strlen(text));
+    return pt_mempcpy(at, text, strlen(text));
 }
 
 /* Ends a write into the space from pt_output_room. */

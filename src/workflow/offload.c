@@ -1,14 +1,10 @@
 #include "workflow/offload.h"
 
+#include "os/file.h"
+#include "os/folder.h"
 #include "os/installation.h"
 #include "os/output_file.h"
 #include "report/offload/offload.h"
-
-#include <dirent.h>
-#include <errno.h>
-#include <stdio.h>
-#include <time.h>
-#include <unistd.h>
 
 static const struct {
     pt_error *(*write)(pt_output *output, const pt_offload_run *run);
@@ -23,12 +19,10 @@ static const struct {
 /* Reading the counter costs half of what clock_gettime does. The kernel knows if it is steady. */
 static bool can_count_cycles(void) {
 #ifdef __x86_64__
-    char name[8] = "";
-    FILE *file = fopen("/sys/devices/system/clocksource/clocksource0/current_clocksource", "re");
-    bool steady = file && fgets(name, sizeof name, file) && strcmp(name, "tsc\n") == 0;
-    if (file)
-        fclose(file);
-    return steady;
+    uint8_t name[8];
+    pt_peek_file("/sys/devices/system/clocksource/clocksource0/current_clocksource", name,
+                 sizeof name);
+    return memcmp(name, "tsc\n", sizeof "tsc\n") == 0;
 #else
     return false;
 #endif
@@ -40,9 +34,7 @@ typedef struct {
 } moment;
 
 static moment now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    moment result = {((double)time.tv_sec * 1e9) + (double)time.tv_nsec, 0};
+    moment result = {(double)pt_nanoseconds_now(), 0};
 #ifdef __x86_64__
     result.cycles = __builtin_ia32_rdtsc();
 #endif
@@ -51,36 +43,14 @@ static moment now(void) {
 
 /* The folder that holds the records while the command runs. */
 typedef struct {
-    char *path;
+    const char *path;
+    pt_arena arena;
 } scratch_folder;
 
-static pt_error *make_folder(scratch_folder *folder) {
-    const char *parent = getenv("TMPDIR");
-    parent = parent && *parent ? parent : "/tmp";
-    /* Absolute, because the command may change its working folder. */
-    PT_SCOPED(pt_free_pointer) char *absolute = realpath(parent, NULL);
-    if (!absolute)
-        return pt_error_system(errno, parent);
-    char *path;
-    PT_TRY_ALLOC(asprintf(&path, "%s/proftally-offload.XXXXXX", absolute) >= 0);
-    if (!mkdtemp(path)) {
-        pt_error *error = pt_error_system(errno, parent);
-        free(path);
-        return error;
-    }
-    folder->path = path;
-    return NULL;
-}
-
 static void remove_folder(scratch_folder *folder) {
-    DIR *listing = folder->path ? opendir(folder->path) : NULL;
-    if (listing) {
-        for (const struct dirent *entry; (entry = readdir(listing));)
-            unlinkat(dirfd(listing), entry->d_name, 0);
-        closedir(listing);
-        rmdir(folder->path);
-    }
-    free(folder->path);
+    if (folder->path)
+        pt_remove_flat_folder(folder->path);
+    pt_arena_free(&folder->arena);
 }
 
 /* Appends NAME=VALUE with its NUL. What `name` holds already stays, before or after the value. */
@@ -119,7 +89,7 @@ static pt_error *put_variables(pt_output *texts, const char *folder, unsigned re
 static pt_error *run_command(pt_offload_run *run, unsigned needs, pt_offload_profile *profile,
                              pt_child_ending *ending) {
     PT_SCOPED(remove_folder) scratch_folder folder = {0};
-    PT_TRY(make_folder(&folder));
+    PT_TRY(pt_make_temporary_folder("proftally-offload", &folder.arena, &folder.path));
     bool cycles = can_count_cycles();
     PT_SCOPED(pt_output_free) pt_output texts = {0};
     PT_TRY(put_variables(&texts, folder.path, needs | (cycles ? PT_MAPS_WITH_CYCLES : 0)));

@@ -15,7 +15,7 @@ void pt_run_free(pt_run *run) {
 }
 
 static pt_error *add_real_path(pt_run_record *record, pt_words *list, const char *path) {
-    PT_SCOPED(pt_free_pointer) char *real = realpath(path, NULL);
+    PT_SCOPED(pt_free_pointer) char *real = pt_realpath(path);
     return real ? pt_add_word(list, &record->arena, "%s", real) : NULL;
 }
 

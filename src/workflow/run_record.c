@@ -12,8 +12,6 @@
 
 #include <errno.h>
 #include <stddef.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { RECORD_VERSION = 1 };
 
@@ -54,9 +52,7 @@ pt_error *pt_find_last_run(pt_arena *arena, const char **folder) {
             pt_arena_format(arena, "%.*s" PT_DEFAULT_PROFILE_FOLDER, PT_STRING_ARGS(above));
         PT_TRY_ALLOC(path);
         /* Outside a checkout the way up may pass /tmp, where anyone can leave one. */
-        struct stat status;
-        if (stat(path, &status) == 0 && S_ISDIR(status.st_mode) &&
-            (project.root_is_known || status.st_uid == geteuid())) {
+        if (pt_is_folder(path) && (project.root_is_known || pt_owner_of(path) == PT_OWNER_USER)) {
             *folder = path;
             break;
         }
@@ -65,7 +61,7 @@ pt_error *pt_find_last_run(pt_arena *arena, const char **folder) {
 }
 
 pt_error *pt_run_record_write(const pt_run_files *files, const pt_run_record *record) {
-    PT_SCOPED(pt_free_pointer) char *folder = realpath(files->folder, NULL);
+    PT_SCOPED(pt_free_pointer) char *folder = pt_realpath(files->folder);
     if (!folder)
         return pt_error_system(errno, files->folder);
     PT_SCOPED(pt_json_free) cJSON *json = cJSON_CreateObject();
@@ -132,7 +128,7 @@ static pt_error *follow_move(const move *tree, const char *entry, bool is_glob, 
 
 /* A pipe or a device would never end. */
 static bool can_be_searched(const char *path) {
-    return path && path[0] == '/' && (pt_is_folder(path) || pt_is_regular_file(path));
+    return path && pt_is_rooted(path) && (pt_is_folder(path) || pt_is_regular_file(path));
 }
 
 static pt_error *add_entry(pt_run_record *record, size_t list, const move *tree,
@@ -180,7 +176,8 @@ static bool lies_in(const pt_words *folders, const char *path, bool strictly) {
     for (size_t i = 0; i < folders->count; i++) {
         pt_string rest = pt_string_of(path);
         if (pt_consume_prefix(&rest, folders->items[i]) &&
-            (rest.size ? rest.data[0] == '/' || !folders->items[i][1] : !strictly))
+            (rest.size ? rest.data[0] == '/' || pt_ends_with(pt_string_of(folders->items[i]), "/")
+                       : !strictly))
             return true;
     }
     return false;
@@ -191,7 +188,7 @@ static bool lies_in(const pt_words *folders, const char *path, bool strictly) {
  * twice. Paths below the current folder become relative, for the sake of messages.
  */
 static pt_error *settle_places(pt_run_record *record, bool knows_all_places) {
-    PT_SCOPED(pt_free_pointer) char *current = realpath(".", NULL);
+    PT_SCOPED(pt_free_pointer) char *current = pt_realpath(".");
     if (!current)
         return pt_error_system(errno, "the current folder");
     pt_words *searched = &record->searched;
@@ -250,7 +247,7 @@ pt_error *pt_run_record_join(const pt_run_files *files, pt_run_record *record) {
 }
 
 pt_error *pt_run_record_read_one(const pt_run_files *files, pt_run_record *record) {
-    PT_SCOPED(pt_free_pointer) char *folder = realpath(files->folder, NULL);
+    PT_SCOPED(pt_free_pointer) char *folder = pt_realpath(files->folder);
     if (!folder)
         return pt_error_system(errno, files->folder);
     pt_run_files absolute = {folder, files->prefix};

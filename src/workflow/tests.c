@@ -9,10 +9,6 @@
 #include "report/demangle.h"
 #include "workflow/run_record.h"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
 #define KEPT_TESTS PT_TEMPORARY_PREFIX "tests"
 
 void pt_test_answer_free(pt_test_answer *answer) {
@@ -56,14 +52,11 @@ pt_error *pt_keep_tests(const char *folder, pt_test_index *tests, const pt_messe
     const char *path = pt_kept_tests_path(folder, &arena);
     const char *lock_path = path ? pt_arena_format(&arena, "%s-lock", path) : NULL;
     PT_TRY_ALLOC(lock_path);
-    int lock = open(lock_path, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC,
-                    0666); /* runs may end together */
+    /* Runs may end together. */
+    PT_SCOPED(pt_close_descriptor) int lock = pt_open(lock_path, PT_OPEN_LOCK);
     if (lock >= 0)
-        flock(lock, LOCK_EX);
-    pt_error *error = add_to_kept_tests(folder, path, tests, messenger);
-    if (lock >= 0)
-        close(lock);
-    return error;
+        pt_lock_descriptor(lock, PT_LOCK_EXCLUSIVE);
+    return add_to_kept_tests(folder, path, tests, messenger);
 }
 
 static pt_error *add_last_run(const pt_report_settings *settings, pt_test_answer *answer) {
@@ -82,7 +75,7 @@ static bool holds_sources(const pt_test_index *index, const char *folder, pt_are
     for (size_t i = 0; i < index->files.count; i++) {
         const char *path = index->files.items[i].path;
         const char *place = pt_arena_format(arena, "%s%s", folder, path);
-        if (place && path[0] != '/' && pt_is_regular_file(place))
+        if (place && !pt_is_rooted(path) && pt_is_regular_file(place))
             return true;
     }
     return false;
@@ -237,7 +230,8 @@ typedef struct {
 
 static bool matches_any(const pt_test_answer *answer, const pt_words *globs, const char *path) {
     PT_SCOPED(pt_arena_free) pt_arena arena = {0};
-    const char *place = pt_arena_format(&arena, "%s%s", path[0] == '/' ? "" : answer->root, path);
+    const char *place =
+        pt_arena_format(&arena, "%s%s", pt_is_rooted(path) ? "" : answer->root, path);
     for (size_t i = 0; place && i < globs->count; i++)
         if (pt_project_glob_matches(&answer->project, globs->items[i], place))
             return true;

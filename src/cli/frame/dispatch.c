@@ -4,9 +4,7 @@
 #include "cli/frame/messages.h"
 #include "os/output_file.h"
 
-#include <signal.h>
 #include <stdio.h>
-#include <sys/resource.h>
 
 static pt_error *print_help(const pt_command *command, const char *invocation) {
     PT_SCOPED(pt_output_free) pt_output output;
@@ -32,13 +30,8 @@ static const pt_command *find_subcommand(const pt_command *command, const char *
 
 /* Dies of the command's signal, if there was one. Otherwise returns its exit code. */
 static int end_as_child(const pt_child_ending *ending) {
-    if (ending->signal) {
-        /* A core file of this process would overwrite the command's. */
-        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-        fflush(NULL);
-        signal(ending->signal, SIG_DFL);
-        raise(ending->signal);
-    }
+    if (ending->signal)
+        pt_die_of_signal(ending->signal);
     return ending->exit_code;
 }
 

@@ -34,7 +34,7 @@ static bool is_indented_key(pt_string line) {
 /* inih cuts a heading at 49 bytes and at its first bracket, which would change a glob. */
 static pt_error *prepare_line(ini_reader_state *self, pt_string *line, size_t limit) {
     pt_string trimmed = pt_trim(*line), heading = trimmed;
-    const char *end = trimmed.size ? memrchr(trimmed.data, ']', trimmed.size) : NULL;
+    const char *end = trimmed.size ? pt_memrchr(trimmed.data, ']', trimmed.size) : NULL;
     if (end && line->data == trimmed.data && pt_consume_prefix(&heading, "[")) {
         heading.size = (size_t)(end - heading.data);
         PT_TRY_ALLOC(self->section = pt_arena_string(self->arena, pt_trim(heading)));
@@ -64,7 +64,7 @@ static char *next_line(char *buffer, int size, void *context) {
     if (self->error || !pt_next_line(&self->lines, &line) ||
         (self->error = prepare_line(self, &line, (size_t)size - sizeof "\n")))
         return NULL;
-    memcpy(mempcpy(buffer, line.data, line.size), "\n", sizeof "\n");
+    memcpy(pt_mempcpy(buffer, line.data, line.size), "\n", sizeof "\n");
     return buffer;
 }
 

@@ -1,10 +1,11 @@
 #include "cli/frame/messages.h"
 
+#include "os/file.h"
+#include "os/system/lock.h"
+
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <time.h>
-#include <unistd.h>
 
 #define QUIET_SECONDS 0.5
 #define SECONDS_PER_UPDATE 0.1
@@ -12,17 +13,14 @@
 
 enum { EXIT_BELOW_THRESHOLD = 2 };
 
-/* Guarded by the lock of stderr. */
+static pt_mutex screen_lock = PT_MUTEX_INITIALIZER; /* guards stderr and the progress */
+
 static struct {
     double next_update; /* in seconds on the monotonic clock */
     bool is_wanted, is_on_screen;
 } progress;
 
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
+static double now(void) { return (double)pt_nanoseconds_now() / 1e9; }
 
 static void clear_progress(void) {
     if (progress.is_on_screen)
@@ -32,9 +30,9 @@ static void clear_progress(void) {
 
 static void show_progress(void *unused, size_t done, size_t total) {
     (void)unused;
-    flockfile(stderr);
+    pt_mutex_lock(&screen_lock);
     if (done == 0) {
-        progress.is_wanted = isatty(STDERR_FILENO);
+        progress.is_wanted = pt_is_terminal(PT_STANDARD_ERROR);
         progress.next_update = now() + QUIET_SECONDS;
     }
     if (progress.is_wanted && now() >= progress.next_update) {
@@ -45,17 +43,17 @@ static void show_progress(void *unused, size_t done, size_t total) {
     }
     if (done == total)
         clear_progress();
-    funlockfile(stderr);
+    pt_mutex_unlock(&screen_lock);
 }
 
 __attribute__((format(printf, 2, 0))) static void print_line(const char *label, const char *format,
                                                              va_list arguments) {
-    flockfile(stderr);
+    pt_mutex_lock(&screen_lock);
     clear_progress();
     fprintf(stderr, "%s: ", label);
     vfprintf(stderr, format, arguments);
     fputc('\n', stderr);
-    funlockfile(stderr);
+    pt_mutex_unlock(&screen_lock);
 }
 
 void pt_warn(const char *format, ...) {

@@ -27,8 +27,8 @@ static pt_error *bad_value(const pt_option *option, const char *value, const cha
 }
 
 static pt_error *store_flag(const pt_option *option, const char *value) {
-    bool on = !value || !*value || strcasecmp(value, "true") == 0 || strcmp(value, "1") == 0;
-    if (!on && strcasecmp(value, "false") != 0 && strcmp(value, "0") != 0)
+    bool on = !value || !*value || pt_strcasecmp(value, "true") == 0 || strcmp(value, "1") == 0;
+    if (!on && pt_strcasecmp(value, "false") != 0 && strcmp(value, "0") != 0)
         return bad_value(option, value, "true or false");
     *option->flag = on;
     return NULL;

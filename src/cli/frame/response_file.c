@@ -4,7 +4,6 @@
 #include "os/file.h"
 
 #include <ctype.h>
-#include <unistd.h>
 
 enum { NESTING_LIMIT = 16 };
 
@@ -36,7 +35,7 @@ pt_error *pt_split_words(pt_bytes text, pt_arena *arena, pt_words *words) {
 
 static pt_error *expand(const char *word, int depth, pt_arena *arena, pt_words *words) {
     const char *path = word + 1;
-    if (word[0] != '@' || access(path, F_OK) != 0) {
+    if (word[0] != '@' || !pt_exists(path)) {
         PT_TRY_ALLOC(PT_PUSH(words, word));
         return NULL;
     }

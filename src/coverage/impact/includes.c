@@ -68,7 +68,8 @@ static bool may_hold_sources(void *context, const char *path, const char *name) 
 pt_error *pt_find_includers(pt_include_graph *graph, const char *root, const char *path,
                             pt_words *includers) {
     if (!graph->is_loaded)
-        PT_TRY(pt_walk_folder(root, &(pt_walk){add_file, may_hold_sources, true, graph}));
+        PT_TRY(
+            pt_walk_folder(root, &(pt_walk){add_file, may_hold_sources, true, .context = graph}));
     graph->is_loaded = true;
     PT_SCOPED(pt_free_pointer) bool *is_found = calloc(graph->paths.count + 1, sizeof *is_found);
     PT_TRY_ALLOC(is_found);

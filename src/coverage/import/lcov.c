@@ -126,7 +126,7 @@ static pt_error *read_outcome(lcov_reader *self, pt_string rest) {
     pt_string block = take_field(&rest);
     (void)(pt_consume_prefix(&block, "e") || pt_consume_prefix(&block, "f"));
     bool is_unreachable = pt_consume_prefix(&block, "U");
-    const char *comma = rest.size ? memrchr(rest.data, ',', rest.size) : NULL;
+    const char *comma = rest.size ? pt_memrchr(rest.data, ',', rest.size) : NULL;
     pt_string name = {rest.data, comma ? (size_t)(comma - rest.data) : 0};
     pt_string taken = {comma ? comma + 1 : "", comma ? rest.size - name.size - 1 : 0};
     row.was_evaluated = !pt_string_equal(taken, pt_string_of("-"));

@@ -17,7 +17,8 @@ typedef struct {
 } file_row;
 
 typedef struct {
-    _Alignas(64) pt_unpacker unpacker;
+    PT_CACHE_LINE_GAP;
+    pt_unpacker unpacker;
     PT_VECTOR(uint8_t) packed;
     ZSTD_DCtx *decompressor;
     pt_arena arena;

@@ -225,8 +225,9 @@ static pt_error *insert_files(snapshot_writer *self) {
 
 static pt_error *insert_about(snapshot_writer *self, const char *commit, bool has_tests) {
     char created[sizeof "2027-01-31T23:59:59Z"] = "";
-    strftime(created, sizeof created, "%Y-%m-%dT%H:%M:%SZ",
-             gmtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
+    struct tm now;
+    if (pt_calendar_time(time(NULL), false, &now))
+        strftime(created, sizeof created, "%Y-%m-%dT%H:%M:%SZ", &now);
     const char *digest = pt_arena_format(&self->arena, "%016" PRIx64, self->digest);
     const char *tests_digest = pt_arena_format(&self->arena, "%016" PRIx64, self->tests_digest);
     PT_TRY_ALLOC(digest && tests_digest);

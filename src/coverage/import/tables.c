@@ -55,7 +55,7 @@ static size_t settle_rows(const row_kind *kind, void *items, size_t count) {
         kept++;
     if (kept >= count)
         return count;
-    qsort(rows, count, size, kind->compare);
+    pt_qsort(rows, count, size, kind->compare);
     kept = 1;
     for (size_t i = 1; i < count; i++) {
         if (kind->compare(rows + (kept - 1) * size, rows + i * size) == 0)

@@ -96,9 +96,9 @@ static pt_error *restore_placeholders(const clash_finder *finder, pt_image_scan 
 
 pt_error *pt_find_clashes(pt_image_scan *scan) {
     PT_SCOPED(free_finder) clash_finder finder = {0};
-    pthread_mutex_lock(&scan->mapping->lock);
+    pt_mutex_lock(&scan->mapping->lock);
     pt_error *error = note_files(&finder, scan);
-    pthread_mutex_unlock(&scan->mapping->lock);
+    pt_mutex_unlock(&scan->mapping->lock);
     if (error || !finder.has_shared_names)
         return error;
 

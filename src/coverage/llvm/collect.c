@@ -134,9 +134,9 @@ static pt_error *collect_image(const collection *job, const pt_image *image,
     if (scan.functions.count)
         PT_TRY(pt_find_clashes(&scan));
     PT_SCOPED(free_merge) image_merge merge = {.mapping = mapping, .scan = &scan};
-    pthread_mutex_lock(&mapping->lock);
+    pt_mutex_lock(&mapping->lock);
     pt_error *error = add_image(&merge, added);
-    pthread_mutex_unlock(&mapping->lock);
+    pt_mutex_unlock(&mapping->lock);
     return error || mapping->options.skip_names ? error : pt_collect_names(mapping, image);
 }
 

@@ -12,7 +12,8 @@
 enum { FUNCTIONS_PER_TASK = 64 };
 
 typedef struct {
-    _Alignas(64) pt_decoder decoder;
+    PT_CACHE_LINE_GAP;
+    pt_decoder decoder;
     pt_evaluator evaluator;
     PT_VECTOR(uint64_t) counters; /* the sum of several profiles */
     PT_VECTOR(uint8_t) bitmap;

@@ -284,7 +284,7 @@ static pt_error *read_parts(function_reader *reader) {
 pt_error *pt_decode_function(pt_decoder *decoder, pt_bytes encoded, const pt_file_table *table,
                              bool with_expressions, pt_function_mapping *function) {
     PT_TRY_ALLOC(PT_RESERVE(&decoder->padded, encoded.size + PADDING));
-    uint8_t *end = mempcpy(decoder->padded.items, encoded.data, encoded.size);
+    uint8_t *end = pt_mempcpy(decoder->padded.items, encoded.data, encoded.size);
     memset(end, 0, PADDING);
     decoder->regions.count = decoder->branches.count = decoder->mcdc_items.count = 0;
     *function = (pt_function_mapping){0};

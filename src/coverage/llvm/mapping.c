@@ -8,7 +8,7 @@
 pt_coverage_mapping *pt_mapping_new(const pt_mapping_options *options) {
     pt_coverage_mapping *mapping = malloc(sizeof *mapping);
     if (mapping)
-        *mapping = (pt_coverage_mapping){.options = *options, .lock = PTHREAD_MUTEX_INITIALIZER};
+        *mapping = (pt_coverage_mapping){.options = *options, .lock = PT_MUTEX_INITIALIZER};
     return mapping;
 }
 

@@ -32,9 +32,9 @@ pt_error *pt_collect_names(pt_coverage_mapping *mapping, const pt_image *image) 
     for (size_t i = 0; i < PT_COUNT_OF(kinds); i++) {
         pt_bytes section;
         PT_TRY(pt_image_load(image, kinds[i], &arena, &section));
-        pthread_mutex_lock(&mapping->lock);
+        pt_mutex_lock(&mapping->lock);
         pt_error *error = keep_new_blocks(mapping, section);
-        pthread_mutex_unlock(&mapping->lock);
+        pt_mutex_unlock(&mapping->lock);
         PT_TRY(error);
     }
     return NULL;

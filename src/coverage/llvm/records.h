@@ -14,8 +14,7 @@
 #include "coverage/llvm/format.h"
 #include "coverage/llvm/mapping.h"
 #include "object/object.h"
-
-#include <pthread.h>
+#include "os/system/lock.h"
 
 typedef struct {
     pt_string path;
@@ -60,7 +59,7 @@ struct pt_coverage_mapping {
     pt_mapping_options options;
     PT_VECTOR(pt_mapped_binary) binaries;
 
-    pthread_mutex_t lock; /* guards all below while binaries are added */
+    pt_mutex lock; /* guards all below while binaries are added */
     PT_VECTOR(pt_function_record) records;
     PT_VECTOR(pt_mapped_file) files;
     PT_VECTOR(pt_file_table *) tables;

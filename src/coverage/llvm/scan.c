@@ -29,9 +29,9 @@ static pt_error *read_tables(pt_image_scan *scan) {
             continue;
         }
         const pt_file_table *table;
-        pthread_mutex_lock(&scan->mapping->lock);
+        pt_mutex_lock(&scan->mapping->lock);
         pt_error *error = pt_intern_table(scan->mapping, &encoded, reference, &table);
-        pthread_mutex_unlock(&scan->mapping->lock);
+        pt_mutex_unlock(&scan->mapping->lock);
         PT_TRY(error);
         PT_TRY_ALLOC(PT_PUSH(&scan->tables, table) &&
                      pt_map_add(&scan->table_index, reference, scan->tables.count - 1));

@@ -255,7 +255,7 @@ static pt_error *list_vectors(const pt_decision_graph *graph, pt_vector_bitmap b
         for (uint32_t side = 0; side < 2; side++)
             finder.ways[2 * id + side] =
                 (way_in){graph->nodes[id].next[side], graph->nodes[id].offset[side], id, side};
-    qsort(finder.ways, 2 * width, sizeof(way_in), compare_ways);
+    pt_qsort(finder.ways, 2 * width, sizeof(way_in), compare_ways);
     PT_TRY(find_vectors(&finder, bitmap));
 
     uint8_t *next = decision->vectors = pt_arena_alloc(arena, finder.vector_count * width);
@@ -263,7 +263,7 @@ static pt_error *list_vectors(const pt_decision_graph *graph, pt_vector_bitmap b
     uint32_t counts[LIST_COUNT];
     for (size_t list = 0; list < LIST_COUNT; list++)
         if ((counts[list] = (uint32_t)(finder.rows[list].count / width)))
-            next = mempcpy(next, finder.rows[list].items, finder.rows[list].count);
+            next = pt_mempcpy(next, finder.rows[list].items, finder.rows[list].count);
     decision->false_vector_count = counts[RAN_FALSE];
     decision->vector_count = counts[RAN_FALSE] + counts[RAN_TRUE];
     decision->false_unrun_count = counts[UNRUN_FALSE];

@@ -1,9 +1,8 @@
 #include "coverage/pairing/pairing.h"
 
 #include "base/hash.h"
+#include "base/pattern.h"
 #include "coverage/pairing/by_hashes.h"
-
-#include <fnmatch.h>
 
 typedef struct {
     pt_pairing *pairing;
@@ -93,7 +92,7 @@ pt_error *pt_pair_profiles(pt_pairing *pairing, const pt_profile_groups *groups,
 /* Cargo instruments build scripts along with everything else, but no test could run them. */
 static bool is_idle_build_script(const pt_paired_binary *paired) {
     return !paired->groups.count &&
-           fnmatch("*build/*/build[-_]script[-_]*", paired->binary.path, 0) == 0;
+           pt_wildcard_matches("*build/*/build[-_]script[-_]*", paired->binary.path);
 }
 
 pt_error *pt_load_paired_binaries(const pt_pairing *pairing, pt_coverage_mapping *mapping,

@@ -23,8 +23,9 @@ static bool note_source(void *context, const pt_source_file *file) {
     if (!list->built || (modified && modified <= list->built))
         return false;
     list->has_lost_unit |= !modified && !pt_is_header(file->local_path);
-    self->out_of_memory |= !PT_PUSH(&list->newer_hashes, file->path_hash) ||
-                           !(list->newer_source || (list->newer_source = strdup(file->local_path)));
+    self->out_of_memory |=
+        !PT_PUSH(&list->newer_hashes, file->path_hash) ||
+        !(list->newer_source || (list->newer_source = pt_strdup(file->local_path)));
     return false;
 }
 

@@ -9,7 +9,8 @@
 #include "os/parallel.h"
 
 typedef struct {
-    _Alignas(64) PT_VECTOR(pt_paired_binary) found;
+    PT_CACHE_LINE_GAP;
+    PT_VECTOR(pt_paired_binary) found;
     pt_arena arena;
 } finder_worker;
 
@@ -111,7 +112,7 @@ pt_error *pt_add_unlinked(pt_pairing *pairing, const pt_words *objects, const pt
     for (size_t i = 0; i < objects->count && !error; i++)
         PT_TRY_ALLOC(!problems[i] || PT_PUSH(&pairing->unreadable, problems[i]));
     if (pairing->binaries.count > first)
-        qsort(pairing->binaries.items + first, pairing->binaries.count - first,
-              sizeof *pairing->binaries.items, compare_paths);
+        pt_qsort(pairing->binaries.items + first, pairing->binaries.count - first,
+                 sizeof *pairing->binaries.items, compare_paths);
     return error;
 }

@@ -15,22 +15,20 @@
 
 #include <limits.h>
 #include <stdio.h>
-#include <sys/stat.h>
 
 typedef struct pt_file_identity {
     bool exists;
-    dev_t device;
-    ino_t inode;
+    uint64_t device, inode;
     const char *place;
 } identity;
 
 static identity identify(const char *folder, const char *path) {
-    char joined[PATH_MAX];
-    struct stat status;
-    int size = snprintf(joined, sizeof joined, "%s%s", path[0] == '/' ? "" : folder, path);
-    if (size >= PATH_MAX || stat(joined, &status) != 0)
+    char joined[PT_PATH_LIMIT];
+    pt_file_status status;
+    int size = snprintf(joined, sizeof joined, "%s%s", pt_is_rooted(path) ? "" : folder, path);
+    if (size >= PT_PATH_LIMIT || !pt_stat(joined, &status))
         return (identity){0};
-    return (identity){true, status.st_dev, status.st_ino, NULL};
+    return (identity){true, status.device, status.inode, NULL};
 }
 
 /* `diff -ru old new` and git's other prefixes put one folder in front. NULL if there is none. */
@@ -43,7 +41,7 @@ static pt_error *locate(pt_changes *changes, const pt_changed_file *file, identi
     const char *const paths[] = {file->path, without_prefix(file)};
     const char *const folders[] = {changes->project->root, changes->project->current_folder};
     for (size_t i = 0; i < 2 * PT_COUNT_OF(paths) && paths[i / 2] && !found->exists; i++) {
-        const char *path = paths[i / 2], *folder = path[0] == '/' ? "" : folders[i % 2];
+        const char *path = paths[i / 2], *folder = pt_is_rooted(path) ? "" : folders[i % 2];
         *found = identify(folder, path);
         if (found->exists)
             PT_TRY_ALLOC(found->place =
@@ -107,7 +105,7 @@ static pt_string find_build_folder(const char *root, pt_string path) {
     for (pt_string folder = pt_folder_of(path); folder.size;
          folder = pt_folder_of((pt_string){folder.data, folder.size - 1}))
         for (size_t i = 0; i < PT_COUNT_OF(marks); i++) {
-            char mark[PATH_MAX];
+            char mark[PT_PATH_LIMIT];
             snprintf(mark, sizeof mark, "%s%.*s%s", root, PT_STRING_ARGS(folder), marks[i]);
             if (pt_is_regular_file(mark))
                 return folder;

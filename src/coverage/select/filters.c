@@ -2,15 +2,12 @@
 
 #include "base/hash.h"
 #include "base/path.h"
+#include "base/pattern.h"
 #include "base/text.h"
 #include "coverage/totals.h"
 #include "object/object.h"
-
-#include <errno.h>
-#include <fnmatch.h>
-#include <fts.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include "os/file.h"
+#include "os/folder.h"
 
 /* An empty expression matches nothing in LLVM, and scripts pass one for "no filter". */
 static pt_error *compile_patterns(const pt_words *expressions, pt_patterns *patterns) {
@@ -50,33 +47,34 @@ static pt_error *add_source(pt_filters *filters, const char *folder, const char 
     return NULL;
 }
 
+typedef struct {
+    pt_filters *filters;
+    const char *current;
+} source_walk;
+
+static pt_error *add_found_source(void *context, const char *path) {
+    const source_walk *walk = context;
+    return add_source(walk->filters, walk->current, path);
+}
+
 /* llvm-cov lists a folder's files in the order of the file system, so they are not sorted. */
 static pt_error *add_folder(pt_filters *filters, const char *current, const char *folder) {
-    char *roots[] = {(char *)folder, NULL};
-    FTS *walk = fts_open(roots, FTS_LOGICAL, NULL);
-    if (!walk)
-        return pt_error_system(errno, folder);
-    pt_error *error = NULL;
-    for (const FTSENT *entry; !error && (entry = fts_read(walk));) {
-        if (entry->fts_info == FTS_F)
-            error = add_source(filters, current, entry->fts_path);
-        else if (entry->fts_info == FTS_DNR)
-            error = PT_SAY_WARNING(filters->messenger, "%s: %s", entry->fts_path,
-                                   strerror(entry->fts_errno));
-    }
-    fts_close(walk);
-    return error;
+    return pt_walk_folder(folder,
+                          &(pt_walk){add_found_source, .context = &(source_walk){filters, current},
+                                     .skip_unreadable_folders = true,
+                                     .warn_of_unreadable = filters->messenger,
+                                     .follows_links = true, .is_unsorted = true});
 }
 
 static pt_error *collect_sources(pt_filters *filters, bool paths_are_remapped) {
     const pt_words *given = &filters->settings->sources;
-    PT_SCOPED(pt_free_pointer) char *current = given->count ? get_current_dir_name() : NULL;
+    PT_SCOPED(pt_free_pointer) char *current = given->count ? pt_current_folder() : NULL;
     for (size_t i = 0; i < given->count; i++) {
         const char *path = given->items[i];
-        if (!current && path[0] != '/')
+        if (!current && !pt_is_rooted(path))
             return pt_error_new(PT_ERROR_SYSTEM, "the current folder no longer exists");
-        struct stat status = {0};
-        if (stat(path, &status) != 0 && !paths_are_remapped) {
+        pt_file_status status;
+        if (!pt_stat(path, &status) && !paths_are_remapped) {
             PT_TRY(PT_SAY_WARNING(filters->messenger,
                                   "%s: this source file does not exist, and is ignored", path));
             continue;
@@ -87,8 +85,8 @@ static pt_error *collect_sources(pt_filters *filters, bool paths_are_remapped) {
                 "%s: is a program or library, but in this position it is taken for a source "
                 "file; put -object before it to include it in the report",
                 path));
-        PT_TRY((S_ISDIR(status.st_mode) ? add_folder : add_source)(filters, current ? current : "",
-                                                                   path));
+        PT_TRY((status.kind == PT_NODE_FOLDER ? add_folder
+                                              : add_source)(filters, current ? current : "", path));
     }
     return NULL;
 }
@@ -114,7 +112,7 @@ static pt_error *read_name_list(pt_filters *filters, const char *path) {
         const char *copy = pt_arena_string(&filters->arena, glob);
         PT_TRY_ALLOC(copy);
         if (is_heading)
-            applies = fnmatch(copy, "llvmcov", 0) == 0;
+            applies = pt_wildcard_matches(copy, "llvmcov");
         else if (applies && pt_string_equal(kind, pt_string_of("allowlist_fun")))
             PT_TRY_ALLOC(PT_PUSH(&filters->name_globs, copy));
     }
@@ -161,8 +159,8 @@ static int compare_places(const void *left, const void *right, void *filters) {
 
 void pt_filters_order_files(const pt_filters *filters, pt_coverage *coverage) {
     if (filters->sources.count && coverage->files.count)
-        qsort_r((void *)coverage->files.items, coverage->files.count, sizeof(pt_source_file *),
-                compare_places, (void *)filters);
+        pt_qsort_r((void *)coverage->files.items, coverage->files.count, sizeof(pt_source_file *),
+                   compare_places, (void *)filters);
 }
 
 static bool filters_by_name(const pt_filter_settings *settings) {
@@ -183,9 +181,9 @@ static bool name_matches(const pt_filters *filters, pt_string name) {
         if (pt_contains(name, pt_string_of(filters->settings->names.items[i])))
             return true;
     PT_SCOPED(pt_free_pointer) char *text =
-        filters->name_globs.count ? strndup(name.data, name.size) : NULL;
+        filters->name_globs.count ? pt_strndup(name.data, name.size) : NULL;
     for (size_t i = 0; text && i < filters->name_globs.count; i++)
-        if (fnmatch(filters->name_globs.items[i], text, 0) == 0)
+        if (pt_wildcard_matches(filters->name_globs.items[i], text))
             return true;
     return pt_patterns_match(&filters->name_patterns, name);
 }

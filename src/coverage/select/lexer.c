@@ -71,7 +71,7 @@ static bool take_raw_string(pt_lexer *lexer, pt_string word) {
         return false;
     if (!lexer->is_rust)
         closer[size++] = '"';
-    const char *found = memmem(at, (size_t)(lexer->end - at), closer, size);
+    const char *found = pt_memmem(at, (size_t)(lexer->end - at), closer, size);
     lexer->at = found ? found + size : lexer->end;
     return true;
 }

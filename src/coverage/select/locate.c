@@ -7,7 +7,6 @@
 #include "os/folder.h"
 
 #include <ctype.h>
-#include <strings.h>
 
 static uint64_t key_of(pt_string text) { return pt_hash(text.data, text.size); }
 
@@ -144,13 +143,13 @@ static pt_error *search_project(pt_locator *self, const char *path, bool is_wind
 
 static pt_error *locate(pt_locator *self, const char *given, const char **path) {
     PT_SCOPED(pt_output_free) pt_output clean = {0};
-    if (given[0] == '/')
+    if (pt_is_rooted(given))
         pt_put_clean_path(&clean, (pt_string){0}, pt_string_of(given));
     else
         pt_put_portable_path(&clean, pt_string_of(given));
     PT_TRY(pt_output_finish(&clean));
     PT_TRY_ALLOC(*path = pt_arena_string(&self->arena, pt_output_text(&clean)));
-    bool is_local = given[0] == '/';
+    bool is_local = pt_is_rooted(given);
     if (is_local && pt_is_regular_file(*path) && strncmp(*path, "/proc/", strlen("/proc/")) != 0) {
         self->has_local_source |= pt_project_contains(self->project, *path);
         return follow_links(self, path);
@@ -161,7 +160,7 @@ static pt_error *locate(pt_locator *self, const char *given, const char **path) 
     const char *found = NULL;
     if (is_local && pt_project_contains(self->project, *path)) {
         PT_TRY(self->ignores_case ? search_project(self, *path, true, &found) : NULL);
-        *path = found && strcasecmp(found, *path) == 0 ? found : *path;
+        *path = found && pt_strcasecmp(found, *path) == 0 ? found : *path;
         return NULL;
     }
     PT_TRY(try_tails(self, *path, &found));
@@ -183,10 +182,10 @@ static pt_error *locate(pt_locator *self, const char *given, const char **path) 
 pt_error *pt_locate_source(pt_locator *locator, const char *path, const char **found) {
     uint64_t key = key_of(pt_string_of(path));
     pt_error *error = NULL;
-    pthread_mutex_lock(&locator->lock);
+    pt_mutex_lock(&locator->lock);
     if (!(*found = recall(&locator->answers, key)) && !(error = locate(locator, path, found)))
         error = remember(&locator->answers, key, *found);
-    pthread_mutex_unlock(&locator->lock);
+    pt_mutex_unlock(&locator->lock);
     return error;
 }
 

@@ -4,8 +4,7 @@
 
 #include "base/map.h"
 #include "coverage/select/project.h"
-
-#include <pthread.h>
+#include "os/system/lock.h"
 
 typedef struct {
     pt_map index; /* by a hash of the key */
@@ -19,7 +18,7 @@ typedef struct {
 
 typedef struct {
     const pt_project *project;
-    pthread_mutex_t lock;
+    pt_mutex lock;
     pt_path_cache answers, real_folders;
     pt_path_cache spellings; /* the first, of files that have no real path in the project */
     pt_path_cache by_name;   /* all files of the project, once they are needed */
@@ -32,7 +31,7 @@ typedef struct {
 } pt_locator;
 
 static inline pt_locator pt_locator_of(const pt_project *project) {
-    return (pt_locator){.project = project, .lock = PTHREAD_MUTEX_INITIALIZER};
+    return (pt_locator){.project = project, .lock = PT_MUTEX_INITIALIZER};
 }
 
 /*

@@ -2,11 +2,11 @@
  */
 #include "coverage/select/scan.h"
 
+#include "base/pattern.h"
 #include "base/text.h"
 #include "coverage/select/unreached.h"
 
 #include <ctype.h>
-#include <fnmatch.h>
 
 /* A bracket in a comment may never close, and each such one must not cost the whole file. */
 enum { LONGEST_ASSERTION = 16 << 10 };
@@ -80,11 +80,11 @@ static const char *find_glob(const pt_words *globs, pt_token name, bool is_rust)
     char text[256];
     if (name.kind != PT_TOKEN_WORD || name.text.size + sizeof "!" > sizeof text)
         return NULL;
-    char *end = mempcpy(text, name.text.data, name.text.size);
+    char *end = pt_mempcpy(text, name.text.data, name.text.size);
     for (size_t i = 0; i < globs->count; i++) {
         const char *suffix = is_rust && pt_ends_with(pt_string_of(globs->items[i]), "!") ? "!" : "";
         memcpy(end, suffix, strlen(suffix) + 1);
-        if (fnmatch(globs->items[i], text, 0) == 0)
+        if (pt_wildcard_matches(globs->items[i], text))
             return globs->items[i];
     }
     return NULL;

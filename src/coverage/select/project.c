@@ -7,7 +7,6 @@
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
-#include <unistd.h>
 
 /* /usr/src is missing on purpose: containers keep their projects there. */
 static const char *const system_prefixes[] = {
@@ -39,11 +38,12 @@ static const char *as_folder(pt_project *project, const char *base, const char *
 /* The nearest folder at or above `folder` that is under version control; empty if none is. */
 static pt_string find_checkout(pt_string folder) {
     static const char *const marks[] = {".git", ".hg", ".jj", ".svn"};
-    for (; folder.size > 1; folder = pt_folder_of((pt_string){folder.data, folder.size - 1})) {
+    for (; folder.size > pt_root_size(folder);
+         folder = pt_folder_of((pt_string){folder.data, folder.size - 1})) {
         for (size_t i = 0; i < PT_COUNT_OF(marks); i++) {
-            char path[PATH_MAX];
+            char path[PT_PATH_LIMIT];
             snprintf(path, sizeof path, "%.*s%s", PT_STRING_ARGS(folder), marks[i]);
-            if (access(path, F_OK) == 0)
+            if (pt_exists(path))
                 return folder;
         }
     }
@@ -51,7 +51,7 @@ static pt_string find_checkout(pt_string folder) {
 }
 
 pt_error *pt_project_locate(pt_project *project, const char *root) {
-    PT_SCOPED(pt_free_pointer) char *current = get_current_dir_name();
+    PT_SCOPED(pt_free_pointer) char *current = pt_current_folder();
     if (!current)
         return pt_error_system(errno, "the current folder");
     PT_TRY_ALLOC(project->current_folder = as_folder(project, "", current));
@@ -125,18 +125,19 @@ const char *pt_project_base(pt_project *project, const pt_coverage *coverage) {
     pt_string common = {0};
     for (size_t i = 0; i < coverage->files.count; i++) {
         const char *path = coverage->files.items[i]->local_path;
-        if (path[0] != '/' || pt_is_dependency(project, path))
+        if (!pt_is_rooted(path) || pt_is_dependency(project, path))
             continue;
         if (project->root_is_known && pt_project_contains(project, path))
             return starts_with(path, project->root) ? project->root : project->real_root;
         common = pt_common_folder(common.data ? common : pt_string_of(path), pt_string_of(path));
     }
-    if (common.size <= 1)
+    if (common.size <= pt_root_size(common))
         return project->root;
     /* From a build folder beside the sources, this is the folder above both. */
     pt_string with_current = pt_common_folder(common, pt_string_of(project->current_folder));
     pt_string parent =
         pt_folder_of((pt_string){project->current_folder, strlen(project->current_folder) - 1});
-    bool is_near = with_current.size > 1 && with_current.size >= parent.size;
+    bool is_near =
+        with_current.size > pt_root_size(with_current) && with_current.size >= parent.size;
     return pt_arena_string(&project->arena, is_near ? with_current : common);
 }

@@ -1,6 +1,7 @@
 #include "coverage/select/selection.h"
 
 #include "base/path.h"
+#include "os/file.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -24,11 +25,11 @@ void pt_selection_free(pt_selection *selection) {
 /* The folders above the project are not the glob's business, whatever their names. */
 bool pt_project_glob_matches(const pt_project *project, const char *glob, const char *path) {
     pt_string inside = pt_relative_path(path, project->root);
-    if (glob[0] != '/') {
+    if (!pt_is_rooted(glob)) {
         pt_string here = pt_relative_path(path, project->current_folder);
         return pt_glob_matches(glob, inside) || (here.data != path && pt_glob_matches(glob, here));
     }
-    char real[PATH_MAX];
+    char real[PT_PATH_LIMIT];
     /* As in .gitignore, a slash in front may also stand for the project's root. */
     snprintf(real, sizeof real, "/%s", inside.data);
     if (inside.data != path && pt_glob_matches(glob, pt_string_of(real)))
@@ -48,7 +49,7 @@ static const char *first_match(const pt_selection *self, const pt_words *globs, 
 static bool is_asked_for(const pt_selection *self, const char *path) {
     const pt_words *globs = &self->settings->included;
     for (size_t i = 0; i < globs->count; i++) {
-        char folder[PATH_MAX];
+        char folder[PT_PATH_LIMIT];
         snprintf(folder, sizeof folder, "%s/", globs->items[i]);
         if (pt_is_dependency(self->project, folder) &&
             pt_project_glob_matches(self->project, globs->items[i], path))

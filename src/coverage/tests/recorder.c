@@ -5,7 +5,7 @@
 pt_error *pt_recorder_start(const pt_recorder_options *options, pt_test_recorder **recorder) {
     pt_test_recorder *self = *recorder = malloc(sizeof *self);
     PT_TRY_ALLOC(self);
-    *self = (pt_test_recorder){.options = *options, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *self = (pt_test_recorder){.options = *options, .lock = PT_MUTEX_INITIALIZER};
     PT_SCOPED(pt_builder_free) pt_coverage_builder builder =
         pt_builder_start(&self->model, &self->options.model);
     PT_TRY(pt_add_mapped_files(options->mapping, &builder, &self->arena, &self->files));
@@ -121,9 +121,9 @@ pt_error *pt_record_part(pt_test_recorder *recorder, unsigned worker_index, uint
                          const pt_raw_part *part, bool *is_known) {
     pt_recording_worker *worker = &recorder->workers[worker_index];
     pt_raw_layout *layout = NULL;
-    pthread_mutex_lock(&recorder->lock);
+    pt_mutex_lock(&recorder->lock);
     pt_error *error = find_layout(recorder, part, test, &layout);
-    pthread_mutex_unlock(&recorder->lock);
+    pt_mutex_unlock(&recorder->lock);
     PT_TRY(error);
     *is_known |= layout->links.count > 0;
     for (size_t i = 0; i < layout->links.count; i++) {

@@ -4,9 +4,9 @@
 
 #include "coverage/llvm/single.h"
 #include "coverage/tests/recorder.h"
+#include "os/parallel.h"
+#include "os/system/lock.h"
 #include "profile/raw/accumulator.h"
-
-#include <pthread.h>
 
 /* One run of a function. Its probes are its entry, its regions, and each branch's two outcomes. */
 typedef struct {
@@ -34,7 +34,8 @@ typedef struct {
 } pt_raw_layout;
 
 typedef struct {
-    _Alignas(64) pt_evaluator evaluator;
+    PT_CACHE_LINE_GAP;
+    pt_evaluator evaluator;
     PT_VECTOR(pt_test_row) rows;
     PT_VECTOR(uint64_t) counters;
     pt_map seen; /* from a hash of a function and its counters to a row */
@@ -47,7 +48,7 @@ struct pt_test_recorder {
     pt_source_file **files;
     pt_recording_worker *workers;
 
-    pthread_mutex_t lock; /* guards the rest */
+    pt_mutex lock; /* guards the rest */
     PT_VECTOR(pt_raw_layout *) layouts;
     pt_map layout_index;
     pt_arena arena;

@@ -124,7 +124,7 @@ static pt_error *order_sampled_functions(const census *seen, pt_function_order *
     PT_TRY_ALLOC(positions && PT_RESERVE(order, count));
     for (size_t i = 0; i < count; i++)
         positions[i] = (uint32_t)i;
-    qsort_r(positions, count, sizeof *positions, compare_earliest_first, seen->functions.items);
+    pt_qsort_r(positions, count, sizeof *positions, compare_earliest_first, seen->functions.items);
 
     pt_page_costs costs = {0};
     PT_TRY(tabulate_costs(seen, &costs));

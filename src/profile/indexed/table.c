@@ -47,7 +47,7 @@ static int compare_in_group(const void *left, const void *right, void *symbols) 
 
 static void sort_group(pt_keyed *names, size_t count, pt_symbol *symbols) {
     if (count > SHORT_CHAIN) {
-        qsort_r(names, count, sizeof *names, compare_in_group, symbols);
+        pt_qsort_r(names, count, sizeof *names, compare_in_group, symbols);
         return;
     }
     for (size_t i = 1; i < count; i++) {
@@ -92,7 +92,7 @@ static void add_entry(pt_indexed_table *table, const pt_profile *profile, const 
          function = pt_profile_next_named(profile, function))
         functions[entry.count++] = function;
     if (entry.count > 1)
-        qsort((void *)functions, entry.count, sizeof *functions, compare_hashes);
+        pt_qsort((void *)functions, entry.count, sizeof *functions, compare_hashes);
     table->functions.count += entry.count;
     table->entries.items[table->entries.count++] = entry;
 }

@@ -67,7 +67,7 @@ static bool is_sample_text(pt_bytes bytes) {
     while (pt_next_line(&lines, &line) && (line.size == 0 || line.data[0] == '#')) {
     }
     for (int field = 0; field < 2; field++) {
-        const char *colon = line.size ? memrchr(line.data, ':', line.size) : NULL;
+        const char *colon = line.size ? pt_memrchr(line.data, ':', line.size) : NULL;
         size_t before = colon ? (size_t)(colon - line.data) : 0;
         uint64_t number;
         if (!colon || !pt_parse_u64((pt_string){colon + 1, line.size - before - 1}, 10, &number))

@@ -49,7 +49,7 @@ static bool seek_frame(pt_string *text) {
     /* Every text profile is searched too, and memchr passes over one far faster than memmem. */
     const char *mark = text->size ? memchr(text->data, PT_SERIAL_OPEN[0], text->size) : NULL;
     if (mark)
-        mark = memmem(mark, text->size - (size_t)(mark - text->data), PT_SERIAL_OPEN, mark_size);
+        mark = pt_memmem(mark, text->size - (size_t)(mark - text->data), PT_SERIAL_OPEN, mark_size);
     if (!mark)
         return false;
     text->size -= (size_t)(mark - text->data) + mark_size;

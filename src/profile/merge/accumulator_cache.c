@@ -13,7 +13,7 @@ void pt_cached_accumulator_free(pt_cached_accumulator *entry) {
     pt_accumulator_free(&entry->accumulator);
     pt_profile_free(&entry->profile);
     pt_arena_free(&entry->model_arena);
-    pthread_mutex_destroy(&entry->lock);
+    pt_mutex_destroy(&entry->lock);
     free(entry);
 }
 
@@ -27,7 +27,7 @@ static pt_cached_accumulator *take_candidate(pt_accumulator_cache *cache, uint64
         entry->users++;
         entry->last_use = ++cache->clock;
         while (entry->state == PT_ACCUMULATOR_STARTING)
-            pthread_cond_wait(&cache->started, &cache->lock);
+            pt_wait(&cache->started, &cache->lock);
         return entry;
     }
     return NULL;
@@ -41,7 +41,7 @@ static pt_cached_accumulator *add_entry(pt_accumulator_cache *cache, uint64_t ke
         return NULL;
     }
     cache->clock++;
-    *entry = (pt_cached_accumulator){.lock = PTHREAD_MUTEX_INITIALIZER,
+    *entry = (pt_cached_accumulator){.lock = PT_MUTEX_INITIALIZER,
                                      .first_input = SIZE_MAX,
                                      .key = key,
                                      .serial = cache->clock,
@@ -58,7 +58,7 @@ static pt_error *start_entry(pt_accumulator_cache *cache, pt_cached_accumulator 
     if (!error && !pt_raw_part_keep(part, &entry->model_arena, &entry->model))
         error = pt_error_no_memory();
 
-    pthread_mutex_lock(&cache->lock);
+    pt_mutex_lock(&cache->lock);
     entry->state = error ? PT_ACCUMULATOR_FAILED : PT_ACCUMULATOR_READY;
     entry->users -= error != NULL;
     entry->bytes = entry->model_arena.total + pt_profile_memory(&entry->profile);
@@ -66,8 +66,8 @@ static pt_error *start_entry(pt_accumulator_cache *cache, pt_cached_accumulator 
     uint32_t unused;
     if (pt_map_get(&cache->evicted_keys, entry->key, &unused))
         cache->bytes_decoded_again += entry->bytes;
-    pthread_cond_broadcast(&cache->started);
-    pthread_mutex_unlock(&cache->lock);
+    pt_wake_all(&cache->started);
+    pt_mutex_unlock(&cache->lock);
     return error;
 }
 
@@ -75,10 +75,10 @@ pt_error *pt_accumulator_cache_acquire(pt_accumulator_cache *cache, const pt_raw
                                        pt_cached_accumulator **entry) {
     uint64_t key = pt_raw_part_key(part);
     for (uint64_t after = 0;;) {
-        pthread_mutex_lock(&cache->lock);
+        pt_mutex_lock(&cache->lock);
         pt_cached_accumulator *candidate = take_candidate(cache, key, after);
         *entry = candidate ? candidate : add_entry(cache, key);
-        pthread_mutex_unlock(&cache->lock);
+        pt_mutex_unlock(&cache->lock);
         PT_TRY_ALLOC(*entry);
 
         if (!candidate)
@@ -91,14 +91,14 @@ pt_error *pt_accumulator_cache_acquire(pt_accumulator_cache *cache, const pt_raw
 }
 
 void pt_accumulator_cache_release(pt_accumulator_cache *cache, pt_cached_accumulator *entry) {
-    pthread_mutex_lock(&cache->lock);
+    pt_mutex_lock(&cache->lock);
     assert(entry->users > 0);
     entry->users--;
-    pthread_mutex_unlock(&cache->lock);
+    pt_mutex_unlock(&cache->lock);
 }
 
 pt_cached_accumulator *pt_accumulator_cache_evict(pt_accumulator_cache *cache, size_t spare_bytes) {
-    pthread_mutex_lock(&cache->lock);
+    pt_mutex_lock(&cache->lock);
     size_t budget = FIRST_BUDGET + PT_MIN(cache->bytes_decoded_again, spare_bytes);
     pt_cached_accumulator **entries = cache->entries.items;
     size_t count = cache->entries.count;
@@ -119,7 +119,7 @@ pt_cached_accumulator *pt_accumulator_cache_evict(pt_accumulator_cache *cache, s
         memmove((void *)&entries[oldest], (void *)&entries[oldest + 1],
                 (count - oldest - 1) * sizeof(pt_cached_accumulator *));
     }
-    pthread_mutex_unlock(&cache->lock);
+    pt_mutex_unlock(&cache->lock);
     return evicted;
 }
 

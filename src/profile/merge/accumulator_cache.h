@@ -5,12 +5,11 @@
 #ifndef PT_PROFILE_MERGE_ACCUMULATOR_CACHE_H
 #define PT_PROFILE_MERGE_ACCUMULATOR_CACHE_H
 
+#include "os/system/lock.h"
 #include "profile/raw/accumulator.h"
 
-#include <pthread.h>
-
 typedef struct {
-    pthread_mutex_t lock; /* held while adding to the accumulator */
+    pt_mutex lock; /* held while adding to the accumulator */
     pt_raw_accumulator accumulator;
     pt_profile profile;
     size_t first_input; /* of the files added so far */
@@ -30,8 +29,8 @@ typedef struct {
 
 /* Set the first four members and zero the rest. */
 typedef struct {
-    pthread_mutex_t lock;
-    pthread_cond_t started;
+    pt_mutex lock;
+    pt_wakeup started;
     const pt_correlator *correlator;
     unsigned threads;
     PT_VECTOR(pt_cached_accumulator *) entries; /* in order of `serial` */

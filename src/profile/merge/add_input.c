@@ -69,11 +69,11 @@ static pt_error *note_kind(pt_merge_job *job, uint64_t variant, size_t input, bo
 /* Takes the traces of a sound input, and decides whether its counts may be added. */
 static pt_error *admit(pt_merge_job *job, pt_profile *profile, size_t input, bool *admitted) {
     *admitted = true;
-    pthread_mutex_lock(&job->lock);
+    pt_mutex_lock(&job->lock);
     pt_error *error = pt_trace_sample_add(&job->traces, profile);
     if (!error && profile->kind_is_known && !job->by_binary)
         error = note_kind(job, profile->variant, input, admitted);
-    pthread_mutex_unlock(&job->lock);
+    pt_mutex_unlock(&job->lock);
     return error;
 }
 
@@ -114,14 +114,14 @@ static pt_error *add_parts(pt_merge_job *job, pt_merge_worker *worker, const pen
         while (earlier > 0 && pending->items[earlier - 1].entry != entry)
             earlier--;
 
-        pthread_mutex_lock(&entry->lock);
+        pt_mutex_lock(&entry->lock);
         entry->first_input = PT_MIN(entry->first_input, input);
         entry->input_count += earlier == 0;
         if (!entry->accumulator.overflowed)
             entry->overflowing_input = input;
         pt_error *error = pt_accumulator_add(&entry->accumulator, &pending->items[i].counts,
                                              job->inputs[input].weight);
-        pthread_mutex_unlock(&entry->lock);
+        pt_mutex_unlock(&entry->lock);
         PT_TRY(error);
     }
     return NULL;
@@ -170,16 +170,16 @@ static pt_error *add_other(pt_merge_job *job, pt_merge_worker *worker, pt_bytes 
 }
 
 static void note_empty(pt_merge_job *job, size_t input) {
-    pthread_mutex_lock(&job->lock);
+    pt_mutex_lock(&job->lock);
     pt_merge_outcome *outcome = job->outcome;
     outcome->first_empty = outcome->empty_count++ ? PT_MIN(outcome->first_empty, input) : input;
-    pthread_mutex_unlock(&job->lock);
+    pt_mutex_unlock(&job->lock);
 }
 
 static void note_vanished(pt_merge_job *job) {
-    pthread_mutex_lock(&job->lock);
+    pt_mutex_lock(&job->lock);
     job->outcome->vanished_count++;
-    pthread_mutex_unlock(&job->lock);
+    pt_mutex_unlock(&job->lock);
 }
 
 pt_error *pt_merge_one_input(pt_merge_job *job, pt_merge_worker *worker, size_t input) {

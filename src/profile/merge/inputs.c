@@ -9,7 +9,6 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <sys/stat.h>
 
 typedef struct {
     pt_input_list *list;
@@ -78,10 +77,10 @@ static bool enter_folder(void *context, const char *path, const char *name) {
 pt_error *pt_add_input_path(pt_input_list *list, const char *path, uint64_t weight) {
     list->has_raw = false;
     list->first_indexed = NULL;
-    struct stat status = {0};
-    if (strcmp(path, "-") != 0 && stat(path, &status) != 0)
+    pt_file_status status = {0};
+    if (strcmp(path, "-") != 0 && !pt_stat(path, &status))
         return pt_error_system(errno, path);
-    if (!S_ISDIR(status.st_mode))
+    if (status.kind != PT_NODE_FOLDER)
         return add_file(list, path, weight, false);
     folder_scan scan = {list, weight};
 

@@ -30,9 +30,9 @@ typedef struct {
     size_t stretch_length; /* see input_of */
     _Atomic size_t end;    /* inputs from here on are left unread */
     pt_accumulator_cache accumulators;
-    pthread_mutex_t correlator_lock;
+    pt_mutex correlator_lock;
 
-    pthread_mutex_t lock; /* guards the rest */
+    pt_mutex lock; /* guards the rest */
     pt_merge_outcome *outcome;
     pt_trace_sample traces;
     PT_VECTOR(pt_first_of_kind) kinds;

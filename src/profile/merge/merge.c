@@ -68,7 +68,7 @@ static pt_error *merge_task(void *context, size_t item, unsigned worker) {
     pt_error *error = pt_error_in_file(pt_merge_one_input(job, &job->workers[worker], input),
                                        job->inputs[input].path);
 
-    pthread_mutex_lock(&job->lock);
+    pt_mutex_lock(&job->lock);
     if (error && error->code != PT_ERROR_NO_MEMORY && job->options->skip_bad_inputs)
         error = note_skipped(job->outcome, input, error);
     bool is_out_of_memory = error && error->code == PT_ERROR_NO_MEMORY;
@@ -81,7 +81,7 @@ static pt_error *merge_task(void *context, size_t item, unsigned worker) {
     job->end = PT_MIN(job->input_count, first_culprit(job));
     job->done++;
     tell_progress(job);
-    pthread_mutex_unlock(&job->lock);
+    pt_mutex_unlock(&job->lock);
     if (is_out_of_memory)
         return error;
     pt_error_free(error);
@@ -140,10 +140,10 @@ static pt_error *gather(pt_merge_job *job, unsigned threads) {
 static pt_error *correlate_in_turn(void *context, const pt_correlation_request *request,
                                    pt_correlation *found) {
     pt_merge_job *job = context;
-    pthread_mutex_lock(&job->correlator_lock);
+    pt_mutex_lock(&job->correlator_lock);
     const pt_correlator *correlator = job->options->correlator;
     pt_error *error = correlator->find(correlator->context, request, found);
-    pthread_mutex_unlock(&job->correlator_lock);
+    pt_mutex_unlock(&job->correlator_lock);
     return error;
 }
 
@@ -161,10 +161,9 @@ static pt_error *run_merge(const pt_merge_input *inputs, size_t input_count,
         .stretch_length = (input_count + threads - 1) / threads,
         .end = input_count,
         .workers = calloc(threads, sizeof(pt_merge_worker)),
-        .accumulators = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
-                         .threads = options->threads},
-        .correlator_lock = PTHREAD_MUTEX_INITIALIZER,
-        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .accumulators = {PT_MUTEX_INITIALIZER, PT_WAKEUP_INITIALIZER, .threads = options->threads},
+        .correlator_lock = PT_MUTEX_INITIALIZER,
+        .lock = PT_MUTEX_INITIALIZER,
         .outcome = outcome,
         .traces.limits = options->trace_limits ? *options->trace_limits : default_limits,
         .traces.seed = options->trace_seed,

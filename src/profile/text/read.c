@@ -4,8 +4,6 @@
 #include "base/text.h"
 #include "profile/text/directives.h"
 
-#include <strings.h>
-
 enum { FUNCTIONS_PER_BATCH = 128, USUAL_FUNCTION_SIZE = 128 };
 
 /* Always rests on a line that means something, or at the end. */
@@ -93,7 +91,7 @@ static pt_error *read_traces(text_reader *reader) {
 }
 
 static bool is_directive(pt_string line, const char *name) {
-    return line.size == strlen(name) + 1 && strncasecmp(line.data + 1, name, line.size - 1) == 0;
+    return line.size == strlen(name) + 1 && pt_strncasecmp(line.data + 1, name, line.size - 1) == 0;
 }
 
 static pt_error *read_directive(text_reader *reader) {
@@ -152,7 +150,7 @@ static pt_error *read_bitmap(text_reader *reader, pt_function *function) {
 
 static pt_error *read_value(text_reader *reader, uint64_t kind, pt_value *value) {
     pt_string line = reader->line;
-    const char *colon = line.size ? memrchr(line.data, ':', line.size) : NULL;
+    const char *colon = line.size ? pt_memrchr(line.data, ':', line.size) : NULL;
     pt_string name = {line.data, colon ? (size_t)(colon - line.data) : 0};
     if (name.size == 0 ||
         !pt_parse_u64((pt_string){colon + 1, line.size - name.size - 1}, 10, &value->count) ||

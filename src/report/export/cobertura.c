@@ -214,7 +214,7 @@ pt_error *pt_export_cobertura(const pt_result *result, const pt_listing_options 
         if (per_file[i].lines.count || per_file[i].functions.count)
             classes[count++] = (class_entry){file, path, pt_folder_of(path), per_file[i]};
     }
-    qsort(classes, count, sizeof *classes, compare_classes);
+    pt_qsort(classes, count, sizeof *classes, compare_classes);
 
     put_head(output, sum, result->base);
     exporter self = {coverage, options, classes, count, workers};

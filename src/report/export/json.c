@@ -21,7 +21,8 @@ typedef struct {
 } json_piece;
 
 typedef struct {
-    _Alignas(64) pt_view view;
+    PT_CACHE_LINE_GAP;
+    pt_view view;
     const pt_coverage_function *formatted; /* whose text the next two hold */
     pt_output paths, regions;
     pt_totals sum;

@@ -18,7 +18,8 @@ typedef struct {
 } listed_branch;
 
 typedef struct {
-    _Alignas(64) pt_view view;
+    PT_CACHE_LINE_GAP;
+    pt_view view;
     PT_VECTOR(listed_branch) branches;
     PT_VECTOR(uint64_t) steps, route;
     pt_spans order, sorting; /* the first place of each route, tagged with its branch */
@@ -36,7 +37,7 @@ void pt_put_lcov_line_end(pt_output *output, pt_string text) {
     char *at = pt_output_room(output, text.size + 1);
     if (!at)
         return;
-    char *end = text.size ? mempcpy(at, text.data, text.size) : at;
+    char *end = text.size ? pt_mempcpy(at, text.data, text.size) : at;
     for (char *found = at; (found = memchr(found, '\n', (size_t)(end - found)));)
         *found = '?';
     *end = '\n';
@@ -139,7 +140,7 @@ static pt_error *sort_branches(lcov_worker *worker) {
         for (end++; end < worker->order.count && order[end].start == order[first].start; end++)
             is_sorted &= compare_at_one_site(&order[end - 1], &order[end], worker) < 0;
         if (!is_sorted)
-            qsort_r(order + first, end - first, sizeof *order, compare_at_one_site, worker);
+            pt_qsort_r(order + first, end - first, sizeof *order, compare_at_one_site, worker);
     }
     return NULL;
 }

@@ -1,6 +1,7 @@
 #include "report/export/test_lists.h"
 
 #include "base/escape.h"
+#include "base/path.h"
 #include "base/sort.h"
 #include "report/export/export.h"
 #include "report/result.h"
@@ -134,7 +135,7 @@ static void start_record(pt_output *output, const char *name, const char *root, 
     for (; *name; name++)
         pt_put_char(output, isalnum((uint8_t)*name) ? *name : '_');
     pt_put(output, "\nSF:");
-    pt_put_printable(output, pt_string_of(path[0] == '/' ? "" : root));
+    pt_put_printable(output, pt_string_of(pt_is_rooted(path) ? "" : root));
     pt_put_lcov_line_end(output, pt_string_of(path));
 }
 

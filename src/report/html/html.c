@@ -71,7 +71,7 @@ typedef struct {
 /* A page that is being written into the report's folder. */
 typedef struct {
     pt_output output;
-    char root[PATH_MAX]; /* the way back to the top of the report */
+    char root[PT_PATH_LIMIT]; /* the way back to the top of the report */
     pt_html_stamp stamp;
 } page_file;
 
@@ -110,7 +110,7 @@ static pt_error *start_report(report *self, const pt_coverage *coverage) {
 }
 
 static void arrange_as_tree(report *self, size_t count) {
-    qsort(self->entries, count, sizeof *self->entries, pt_html_compare_entries);
+    pt_qsort(self->entries, count, sizeof *self->entries, pt_html_compare_entries);
     self->top = pt_html_folder_of(self->entries, count);
 }
 
@@ -135,10 +135,10 @@ static pt_string below_top(const report *self, pt_string path) {
 
 /* Whether a file system can hold the page, and no folder's page has its name. */
 static bool is_usable_page(pt_string page) {
-    bool usable = page.size < PATH_MAX / 2 && !pt_ends_with(page, "/index.html");
+    bool usable = page.size < PT_PATH_LIMIT / 2 && !pt_ends_with(page, "/index.html");
     for (pt_string name; usable && page.size;) {
         bool is_folder = pt_split(page, '/', &name, &page);
-        usable = name.size <= NAME_MAX && !(is_folder && pt_ends_with(name, ".html"));
+        usable = name.size <= PT_NAME_LIMIT && !(is_folder && pt_ends_with(name, ".html"));
         if (!is_folder)
             break;
     }
@@ -178,7 +178,7 @@ static pt_error *open_page(page_file *page, const report *self, const char *name
     size_t size = 0;
     for (const char *at = name; *at && size + sizeof "../" < sizeof page->root; at++)
         if (*at == '/')
-            size = (size_t)(stpcpy(page->root + size, "../") - page->root);
+            size += (size_t)sprintf(page->root + size, "../");
     page->root[size] = '\0';
     page->stamp = pt_html_stamp_of(name);
     return pt_output_open_in(&page->output, self->folder, name);

@@ -171,7 +171,7 @@ static bool has_miss(const pt_source_file *file, const pt_line *line, const pt_h
     return found;
 }
 
-#define APPEND(at, literal) ((char *)mempcpy(at, literal, sizeof(literal) - 1))
+#define APPEND(at, literal) ((char *)pt_mempcpy(at, literal, sizeof(literal) - 1))
 
 static char *append_state(char *at, line_state state) {
     switch (state) {

@@ -85,7 +85,7 @@ const char *pt_offload_ending_text(pt_offload_document *document) {
     if (!run->signal)
         return pt_offload_text(document, "exited with status %d after %s", run->exit_code, time);
     const char *ending = pt_offload_text(document, "died of signal %d (%s) after %s", run->signal,
-                                         strsignal(run->signal), time);
+                                         pt_signal_text(run->signal), time);
     for (size_t i = 0; i < run->profile->constructs.count; i++)
         if (run->profile->constructs.items[i]->running)
             return pt_offload_text(

@@ -134,7 +134,7 @@ static void put_comparison(pt_output *output, const pt_result *result) {
     if (comparison->commit) {
         pt_put(output, " at ");
         pt_put_printable(
-            output, (pt_string){comparison->commit, strnlen(comparison->commit, SHORT_COMMIT)});
+            output, (pt_string){comparison->commit, pt_strnlen(comparison->commit, SHORT_COMMIT)});
     }
     pt_put(output, ": ");
     pt_put_line_changes(output, comparison);

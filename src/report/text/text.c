@@ -153,7 +153,7 @@ static pt_error *write_indexes(text_job *job) {
     pt_summary_row total;
     PT_SCOPED(pt_free_pointer) pt_summary_row *rows = NULL;
     PT_TRY(pt_file_summary_rows(coverage, &rows, &total.totals));
-    qsort(rows, coverage->files.count, sizeof *rows, compare_names);
+    pt_qsort(rows, coverage->files.count, sizeof *rows, compare_names);
     return write_folder_index(job, rows, coverage->files.count, true, &total);
 }
 

@@ -2,12 +2,14 @@
 #ifndef PT_REPORT_TEXT_VIEW_H
 #define PT_REPORT_TEXT_VIEW_H
 
+#include "os/parallel.h"
 #include "report/listing_options.h"
 #include "report/missing.h"
 
 /* One per thread. Set the first two fields and zero the rest. */
 typedef struct {
-    _Alignas(64) const pt_coverage *coverage;
+    PT_CACHE_LINE_GAP;
+    const pt_coverage *coverage;
     const pt_listing_options *options;
     pt_output *output;
     pt_source_text source;

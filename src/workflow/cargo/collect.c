@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "base/path.h"
+#include "base/pattern.h"
 #include "base/text.h"
 #include "object/finder.h"
 #include "os/file.h"
@@ -13,8 +14,6 @@
 #include "workflow/cargo/unit.h"
 
 #include <errno.h>
-#include <fnmatch.h>
-#include <unistd.h>
 
 typedef struct {
     const pt_run_files *files;
@@ -38,11 +37,11 @@ static void free_collector(collector *self) {
 }
 
 static bool is_build_script(const pt_binary *binary) {
-    return fnmatch("build[-_]script[-_]*", pt_file_name_of(binary->path), 0) == 0;
+    return pt_wildcard_matches("build[-_]script[-_]*", pt_file_name_of(binary->path));
 }
 
 static bool is_kept(const pt_binary *binary) {
-    return fnmatch(PT_TEMPORARY_PREFIX "*", pt_file_name_of(binary->path), 0) == 0;
+    return pt_wildcard_matches(PT_TEMPORARY_PREFIX "*", pt_file_name_of(binary->path));
 }
 
 /*
@@ -72,7 +71,7 @@ static pt_error *take_binary(collector *self, const pt_binary *binary) {
 static pt_error *take_path(collector *self, const char *path) {
     const char *real;
     PT_TRY(pt_resolve_path(path, self->arena, &real));
-    if (fnmatch("*.@(rlib|rmeta)", real, FNM_EXTMATCH) == 0) {
+    if (pt_ends_with(pt_string_of(real), ".rlib") || pt_ends_with(pt_string_of(real), ".rmeta")) {
         PT_TRY_ALLOC(PT_PUSH(&self->waiting, real));
         return NULL;
     }
@@ -109,7 +108,7 @@ static pt_error *take_profile(collector *self, const char *path) {
     pt_bytes id = profile.binary_ids.items[0];
     const pt_binary *binary = pt_finder_listed(&self->finder, id, PT_SECTION_COVERAGE_FUNCTIONS);
     /* A build script runs only in a cold build, and is no test. */
-    if (binary && is_build_script(binary) && unlink(path) != 0)
+    if (binary && is_build_script(binary) && !pt_unlink(path))
         return pt_error_system(errno, path);
     return binary ? take_binary(self, binary) : NULL;
 }
@@ -179,7 +178,7 @@ static pt_error *find_all_binaries(collector *self, const pt_cargo_build *build,
 static void drop_idle_kept_binaries(const collector *self) {
     for (size_t i = 0; *self->is_exact && i < self->finder.binaries.count; i++)
         if (!self->is_taken[i] && is_kept(&self->finder.binaries.items[i]))
-            unlink(self->finder.binaries.items[i].path);
+            pt_unlink(self->finder.binaries.items[i].path);
 }
 
 pt_error *pt_cargo_collect(const pt_cargo_build *build, const pt_run_files *files,

@@ -4,13 +4,11 @@
 #include "base/text.h"
 #include "object/object.h"
 #include "os/file.h"
+#include "os/folder.h"
 #include "os/installation.h"
 #include "workflow/cargo/tools.h"
 #include "workflow/cargo/variables.h"
 #include "workflow/run/folder.h"
-
-#include <glob.h>
-#include <sys/utsname.h>
 
 pt_error *pt_cargo_tool_path(const char *name, pt_arena *arena, const char **path) {
     const char *relative = pt_arena_format(arena, "libexec/proftally/%s", name);
@@ -101,9 +99,8 @@ void pt_invocation_free(pt_invocation *call) {
 }
 
 static bool suits_our_runtime(pt_string target) {
-    struct utsname system;
-    return uname(&system) == 0 && pt_consume_prefix(&target, system.machine) &&
-           pt_consume_prefix(&target, "-") && pt_ends_with(target, "-linux-gnu");
+    return pt_consume_prefix(&target, pt_machine_name()) && pt_consume_prefix(&target, "-") &&
+           pt_ends_with(target, "-linux-gnu");
 }
 
 pt_error *pt_ask_compiler(pt_invocation *call) {
@@ -145,12 +142,13 @@ static pt_error *has_llvms_runtime(pt_invocation *call, const pt_words *rustc, b
                                call->target, NULL};
     pt_bytes folder;
     PT_TRY(pt_ask_quietly(rustc, arguments, &call->arena, &folder));
-    PT_SCOPED(pt_output_free) pt_output pattern = {0};
-    pt_put_glob_literal(&pattern, pt_trim(pt_string_of_bytes(folder)));
-    pt_putf(&pattern, "/libprofiler_builtins-*%c", '\0');
-    PT_TRY(pt_output_finish(&pattern));
-    PT_SCOPED(globfree) glob_t found = {0};
-    *has = glob(pattern.data, 0, NULL, &found) == 0;
+    const char *path = pt_arena_string(&call->arena, pt_trim(pt_string_of_bytes(folder)));
+    PT_TRY_ALLOC(path);
+    PT_SCOPED(pt_vector_release) pt_folder_entries entries = {0};
+    PT_TRY(pt_demote_to_warning(NULL, pt_read_folder(path, &call->arena, &entries)));
+    *has = false;
+    for (size_t i = 0; i < entries.count; i++)
+        *has |= pt_wildcard_matches("libprofiler_builtins-*", entries.items[i].name);
     return NULL;
 }
 

@@ -5,12 +5,12 @@
 #include "base/text.h"
 #include "os/file.h"
 #include "os/installation.h"
+#include "os/process.h"
 #include "workflow/cargo/tools.h"
 #include "workflow/cargo/variables.h"
 
 #include <errno.h>
 #include <time.h>
-#include <unistd.h>
 
 #define OWN_FOLDER "proftally"
 
@@ -24,7 +24,7 @@ bool pt_cargo_may_apply(const char *const *command, pt_cargo_mode mode) {
 
 /* Adds Cargo's folder, or ours within it, which `variable` then makes Cargo use. */
 static pt_error *add_folder(pt_cargo_build *build, const char *folder, const char *variable) {
-    PT_SCOPED(pt_free_pointer) char *current = realpath(".", NULL);
+    PT_SCOPED(pt_free_pointer) char *current = pt_realpath(".");
     if (!current)
         return pt_error_system(errno, "the current folder");
     PT_SCOPED(pt_output_free) pt_output path = {0};
@@ -76,7 +76,7 @@ static pt_error *describe_instrumentation(pt_cargo_build *build, const pt_words 
     PT_TRY(pt_add_word(variables, &build->arena, PT_RUNTIME_VARIABLE "=%.*s",
                        PT_STRING_ARGS(pt_output_text(&flags))));
     PT_TRY(pt_add_word(variables, &build->arena, PT_RUN_VARIABLE "=%lld-%d", (long long)time(NULL),
-                       getpid()));
+                       pt_process_id()));
     if (!build->instruments)
         return pt_add_word(variables, &build->arena, PT_STAMP_VARIABLE "=");
 

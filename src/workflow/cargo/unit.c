@@ -6,9 +6,6 @@
 #include "os/folder.h"
 #include "os/output_file.h"
 
-#include <errno.h>
-#include <unistd.h>
-
 /* With these names, a search of the target folder for profiles passes over the files. */
 #define FOLDER "%s.proftally"
 #define NOTE FOLDER "/" PT_TEMPORARY_PREFIX "inputs"
@@ -27,7 +24,7 @@ const char *pt_stem_of_output(const char *path, pt_arena *arena) {
 
 static pt_error *remove_file(void *context, const char *path) {
     (void)context;
-    return unlink(path) != 0 && errno != ENOENT ? pt_error_system(errno, path) : NULL;
+    return pt_remove_file(path);
 }
 
 pt_error *pt_unit_begin(const char *stem, pt_arena *arena, pt_words *variables) {

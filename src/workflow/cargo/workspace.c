@@ -1,13 +1,11 @@
 #include "workflow/cargo/workspace.h"
 
 #include "base/path.h"
+#include "base/pattern.h"
 #include "base/text.h"
 #include "os/file.h"
 #include "os/process.h"
 #include "workflow/run/json.h"
-
-#include <fnmatch.h>
-#include <unistd.h>
 
 pt_error *pt_ask_quietly(const pt_words *launcher, const char *const *arguments, pt_arena *arena,
                          pt_bytes *output) {
@@ -33,8 +31,8 @@ static bool names_package(const char *spec, const char *name, const char *id) {
         const char *url = strstr(id, spec);
         return url && strchr("#@)", url[strlen(spec)]);
     }
-    PT_SCOPED(pt_free_pointer) char *glob = strndup(spec, strcspn(spec, "@:"));
-    return glob && fnmatch(glob, name, 0) == 0;
+    PT_SCOPED(pt_free_pointer) char *glob = pt_strndup(spec, strcspn(spec, "@:"));
+    return glob && pt_wildcard_matches(glob, name);
 }
 
 static bool any_names_package(const pt_words *specs, const char *name, const char *id) {
@@ -114,10 +112,14 @@ static pt_error *read_metadata(const pt_cargo_command *command, const cJSON *met
 }
 
 pt_instrumentation pt_instrumentation_in(const char *flags) {
-    if (fnmatch("*profile[-_]generate*", flags, 0) == 0)
+    if (pt_wildcard_matches("*profile[-_]generate*", flags))
         return PT_INSTRUMENTED_FOR_PGO;
-    bool is_on = fnmatch("*instrument[-_]coverage*", flags, 0) == 0 &&
-                 fnmatch("*instrument[-_]coverage=@(n|off|false|0)*", flags, FNM_EXTMATCH) != 0;
+    static const char *const refusals[] = {"*instrument[-_]coverage=[n0]*",
+                                           "*instrument[-_]coverage=off*",
+                                           "*instrument[-_]coverage=false*"};
+    bool is_on = pt_wildcard_matches("*instrument[-_]coverage*", flags);
+    for (size_t i = 0; i < PT_COUNT_OF(refusals); i++)
+        is_on &= !pt_wildcard_matches(refusals[i], flags);
     return is_on ? PT_INSTRUMENTED_FOR_COVERAGE : PT_NOT_INSTRUMENTED;
 }
 
@@ -136,21 +138,22 @@ static pt_instrumentation users_instrumentation(const cJSON *config) {
     const cJSON *targets = pt_json_member(config, "target");
     const cJSON *table;
     cJSON_ArrayForEach(table, targets) { most = PT_MAX(most, instrumentation_in_table(table)); }
-    for (char **variable = environ; *variable; variable++)
-        if (fnmatch("CARGO_@(BUILD|TARGET_*)_RUSTFLAGS=*", *variable, FNM_EXTMATCH) == 0)
+    for (const char *const *variable = pt_environment(); *variable; variable++)
+        if (pt_wildcard_matches("CARGO_BUILD_RUSTFLAGS=*", *variable) ||
+            pt_wildcard_matches("CARGO_TARGET_*_RUSTFLAGS=*", *variable))
             most = PT_MAX(most, pt_instrumentation_in(*variable));
     return most;
 }
 
 /* A relative path in a settings file starts from the folder that holds its `.cargo`. */
 static const char *locate_configured(const char *path, pt_arena *arena) {
-    PT_SCOPED(pt_free_pointer) char *current = realpath(".", NULL);
-    bool is_relative = path[0] != '/' && strchr(path, '/');
+    PT_SCOPED(pt_free_pointer) char *current = pt_realpath(".");
+    bool is_relative = !pt_is_rooted(path) && pt_file_name_of(path) != path;
     for (char *end = is_relative && current ? strchr(current, '\0') : NULL; end;
          end = strrchr(current, '/')) {
         *end = '\0';
         const char *found = pt_arena_format(arena, "%s/%s", current, path);
-        if (!found || access(found, X_OK) == 0)
+        if (!found || pt_may_run(found))
             return found;
     }
     return pt_arena_string(arena, pt_string_of(path));

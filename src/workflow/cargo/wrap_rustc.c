@@ -5,11 +5,10 @@
 #include "base/text.h"
 #include "os/file.h"
 #include "os/output_file.h"
+#include "os/process.h"
 #include "workflow/cargo/invocation.h"
 #include "workflow/cargo/unit.h"
 #include "workflow/cargo/variables.h"
-
-#include <unistd.h>
 
 /* Cargo also asks rustc about the target, and build scripts try it out. */
 static bool is_unit(const pt_invocation *call) {
@@ -65,7 +64,7 @@ static pt_error *depend_on(pt_invocation *call, const char *stem, const char *va
 
 /* An integration test is told where its package's programs are, and may run them. */
 static pt_error *note_inputs(pt_invocation *call, const char *stem) {
-    for (char **variable = environ; *variable; variable++) {
+    for (const char *const *variable = pt_environment(); *variable; variable++) {
         pt_string name = pt_string_of(*variable);
         pt_string path;
         if (pt_consume_prefix(&name, "CARGO_BIN_EXE_") && pt_split(name, '=', &name, &path))

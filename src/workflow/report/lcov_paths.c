@@ -96,7 +96,7 @@ static pt_error *place_absolute(pt_lcov_paths *self, const char **path) {
 }
 
 pt_error *pt_place_lcov_source(void *context, const char *input, const char **path) {
-    if (**path == '/')
+    if (pt_is_rooted(*path))
         return place_absolute(context, path);
     return pt_is_windows_path(pt_string_of(*path)) ? NULL : place_relative(context, input, path);
 }

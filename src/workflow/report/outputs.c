@@ -208,7 +208,7 @@ static pt_error *make_parent_folders(const char *path) {
     pt_string parent = pt_folder_of(pt_string_of(path));
     if (!parent.size)
         return NULL;
-    PT_SCOPED(pt_free_pointer) char *folder = strndup(parent.data, parent.size);
+    PT_SCOPED(pt_free_pointer) char *folder = pt_strndup(parent.data, parent.size);
     PT_TRY_ALLOC(folder);
     return pt_make_folders(folder);
 }

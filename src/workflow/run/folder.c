@@ -1,19 +1,15 @@
 #include "workflow/run/folder.h"
 
 #include "base/path.h"
+#include "base/pattern.h"
 #include "base/text.h"
 #include "os/file.h"
 #include "os/folder.h"
 #include "os/output_file.h"
+#include "os/process.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <fnmatch.h>
 #include <inttypes.h>
-#include <stdio.h>
-#include <sys/file.h>
-#include <sys/random.h>
-#include <unistd.h>
 
 #define BINARY_LIST_VARIABLE "PROFTALLY_BINARY_LIST"
 #define HEX4 "[0-9a-f][0-9a-f][0-9a-f][0-9a-f]"
@@ -21,7 +17,7 @@
 /* The length of the prefix that `name` starts with: one serial number for each level of runs. */
 static size_t prefix_size(const char *name) {
     size_t size = 0;
-    while (fnmatch("run-" HEX4 HEX4 HEX4 "-*", name + size, 0) == 0)
+    while (pt_wildcard_matches("run-" HEX4 HEX4 HEX4 "-*", name + size))
         size += PT_SERIAL_SIZE;
     return size;
 }
@@ -81,7 +77,7 @@ pt_error *pt_find_enclosing_run(pt_arena *arena, pt_run_files *files) {
 
 pt_error *pt_find_run_of_pattern(const char *pattern, pt_arena *arena, pt_run_files *files) {
     *files = (pt_run_files){0};
-    if (!pattern || pattern[0] != '/')
+    if (!pattern || !pt_is_rooted(pattern))
         return NULL;
     const char *name = pt_file_name_of(pattern);
     pt_run_files found = {
@@ -95,35 +91,34 @@ pt_error *pt_find_run_of_pattern(const char *pattern, pt_arena *arena, pt_run_fi
 
 /* Every run holds a shared lock, so one that is still going keeps its files. */
 static pt_error *remove_earlier_runs(pt_run_folder *folder) {
-    int ignore = openat(folder->descriptor, ".gitignore", O_WRONLY | O_CREAT | O_EXCL, 0666);
-    if (ignore >= 0) {
-        dprintf(ignore, "*\n");
-        close(ignore);
-    }
-    if (flock(folder->descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+    const char *ignore_path = pt_arena_format(&folder->arena, "%s/.gitignore", folder->path);
+    PT_TRY_ALLOC(ignore_path);
+    PT_SCOPED(pt_close_descriptor) int ignore = pt_open(ignore_path, PT_OPEN_NEW);
+    if (ignore >= 0)
+        pt_write_all(ignore, "*\n", 2, PT_IN_TURN);
+    if (!pt_lock_descriptor(folder->descriptor, PT_LOCK_EXCLUSIVE_IF_FREE) && errno == EWOULDBLOCK)
         return NULL;
     pt_run_files all = {folder->path, ""};
     PT_SCOPED(pt_vector_release) pt_words paths = {0};
     PT_TRY(pt_list_run_profiles(&all, &folder->arena, &paths));
     PT_TRY(pt_list_side_files(&all, "", &folder->arena, &paths));
     for (size_t i = 0; i < paths.count; i++)
-        if (unlink(paths.items[i]) != 0 && errno != ENOENT)
-            return pt_error_system(errno, paths.items[i]);
+        PT_TRY(pt_remove_file(paths.items[i]));
     return NULL;
 }
 
 static pt_error *choose_prefix(pt_run_folder *folder) {
     PT_TRY(pt_find_enclosing_run(&folder->arena, &folder->outer));
     PT_SCOPED(pt_free_pointer) char *outer_folder =
-        folder->outer.folder ? realpath(folder->outer.folder, NULL) : NULL;
+        folder->outer.folder ? pt_realpath(folder->outer.folder) : NULL;
     const char *start = "";
     if (outer_folder && strcmp(outer_folder, folder->own.folder) == 0) {
         start = folder->outer.prefix;
         folder->outer = (pt_run_files){0};
     }
     uint64_t serial;
-    if (getentropy(&serial, sizeof serial) != 0)
-        return pt_error_system(errno, "getentropy");
+    if (!pt_fill_randomly(&serial, sizeof serial))
+        return pt_error_system(errno, "random numbers");
     PT_TRY_ALLOC(folder->own.prefix =
                      pt_arena_format(&folder->arena, "%srun-%012" PRIx64 "-", start, serial >> 16));
     return NULL;
@@ -133,52 +128,58 @@ pt_error *pt_run_folder_open(pt_run_folder *folder, const char *path, bool tidy)
     folder->path = path;
     folder->descriptor = -1;
     PT_TRY(pt_make_folders(path));
-    PT_SCOPED(pt_free_pointer) char *absolute = realpath(path, NULL);
-    if (!absolute || access(path, W_OK) != 0)
+    PT_SCOPED(pt_free_pointer) char *absolute = pt_realpath(path);
+    if (!absolute || !pt_may_write(path))
         return pt_error_system(errno, path);
     PT_TRY_ALLOC(folder->own.folder = pt_arena_string(&folder->arena, pt_string_of(absolute)));
-    folder->descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    folder->descriptor = pt_open(path, PT_OPEN_FOLDER);
     if (folder->descriptor < 0)
         return pt_error_system(errno, path);
     if (tidy)
         PT_TRY(remove_earlier_runs(folder));
-    flock(folder->descriptor, LOCK_SH);
+    pt_lock_descriptor(folder->descriptor, PT_LOCK_SHARED);
     return choose_prefix(folder);
 }
 
 void pt_run_folder_close(pt_run_folder *folder) {
     if (folder->own.folder && folder->descriptor >= 0)
-        close(folder->descriptor);
+        pt_close(folder->descriptor);
     if (folder->binary_list)
-        unlink(folder->binary_list);
+        pt_unlink(folder->binary_list);
     pt_arena_free(&folder->arena);
 }
 
 pt_error *pt_add_run_variables(pt_run_folder *folder, bool by_build_id, pt_words *variables) {
     pt_arena *arena = &folder->arena;
     /* A pattern cannot spell a percent sign, and Jenkins puts them in the names of workspaces. */
-    const char *place = strchr(folder->own.folder, '%')
-                            ? pt_arena_format(arena, "/proc/%d/fd/%d", getpid(), folder->descriptor)
-                            : folder->own.folder;
+    char alias[64];
+    const char *place = strchr(folder->own.folder, '%') ? alias : folder->own.folder;
+    if (place == alias && !pt_path_of_descriptor(folder->descriptor, alias, sizeof alias))
+        return pt_error_advise(
+            pt_error_in_file(
+                pt_error_new(PT_ERROR_UNSUPPORTED,
+                             "a profile's path cannot have a percent sign on this system"),
+                folder->own.folder),
+            "--profile-dir=DIR chooses another place for the profiles");
     const char *list = folder->binary_list = pt_side_file(&folder->own, "binaries", arena);
-    PT_TRY_ALLOC(place && list);
+    PT_TRY_ALLOC(list);
     /* Processes that end together wait for each other's merge, so each binary gets four files. */
     PT_TRY(pt_add_word(variables, arena, PT_PROFILE_VARIABLE "=%s/%s%s%%4m.profraw", place,
                        folder->own.prefix, by_build_id ? "%b-" : ""));
-    int descriptor = open(list, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    int descriptor = pt_open(list, PT_OPEN_NEW);
     if (descriptor < 0)
         return pt_error_system(errno, list);
-    close(descriptor);
+    pt_close(descriptor);
     return pt_add_word(variables, arena, BINARY_LIST_VARIABLE "=%s", list);
 }
 
 void pt_note_binary(const char *path) {
     const char *list = getenv(BINARY_LIST_VARIABLE);
-    int descriptor = list ? open(list, O_WRONLY | O_APPEND | O_CLOEXEC) : -1;
+    int descriptor = list ? pt_open(list, PT_OPEN_APPEND) : -1;
     if (descriptor < 0)
         return;
-    dprintf(descriptor, "%s%c", path, '\0');
-    close(descriptor);
+    pt_write_all(descriptor, path, strlen(path) + 1, PT_IN_TURN);
+    pt_close(descriptor);
 }
 
 pt_error *pt_take_noted_binaries(pt_run_folder *folder, pt_words *paths) {
@@ -199,7 +200,7 @@ pt_error *pt_take_noted_binaries(pt_run_folder *folder, pt_words *paths) {
 }
 
 pt_error *pt_link_or_copy(const char *from, const char *to) {
-    if (link(from, to) == 0 || errno == EEXIST)
+    if (pt_link(from, to) || errno == EEXIST)
         return NULL;
     PT_SCOPED(pt_arena_free) pt_arena arena = {0};
     PT_SCOPED(pt_file_close) pt_file file = {0};

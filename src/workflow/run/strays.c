@@ -9,11 +9,8 @@
 #include "os/folder.h"
 #include "os/process.h"
 
-#include <fnmatch.h>
-#include <glob.h>
 #include <limits.h>
 #include <stdio.h>
-#include <unistd.h>
 
 enum {
     SCRIPT_SIZE_LIMIT = 256 << 10,
@@ -33,9 +30,9 @@ typedef struct {
 } search;
 
 static bool has_entry(pt_string folder, const char *name) {
-    char path[PATH_MAX];
+    char path[PT_PATH_LIMIT];
     snprintf(path, sizeof path, "%.*s/%s", PT_STRING_ARGS(folder), name);
-    return access(path, F_OK) == 0;
+    return pt_exists(path);
 }
 
 static pt_string parent_of(pt_string path) {
@@ -74,26 +71,28 @@ static bool belongs_to_system(const char *path) {
     static const char *const globs[] = {"/bin/*",  "/sbin/*",    "/lib*/*",     "/dev/*",
                                         "/proc/*", "/sys/*",     "/etc/*",      "/run/*",
                                         "/usr/",   "/usr/bin/*", "/usr/sbin/*", "/usr/lib*/*"};
-    char folder[PATH_MAX + 1];
+    char folder[PT_PATH_LIMIT + 1];
     snprintf(folder, sizeof folder, "%s/", path);
     for (size_t i = 0; i < PT_COUNT_OF(globs); i++)
-        if (fnmatch(globs[i], folder, 0) == 0)
+        if (pt_wildcard_matches(globs[i], folder))
             return true;
     return false;
 }
 
-/* Adds the binaries among the files that a shell pattern matches, and the build trees. */
-static pt_error *add_matches(search *self, pt_string folder, const char *pattern) {
-    PT_SCOPED(pt_output_free) pt_output text = {0};
-    pt_put_glob_literal(&text, folder);
-    pt_putf(&text, "/%s%c", pattern, '\0');
-    PT_TRY(pt_output_finish(&text));
-    PT_SCOPED(globfree) glob_t found = {0};
-    PT_TRY_ALLOC(glob(text.data, 0, NULL, &found) != GLOB_NOSPACE);
-    for (size_t i = 0; i < found.gl_pathc; i++) {
-        PT_SCOPED(pt_free_pointer) char *path = realpath(found.gl_pathv[i], NULL);
+/* Adds the build trees that are in `folder`, and with `takes_binaries` those too. */
+static pt_error *add_entries(search *self, pt_string folder, bool takes_binaries) {
+    PT_SCOPED(pt_arena_free) pt_arena arena = {0};
+    PT_SCOPED(pt_vector_release) pt_folder_entries entries = {0};
+    const char *place = pt_arena_format(&arena, "%.*s/", PT_STRING_ARGS(folder));
+    PT_TRY_ALLOC(place);
+    PT_TRY(pt_demote_to_warning(NULL, pt_read_folder(place, &arena, &entries)));
+    for (size_t i = 0; i < entries.count; i++) {
+        const pt_folder_entry *entry = &entries.items[i];
+        if (entry->name[0] == '.' || (entry->kind == PT_NODE_FILE && !takes_binaries))
+            continue;
+        PT_SCOPED(pt_free_pointer) char *path = pt_realpath(entry->path);
         if (path && (pt_is_folder(path) ? find_build_tree(path).size == strlen(path)
-                                        : pt_is_linked_binary(path)))
+                                        : takes_binaries && pt_is_linked_binary(path)))
             PT_TRY(pt_add_word(self->places, self->arena, "%s", path));
     }
     return NULL;
@@ -114,7 +113,7 @@ static pt_error *scan_script(search *self, const char *path, unsigned depth) {
 }
 
 static pt_error *visit(search *self, const char *name, unsigned depth) {
-    PT_SCOPED(pt_free_pointer) char *real = realpath(name, NULL);
+    PT_SCOPED(pt_free_pointer) char *real = pt_realpath(name);
     if (!real || belongs_to_system(real) || self->visited.count >= VISIT_LIMIT ||
         pt_has_word(&self->visited, real))
         return NULL;
@@ -130,26 +129,26 @@ static pt_error *visit(search *self, const char *name, unsigned depth) {
         /* Another kind of folder may be as large as a home folder, so it is not searched deeply. */
         if (tree.size)
             return NULL;
-        PT_TRY(add_matches(self, pt_string_of(path), "*"));
+        PT_TRY(add_entries(self, pt_string_of(path), true));
         const char *makefile = pt_arena_format(self->arena, "%s/Makefile", path);
         PT_TRY_ALLOC(makefile);
         return visit(self, makefile, depth);
     }
     if (pt_is_linked_binary(path)) /* its libraries are often beside it */
-        return add_matches(self, parent_of(pt_string_of(path)), "*");
+        return add_entries(self, parent_of(pt_string_of(path)), true);
     bool is_script = depth < SCRIPT_DEPTH_LIMIT && pt_is_regular_file(path);
     return is_script ? scan_script(self, path, depth) : NULL;
 }
 
 static pt_error *visit_word(search *self, pt_string word, unsigned depth) {
-    char path[PATH_MAX];
+    char path[PT_PATH_LIMIT];
     if (!word.size || word.size >= sizeof path)
         return NULL;
     /* The name of a variable may stand for the folder that the next word is in. */
     snprintf(path, sizeof path, "%.*s", PT_STRING_ARGS(word));
     path[strcspn(path, "/")] = '\0';
     const char *value = getenv(path + (path[0] == '$'));
-    PT_TRY(value && value[0] == '/' ? visit(self, value, depth) : NULL);
+    PT_TRY(value && pt_is_rooted(value) ? visit(self, value, depth) : NULL);
 
     /* As in -C/x or $top/x: what comes before the slash may be no folder's name. */
     const char *slash = memchr(word.data, '/', word.size);
@@ -176,7 +175,7 @@ static pt_error *scan_text(search *self, pt_string text, unsigned depth) {
         word = at + 1;
         /* A quoted path may have spaces. */
         const char *close = at < end && (*at == '"' || *at == '\'')
-                                ? memchr(word, *at, PT_MIN((size_t)(end - word), PATH_MAX))
+                                ? memchr(word, *at, PT_MIN((size_t)(end - word), PT_PATH_LIMIT))
                                 : NULL;
         if (close)
             PT_TRY(visit_word(self, (pt_string){word, (size_t)(close - word)}, depth));
@@ -207,7 +206,7 @@ pt_error *pt_guess_places(const char *const *command, pt_arena *arena, pt_words 
     for (const char *const *word = command; *word; word++)
         PT_TRY(scan_argument(&self, *word, 0));
     PT_TRY(visit(&self, ".", 0));
-    for (char **variable = environ; *variable; variable++)
+    for (const char *const *variable = pt_environment(); *variable; variable++)
         if (strchr(*variable, '/')) /* it may name any file, so none is read as a script */
             PT_TRY(scan_argument(&self, *variable, SCRIPT_DEPTH_LIMIT));
     pt_sort_words(places);
@@ -221,14 +220,14 @@ pt_error *pt_add_surroundings(pt_arena *arena, pt_words *places) {
     if (strcmp(project.root, project.current_folder) != 0)
         PT_TRY(pt_add_word(places, arena, "%.*s", PT_STRING_ARGS(top)));
     search self = {.arena = arena, .places = places};
-    PT_TRY(add_matches(&self, top, "*/"));
-    return add_matches(&self, parent_of(top), "*/");
+    PT_TRY(add_entries(&self, top, false));
+    return add_entries(&self, parent_of(top), false);
 }
 
 pt_error *pt_add_named_build_trees(const char *const *command, pt_arena *arena, pt_words *places) {
     for (; *command; command++) {
         const char *value = strchr(*command, '=');
-        PT_SCOPED(pt_free_pointer) char *path = realpath(value ? value + 1 : *command, NULL);
+        PT_SCOPED(pt_free_pointer) char *path = pt_realpath(value ? value + 1 : *command);
         pt_string tree = path ? find_build_tree(path) : (pt_string){0};
         if (tree.size)
             PT_TRY(pt_add_word(places, arena, "%.*s", PT_STRING_ARGS(tree)));

@@ -1,6 +1,7 @@
 #include "workflow/tests/ctest.h"
 
 #include "base/output.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "os/file.h"
 #include "os/folder.h"
@@ -8,7 +9,6 @@
 #include "workflow/tests/journal.h"
 
 #include <errno.h>
-#include <unistd.h>
 
 #define SCRIPT "CTestTestfile.cmake"
 #define LABEL "proftally-unaffected"
@@ -68,7 +68,7 @@ static pt_error *write_script(pt_per_test_run *run, const char *self_path) {
         const char *link = pt_arena_format(arena, "%s/%s", run->ctest_script, linked[i]);
         PT_TRY_ALLOC(target && link);
         PT_TRY(i ? NULL : pt_make_folders(target));
-        if (access(target, F_OK) == 0 && symlink(target, link) != 0)
+        if (pt_exists(target) && !pt_symlink(target, link))
             return pt_error_system(errno, link);
     }
     return NULL;
@@ -121,8 +121,8 @@ pt_error *pt_redirect_ctest(pt_per_test_run *run, const char *const *command,
                  (!junit || PT_PUSH(words, "--output-junit")));
     if (!junit)
         return NULL;
-    return junit[0] == '/' ? pt_add_word(words, arena, "%s", junit)
-                           : pt_add_word(words, arena, "%s/%s", run->ctest_folder, junit);
+    return pt_is_rooted(junit) ? pt_add_word(words, arena, "%s", junit)
+                               : pt_add_word(words, arena, "%s/%s", run->ctest_folder, junit);
 }
 
 pt_error *pt_note_ctest_verdicts(const pt_per_test_run *run, const pt_child_ending *ending) {
@@ -149,11 +149,5 @@ pt_error *pt_note_ctest_verdicts(const pt_per_test_run *run, const pt_child_endi
 }
 
 void pt_remove_ctest_script(const pt_per_test_run *run) {
-    for (size_t i = 0; i <= PT_COUNT_OF(linked); i++) {
-        const char *path = pt_arena_format(&run->folder->arena, "%s/%s", run->ctest_script,
-                                           i < PT_COUNT_OF(linked) ? linked[i] : SCRIPT);
-        if (path)
-            unlink(path);
-    }
-    rmdir(run->ctest_script);
+    pt_remove_flat_folder(run->ctest_script);
 }

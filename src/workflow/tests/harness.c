@@ -11,8 +11,6 @@
 #include "workflow/tests/journal.h"
 #include "workflow/tests/marks.h"
 
-#include <pthread.h>
-
 typedef enum { LIBTEST, GOOGLETEST, CATCH2_OLD, CATCH2, NO_HARNESS } harness_kind;
 
 static const struct {
@@ -80,7 +78,7 @@ typedef struct {
     bool is_idle, shows_output, runs_disabled;
     uint64_t threads;
 
-    pthread_mutex_t lock; /* guards the rest, and standard output */
+    pt_mutex lock; /* guards the rest, and standard output */
     size_t counts[PT_TEST_SKIPPED + 1];
 } suite;
 
@@ -131,7 +129,7 @@ static pt_error *name_on_line(const suite *self, pt_string line, pt_string *grou
     if (self->kind == LIBTEST) {
         if (!pt_ends_with(line, ": test") && !pt_ends_with(line, ": benchmark"))
             return NULL;
-        line.size = (size_t)((const char *)memrchr(line.data, ':', line.size) - line.data);
+        line.size = (size_t)((const char *)pt_memrchr(line.data, ':', line.size) - line.data);
     } else if (self->kind == GOOGLETEST) {
         bool is_test = pt_consume_prefix(&line, "  ");
         pt_split(line, ' ', &line, &rest);
@@ -151,7 +149,7 @@ static pt_error *name_on_line(const suite *self, pt_string line, pt_string *grou
 static pt_error *list_tests(pt_wrapper *wrapper, const char *const *command, pt_bytes *listing,
                             bool *succeeded) {
     char *variable = (char *)pt_profile_variable(wrapper, PT_LISTING_PROFILE);
-    PT_TRY_ALLOC(variable && setenv(PT_PROFILE_VARIABLE, strchr(variable, '=') + 1, 1) == 0);
+    PT_TRY_ALLOC(variable && pt_set_variable(PT_PROFILE_VARIABLE, strchr(variable, '=') + 1));
     return pt_error_in_file(
         pt_run_filter(command, (pt_bytes){0}, &wrapper->arena, listing, succeeded), command[0]);
 }
@@ -173,8 +171,8 @@ static pt_error *find_names(suite *self) {
     /* googletest would divide each test's own list of one among the shards. */
     uint64_t shard_count = self->kind == GOOGLETEST ? take_number("GTEST_TOTAL_SHARDS", 1) : 1;
     uint64_t shard = shard_count > 1 ? take_number("GTEST_SHARD_INDEX", 0) : 0, number = 0;
-    unsetenv("GTEST_TOTAL_SHARDS");
-    unsetenv("GTEST_SHARD_INDEX");
+    pt_set_variable("GTEST_TOTAL_SHARDS", NULL);
+    pt_set_variable("GTEST_SHARD_INDEX", NULL);
     pt_lines lines = pt_lines_of(listing);
     for (pt_string line, group = {0}; pt_next_line(&lines, &line);) {
         const char *name;
@@ -246,9 +244,9 @@ static pt_error *run_task(void *context, size_t item, unsigned worker) {
         PT_TRY(pt_journal_append(
             &self->wrapper->run,
             &(pt_journal_entry){PT_ENTRY_VERDICT, .outcome = outcome, .text = pt_string_of(name)}));
-    pthread_mutex_lock(&self->lock);
+    pt_mutex_lock(&self->lock);
     pt_error *error = tell_of_test(self, name, outcome, printed, errors);
-    pthread_mutex_unlock(&self->lock);
+    pt_mutex_unlock(&self->lock);
     return error;
 }
 
@@ -299,7 +297,7 @@ pt_error *pt_wrap_program(pt_wrapper *wrapper, const char *const *command,
     pt_string name = pt_string_of(pt_file_name_of(command[0]));
     if (pt_is_listed(" rust_out ", name))
         return pt_run_test(wrapper, PT_DOCTESTS, command, ending);
-    PT_SCOPED(free_suite) suite self = {wrapper, .lock = PTHREAD_MUTEX_INITIALIZER};
+    PT_SCOPED(free_suite) suite self = {wrapper, .lock = PT_MUTEX_INITIALIZER};
     PT_TRY(find_harness(pt_find_in_path(command[0], &wrapper->arena), &self.kind));
     if (self.kind != NO_HARNESS) {
         PT_TRY(sort_arguments(&self, command));

@@ -7,23 +7,16 @@
 #include "profile/values.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
-#include <sys/file.h>
-#include <unistd.h>
-
-static void close_descriptor(const int *descriptor) {
-    if (*descriptor >= 0)
-        close(*descriptor);
-}
 
 /* The lock on the journal also guards the sums. */
 static pt_error *lock_journal(const pt_run_files *run, pt_arena *arena, const char **path,
                               int *descriptor) {
     PT_TRY_ALLOC(*path = pt_side_file(run, PT_JOURNAL_FILE, arena));
-    *descriptor = open(*path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
-    return *descriptor < 0 || flock(*descriptor, LOCK_EX) != 0 ? pt_error_system(errno, *path)
-                                                               : NULL;
+    *descriptor = pt_open(*path, PT_OPEN_LOG);
+    return *descriptor < 0 || !pt_lock_descriptor(*descriptor, PT_LOCK_EXCLUSIVE)
+               ? pt_error_system(errno, *path)
+               : NULL;
 }
 
 static pt_error *write_entry(int descriptor, const char *path, const pt_journal_entry *entry) {
@@ -37,14 +30,14 @@ static pt_error *write_entry(int descriptor, const char *path, const pt_journal_
     pt_put_uleb128(&bytes, entry->data.size);
     pt_put_bytes(&bytes, entry->data.data, entry->data.size);
     PT_TRY(pt_output_finish(&bytes));
-    ssize_t written = write(descriptor, bytes.data, bytes.size);
-    return written == (ssize_t)bytes.size ? NULL
-                                          : pt_error_system(written < 0 ? errno : ENOSPC, path);
+    return pt_write_all(descriptor, bytes.data, bytes.size, PT_IN_TURN)
+               ? NULL
+               : pt_error_system(errno, path);
 }
 
 pt_error *pt_journal_append(const pt_run_files *run, const pt_journal_entry *entry) {
     PT_SCOPED(pt_arena_free) pt_arena arena = {0};
-    PT_SCOPED(close_descriptor) int descriptor = -1;
+    PT_SCOPED(pt_close_descriptor) int descriptor = -1;
     const char *path = NULL;
     PT_TRY(lock_journal(run, &arena, &path, &descriptor));
     return write_entry(descriptor, path, entry);
@@ -96,9 +89,9 @@ static void add_part(const pt_raw_part *sum, const pt_raw_part *part) {
 static pt_error *write_back(const char *path, pt_bytes file, pt_bytes section) {
     if (!section.size)
         return NULL;
-    PT_SCOPED(close_descriptor) int descriptor = open(path, O_WRONLY | O_CLOEXEC);
-    return descriptor >= 0 && pwrite(descriptor, section.data, section.size,
-                                     section.data - file.data) == (ssize_t)section.size
+    PT_SCOPED(pt_close_descriptor) int descriptor = pt_open(path, PT_OPEN_WRITE);
+    return descriptor >= 0 &&
+                   pt_write_all(descriptor, section.data, section.size, section.data - file.data)
                ? NULL
                : pt_error_system(errno, path);
 }
@@ -152,7 +145,7 @@ static pt_error *reduce_file(const pt_run_files *run, uint64_t id, const char *p
         PT_TRY(pt_make_frame(next.part.counters, &arena, &next.frame));
         PT_TRY_ALLOC(!next.part.counter_count || PT_PUSH(&parts, next));
     }
-    PT_SCOPED(close_descriptor) int descriptor = -1;
+    PT_SCOPED(pt_close_descriptor) int descriptor = -1;
     const char *journal = NULL, *sum = NULL;
     PT_TRY(lock_journal(run, &arena, &journal, &descriptor));
     for (size_t i = 0; i < parts.count; i++) {
@@ -162,7 +155,7 @@ static pt_error *reduce_file(const pt_run_files *run, uint64_t id, const char *p
                                                .text = pt_string_of(pt_file_name_of(sum)),
                                                .data = parts.items[i].frame}));
     }
-    return unlink(path) == 0 ? NULL : pt_error_system(errno, path);
+    return pt_unlink(path) ? NULL : pt_error_system(errno, path);
 }
 
 pt_error *pt_reduce_test(const pt_run_files *run, uint64_t id) {

@@ -34,8 +34,8 @@ static size_t agreement(const cJSON *test, const char *const *command) {
     }
     count = count * 2 + !command[count];
     const char *folder = pt_json_text(test, "workdir");
-    PT_SCOPED(pt_free_pointer) char *wanted = folder ? realpath(folder, NULL) : NULL,
-                                    *current = realpath(".", NULL);
+    PT_SCOPED(pt_free_pointer) char *wanted = folder ? pt_realpath(folder) : NULL,
+                                    *current = pt_realpath(".");
     if (wanted && current && strcmp(wanted, current) != 0)
         return 0;
     cJSON_ArrayForEach(item, pt_json_member(test, "env")) {
@@ -85,7 +85,7 @@ static pt_error *wrap_meson_test(pt_wrapper *self, const char *folder, const cha
 static pt_error *wrap_ctest_test(pt_wrapper *self, const char *name, const char *const *command,
                                  pt_child_ending *ending) {
     PT_SCOPED(pt_vector_release) pt_words words = {0};
-    bool is_here = !strchr(command[0], '/') && pt_is_regular_file(command[0]);
+    bool is_here = pt_file_name_of(command[0]) == command[0] && pt_is_regular_file(command[0]);
     PT_TRY(pt_add_word(&words, &self->arena, "%s%s", is_here ? "./" : "", command[0]));
     do
         PT_TRY_ALLOC(PT_PUSH(&words, *++command));

@@ -6,10 +6,6 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <sys/prctl.h>
-#include <sys/random.h>
-#include <sys/wait.h>
-#include <time.h>
 
 static int compare_words(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
@@ -27,22 +23,15 @@ const char *pt_profile_variable(pt_wrapper *wrapper, const char *infix) {
                            wrapper->run.prefix, infix, rest);
 }
 
-static uint64_t microseconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000;
-}
+static uint64_t microseconds_now(void) { return (uint64_t)pt_nanoseconds_now() / 1000; }
 
-/* The test's orphans have become this process's children. Those that were just killed get time. */
+/* Processes that were just killed get time. */
 static bool has_survivors(void) {
     enum { TRIES = 10 };
     for (int i = 0; i < TRIES; i++) {
-        pid_t ended;
-        while ((ended = waitpid(-1, NULL, WNOHANG)) > 0) {
-        }
-        if (ended < 0)
+        if (!pt_has_descendants())
             return false;
-        nanosleep(&(struct timespec){.tv_nsec = 2000000}, NULL);
+        pt_sleep_microseconds(2000);
     }
     return true;
 }
@@ -51,15 +40,15 @@ pt_error *pt_run_test(pt_wrapper *wrapper, const char *name, const char *const *
                       pt_child_ending *ending) {
     enum { EXIT_SKIPPED = 77 };
     pt_journal_entry entry = {PT_ENTRY_START, .text = pt_string_of(name)};
-    if (getentropy(&entry.id, sizeof entry.id) != 0)
-        return pt_error_system(errno, "getentropy");
+    if (!pt_fill_randomly(&entry.id, sizeof entry.id))
+        return pt_error_system(errno, "random numbers");
     char infix[sizeof PT_TEST_PROFILE + PT_TEST_ID_SIZE + 1];
     snprintf(infix, sizeof infix, PT_TEST_PROFILE "%016" PRIx64 "-", entry.id);
     const char *variables[] = {pt_profile_variable(wrapper, infix), NULL};
     PT_TRY_ALLOC(variables[0]);
     PT_TRY(pt_journal_append(&wrapper->run, &entry));
 
-    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    pt_watch_descendants();
     uint64_t start = microseconds_now();
     PT_TRY(pt_run_in_foreground(command, variables, ending));
     entry = (pt_journal_entry){PT_ENTRY_END, entry.id, .microseconds = microseconds_now() - start};

@@ -1,0 +1,21 @@
+#include "os/system/files.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+int pt_open_unnamed(const char *folder) {
+    /* It can be given a name only through /proc. */
+    return pt_may_run("/proc/self/fd") ? open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666) : -1;
+}
+
+bool pt_name_unnamed(int descriptor, const char *path) {
+    char self[32];
+    snprintf(self, sizeof self, "/proc/self/fd/%d", descriptor);
+    return linkat(AT_FDCWD, self, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
+}
+
+bool pt_path_of_descriptor(int descriptor, char *path, size_t size) {
+    snprintf(path, size, "/proc/%d/fd/%d", getpid(), descriptor);
+    return pt_exists(path);
+}
