@@ -10,6 +10,8 @@ A file depends on another if it includes it, or uses a function or variable that
   their rows name. The runtime takes nothing from src/ but format/.
 - No files depend on each other in a circle.
 - No folder has more than FILE_LIMIT files, and only cli/ and mpi/ print or exit.
+- Outside src/os/, no file of src/ includes a system's header or asks which system it is built for.
+  The compiler refuses the calls beyond ISO C that ISO's own headers can declare.
 """
 
 from __future__ import annotations
@@ -37,6 +39,12 @@ NOT_EXPORTED = re.compile(r"\b(static|extern|typedef)\b")
 # Other names that are defined here stand in for those of libc, OpenMP or HIP.
 NAME = re.compile(r"\b(?:pt_|proftally_|__llvm_)\w+")
 PRINTING = re.compile(r"\b(stdout|stderr|printf|puts|perror|_?exit)\b")
+SYSTEM_INCLUDE = re.compile(r"^\s*#\s*include\s*<([^>]+)\.h>", re.MULTILINE)
+PORTABLE_HEADERS = """assert ctype errno float inttypes limits math stdalign stdarg stdatomic
+    stdbool stddef stdint stdio stdlib string time
+    cjson/cJSON dwarf elfutils/libdw gelf ini libdeflate libiberty/demangle md5 mpi
+    proftally/proftally regex sqlite3 xxhash zstd zstd_errors""".split()
+SYSTEM_MACRO = re.compile(r"\b(_WIN\d\d|__(linux|APPLE|FreeBSD|GLIBC|MINGW\d\d|unix)__)\b")
 
 
 class Tree:
@@ -100,6 +108,9 @@ def check_folders(tree: Tree) -> Iterator[str]:
 
 def check_layers(tree: Tree, graph: Graph) -> Iterator[str]:
     rank = {folder: place for place, folder in enumerate(tree.rows)}
+    # The folders for the systems are one layer, from which the build picks.
+    systems = [folder for folder in rank if folder.parent == File("src/os")]
+    rank.update({folder: rank[systems[0]] for folder in systems})
     for file, targets in graph.items():
         for target in sorted(targets):
             if target.parts[0] == "runtime":
@@ -144,6 +155,16 @@ def check_printing(tree: Tree) -> Iterator[str]:
                 yield f"{file} uses {found.group()}, but only cli/ and mpi/ print or exit"
 
 
+def check_portability(tree: Tree) -> Iterator[str]:
+    for file, code in tree.code.items():
+        if file.parts[0] == "src" and file.parts[1] != "os":
+            for name in SYSTEM_INCLUDE.findall(code):
+                if name not in PORTABLE_HEADERS:
+                    yield f"{file} includes <{name}.h>; use src/os/, or name the library here"
+            for name, _ in SYSTEM_MACRO.findall(code):
+                yield f"{file} tests {name}, but only src/os/ differs between systems"
+
+
 def main() -> int:
     tree = Tree(Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).resolve().parent.parent)
     graph = tree.dependencies()
@@ -152,6 +173,7 @@ def main() -> int:
         *check_layers(tree, graph),
         *check_circles(graph),
         *check_printing(tree),
+        *check_portability(tree),
     ]
     for problem in problems:
         print(problem, file=sys.stderr)

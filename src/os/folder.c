@@ -129,8 +129,8 @@ static bool is_open_already(const open_folder *folder) {
 static pt_error *pass_over(pt_error *error, const pt_walk *walk, bool is_top) {
     if (error->code == PT_ERROR_NO_MEMORY)
         return error;
-    if (walk->warn_of_unreadable)
-        return pt_demote_to_warning(walk->warn_of_unreadable, error);
+    if (walk->on_unreadable)
+        return walk->on_unreadable(walk->context, error);
     if (!walk->skip_unreadable_folders && (is_top || error->error_number != ENOENT))
         return error;
     pt_error_free(error);

@@ -2,7 +2,7 @@
 #define PT_OS_FOLDER_H
 
 #include "base/arena.h"
-#include "base/messenger.h"
+#include "base/error.h"
 #include "os/system/files.h"
 
 bool pt_is_folder(const char *path);
@@ -41,7 +41,8 @@ typedef struct {
     bool (*enter_folder)(void *context, const char *path, const char *name);
     bool skip_unreadable_folders;
     void *context;
-    const pt_messenger *warn_of_unreadable; /* optional: skips those folders with a warning */
+    /* Optional: takes over the error of an unreadable folder, which is skipped if it gives NULL. */
+    pt_error *(*on_unreadable)(void *context, pt_error *problem);
     bool follows_links, is_unsorted;
 } pt_walk;
 

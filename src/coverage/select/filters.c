@@ -57,13 +57,16 @@ static pt_error *add_found_source(void *context, const char *path) {
     return add_source(walk->filters, walk->current, path);
 }
 
+static pt_error *warn_of_folder(void *context, pt_error *problem) {
+    return pt_demote_to_warning(((const source_walk *)context)->filters->messenger, problem);
+}
+
 /* llvm-cov lists a folder's files in the order of the file system, so they are not sorted. */
 static pt_error *add_folder(pt_filters *filters, const char *current, const char *folder) {
     return pt_walk_folder(folder,
                           &(pt_walk){add_found_source, .context = &(source_walk){filters, current},
-                                     .skip_unreadable_folders = true,
-                                     .warn_of_unreadable = filters->messenger,
-                                     .follows_links = true, .is_unsorted = true});
+                                     .on_unreadable = warn_of_folder, .follows_links = true,
+                                     .is_unsorted = true});
 }
 
 static pt_error *collect_sources(pt_filters *filters, bool paths_are_remapped) {

@@ -5,6 +5,7 @@
 #include "base/map.h"
 #include "base/sort.h"
 #include "base/text.h"
+#include "os/file.h"
 #include "os/output_file.h"
 #include "os/parallel.h"
 #include "report/format.h"

@@ -1,5 +1,6 @@
 #include "workflow/run/strays.h"
 
+#include "base/messenger.h"
 #include "base/path.h"
 #include "base/pattern.h"
 #include "base/text.h"

@@ -40,6 +40,8 @@ refused "src/low/private.h, which is private" src/high/e.c '#include "low/privat
 refused "runtime/core/d.c may not depend on src/low/low.h" runtime/core/d.c '#include "low/low.h"'
 refused "disagree about src/low/inner/" src/low/inner/e.c ''
 refused "src/high/e.c uses stderr" src/high/e.c 'void pt_e(void) { fflush(stderr); }'
+refused "src/high/e.c includes <unistd.h>" src/high/e.c '#include <unistd.h>'
+refused "src/high/e.c tests _WIN32" src/high/e.c '#ifdef _WIN32' '#endif'
 
 fresh_tree
 put runtime/core/deep/e.c 'int pt_e = 1;' 'int pt_f(void) { return pt_d(); }'
