@@ -268,11 +268,10 @@ static inline bool pt_site_is_excluded(const pt_coverage_function *function, uin
     return pt_standing_of(function, part, start, flags) >= PT_EXCLUDED;
 }
 
-/* A source of the project that is in no total, or has functions that are not. */
+/* A source of the project that is in no total, or has changed code that is not. */
 typedef struct {
     const char *path, *reason;
-    uint32_t line;    /* of the first such function; 0 for the whole file */
-    bool is_optional; /* a build may rightly lack them, so they fail no gate */
+    uint32_t line; /* where the first such code is; 0 for the whole file */
 } pt_absent_file;
 
 typedef PT_VECTOR(pt_absent_file) pt_absent_files;

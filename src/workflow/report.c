@@ -46,7 +46,7 @@ static pt_error *add_result_by_name(void *context, const char *path) {
 static pt_error *add_tests(pt_report_job *job, const char *path, size_t first_profile) {
     pt_test_inputs *tests = &job->inputs.tests;
     size_t count_before = tests->starts.count;
-    if (pt_is_folder(path) && (job->settings->per_test || job->sources.needs_names))
+    if (pt_is_folder(path) && (job->settings->per_test || job->sources.wants_details))
         PT_TRY(pt_add_journals(tests, &(pt_run_files){path, ""}));
     if (!job->settings->per_test || tests->starts.count > count_before)
         return NULL;

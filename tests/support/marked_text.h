@@ -9,6 +9,8 @@ typedef struct {
     pt_marks marks;
 } marked_text;
 
+pt_error *source_text_make(pt_source_text *copy, pt_string source);
+
 /* `path` only gives the language. The settings may have no expressions. */
 pt_error *marked_text_make(marked_text *text, const char *path, pt_string source,
                            const pt_rule_settings *settings);

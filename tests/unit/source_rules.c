@@ -1,5 +1,5 @@
 /* What a report makes of a source's text, and of globs and figures. */
-#include "coverage/select/definitions.h"
+#include "coverage/outline/outline.h"
 #include "report/result.h"
 #include "support/marked_text.h"
 #include "support/unit.h"
@@ -83,11 +83,10 @@ UNIT_TEST(rust_test_items_end_where_they_end) {
 }
 
 static bool defines(const char *path, const char *source) {
-    PT_SCOPED(marked_text_free) marked_text text = {0};
-    assert_ok(marked_text_make(&text, path, pt_string_of(source), &settings));
-    PT_SCOPED(pt_vector_release) pt_definitions found = {0};
-    assert_ok(pt_list_definitions(&text.marks, &found));
-    return found.count;
+    PT_SCOPED(pt_outline_free) pt_outline outline = {0};
+    assert_ok(source_text_make(&outline.marks.source, pt_string_of(source)));
+    assert_ok(pt_outline_text(&outline, path, &(pt_rules){.settings = &settings}));
+    return pt_has_functions(&outline);
 }
 
 UNIT_TEST(definitions_are_told_from_declarations) {
@@ -101,6 +100,8 @@ UNIT_TEST(definitions_are_told_from_declarations) {
         "A::A() : a{1}, b{2} {}",
         "#if 0\n#else\nint f() {}\n#endif",
         "TEST(a, b) { f(); }",
+        "consteval int a() {\n#if A\nif (x) {\n#else\nif (y) {\n#endif\n}}\nint f() {}",
+        "#if A\nconsteval int a(int) {\n#else\nconsteval int a() {\n#endif\n}\nint f() {}",
         "struct S { bool operator<(S) const { return 1; }; };",
         "extern \"C\" { void f() {} }",
         "auto f() -> std::vector<int> { return {}; }",
@@ -122,6 +123,8 @@ UNIT_TEST(definitions_are_told_from_declarations) {
         "DECLARE_LIST(a) { int b; };",
         "namespace a VISIBILITY(default) { int a(); }",
         "consteval int f() { return 1; }",
+        "__attribute__((no_profile_instrument_function)) int f() { return 1; }",
+        "int f() // GCOVR_EXCL_FUNCTION\n{ return 1; }",
         "#if 0\n#ifdef A\n#endif\nint f(void) { return 0; }\n#endif",
         "// LCOV_EXCL_START\nint f() {}\n// LCOV_EXCL_STOP"};
     for (size_t i = 0; i < PT_COUNT_OF(with); i++)
@@ -129,6 +132,7 @@ UNIT_TEST(definitions_are_told_from_declarations) {
     for (size_t i = 0; i < PT_COUNT_OF(without); i++)
         assert_string_equal(defines("a.h", without[i]) ? "one" : without[i], without[i]);
     assert_true(defines("a.rs", "impl S { pub fn f(a: [u8; 2]) -> u8 { 1 } }"));
+    assert_false(defines("a.rs", "#[cfg_attr(nightly, coverage(off))] impl S { fn f() {} }"));
     assert_false(defines(
         "a.rs", "trait T { fn f(); } struct S { f: fn() } #[cfg(test)]\nmod t { fn f() {} }"));
 }

@@ -2,7 +2,7 @@
 #include "coverage/compare/follow.h"
 
 #include "base/sort.h"
-#include "coverage/select/definitions.h"
+#include "coverage/outline/outline.h"
 #include "coverage/select/selection.h"
 #include "coverage/source.h"
 #include "os/file.h"
@@ -123,13 +123,15 @@ static pt_error *pair_by_path(const pt_coverage *baseline, const pt_coverage *cu
 static pt_error *still_has_code(const pt_source_file *old, const pt_rules *rules, bool *has_code) {
     if (!pt_is_regular_file(old->local_path))
         return NULL;
-    PT_SCOPED(pt_source_free) pt_source_text source = {0};
+    PT_SCOPED(pt_outline_free) pt_outline outline = {0};
     uint64_t hash = 0;
-    PT_TRY(pt_source_read(&source, old));
-    PT_TRY(pt_source_hash(&source, &hash));
-    if (hash != old->source_hash && pt_language_of(old->path) != PT_LANGUAGE_OTHER)
-        return pt_defines_functions(old->local_path, rules, has_code);
-    *has_code = source.line_count;
+    PT_TRY(pt_source_read(&outline.marks.source, old));
+    PT_TRY(pt_source_hash(&outline.marks.source, &hash));
+    *has_code = outline.marks.source.line_count;
+    if (hash == old->source_hash || pt_language_of(old->path) == PT_LANGUAGE_OTHER)
+        return NULL;
+    PT_TRY(pt_outline_text(&outline, old->local_path, rules));
+    *has_code = pt_has_functions(&outline);
     return NULL;
 }
 

@@ -237,33 +237,3 @@ pt_error *pt_check_new_side(const pt_changes *changes, const pt_source_file *fil
     }
     return NULL;
 }
-
-static pt_error *flag_unchanged_lines(void *context, pt_marks *marks) {
-    const pt_changed_file *change = pt_find_change(context, marks->file->local_path);
-    uint64_t line = 1;
-    for (size_t i = 0; change && i < change->runs.count && line <= marks->file->last_line; i++) {
-        pt_diff_run run = change->runs.items[i];
-        if (run.old_line)
-            pt_flag_lines(marks, (uint32_t)line, (uint32_t)PT_MIN(line + run.count - 1, UINT32_MAX),
-                          PT_LINE_UNCHANGED);
-        line += run.count;
-    }
-    return NULL;
-}
-
-pt_error *pt_limit_to_changes(const pt_changes *changes, pt_coverage *coverage) {
-    size_t count = 0;
-    for (size_t i = 0; i < coverage->files.count; i++) {
-        pt_source_file *file = coverage->files.items[i];
-        file->kept = pt_changes_touch(changes, file->local_path);
-        if (file->kept)
-            coverage->files.items[count++] = file;
-    }
-    coverage->files.count = count;
-    count = 0;
-    for (size_t i = 0; i < coverage->excluded_files.count; i++)
-        if (pt_changes_touch(changes, coverage->excluded_files.items[i].path))
-            coverage->excluded_files.items[count++] = coverage->excluded_files.items[i];
-    coverage->excluded_files.count = count;
-    return pt_mark_files(coverage, flag_unchanged_lines, (void *)changes);
-}

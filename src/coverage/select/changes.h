@@ -42,7 +42,4 @@ const char *pt_changed_file_place(const pt_changes *changes, size_t index);
 pt_error *pt_check_new_side(const pt_changes *changes, const pt_source_file *file,
                             const pt_source_text *source, const pt_messenger *messenger);
 
-/* Keeps only the files that are touched, and flags their other lines PT_LINE_UNCHANGED. */
-pt_error *pt_limit_to_changes(const pt_changes *changes, pt_coverage *coverage);
-
 #endif

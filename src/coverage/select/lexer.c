@@ -124,7 +124,7 @@ pt_token pt_next_token(pt_lexer *lexer) {
     } else if (*start == '"' || (*start == '\'' && !is_lifetime(lexer))) {
         kind = PT_TOKEN_LITERAL;
         skip_quoted(lexer);
-    } else if (*start == '#' && !lexer->is_rust) {
+    } else if (*start == '#' && !lexer->is_rust && !lexer->is_in_directive) {
         kind = PT_TOKEN_DIRECTIVE;
         skip_directive(lexer);
     } else {
@@ -163,4 +163,42 @@ bool pt_skip_brackets(pt_lexer *lexer) {
         depth -= pt_is_sign(token, ")]}");
     }
     return true;
+}
+
+bool pt_read_define(pt_token directive, pt_string *name, bool *has_parameters, pt_string *body) {
+    pt_lexer lexer = pt_lexer_in_directive(directive);
+    if (!pt_is_word(pt_next_token(&lexer), " define ") ||
+        pt_peek_token(lexer).kind != PT_TOKEN_WORD)
+        return false;
+    *name = pt_next_token(&lexer).text;
+    if ((*has_parameters = take(&lexer, "(")))
+        pt_skip_brackets(&lexer);
+    const char *start = pt_peek_token(lexer).text.data;
+    *body = (pt_string){start, (size_t)(lexer.end - start)};
+    return true;
+}
+
+/* An item ends with a block or a semicolon, and a field or match arm also with a comma. */
+pt_string pt_skip_rust_item(pt_lexer *lexer) {
+    pt_string module = {0};
+    bool is_item = false, ends_with_semicolon = false;
+    for (pt_lexer after = *lexer;; *lexer = after) {
+        pt_token token = pt_next_token(&after);
+        if (token.kind == PT_TOKEN_END || pt_is_sign(token, ")]}"))
+            return module;
+        is_item |= pt_is_word(token, " fn impl mod struct enum trait type use static const let ");
+        ends_with_semicolon |= pt_is_word(token, " let use ");
+        if (pt_is_word(token, " mod ")) {
+            pt_token name = pt_next_token(&after);
+            module = pt_is_sign(pt_peek_token(after), ";") ? name.text : (pt_string){0};
+        }
+        if (pt_is_sign(token, "([{"))
+            pt_skip_brackets(&after);
+        if (pt_is_sign(token, is_item ? ";" : ";,") ||
+            (pt_is_sign(token, "{") && !ends_with_semicolon &&
+             !pt_is_word(pt_peek_token(after), " else "))) {
+            *lexer = after;
+            return module;
+        }
+    }
 }

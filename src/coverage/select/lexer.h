@@ -21,16 +21,28 @@ typedef struct {
 typedef struct {
     const char *at, *end;
     bool is_rust;
+    bool is_in_directive; /* where a `#` is a sign */
 } pt_lexer;
 
 static inline pt_lexer pt_lexer_on(pt_string text, bool is_rust) {
     const char *start = text.size ? text.data : "";
-    return (pt_lexer){start, start + text.size, is_rust};
+    return (pt_lexer){start, start + text.size, .is_rust = is_rust};
+}
+
+static inline pt_lexer pt_lexer_in_macro(pt_string body, bool is_rust) {
+    pt_lexer lexer = pt_lexer_on(body, is_rust);
+    lexer.is_in_directive = true;
+    return lexer;
 }
 
 /* On what follows a directive's `#`. */
 static inline pt_lexer pt_lexer_in_directive(pt_token directive) {
-    return pt_lexer_on((pt_string){directive.text.data + 1, directive.text.size - 1}, false);
+    return pt_lexer_in_macro((pt_string){directive.text.data + 1, directive.text.size - 1}, false);
+}
+
+/* From the start of a token to where the lexer stands. */
+static inline pt_string pt_text_up_to(pt_token first, const pt_lexer *lexer) {
+    return (pt_string){first.text.data, (size_t)(lexer->at - first.text.data)};
 }
 
 pt_token pt_next_token(pt_lexer *lexer);
@@ -53,5 +65,11 @@ bool pt_take_operator(pt_lexer *lexer, const char *signs);
 
 /* After an opening bracket of any kind, moves past its partner. False if it has none. */
 bool pt_skip_brackets(pt_lexer *lexer);
+
+/* Whether a directive is a #define. If so, gives its parts; the body is without the parameters. */
+bool pt_read_define(pt_token directive, pt_string *name, bool *has_parameters, pt_string *body);
+
+/* Moves past a Rust item, statement, field or match arm. For `mod NAME;`, gives the name. */
+pt_string pt_skip_rust_item(pt_lexer *lexer);
 
 #endif

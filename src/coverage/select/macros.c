@@ -111,13 +111,10 @@ static pt_token defined_name(pt_token directive) {
     return pt_is_word(pt_next_token(&lexer), " define ") ? pt_next_token(&lexer) : (pt_token){0};
 }
 
-static pt_error *exclude_uses(pt_marks *marks, const pt_words *globs, pt_lexer lexer,
-                              bool is_in_directive) {
+static pt_error *exclude_uses(pt_marks *marks, const pt_words *globs, pt_lexer lexer) {
     for (pt_token token; (token = pt_next_token(&lexer)).kind != PT_TOKEN_END;) {
         pt_token name = token;
-        if (token.kind == PT_TOKEN_DIRECTIVE && is_in_directive)
-            lexer.at = token.text.data + 1; /* the # of a macro's body */
-        else if (token.kind == PT_TOKEN_DIRECTIVE)
+        if (token.kind == PT_TOKEN_DIRECTIVE)
             name = defined_name(token);
         else if (lexer.is_rust && pt_is_word(token, " macro_rules ") && pt_take_sign(&lexer, "!"))
             name = pt_next_token(&lexer);
@@ -125,7 +122,8 @@ static pt_error *exclude_uses(pt_marks *marks, const pt_words *globs, pt_lexer l
         bool is_definition = name.text.data != token.text.data;
         if (!glob && is_definition && name.kind == PT_TOKEN_WORD && !lexer.is_rust)
             PT_TRY(exclude_uses(
-                marks, globs, (pt_lexer){name.text.data + name.text.size, lexer.at, false}, true));
+                marks, globs,
+                (pt_lexer){name.text.data + name.text.size, lexer.at, .is_in_directive = true}));
         if (!glob || (!is_definition && !take_arguments(&lexer) && lexer.is_rust))
             continue;
         if (lexer.is_rust && is_definition && pt_take_sign(&lexer, "([{"))
@@ -159,8 +157,8 @@ static pt_error *exclude_nested_uses(pt_marks *marks, const pt_coverage_function
             function->parts[use->expanded_part].is_excluded |=
                 outer->is_excluded ||
                 (name && find_glob(globs,
-                                   pt_peek_token((pt_lexer){
-                                       name, source->text.items + source->text.count, false}),
+                                   pt_peek_token((pt_lexer){name, .end = source->text.items +
+                                                                         source->text.count}),
                                    false));
         }
     }
@@ -168,7 +166,7 @@ static pt_error *exclude_nested_uses(pt_marks *marks, const pt_coverage_function
 }
 
 pt_error *pt_exclude_macros(pt_marks *marks, const pt_words *globs) {
-    PT_TRY(exclude_uses(marks, globs, pt_lexer_from(marks, marks->source.text.items), false));
+    PT_TRY(exclude_uses(marks, globs, pt_lexer_from(marks, marks->source.text.items)));
     for (size_t i = 0; i < marks->file->function_count; i++)
         PT_TRY(exclude_nested_uses(marks, marks->file->functions[i], globs));
     return NULL;

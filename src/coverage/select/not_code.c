@@ -40,7 +40,7 @@ static void mark_lines(pt_marks *marks) {
         continues_directive = flags && at < end && end[-1] == '\\';
         /* Clang's mappings already skip comments. */
         if ((first == '}' || first == ')' || first == ']' || (first == '/' && is_rust)) &&
-            (end - at <= 1 || is_only_braces((pt_lexer){at, end, is_rust})))
+            (end - at <= 1 || is_only_braces((pt_lexer){at, end, .is_rust = is_rust})))
             flags |= PT_LINE_BRACE;
         marks->flags[number] |= flags;
     }
@@ -116,7 +116,7 @@ static void drop_if_only_formal(pt_marks *marks, pt_region *region) {
                *end = pt_source_at(source, region->end);
     if (!start || !end || start == end)
         return;
-    pt_token next = skip_formalities((pt_lexer){start, end, false});
+    pt_token next = skip_formalities((pt_lexer){start, .end = end});
     if (next.kind != PT_TOKEN_END && !pt_is_word(next, " case default "))
         return;
     region->kind = PT_REGION_GAP;

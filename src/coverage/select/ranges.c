@@ -3,7 +3,7 @@
 
 /* The pattern of a Rust match arm is no code of its own. */
 static bool holds_code(const pt_marks *marks, const char *start, const char *end) {
-    pt_lexer lexer = {start, PT_MAX(start, end), pt_is_rust(marks)};
+    pt_lexer lexer = {start, PT_MAX(start, end), .is_rust = pt_is_rust(marks)};
     bool found = false;
     for (pt_token token; (token = pt_next_token(&lexer)).kind != PT_TOKEN_END;) {
         if (lexer.is_rust && pt_is_sign(token, "=") && pt_take_sign(&lexer, ">"))

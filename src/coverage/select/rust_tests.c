@@ -43,30 +43,6 @@ static void read_attribute(pt_lexer inside, pt_test_item *item) {
     }
 }
 
-/* An item ends with a block or a semicolon, and a field or match arm also with a comma. */
-static void skip_item(pt_lexer *lexer, pt_test_item *item) {
-    bool is_item = false, ends_with_semicolon = false;
-    for (pt_lexer after = *lexer;; *lexer = after) {
-        pt_token token = pt_next_token(&after);
-        if (token.kind == PT_TOKEN_END || pt_is_sign(token, ")]}"))
-            return;
-        is_item |= pt_is_word(token, " fn impl mod struct enum trait type use static const let ");
-        ends_with_semicolon |= pt_is_word(token, " let use ");
-        if (pt_is_word(token, " mod ")) {
-            pt_token name = pt_next_token(&after);
-            item->module = pt_is_sign(pt_peek_token(after), ";") ? name.text : (pt_string){0};
-        }
-        if (pt_is_sign(token, "([{"))
-            pt_skip_brackets(&after);
-        if (pt_is_sign(token, is_item ? ";" : ";,") ||
-            (pt_is_sign(token, "{") && !ends_with_semicolon &&
-             !pt_is_word(pt_peek_token(after), " else "))) {
-            *lexer = after;
-            return;
-        }
-    }
-}
-
 bool pt_take_test_item(pt_lexer *lexer, pt_test_item *item) {
     *item = (pt_test_item){.text.data = lexer->at - 1};
     bool is_inner;
@@ -84,7 +60,7 @@ bool pt_take_test_item(pt_lexer *lexer, pt_test_item *item) {
     if (is_inner)
         pt_skip_brackets(lexer); /* to the end of the module or file */
     else
-        skip_item(lexer, item);
+        item->module = pt_skip_rust_item(lexer);
     item->text.size = (size_t)(lexer->at - item->text.data);
     return true;
 }

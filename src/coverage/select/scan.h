@@ -12,7 +12,8 @@ static inline bool pt_is_rust(const pt_marks *marks) {
 
 /* A lexer from `at` to the end of the source. */
 static inline pt_lexer pt_lexer_from(const pt_marks *marks, const char *at) {
-    return (pt_lexer){at, marks->source.text.items + marks->source.text.count, pt_is_rust(marks)};
+    return (pt_lexer){at, marks->source.text.items + marks->source.text.count,
+                      .is_rust = pt_is_rust(marks)};
 }
 
 /*

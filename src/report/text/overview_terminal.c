@@ -192,9 +192,10 @@ pt_error *pt_put_terminal_totals(pt_output *output, const pt_overview *overview)
 pt_error *pt_put_terminal_table(pt_output *output, const pt_overview *overview) {
     const pt_result *result = overview->result;
     if (!overview->row_count) {
-        pt_put(output, !result->only_changes                   ? "No code.\n"
-                       : result->coverage->unbuilt_files.count ? "No changed line was measured.\n"
-                                                               : "No changed line is code.\n");
+        pt_put(output, !result->only_changes ? "No code.\n"
+                       : result->coverage->unbuilt_files.count
+                           ? "No changed line was measured.\n"
+                           : "No changed line is code that counts.\n");
         return put_notes(output, overview);
     }
     size_t path_column = strlen("File");

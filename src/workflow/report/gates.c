@@ -146,17 +146,23 @@ static pt_error *apply_gate(verdict *self, const pt_gate *gate, pt_totals sum) {
 static void judge_unbuilt_files(verdict *self) {
     const pt_report_settings *settings = self->settings;
     const pt_absent_files *files = &self->report->coverage.unbuilt_files;
+    bool has_file = false, has_lines = false;
     for (const pt_absent_file *file = files->items; file < files->items + files->count; file++) {
         bool is_gated = pt_has_threshold(&settings->gate) || settings->largest_drop.given;
         for (size_t i = 0; i < settings->path_gates.count; i++)
             is_gated |= is_about(self, &settings->path_gates.items[i], file->path);
-        if (is_gated && !file->is_optional)
-            add_miss(self,
-                     pt_error_in_file(pt_error_new(PT_ERROR_THRESHOLD,
-                                                   "%s; build it with coverage, or exclude it",
-                                                   file->reason),
-                                      pt_shown_path(&self->report->result, file->path).data));
+        const char *path = pt_shown_path(&self->report->result, file->path).data;
+        if (is_gated)
+            add_miss(self, pt_error_in_file(pt_error_new(PT_ERROR_THRESHOLD, "%s", file->reason), path));
+        has_file |= is_gated && !file->line;
+        has_lines |= is_gated && file->line;
     }
+    if (has_file || has_lines)
+        pt_error_advise(self->misses,
+                        "build and test that code with coverage; or add a build that has it, as in "
+                        "'proftally report " PT_DEFAULT_PROFILE_FOLDER " other.tally' after "
+                        "--write=snapshot:other.tally there; or leave it out with %s--exclude=FILE",
+                        has_lines ? "comments LCOV_EXCL_START and LCOV_EXCL_STOP around it, or " : "");
 }
 
 static void judge_drop(verdict *self, pt_threshold largest) {

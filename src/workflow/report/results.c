@@ -104,7 +104,8 @@ static pt_error *load_profiles(loader *self) {
                                      .finds_dead_code = !sources->settings->llvm_totals,
                                      .keep_function = sources->is_refused ? keep_function : NULL};
     /* Only their names tell apart the functions that one macro defines. */
-    bool needs_names = sources->needs_names || sources->is_refused || !options.llvm_totals ||
+    bool needs_names = sources->wants_details || sources->is_refused || !options.llvm_totals ||
+ sources->changed_code.may_reach_others ||
                        inputs->tests.starts.count;
     PT_SCOPED(pt_mapping_free) pt_coverage_mapping *mapping = pt_mapping_new(
         &(pt_mapping_options){.threads = options.model.threads, .skip_names = !needs_names});
@@ -323,7 +324,7 @@ static pt_error *limit_to_changes(const pt_report_sources *sources, pt_report *r
         PT_TRY(pt_output_finish(&report->whole_project));
     }
     report->result.only_changes = true;
-    return pt_limit_to_changes(&sources->changes, &report->coverage);
+    return pt_limit_to_changes(&sources->changed_code, &report->coverage);
 }
 
 pt_error *pt_load_results(pt_report_sources *sources, const pt_report_inputs *inputs,
@@ -336,6 +337,7 @@ pt_error *pt_load_results(pt_report_sources *sources, const pt_report_inputs *in
         PT_TRY(tell_of_unreadable_objects(&inputs->pairing->unreadable, sources->messenger));
     }
     PT_SCOPED(free_parts) loader self = {.sources = sources, .inputs = inputs, .report = report};
+    PT_TRY(pt_sources_read_changed(sources));
     PT_TRY(load_sum(&self));
     PT_TRY(pt_sources_list_absent(sources, &report->coverage));
     PT_TRY(report->has_stored_input ? tell_of_idle_rules(sources, &report->coverage) : NULL);

@@ -10,13 +10,13 @@ static pt_error *note_what_outputs_need(pt_report_sources *sources) {
     const pt_report_settings *settings = sources->settings;
     PT_SCOPED(pt_vector_release) pt_report_outputs outputs = {0};
     PT_TRY(pt_list_outputs(settings, &outputs));
-    sources->needs_names = settings->for_any_format || settings->baseline ||
+    sources->wants_details = settings->for_any_format || settings->baseline ||
                            settings->rules.functions.count || settings->output.hot_count ||
                            settings->output.show_instantiations;
     for (size_t i = 0; i < outputs.count; i++) {
         int format = outputs.items[i].format;
         sources->wants_snapshot |= format == PT_REPORT_SNAPSHOT;
-        sources->needs_names |= format != PT_REPORT_TEXT && format != PT_REPORT_MARKDOWN;
+        sources->wants_details |= format != PT_REPORT_TEXT && format != PT_REPORT_MARKDOWN;
     }
     return NULL;
 }
@@ -24,6 +24,7 @@ static pt_error *note_what_outputs_need(pt_report_sources *sources) {
 static pt_error *load_changes(pt_report_sources *sources) {
     const pt_report_settings *settings = sources->settings;
     pt_changes *changes = &sources->changes;
+    sources->changed_code = (pt_changed_code){changes, .rules = &sources->rules};
     if (settings->diff && settings->since)
         return pt_error_new(PT_ERROR_USAGE, "give --diff or --since, but not both");
     PT_TRY(settings->diff ? pt_changes_load(changes, settings->diff, &sources->project)
@@ -68,6 +69,7 @@ void pt_report_sources_free(pt_report_sources *sources) {
     PT_VECTOR_FREE(&sources->equivalences);
     pt_selection_free(&sources->selection);
     pt_rules_free(&sources->rules);
+    pt_changed_code_free(&sources->changed_code);
     pt_changes_free(&sources->changes);
     PT_VECTOR_FREE(&sources->listed);
     PT_VECTOR_FREE(&sources->excluded);
@@ -114,7 +116,7 @@ static pt_error *judge_file(pt_report_sources *sources, const char *path, bool *
                      PT_PUSH(&sources->excluded, (pt_absent_file){.path = path, .reason = reason}));
     /* Untouched files need not even be evaluated, unless something wants the whole project. */
     if (*is_kept && sources->has_diff && !sources->wants_snapshot && !sources->settings->baseline &&
-        !sources->settings->per_test)
+        !sources->settings->per_test && !sources->changed_code.may_reach_others)
         *is_kept = pt_changes_touch(&sources->changes, path);
     return NULL;
 }

@@ -3,6 +3,7 @@
 #define PT_WORKFLOW_REPORT_SOURCES_H
 
 #include "coverage/builder.h"
+#include "coverage/outline/changed_code.h"
 #include "coverage/select/locate.h"
 #include "workflow/report/settings.h"
 
@@ -18,12 +19,14 @@ typedef struct {
     pt_selection selection;
     pt_rules rules;
     pt_changes changes;
+    pt_changed_code changed_code;
     pt_words listed; /* if there are any, only these sources are wanted */
     /* Optional: true leaves out a function, by its mangled name. */
     bool (*is_refused)(pt_string name);
 
     bool has_diff;
-    bool wants_snapshot, needs_names;
+    bool wants_snapshot;
+    bool wants_details; /* more than each file's totals and lines, such as functions or tests */
     bool is_reading_snapshot, is_reading_baseline;
 
     /* What the inputs so far have shown. */
@@ -56,6 +59,9 @@ bool pt_sources_reconsider(pt_report_sources *sources, const pt_coverage *covera
 
 /* Keeps a changed file off the list of those that are not built. */
 void pt_note_as_built(pt_report_sources *sources, const char *path);
+
+/* absent.c. Before any input is loaded: sees from the changed sources which others are needed. */
+pt_error *pt_sources_read_changed(pt_report_sources *sources);
 
 /* absent.c. Gives the sum of the inputs its lists of files that are excluded or not built. */
 pt_error *pt_sources_list_absent(pt_report_sources *sources, pt_coverage *coverage);

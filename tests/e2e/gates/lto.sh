@@ -15,7 +15,7 @@ int all(Shape *shape) { return larger(1, 2) + larger(1L, 2L) + shape->area(); }
 Shape one;
 CPP
 : >empty.proftext
-proftally merge empty.proftext -o empty.profdata
+proftally merge empty.proftext -o empty.profdata 2>stderr
 
 # same_mapping COMPILER LTO-FLAGS FLAG...
 same_mapping() {

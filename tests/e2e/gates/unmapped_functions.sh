@@ -14,7 +14,7 @@ commit base a.h test.cpp .gitignore
 gate() {
   header "$2"
   clang++-22 "${COVERAGE[@]}" test.cpp -o test
-  assert_status "$1" proftally run --since=main --fail-under-lines=100 -- ./test
+  assert_status "$1" proftally run --since=main --fail-under-lines=100 "${@:3}" -- ./test
 }
 gate 2 'template <class T> T fresh(T x) {\n  return x;\n}'
 assert_contains stdout 'Not built  a.h:5'
@@ -22,7 +22,40 @@ assert_contains stderr 'a.h: not built: no binary has 1 changed function, at lin
 gate 0 '// LCOV_EXCL_START\ntemplate <class T> T fresh(T x) { return x; }\n// LCOV_EXCL_STOP'
 assert_contains stdout 'No changed line is code'
 
-# Code for another platform is named, but fails no gate.
-gate 0 '#ifdef _WIN32\ninline int fresh() { return 1; }\n#endif'
+gate 0 'template <class T> T fresh(T x) { return x; }' --exclude-function=^fresh
+gate 2 'template <class T> constexpr T fresh(T x) { return x; }'
+
+# Code for another platform fails until it is excluded, or that platform's result is added.
+gate 2 '#ifdef OTHER\ninline int fresh() { return 1; }\nint value = fresh();\n#endif'
 assert_contains stdout 'No changed line was measured'
 assert_contains stdout 'Not built  a.h:6'
+assert_contains stderr LCOV_EXCL_START
+assert_contains stderr other.tally
+proftally report --write=snapshot:first.tally --write=lcov:first.info >stdout
+assert_status 2 proftally report --since=main --fail-under-lines=100 first.info
+clang++-22 "${COVERAGE[@]}" -DOTHER test.cpp -o test
+assert_status 0 proftally run -- ./test
+assert_status 0 proftally report --since=main --fail-under-lines=100 .proftally first.tally
+
+# So do lines of a function that a condition leaves out.
+body() { printf 'template <class T> int f() {\\n%s\\nreturn 0; }\\nint value = f<int>();' "$1"; }
+gate 2 "$(body '#ifdef OTHER\nused();\n#endif')"
+assert_contains stderr 'a condition keeps out of every binary 1 changed line, at line 7'
+gate 2 "$(body 'if constexpr (sizeof(T) == 1) {\nused();\n}')"
+gate 0 "$(body '#if 0\nused();\n#endif\n#ifdef OTHER\n// comment\n#endif')"
+gate 0 "$(body 'if constexpr (sizeof(T) > 1) {\nused();\n} else {\nstatic_assert(!sizeof(T),\n"");\n}')"
+
+need rustc
+git checkout -q a.h
+echo 'fn main() {}' >test.rs
+commit rust test.rs
+rust_gate() {
+  printf 'fn main() {\n%b\n}\n%b\n' "$2" "$3" >test.rs
+  rustc -Awarnings -Cinstrument-coverage test.rs
+  assert_status "$1" proftally run --since=main --fail-under-lines=100 -- ./test
+}
+rust_gate 0 '#[cfg(unix)]\nuse std::env;\n#[cfg(unix)]\nenv::args();' ''
+rust_gate 2 'std::env::args();\n#[cfg(windows)]\nstd::env::args();\nstd::env::args();' ''
+assert_contains stdout 'Not built  test.rs:4'
+rust_gate 2 '' '#[cfg(windows)]\nfn other() {}'
+assert_contains stdout 'Not built  test.rs:5'

@@ -1,0 +1,214 @@
+#include "coverage/outline/sources.h"
+
+#include "coverage/builder.h"
+
+#include <inttypes.h>
+
+static pt_error *list_changed_uses(pt_outlined_source *source, pt_placed_uses *uses) {
+    pt_diff_cursor cursor = {0};
+    for (size_t i = 0; i < source->outline.uses.count; i++) {
+        const pt_outer_use *use = &source->outline.uses.items[i];
+        PT_TRY_ALLOC(!pt_has_changed(source, &cursor, use->lines) ||
+                     PT_PUSH(uses, (pt_placed_use){source, use}));
+    }
+    return NULL;
+}
+
+static bool changes_macro(const pt_outlined_source *source) {
+    pt_diff_cursor cursor = {0};
+    for (size_t i = 0; i < source->outline.macros.count; i++) {
+        const pt_macro *macro = &source->outline.macros.items[i];
+        if (macro->body.size && pt_has_changed(source, &cursor, macro->lines))
+            return true;
+    }
+    return false;
+}
+
+pt_error *pt_add_changed_source(pt_changed_code *code, const char *path, bool *defines_functions) {
+    pt_outlined_source *source = NULL;
+    PT_TRY(pt_source_named(code, path, &source));
+    if (!source->change) {
+        source->change = pt_find_change(code->changes, path);
+        PT_TRY(pt_read_outline(code, source));
+        PT_SCOPED(pt_vector_release) pt_placed_uses uses = {0};
+        PT_TRY(list_changed_uses(source, &uses));
+        code->may_reach_others |= uses.count || changes_macro(source);
+    }
+    if (defines_functions)
+        *defines_functions = source->is_unreadable || pt_has_functions(&source->outline);
+    return NULL;
+}
+
+static pt_error *require_code(pt_outlined_source *source, const pt_coverage *coverage,
+                              pt_unbuilt_kind kind, pt_line_range lines) {
+    bool is_measured = false;
+    PT_TRY(pt_is_measured(source, coverage, lines, &is_measured));
+    if (!is_measured)
+        pt_note_unbuilt(source, kind, lines.first);
+    return NULL;
+}
+
+/* Within a function, clang maps what the preprocessor or `if constexpr` drops as skipped. */
+static pt_error *find_skipped_statements(pt_outlined_source *source, const pt_coverage *coverage) {
+    const pt_source_file *file = source->file;
+    size_t line_count = source->outline.file.last_line;
+    PT_SCOPED(pt_free_pointer) bool *is_skipped = calloc(line_count + 1, sizeof(bool));
+    PT_TRY_ALLOC(is_skipped);
+    for (const pt_part_use *use = file->uses; use < file->uses + file->use_count; use++)
+        for (const pt_region *region = use->regions; region < use->regions + use->region_count;
+             region++)
+            for (uint32_t line = region->start.line;
+                 region->kind == PT_REGION_SKIPPED && line <= PT_MIN(region->end.line, line_count);
+                 line++)
+                is_skipped[line] = true;
+    pt_diff_cursor cursor = {0};
+    for (uint32_t line = 1; line <= line_count; line++)
+        if (is_skipped[line] && source->outline.has_statement[line] &&
+            pt_has_changed(source, &cursor, (pt_line_range){line, line}))
+            PT_TRY(require_code(source, coverage, PT_UNBUILT_LINE, (pt_line_range){line, line}));
+    return NULL;
+}
+
+/* A template that nothing instantiates has no mapping, nor has code under a false condition. */
+static pt_error *find_unbuilt_code(pt_outlined_source *source, const pt_coverage *coverage) {
+    const pt_outline *outline = &source->outline;
+    pt_diff_cursor cursor = {0};
+    for (size_t i = 0; i < outline->functions.count; i++) {
+        const pt_definition *function = &outline->functions.items[i];
+        if (!function->is_excluded && pt_has_changed(source, &cursor, function->lines))
+            PT_TRY(require_code(source, coverage, PT_UNBUILT_FUNCTION, function->lines));
+    }
+    for (size_t i = 0; i < outline->cfg_statements.count; i++) /* they may nest */
+        if (pt_has_changed(source, &(pt_diff_cursor){0}, outline->cfg_statements.items[i]))
+            PT_TRY(
+                require_code(source, coverage, PT_UNBUILT_LINE, outline->cfg_statements.items[i]));
+    return source->file ? find_skipped_statements(source, coverage) : NULL;
+}
+
+static pt_error *list_as_unbuilt(const pt_outlined_source *source, pt_coverage *coverage) {
+    static const char *const wordings[][2] = {
+        [PT_UNBUILT_FUNCTION] = {"no binary has", "function"},
+        [PT_UNBUILT_USE] = {"no binary has the functions of", "macro use"},
+        [PT_UNBUILT_MACRO] = {"no code that was built uses", "macro"},
+        [PT_UNBUILT_LINE] = {"a condition keeps out of every binary", "line"}};
+    pt_unbuilt_kind kind = 0;
+    while (kind < PT_UNBUILT_KIND_COUNT && !source->unbuilt[kind].count)
+        kind++;
+    if (kind == PT_UNBUILT_KIND_COUNT)
+        return NULL;
+    size_t count = source->unbuilt[kind].count;
+    pt_absent_file absent = {pt_arena_string(&coverage->arena, pt_string_of(source->path)),
+                             .line = source->unbuilt[kind].first_line};
+    absent.reason = pt_arena_format(
+        &coverage->arena, "not built: %s %zu changed %s%s, %sat line %" PRIu32, wordings[kind][0],
+        count, wordings[kind][1], pt_plural(count), count > 1 ? "such as that " : "", absent.line);
+    PT_TRY_ALLOC(absent.path && absent.reason && PT_PUSH(&coverage->unbuilt_files, absent));
+    return NULL;
+}
+
+static pt_error *match_model(pt_changed_code *code, const pt_coverage *coverage) {
+    for (size_t i = 0; i < coverage->unbuilt_files.count; i++) { /* there is no more to say */
+        pt_outlined_source *source = pt_known_source(code, coverage->unbuilt_files.items[i].path);
+        if (source)
+            source->is_listed = true;
+    }
+    for (size_t i = 0; i < coverage->files.count; i++) {
+        pt_source_file *file = coverage->files.items[i];
+        pt_outlined_source *source = NULL;
+        PT_TRY(pt_source_named(code, file->local_path, &source));
+        source->file = file;
+        if (pt_changes_touch(code->changes, file->local_path) &&
+            pt_language_of(file->local_path) != PT_LANGUAGE_OTHER)
+            PT_TRY(pt_add_changed_source(code, file->local_path, NULL));
+    }
+    for (size_t i = 0; i < coverage->excluded_files.count; i++) {
+        pt_outlined_source *source = NULL;
+        PT_TRY(pt_source_named(code, coverage->excluded_files.items[i].path, &source));
+        source->is_excluded = !source->file;
+    }
+    return NULL;
+}
+
+pt_error *pt_trace_changed_code(pt_changed_code *code, pt_coverage *coverage) {
+    PT_TRY(match_model(code, coverage));
+    PT_SCOPED(pt_vector_release) pt_placed_uses uses = {0};
+    for (size_t i = 0; i < code->sources.count; i++) {
+        if (!code->sources.items[i]->change)
+            continue;
+        PT_TRY(find_unbuilt_code(code->sources.items[i], coverage));
+        PT_TRY(list_changed_uses(code->sources.items[i], &uses));
+    }
+    PT_TRY(pt_follow_changed_macros(code, coverage, &uses));
+    PT_TRY(pt_follow_changed_uses(code, coverage, &uses));
+    for (size_t i = 0; i < code->sources.count; i++)
+        if (!code->sources.items[i]->is_listed)
+            PT_TRY(list_as_unbuilt(code->sources.items[i], coverage));
+    return NULL;
+}
+
+static bool is_dropped(const pt_outlined_source *source, const pt_coverage_function *function) {
+    bool is_narrowed = false;
+    for (size_t i = 0; i < source->narrowed.count; i++)
+        is_narrowed |= pt_range_holds(source->narrowed.items[i], function->start.line);
+    return is_narrowed && pt_function_file(function) == source->file &&
+           !pt_map_get(&source->chosen, function->index, &(uint32_t){0});
+}
+
+/* The functions of one macro share its lines, so the old ones would cover the new. */
+static pt_error *drop_unchanged_functions(const pt_outlined_source *source, pt_coverage *coverage) {
+    pt_source_file *file = source->file;
+    size_t count = 0;
+    for (size_t i = 0; i < file->function_count; i++) {
+        const pt_coverage_function *function = file->functions[i];
+        if (!is_dropped(source, function))
+            file->functions[count++] = function;
+        else
+            for (uint32_t part = 0; part < function->part_count; part++)
+                function->parts[part].is_excluded = true;
+    }
+    file->function_count = count;
+    count = 0;
+    for (size_t i = 0; i < file->use_count; i++)
+        if (!is_dropped(source, coverage->functions.items[file->uses[i].function]))
+            file->uses[count++] = file->uses[i];
+    file->use_count = count;
+    return pt_regroup_functions(file, &coverage->arena);
+}
+
+static void clear_flags(pt_marks *marks, const pt_line_ranges *ranges, unsigned flags) {
+    for (const pt_line_range *range = ranges->items; range < ranges->items + ranges->count; range++)
+        for (uint32_t line = range->first; line <= PT_MIN(range->last, marks->file->last_line);
+             line++)
+            marks->flags[line] &= (uint8_t)~flags;
+}
+
+static pt_error *flag_unchanged_lines(void *context, pt_marks *marks) {
+    const pt_changed_code *code = context;
+    const pt_outlined_source *source = pt_known_source(code, marks->file->local_path);
+    pt_diff_cursor cursor = {.file = pt_find_change(code->changes, marks->file->local_path)};
+    for (uint32_t line = 1; line <= marks->file->last_line; line++)
+        if (!cursor.file || !pt_adds_lines_in(&cursor, (pt_line_range){line, line}))
+            marks->flags[line] |= PT_LINE_UNCHANGED;
+    clear_flags(marks, &source->reached, PT_LINE_UNCHANGED);
+    clear_flags(marks, &source->revived, PT_LINE_DIRECTIVE | PT_LINE_MACRO_BODY);
+    return NULL;
+}
+
+pt_error *pt_limit_to_changes(const pt_changed_code *code, pt_coverage *coverage) {
+    size_t count = 0;
+    for (size_t i = 0; i < coverage->files.count; i++) {
+        pt_source_file *file = coverage->files.items[i];
+        const pt_outlined_source *source = pt_known_source(code, file->local_path);
+        file->kept = source->reached.count || pt_changes_touch(code->changes, file->local_path);
+        if (file->kept)
+            coverage->files.items[count++] = file;
+        PT_TRY(source->narrowed.count ? drop_unchanged_functions(source, coverage) : NULL);
+    }
+    coverage->files.count = count;
+    count = 0;
+    for (size_t i = 0; i < coverage->excluded_files.count; i++)
+        if (pt_changes_touch(code->changes, coverage->excluded_files.items[i].path))
+            coverage->excluded_files.items[count++] = coverage->excluded_files.items[i];
+    coverage->excluded_files.count = count;
+    return pt_mark_files(coverage, flag_unchanged_lines, (void *)code);
+}

@@ -1,0 +1,61 @@
+/* What a source defines, by its text alone. Against a mapping, that shows what no binary holds. */
+#ifndef PT_COVERAGE_OUTLINE_OUTLINE_H
+#define PT_COVERAGE_OUTLINE_OUTLINE_H
+
+#include "coverage/select/lexer.h"
+#include "coverage/select/rules.h"
+
+typedef struct {
+    pt_string name, body;
+    pt_line_range lines; /* of the body */
+    bool is_excluded;    /* by the user, or because it cannot run */
+} pt_definition;
+
+typedef PT_VECTOR(pt_definition) pt_definitions;
+
+/* A #define or macro_rules!. */
+typedef struct {
+    pt_string name, body;
+    pt_line_range lines;
+    bool has_parameters;
+    bool is_conditional; /* under an #if that is no include guard */
+} pt_macro;
+
+/* What looks like the use of a macro outside all functions, where it may define some. */
+typedef struct {
+    pt_string name, arguments;
+    pt_line_range lines;
+    bool is_conditional; /* also under Rust's cfg */
+} pt_outer_use;
+
+/* The lists are in the order of the text, and leave out what is under `#if 0`. */
+typedef struct {
+    pt_source_file file;
+    pt_marks marks; /* the text, and the rules' flags for all of its lines */
+    pt_definitions functions;
+    PT_VECTOR(pt_macro) macros;
+    PT_VECTOR(pt_outer_use) uses;
+    pt_line_ranges cfg_statements; /* in Rust's functions */
+    bool *has_statement;           /* by line of a C function: more than punctuation or comments */
+} pt_outline;
+
+/* Fills a zeroed outline, which must then stay in place. Free it after a failure too. */
+pt_error *pt_outline_read(pt_outline *outline, const char *path, const pt_rules *rules);
+
+/* The same for a text that is already in `outline->marks.source`. */
+pt_error *pt_outline_text(pt_outline *outline, const char *path, const pt_rules *rules);
+
+void pt_outline_free(pt_outline *outline);
+
+/* Whether there is one that is not excluded. */
+bool pt_has_functions(const pt_outline *outline);
+
+static inline pt_lexer pt_outline_lexer(const pt_outline *outline, pt_string text) {
+    return pt_lexer_on(text, pt_language_of(outline->file.path) == PT_LANGUAGE_RUST);
+}
+
+static inline uint32_t pt_outline_line(const pt_outline *outline, const char *at) {
+    return pt_source_position(&outline->marks.source, at).line;
+}
+
+#endif
