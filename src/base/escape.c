@@ -24,30 +24,38 @@ size_t pt_utf8_length(pt_string text) {
 
 typedef int8_t chunk __attribute__((vector_size(16)));
 
-/* Copies 16 bytes, and returns how many come before the first that some format escapes. */
-static size_t copy_chunk(char *to, const char *from, int8_t plain_tab) {
+/* Each format gets its own copy of these, which tests only for its own characters. */
+#define FOR_EACH_FORMAT __attribute__((always_inline)) static inline
+
+FOR_EACH_FORMAT chunk find_if_spelled(chunk bytes, char c, const char *const spellings[128]) {
+    return spellings[(uint8_t)c] ? bytes == (int8_t)c : (chunk){0};
+}
+
+/* Copies 16 bytes, and marks those that may need escaping. */
+FOR_EACH_FORMAT chunk copy_chunk(char *to, const char *from, const char *const spellings[128]) {
     chunk bytes;
     memcpy(&bytes, from, sizeof bytes);
     memcpy(to, &bytes, sizeof bytes);
     /* Bytes beyond ASCII are negative. */
-    chunk special = ((bytes < ' ') & (bytes != plain_tab)) | (bytes == '\\') | (bytes == '&') |
-                    (bytes == '<') | (bytes == '>') | (bytes == '"') | (bytes == '\'');
-    uint64_t low = pt_load64(&special, false), high = pt_load64((const char *)&special + 8, false);
+    return ((bytes < ' ') & (bytes != (int8_t)(spellings['\t'] ? ' ' : '\t'))) |
+           find_if_spelled(bytes, '\\', spellings) | find_if_spelled(bytes, '&', spellings) |
+           find_if_spelled(bytes, '<', spellings) | find_if_spelled(bytes, '>', spellings) |
+           find_if_spelled(bytes, '"', spellings) | find_if_spelled(bytes, '\'', spellings);
+}
+
+static inline size_t count_before_mark(chunk marks) {
+    uint64_t low = pt_load64(&marks, false), high = pt_load64((const char *)&marks + 8, false);
     if (!(low | high))
-        return sizeof bytes;
+        return sizeof marks;
     return (size_t)(low ? __builtin_ctzll(low) : 64 + __builtin_ctzll(high)) / 8;
 }
 
-/*
- * Reports pass every line of source code through here, so runs of plain bytes are copied in chunks.
- * Returns how many there were.
- */
-static size_t copy_plain_run(char *to, pt_string text, const char *const spellings[128]) {
-    int8_t plain_tab = spellings['\t'] ? ' ' : '\t';
+/* Copies a run of plain bytes in chunks, and returns how many there were. */
+FOR_EACH_FORMAT size_t copy_plain_run(char *to, pt_string text, const char *const spellings[128]) {
     size_t done = 0;
     while (text.size >= sizeof(chunk) && done < text.size) {
         size_t offset = PT_MIN(done, text.size - sizeof(chunk)); /* the last one overlaps */
-        size_t plain = copy_chunk(to + offset, text.data + offset, plain_tab);
+        size_t plain = count_before_mark(copy_chunk(to + offset, text.data + offset, spellings));
         done = offset + plain;
         if (plain < sizeof(chunk))
             break;
@@ -62,7 +70,8 @@ static size_t copy_plain_run(char *to, pt_string text, const char *const spellin
 }
 
 /* Copies `text`, replacing each ASCII character that has an entry in `spellings`. */
-static void put_escaped(pt_output *output, pt_string text, const char *const spellings[128]) {
+FOR_EACH_FORMAT void put_escaped(pt_output *output, pt_string text,
+                                 const char *const spellings[128]) {
     enum { STEP = 512, LONGEST_SPELLING = 6 };
     while (text.size) {
         pt_string step = {text.data, PT_MIN(text.size, STEP)};
@@ -114,6 +123,43 @@ void pt_put_markup_text(pt_output *output, pt_string text) {
         ['"'] = "&quot;",
         ['\''] = "&#39;",
     };
+    put_escaped(output, text, spellings);
+}
+
+__extension__ static const char *const html_spellings[128] = {
+    [0 ... '\t' - 1] = REPLACEMENT_CHARACTER,
+    ['\v' ... '\f'] = REPLACEMENT_CHARACTER,
+    ['\r' + 1 ... ' ' - 1] = REPLACEMENT_CHARACTER,
+    ['&'] = "&amp;",
+    ['<'] = "&lt;",
+};
+
+__attribute__((noinline)) static void put_any_html_text(pt_output *output, pt_string text) {
+    put_escaped(output, text, html_spellings);
+}
+
+/* Most lines of code are short and plain. They take one path, which the processor can predict. */
+void pt_put_html_text(pt_output *output, pt_string text, const char *buffer_end) {
+    enum { SHORT = 80 };
+    bool is_short = text.size <= SHORT && buffer_end - text.data >= SHORT;
+    if (is_short && output->capacity - output->size >= SHORT) {
+        char *to = output->data + output->size;
+        chunk marks = {0}, places = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+#pragma GCC unroll 5
+        for (size_t at = 0; at < SHORT; at += sizeof(chunk), places += (int8_t)sizeof(chunk))
+            marks |=
+                copy_chunk(to + at, text.data + at, html_spellings) & (places < (int8_t)text.size);
+        if (count_before_mark(marks) == sizeof marks) {
+            output->size += text.size;
+            return;
+        }
+    }
+    put_any_html_text(output, text);
+}
+
+void pt_put_html_attribute(pt_output *output, pt_string text) {
+    __extension__ static const char *const spellings[128] = {
+        [0 ... ' ' - 1] = REPLACEMENT_CHARACTER, ['&'] = "&amp;", ['"'] = "&quot;"};
     put_escaped(output, text, spellings);
 }
 

@@ -10,6 +10,18 @@ void pt_put_json_string(pt_output *output, pt_string text);
 /* For element content and quoted attributes of HTML and XML. Control characters become U+FFFD. */
 void pt_put_markup_text(pt_output *output, pt_string text);
 
+/*
+ * For element content of HTML alone, which needs fewer escapes. `text` lies in a buffer, which is
+ * read past it and up to `buffer_end`.
+ */
+void pt_put_html_text(pt_output *output, pt_string text, const char *buffer_end);
+
+/*
+ * For an HTML attribute in double quotes, where angle brackets may stay. That is quicker and
+ * shorter for the names of templates.
+ */
+void pt_put_html_attribute(pt_output *output, pt_string text);
+
 /* One word for a POSIX shell, quoted only if it needs to be. */
 void pt_put_shell_word(pt_output *output, pt_string text);
 

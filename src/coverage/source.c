@@ -66,9 +66,16 @@ pt_error *pt_source_find_lines(pt_source_text *source) {
         if (size - start < BLOCK)
             block = memcpy(memset(last, 0, BLOCK), block, size - start);
         PT_TRY_ALLOC(PT_RESERVE(&source->line_starts, count + BLOCK + 1));
-        for (uint64_t bits = find_line_feeds(block); bits; bits &= bits - 1)
-            source->line_starts.items[count++] =
-                (uint32_t)start + (uint32_t)__builtin_ctzll(bits) + 1;
+        /* Four at a time, found or not, since no processor can predict how many there are. */
+        uint32_t *starts = source->line_starts.items;
+        for (uint64_t bits = find_line_feeds(block); bits;) {
+#pragma GCC unroll 4
+            for (int i = 0; i < 4; i++, bits &= bits - 1) {
+                starts[count] =
+                    (uint32_t)start + (uint32_t)__builtin_ctzll(bits | UINT64_C(1) << 63) + 1;
+                count += bits != 0;
+            }
+        }
     }
     source->line_starts.items[0] = 0;
     if (source->line_starts.items[count - 1] != size)

@@ -44,10 +44,13 @@ void pt_add_outcomes(pt_ratio *ratio, const pt_branch *branch) {
 
 /* The size of a leading "file.c:" or "file.c;". Objective-C's "-[A b:]" has colons too. */
 static size_t file_prefix_size(pt_string name) {
-    for (size_t i = 0; i < name.size && name.data[i] != '['; i++)
-        if (name.data[i] == ':' || name.data[i] == ';') /* an lcov file may have "a::b" */
-            return i + 1 < name.size && name.data[i + 1] == ':' ? 0 : i + 1;
-    return 0;
+    pt_string file, rest;
+    pt_split(name, ':', &file, &rest);
+    pt_split(file, ';', &file, &rest);
+    size_t size = file.size + 1;
+    if (size >= name.size || name.data[size] == ':') /* an lcov file may have "a::b" */
+        return 0;
+    return memchr(file.data, '[', file.size) ? 0 : size;
 }
 
 pt_string pt_short_name(const pt_listing_options *options, const pt_coverage_function *function,

@@ -112,6 +112,8 @@ UNIT_TEST(hostile_text_stays_text) {
     pt_put_markup_text(&output, text);
     assert_output(&output,
                   "&lt;a &#39;&quot;\\&amp;\xef\xbf\xbd\n\xc3\xa9\xef\xbf\xbd\xef\xbf\xbd");
+    pt_put_html_attribute(&output, pt_string_of("<\"&\n"));
+    assert_output(&output, "<&quot;&amp;\xef\xbf\xbd");
     pt_put_shell_word(&output, pt_string_of("it's $x"));
     assert_output(&output, "'it'\\''s $x'");
 }

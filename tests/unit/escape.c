@@ -11,6 +11,14 @@ static void put_json_content(pt_output *output, pt_string text) {
     pt_put_bytes(output, quoted.data + 1, quoted.size - 2);
 }
 
+/* What follows the text in its buffer may be read, but must not matter. */
+static void put_html_text(pt_output *output, pt_string text) {
+    PT_SCOPED(pt_output_free) pt_output buffer = {0};
+    pt_put_string(&buffer, text);
+    pt_put_repeated(&buffer, '<', text.size % 3 * 50);
+    pt_put_html_text(output, (pt_string){buffer.data, text.size}, buffer.data + buffer.size);
+}
+
 static void check(escaper *escape) {
     static const char *const rare[] = {"<",  ">",  "&",    "\"",   "'",        "\\",
                                        "\t", "\n", "\x01", "\xff", "\xc3\xa9", "\xf0\x9f\x98\x80"};
@@ -33,11 +41,16 @@ static void check(escaper *escape) {
 }
 
 UNIT_TEST(markup_is_escaped_alike_at_any_offset) { check(pt_put_markup_text); }
+UNIT_TEST(html_is_escaped_alike_at_any_offset) {
+    check(put_html_text);
+    check(pt_put_html_attribute);
+}
 UNIT_TEST(json_is_escaped_alike_at_any_offset) { check(put_json_content); }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(markup_is_escaped_alike_at_any_offset),
+        cmocka_unit_test(html_is_escaped_alike_at_any_offset),
         cmocka_unit_test(json_is_escaped_alike_at_any_offset),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

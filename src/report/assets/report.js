@@ -19,7 +19,7 @@
 
   // Gives up the least telling parts first.
   const cuts = [
-    (name) => name.replace(/ \[_Z\S+\]$/, "").replace(/\(anonymous namespace\)::|__cxx11::/g, ""),
+    (name) => name.replace(/\(anonymous namespace\)::|__cxx11::/g, ""),
     (name) => name.replace(/(?<=[<(,] ?(?:const )?)(?:\w+::)+/g, ""),
     (name) => prune(name, "<", ">", 2),
     (name) => prune(name, "<", ">", 1),

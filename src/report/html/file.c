@@ -35,6 +35,23 @@ static void correct_macro_line(pt_line *line, pt_string source) {
         line->count = 0;
 }
 
+static uint32_t find_next_details(const pt_html_walk *walk) {
+    const pt_html_listing *listing = walk->listing;
+    const pt_source_file *file = listing->view.file;
+    uint32_t line = UINT32_MAX;
+    if (walk->branch < listing->branches.count)
+        line = PT_MIN(line, listing->branches.items[walk->branch].site.line);
+    if (walk->decision < listing->decisions.count)
+        line = PT_MIN(line, listing->decisions.items[walk->decision].site.line);
+    if (walk->macro < listing->macros.count)
+        line = PT_MIN(line, listing->macros.items[walk->macro].use->start.line);
+    if (!listing->function && walk->exclusion < file->exclusion_count)
+        line = PT_MIN(line, file->exclusions[walk->exclusion].start.line);
+    if (!listing->function && walk->group < file->group_count)
+        line = PT_MIN(line, file->groups[walk->group].functions[0]->start.line);
+    return line;
+}
+
 static pt_error *put_line_and_details(pt_html_walk *walk, uint32_t number) {
     pt_html_writer *writer = walk->writer;
     const pt_html_label *labels = walk->listing->labels.items;
@@ -52,9 +69,13 @@ static pt_error *put_line_and_details(pt_html_walk *walk, uint32_t number) {
     if (walk->listing->part != PT_MAIN_PART)
         correct_macro_line(&line, pt_source_line(walk->listing->source, number));
     pt_html_put_line(writer, walk->listing, &line, labels + first, walk->label - first, has_id);
+    if (number < walk->next_details)
+        return NULL;
     PT_TRY(pt_html_put_notes(walk, &line));
     PT_TRY(pt_html_put_decisions(walk, &line));
-    return pt_html_put_folds(walk, number);
+    PT_TRY(pt_html_put_folds(walk, number));
+    walk->next_details = find_next_details(walk);
+    return NULL;
 }
 
 /* The listing at `depth` has its source, function, part and view. */

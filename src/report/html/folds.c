@@ -9,6 +9,8 @@
 #include "base/hash.h"
 #include "report/format.h"
 
+enum { AHEAD = 4 };
+
 static void mix(pt_html_fold *fold, uint64_t value) { fold->key = pt_hash_pair(fold->key, value); }
 
 static void note_miss(pt_html_fold *fold, uint32_t part, pt_position at, unsigned flags) {
@@ -113,19 +115,13 @@ static void begin_summary(pt_output *output, const pt_html_fold *fold, uint64_t 
                                     : "<summary>");
 }
 
-/* Ends the <summary> of a fold, and then the fold. */
-static pt_error *put_body(const pt_html_walk *walk, const pt_html_fold *fold, bool in_place) {
+/* Ends the start tag of a <div> that a script fills with a fold's listing, and then the <div>. */
+static pt_error *put_shared_body(const pt_html_walk *walk, const pt_html_fold *fold) {
     pt_html_writer *writer = walk->writer;
     pt_output *output = writer->output;
-    if (in_place) {
-        pt_put(output, "</summary><div>\n");
-        PT_TRY(walk->put_part(writer, walk->depth + 1, fold->function, fold->part));
-        pt_put(output, "</div></details>\n");
-        return NULL;
-    }
     uint32_t number = (uint32_t)writer->bodies.count;
     bool is_written = pt_map_get(&writer->bodies, fold->key, &number);
-    pt_put(output, "</summary><div data-body=\"");
+    pt_put(output, " data-body=\"");
     pt_put_u64(output, number);
     pt_put(output, "\">");
     if (!is_written) {
@@ -134,7 +130,17 @@ static pt_error *put_body(const pt_html_walk *walk, const pt_html_fold *fold, bo
         PT_TRY(walk->put_part(writer, walk->depth + 1, fold->function, fold->part));
         pt_put(output, "</template>");
     }
-    pt_put(output, "</div></details>\n");
+    pt_put(output, "</div>");
+    return NULL;
+}
+
+/* Ends the <summary> of a fold, and then the fold. */
+static pt_error *put_body(const pt_html_walk *walk, const pt_html_fold *fold, bool in_place) {
+    pt_output *output = walk->writer->output;
+    pt_put(output, in_place ? "</summary><div>\n" : "</summary><div");
+    PT_TRY(in_place ? walk->put_part(walk->writer, walk->depth + 1, fold->function, fold->part)
+                    : put_shared_body(walk, fold));
+    pt_put(output, in_place ? "</div></details>\n" : "</details>\n");
     return NULL;
 }
 
@@ -169,6 +175,28 @@ static pt_error *put_macro(const pt_html_walk *walk, const pt_html_macro *macro)
     return put_body(walk, fold, writer->options->expansions);
 }
 
+/* A project has tens of thousands, so a script makes each into a fold when its list opens. */
+static void begin_row(pt_html_writer *writer, const pt_html_fold *fold) {
+    pt_output *output = writer->output;
+    pt_put(output, "\n<div title=\"");
+    pt_put_html_attribute(output, pt_html_name_of(writer, fold->function));
+    if (fold->function->count) {
+        pt_put(output, fold->has_miss ? "\" class=\"lacks\" data-count=\"" : "\" data-count=\"");
+        pt_put_u64(output, writer->options->binary_counts ? 1 : fold->function->count);
+    }
+    pt_put_char(output, '"');
+}
+
+/* Instantiations lie all over memory, and each step towards one would wait for it. */
+static void prefetch_instantiation(const pt_coverage_function *function) {
+    pt_html_prefetch_name(function);
+    if (function->never_ran)
+        return;
+    pt_prefetch(function->parts);
+    pt_prefetch(function->regions);
+    pt_prefetch(function->branches);
+}
+
 static pt_error *put_instantiation(const pt_html_walk *walk, const pt_coverage_function *function) {
     pt_html_writer *writer = walk->writer;
     pt_output *output = writer->output;
@@ -176,12 +204,16 @@ static pt_error *put_instantiation(const pt_html_walk *walk, const pt_coverage_f
     pt_html_fold fold = function->never_ran
                             ? (pt_html_fold){function, PT_MAIN_PART, .key = function->shape_key}
                             : survey(function, PT_MAIN_PART);
+    if (!writer->options->instantiations) {
+        begin_row(writer, &fold);
+        return put_shared_body(walk, &fold);
+    }
     pt_put(output, "<details>");
     begin_summary(output, &fold, function->count);
     pt_html_put_count(output, writer->options, function->count);
     pt_put(output, "&times; ");
     pt_html_put_name(writer, function);
-    return put_body(walk, &fold, writer->options->instantiations && function->count);
+    return put_body(walk, &fold, function->count);
 }
 
 static pt_error *put_instantiations(pt_html_walk *walk, uint32_t line) {
@@ -198,8 +230,11 @@ static pt_error *put_instantiations(pt_html_walk *walk, uint32_t line) {
                 "<details class=\"instantiations\" data-group=\"%zu\"><summary%s>%zu of %zu "
                 "instantiations ran</summary>\n",
                 walk->group, ran < group->count ? " class=\"lacks\"" : "", ran, group->count);
-        for (size_t i = 0; i < group->count; i++)
+        for (size_t i = 0; i < group->count; i++) {
+            for (size_t j = i ? i + AHEAD : 0; j <= i + AHEAD && j < group->count; j++)
+                prefetch_instantiation(group->functions[j]);
             PT_TRY(put_instantiation(walk, group->functions[i]));
+        }
         pt_put(output, "</details>\n");
     }
     return NULL;

@@ -6,13 +6,18 @@
 
 #include <inttypes.h>
 
-static pt_string put_name(pt_html_writer *writer, const pt_coverage_function *function) {
-    pt_put(writer->output, "<var>"); /* a script shortens it */
+pt_string pt_html_name_of(pt_html_writer *writer, const pt_coverage_function *function) {
     pt_string name = pt_short_name(writer->options, function, &writer->name);
-    pt_put_markup_text(writer->output, name);
-    pt_put(writer->output, "</var>");
     if (writer->name.error_number)
         writer->output->error_number = writer->name.error_number;
+    return name;
+}
+
+static pt_string put_name(pt_html_writer *writer, const pt_coverage_function *function) {
+    pt_string name = pt_html_name_of(writer, function);
+    pt_put(writer->output, "<var>"); /* a script shortens it */
+    pt_put_markup_text(writer->output, name);
+    pt_put(writer->output, "</var>");
     return name;
 }
 
@@ -82,8 +87,11 @@ void pt_html_put_function_list(pt_html_writer *writer, const pt_totals *totals) 
             "<details class=\"functions\"><summary>%" PRIu64 " of %" PRIu64
             " functions ran</summary><ol>\n",
             totals->functions.covered, totals->functions.count);
-    for (size_t i = 0; i < file->group_count; i++)
+    for (size_t i = 0; i < file->group_count; i++) {
+        if (i + PT_LOOK_AHEAD < file->group_count)
+            pt_html_prefetch_name(file->groups[i + PT_LOOK_AHEAD].functions[0]);
         if (pt_group_standing(&file->groups[i]) == PT_COUNTS)
             put_function(writer, i);
+    }
     pt_put(writer->output, "</ol></details>\n");
 }

@@ -16,6 +16,7 @@ typedef enum { NOT_CODE, EXCLUDED, MISSED, PARTLY_RUN, RUN } line_state;
 typedef struct {
     pt_output *output;
     pt_string text;
+    const char *source_end;
     size_t done;
     size_t indent;
     bool unrun;
@@ -106,7 +107,8 @@ static void put_piece(text_writer *text, size_t end, bool marked) {
     if (end <= text->done)
         return;
     set_mark(text, marked);
-    pt_put_markup_text(text->output, (pt_string){text->text.data + text->done, end - text->done});
+    pt_put_html_text(text->output, (pt_string){text->text.data + text->done, end - text->done},
+                     text->source_end);
     text->done = end;
 }
 
@@ -135,12 +137,11 @@ static size_t invisible_start(pt_string line) {
     return line.size >= 3 && memcmp(line.data, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
 }
 
-static void put_marked_text(pt_html_writer *writer, const pt_source_file *file, pt_string source,
+static void put_marked_text(pt_html_writer *writer, const pt_source_file *file, text_writer text,
                             const pt_line *line, const pt_html_label *label,
                             const pt_html_label *labels_end) {
     const pt_listing_options *options = writer->options;
-    text_writer text = {.output = writer->output, .text = source, .done = invisible_start(source)};
-    text.indent = (size_t)(pt_trim(source).data - source.data);
+    text.indent = (size_t)(pt_trim(text.text).data - text.text.data);
     text.unrun = is_unrun(line->wrapped, false);
     for (size_t i = 0; i <= line->segment_count; i++) {
         const pt_segment *segment = i < line->segment_count ? &line->segments[i] : NULL;
@@ -195,19 +196,15 @@ static void put_line_start(pt_output *output, pt_string id_prefix, uint32_t numb
     char *at = pt_output_room(output, ROOM + id_prefix.size);
     if (!at)
         return;
-    char digits[PT_U64_DIGITS] = "";
-    size_t length = (size_t)(pt_format_number(digits, number) - digits);
     at = APPEND(at, "<p");
     if (id_prefix.size) {
         at = APPEND(at, " id=\"");
         for (size_t i = 0; i < id_prefix.size; i++)
             *at++ = id_prefix.data[i];
-        at = (char *)memcpy(at, digits, sizeof digits) + length;
-        *at++ = '"';
+        at = pt_format_field(at, number, '"');
     }
     at = APPEND(append_state(at, state), "><a>");
-    at = (char *)memcpy(at, digits, sizeof digits) + length;
-    output->size = (size_t)(APPEND(at, "</a>") - output->data);
+    pt_output_commit(output, APPEND(pt_format_number(at, number), "</a>"));
 }
 
 void pt_html_put_line(pt_html_writer *writer, const pt_html_listing *listing, const pt_line *line,
@@ -233,11 +230,13 @@ void pt_html_put_line(pt_html_writer *writer, const pt_html_listing *listing, co
 
     /* A line that never ran is marked as a whole: every label on it would say just that. */
     pt_string source = pt_source_line(listing->source, line->number);
-    if (state > MISSED) {
-        put_marked_text(writer, listing->view.file, source, line, labels, labels + label_count);
-    } else {
-        size_t start = invisible_start(source);
-        pt_put_markup_text(output, (pt_string){source.data + start, source.size - start});
-    }
+    const char *source_end = listing->source->text.items + listing->source->text.count;
+    size_t start = invisible_start(source);
+    if (state > MISSED)
+        put_marked_text(writer, listing->view.file,
+                        (text_writer){output, source, source_end, .done = start}, line, labels,
+                        labels + label_count);
+    else
+        pt_put_html_text(output, (pt_string){source.data + start, source.size - start}, source_end);
     pt_put(output, "</p>\n");
 }

@@ -88,6 +88,7 @@ typedef struct {
     pt_html_part_writer *put_part; /* for the folds */
     pt_line_walk lines;
     size_t label, branch, decision, macro, group, exclusion;
+    uint32_t next_details; /* nothing stands under the lines before this one */
 } pt_html_walk;
 
 static inline pt_explainer pt_html_explainer(const pt_html_walk *walk) {
@@ -100,11 +101,19 @@ static inline bool pt_html_has_instantiations(const pt_listing_options *options)
     return options->instantiations || options->result;
 }
 
+static inline void pt_html_prefetch_name(const pt_coverage_function *function) {
+    for (size_t at = 0; at < function->name.size; at += 64)
+        pt_prefetch(function->name.data + at);
+    if (function->name.size)
+        pt_prefetch(function->name.data + function->name.size - 1);
+}
+
 /* file.c: everything on a file's page below the top bar. Also gives the file's totals. */
 pt_error *pt_html_put_file(pt_html_writer *writer, const pt_source_file *file, pt_totals *totals);
 void pt_html_writer_free(pt_html_writer *writer);
 
-/* functions.c */
+/* functions.c. A name lasts until the next is asked for. */
+pt_string pt_html_name_of(pt_html_writer *writer, const pt_coverage_function *function);
 void pt_html_put_name(pt_html_writer *writer, const pt_coverage_function *function);
 size_t pt_html_count_that_ran(const pt_function_group *group);
 void pt_html_put_function_list(pt_html_writer *writer, const pt_totals *totals);

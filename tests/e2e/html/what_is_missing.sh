@@ -39,5 +39,5 @@ assert_contains stdout '    5|      0|#define FAIL'
 assert_lacks stdout 'was never'
 
 assert_status 0 proftally report p.profraw --format=cobertura
-assert_contains stdout 'Box&lt;char&gt;::operator Box&lt;T&gt;&lt;int&gt;() const'
-assert_contains stdout 'Box&lt;int&gt;::flagged&lt;...&gt; [_ZN3BoxIiE7flagged'
+assert_contains stdout 'Box&lt;char&gt;::operator Box&lt;int&gt;&lt;int&gt;() const'
+assert_contains stdout 'int Box&lt;int&gt;::flagged&lt;int, 0&gt;(int)'
