@@ -10,8 +10,8 @@ A file depends on another if it includes it, or uses a function or variable that
   their rows name. The runtime takes nothing from src/ but format/.
 - No files depend on each other in a circle.
 - No folder has more than FILE_LIMIT files, and only cli/ and mpi/ print or exit.
-- Outside src/os/, no file of src/ includes a system's header or asks which system it is built for.
-  The compiler refuses the calls beyond ISO C that ISO's own headers can declare.
+- Outside src/os/, no file of src/ includes a system's header, asks which system it is built for, or
+  makes one of the calls that Windows lacks and glibc declares in ISO C's headers.
 """
 
 from __future__ import annotations
@@ -44,6 +44,12 @@ PORTABLE_HEADERS = """assert ctype errno float inttypes limits math stdalign std
     stdbool stddef stdint stdio stdlib string time
     cjson/cJSON dwarf elfutils/libdw gelf ini libdeflate libiberty/demangle md5 mpi
     proftally/proftally regex sqlite3 xxhash zstd zstd_errors""".split()
+UNPORTABLE_CALL = re.compile(
+    r"(?<![\w.>])(?!pt_)(mem(?:mem|rchr|pcpy|ccpy)|stpn?cpy|strn?dup|strnlen|strn?casecmp"
+    r"|strcasestr|strsep|strchrnul|\w+_r|qsort|v?asprintf|dprintf|getline|realpath|(?:un)?setenv"
+    r"|putenv|mk[sd]temp|aligned_alloc|clock_gettime|nanosleep"
+    r"|f(?:re)?open|popen|system|rename|remove|pthread_\w+)\("
+)
 SYSTEM_MACRO = re.compile(r"\b(_WIN\d\d|__(linux|APPLE|FreeBSD|GLIBC|MINGW\d\d|unix)__)\b")
 
 
@@ -161,6 +167,8 @@ def check_portability(tree: Tree) -> Iterator[str]:
             for name in SYSTEM_INCLUDE.findall(code):
                 if name not in PORTABLE_HEADERS:
                     yield f"{file} includes <{name}.h>; use src/os/, or name the library here"
+            for name in UNPORTABLE_CALL.findall(code):
+                yield f"{file} calls {name}; use what src/os/ has in its place"
             for name, _ in SYSTEM_MACRO.findall(code):
                 yield f"{file} tests {name}, but only src/os/ differs between systems"
 

@@ -178,8 +178,8 @@ static void print_warning(void *unused, pt_error *problem) {
 
 static bool terminal_has_colors(void) {
     const char *terminal = getenv("TERM");
-    return pt_is_terminal(PT_STANDARD_OUTPUT) && terminal && strcmp(terminal, "dumb") != 0 &&
-           !getenv("NO_COLOR");
+    return pt_is_terminal(PT_STANDARD_OUTPUT) &&
+           (terminal ? strcmp(terminal, "dumb") != 0 : pt_system.is_windows) && !getenv("NO_COLOR");
 }
 
 static pt_error *dump_inputs(const pt_words *arguments) {

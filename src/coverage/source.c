@@ -23,7 +23,7 @@ static pt_error *read_text(pt_source_text *source, const char *path) {
         source->text.capacity) { /* aligned like the file, which makes reading faster */
         size_t capacity = (size_t)pt_align_up(file.size + file.size / 2 + 1, PT_FILE_ALIGNMENT);
         PT_VECTOR_FREE(&source->text);
-        PT_TRY_ALLOC(source->text.items = aligned_alloc(PT_FILE_ALIGNMENT, capacity));
+        PT_TRY_ALLOC(source->text.items = pt_alloc_aligned(PT_FILE_ALIGNMENT, capacity));
         source->text.capacity = capacity;
     }
     source->text.count = (size_t)file.size;

@@ -9,7 +9,7 @@ static const char *reason_of(const pt_test_answer *answer, uint32_t test) {
 
 static const char *put_text(char **end, const char *text) {
     const char *copy = *end;
-    *end = stpcpy(*end, text) + 1;
+    *end = pt_mempcpy(*end, text, strlen(text) + 1);
     return copy;
 }
 

@@ -1,6 +1,6 @@
 option(PROFTALLY_MPI "Build proftally-mpi if MPI is found" ON)
 # MPI's compiler wrapper describes the build machine's library, which a cross build cannot link.
-if(PROFTALLY_MPI AND (NOT CMAKE_CROSSCOMPILING OR MPI_C_COMPILER))
+if(PROFTALLY_MPI AND NOT WIN32 AND (NOT CMAKE_CROSSCOMPILING OR MPI_C_COMPILER))
   find_package(MPI 3.0 COMPONENTS C)
 endif()
 if(NOT MPI_C_FOUND)

@@ -119,6 +119,8 @@ static pt_error *open_report(const pt_offload_settings *settings, pt_output *out
 
 pt_error *pt_profile_offloading(const char *const *command, const pt_offload_settings *settings,
                                 const pt_messenger *messenger, pt_child_ending *ending) {
+    if (!pt_system.is_linux)
+        return pt_error_new(PT_ERROR_UNSUPPORTED, "the OpenMP profiler runs only on Linux");
     /* Opened first, so that a bad path does not cost a long run. */
     PT_SCOPED(pt_output_free) pt_output output = {0};
     PT_TRY(open_report(settings, &output));

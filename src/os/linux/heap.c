@@ -36,6 +36,8 @@ void *pt_alloc_large(size_t size) {
     return memory;
 }
 
+void *pt_alloc_aligned(size_t alignment, size_t size) { return aligned_alloc(alignment, size); }
+
 size_t pt_best_block_size(void) { return heap_is_huge ? HUGE_PAGE / 2 : HUGE_PAGE; }
 
 /* Address space that the heap sits on is denied to large blocks, which matters under a limit. */

@@ -17,3 +17,9 @@ bool pt_replace(const char *replacement, const char *path) {
     unlink(replacement);
     return true;
 }
+
+bool pt_plain_alias(const char *folder, int descriptor, char alias[PT_PATH_LIMIT]) {
+    (void)folder;
+    snprintf(alias, PT_PATH_LIMIT, "/proc/%d/fd/%d", getpid(), descriptor);
+    return pt_exists(alias);
+}

@@ -14,8 +14,3 @@ bool pt_name_unnamed(int descriptor, const char *path) {
     snprintf(self, sizeof self, "/proc/self/fd/%d", descriptor);
     return linkat(AT_FDCWD, self, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
 }
-
-bool pt_path_of_descriptor(int descriptor, char *path, size_t size) {
-    snprintf(path, size, "/proc/%d/fd/%d", getpid(), descriptor);
-    return pt_exists(path);
-}

@@ -8,7 +8,12 @@
 #include <unistd.h>
 
 const pt_conventions pt_system = {
-    .list_separator = ':', .program_suffix = "", .null_device = "/dev/null"};
+#ifdef __linux__
+    .is_linux = true,
+#endif
+    .list_separator = ':',
+    .program_suffix = "",
+    .null_device = "/dev/null"};
 
 static struct utsname host;
 

@@ -113,12 +113,12 @@ int pt_open_scratch(void);
 /* Renames atomically, over an existing file too. */
 bool pt_replace(const char *replacement, const char *path);
 
-/*
- * What only Linux can do; elsewhere these fail. The first starts a file in `folder` that has no
- * name until the second gives it one. The third writes a path by which children reach a descriptor.
- */
+/* Starts a file in `folder` that has no name until the second call. Only Linux can. */
 int pt_open_unnamed(const char *folder);
 bool pt_name_unnamed(int descriptor, const char *path);
-bool pt_path_of_descriptor(int descriptor, char *path, size_t size);
+
+/* Another path to an open folder, for children, in ASCII without a percent sign; if there is one.
+ */
+bool pt_plain_alias(const char *folder, int descriptor, char alias[PT_PATH_LIMIT]);
 
 #endif

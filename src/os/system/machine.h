@@ -8,8 +8,9 @@
 #include <time.h>
 
 typedef struct {
-    bool is_windows;     /* paths have drives, take either slash and ignore case, as variables do */
-    char list_separator; /* between the folders in PATH */
+    bool is_windows; /* paths have drives, take either slash and ignore case, as variables do */
+    bool is_linux;
+    char list_separator;        /* between the folders in PATH */
     const char *program_suffix; /* ".exe" or "" */
     const char *null_device;
 } pt_conventions;
@@ -47,6 +48,9 @@ void pt_tune_heap(void);
  * than reading a cached file into it, and huge pages remove most of that.
  */
 void *pt_alloc_large(size_t size);
+
+/* malloc, aligned only where that is faster. `size` is a multiple of `alignment`. */
+void *pt_alloc_aligned(size_t alignment, size_t size);
 
 /* The size in which to ask for memory that will be divided up. */
 size_t pt_best_block_size(void);

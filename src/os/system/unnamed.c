@@ -3,26 +3,15 @@
 
 #include <errno.h>
 
-static bool refuse(void) {
-    errno = ENOSYS;
-    return false;
-}
-
 int pt_open_unnamed(const char *folder) {
     (void)folder;
-    refuse();
+    errno = ENOSYS;
     return -1;
 }
 
 bool pt_name_unnamed(int descriptor, const char *path) {
     (void)descriptor;
     (void)path;
-    return refuse();
-}
-
-bool pt_path_of_descriptor(int descriptor, char *path, size_t size) {
-    (void)descriptor;
-    (void)size;
-    *path = '\0';
-    return refuse();
+    errno = ENOSYS;
+    return false;
 }

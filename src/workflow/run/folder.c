@@ -149,12 +149,23 @@ void pt_run_folder_close(pt_run_folder *folder) {
     pt_arena_free(&folder->arena);
 }
 
+/*
+ * A pattern cannot spell a percent sign, and Jenkins puts them in the names of workspaces. On
+ * Windows, LLVM's runtime reads it in a code page that has few letters beyond ASCII.
+ */
+static bool is_awkward(const char *path) {
+    while (*path && *path != '%' && !(pt_system.is_windows && (uint8_t)*path > '~'))
+        path++;
+    return *path;
+}
+
 pt_error *pt_add_run_variables(pt_run_folder *folder, bool by_build_id, pt_words *variables) {
     pt_arena *arena = &folder->arena;
-    /* A pattern cannot spell a percent sign, and Jenkins puts them in the names of workspaces. */
-    char alias[64];
-    const char *place = strchr(folder->own.folder, '%') ? alias : folder->own.folder;
-    if (place == alias && !pt_path_of_descriptor(folder->descriptor, alias, sizeof alias))
+    char alias[PT_PATH_LIMIT];
+    const char *place = folder->own.folder;
+    if (is_awkward(place) && pt_plain_alias(place, folder->descriptor, alias))
+        place = alias;
+    if (strchr(place, '%'))
         return pt_error_advise(
             pt_error_in_file(
                 pt_error_new(PT_ERROR_UNSUPPORTED,

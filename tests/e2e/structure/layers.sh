@@ -41,6 +41,7 @@ refused "runtime/core/d.c may not depend on src/low/low.h" runtime/core/d.c '#in
 refused "disagree about src/low/inner/" src/low/inner/e.c ''
 refused "src/high/e.c uses stderr" src/high/e.c 'void pt_e(void) { fflush(stderr); }'
 refused "src/high/e.c includes <unistd.h>" src/high/e.c '#include <unistd.h>'
+refused "src/high/e.c calls strndup" src/high/e.c 'char *pt_e(void) { return strndup("", 0); }'
 refused "src/high/e.c tests _WIN32" src/high/e.c '#ifdef _WIN32' '#endif'
 
 fresh_tree

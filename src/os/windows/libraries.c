@@ -1,4 +1,4 @@
-/* For static programs, and for Windows, where no library that we would load exists. */
+/* The one library that the tools load, libdebuginfod, does not exist on Windows. */
 #include "os/system/machine.h"
 
 void *pt_load_library(const char *name) {
