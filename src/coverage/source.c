@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/output.h"
 #include "base/text.h"
+#include "coverage/language.h"
 #include "os/file.h"
 
 #include <errno.h>
@@ -31,9 +32,21 @@ static pt_error *read_text(pt_source_text *source, const char *path) {
     return pt_file_read_at(&file, 0, source->text.items, source->text.count);
 }
 
+/* Clang ends a line at a CR without an LF too. rustc and git do not. */
+static pt_error *replace_lone_returns(pt_source_text *source) {
+    char *text = source->text.items, *end = text + source->text.count;
+    for (char *at = text; (at = memchr(at, '\r', (size_t)(end - at))); at++)
+        if (at[1] != '\n') {
+            PT_TRY_ALLOC(PT_PUSH(&source->lone_returns, (uint32_t)(at - text)));
+            *at = '\n';
+        }
+    return NULL;
+}
+
 pt_error *pt_source_read_path(pt_source_text *source, const char *path) {
-    source->line_starts.count = source->line_count = 0;
+    source->line_starts.count = source->lone_returns.count = source->line_count = 0;
     PT_TRY(pt_error_in_file(read_text(source, path), path));
+    PT_TRY(pt_language_of(path) == PT_LANGUAGE_C ? replace_lone_returns(source) : NULL);
     return pt_source_find_lines(source);
 }
 
@@ -134,6 +147,7 @@ pt_error *pt_source_hash(const pt_source_text *source, uint64_t *hash) {
 void pt_source_free(pt_source_text *source) {
     PT_VECTOR_FREE(&source->text);
     PT_VECTOR_FREE(&source->line_starts);
+    PT_VECTOR_FREE(&source->lone_returns);
     source->line_count = 0;
 }
 

@@ -9,6 +9,7 @@ typedef struct pt_source_text {
     PT_VECTOR(char) text;            /* a NUL follows it */
     PT_VECTOR(uint32_t) line_starts; /* one more than there are lines */
     uint32_t line_count;
+    PT_VECTOR(uint32_t) lone_returns; /* where a CR ended a line; the text has an LF there */
 } pt_source_text;
 
 /* The path must lead to a regular file. */

@@ -137,5 +137,5 @@ pt_error *pt_git_edited_files(const char *folder, int64_t since, pt_output *path
                          WORDS("log", "--format=", "--no-show-signature", "--name-only", "-z",
                                "--relative", "--min-parents=1", option, "HEAD", "--"),
                          "", paths));
-    return pt_git_untracked_files(folder, paths);
+    return pt_output_finish(paths);
 }

@@ -19,7 +19,7 @@ pt_error *pt_git_worktrees(const char *folder, pt_arena *arena, pt_words *roots)
 /* The commit that is checked out, or NULL if git cannot say. */
 const char *pt_git_commit(const char *folder, pt_arena *arena);
 
-/* Likewise those files, the modified ones, and those in commits after `since`, a time in seconds.
+/* The modified files, and those in commits after `since`, a time in seconds. Each ends with a NUL.
  */
 pt_error *pt_git_edited_files(const char *folder, int64_t since, pt_output *paths);
 

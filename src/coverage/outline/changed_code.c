@@ -30,6 +30,9 @@ pt_error *pt_add_changed_source(pt_changed_code *code, const char *path, bool *d
     if (!source->change) {
         source->change = pt_find_change(code->changes, path);
         PT_TRY(pt_read_outline(code, source));
+        if (source->change)
+            pt_split_at_lone_returns((pt_changed_file *)source->change,
+                                     &source->outline.marks.source);
         PT_SCOPED(pt_vector_release) pt_placed_uses uses = {0};
         PT_TRY(list_changed_uses(source, &uses));
         code->may_reach_others |= uses.count || changes_macro(source);

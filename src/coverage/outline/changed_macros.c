@@ -1,7 +1,7 @@
 /*
  * A macro's own lines never run; its uses do. So the lines that use a changed macro count as
- * changed. Clang's mappings show most uses. They lack those in another macro's arguments and outside
- * functions, and Rust's lack all, so a macro with none there is looked for by its name.
+ * changed. Clang's mappings show most uses. They lack those in another macro's arguments and
+ * outside functions, and Rust's lack all, so a macro with none there is looked for by its name.
  */
 #include "coverage/outline/definitions.h"
 #include "coverage/outline/sources.h"
@@ -54,20 +54,6 @@ static pt_error *follow(follower *self, pt_outlined_source *source, const pt_mac
     return NULL;
 }
 
-static const pt_macro *macro_at(const pt_outline *outline, uint32_t line) {
-    size_t first = 0;
-    for (size_t end = outline->macros.count; first < end;) {
-        size_t middle = (first + end) / 2;
-        if (outline->macros.items[middle].lines.last < line)
-            first = middle + 1;
-        else
-            end = middle;
-    }
-    return first < outline->macros.count && outline->macros.items[first].lines.first <= line
-               ? &outline->macros.items[first]
-               : NULL;
-}
-
 static pt_error *reach(pt_outlined_source *source, uint32_t line) {
     const pt_line_ranges *reached = &source->reached;
     bool is_repeated = reached->count && pt_range_holds(reached->items[reached->count - 1], line);
@@ -80,12 +66,13 @@ static pt_error *find_mapped_uses(follower *self, const pt_outlined_source *sour
     const pt_source_file *file = source->file;
     for (const pt_part_use *use = file->uses; use < file->uses + file->use_count; use++) {
         const pt_macro *macro =
-            use->region_count ? macro_at(&source->outline, use->regions->start.line) : NULL;
+            use->region_count ? pt_macro_at(&source->outline, use->regions->start.line) : NULL;
         uint32_t index;
         if (!macro || !pt_map_get(&self->by_address, (uintptr_t)macro, &index) || index < first)
             continue;
         const pt_coverage_function *function = self->coverage->functions.items[use->function];
-        pt_outlined_source *user = pt_known_source(self->code, pt_function_file(function)->local_path);
+        pt_outlined_source *user =
+            pt_known_source(self->code, pt_function_file(function)->local_path);
         note_as_used(self, index);
         if (!user || !user->file)
             continue;
@@ -103,17 +90,22 @@ static bool is_annotation(pt_token word) {
            (pt_consume_prefix(&name, "__") && !pt_consume_prefix(&name, "builtin_"));
 }
 
-/* As opposed to a constant, a type or an attribute. */
+/* As opposed to a constant, a row of a table, a type or an attribute. */
 static bool is_code(const followed_macro *followed) {
     pt_lexer lexer = pt_outline_lexer(&followed->source->outline, followed->macro->body);
     lexer.is_in_directive = true;
-    const char *operators = followed->macro->has_parameters ? "?=+-*/%&|^<>![" : "?";
+    const pt_macro *macro = followed->macro;
+    if (!lexer.is_rust && pt_is_sign(pt_peek_token(lexer), "{") &&
+        !pt_contains(macro->body, pt_string_of(";")))
+        return false;
+    const char *operators = macro->has_parameters ? "?=+-*/%&|^<>![" : "?";
     for (pt_token token; !lexer.is_rust && (token = pt_next_token(&lexer)).kind != PT_TOKEN_END;) {
         bool is_call = token.kind == PT_TOKEN_WORD && pt_take_sign(&lexer, "(");
         if ((is_call && is_annotation(token)) ||
             (pt_is_sign(token, "[") && pt_is_sign(pt_peek_token(lexer), "[")))
             pt_skip_brackets(&lexer);
-        else if (is_call || pt_is_sign(token, operators) ||
+        else if ((is_call && (macro->has_parameters || !pt_is_in_capitals(token.text))) ||
+                 pt_is_sign(token, operators) ||
                  pt_is_word(token, " do return goto break continue throw "))
             return true;
     }
@@ -139,15 +131,16 @@ static pt_error *take_named_use(follower *self, search *place, const char *at, s
     const pt_outline *outline = &source->outline;
     followed_macro followed = self->macros.items[index];
     if (source != followed.source && !pt_is_header(followed.source->path) &&
-        pt_language_of(followed.source->path) == PT_LANGUAGE_C)
+        !pt_is_header(source->path) && pt_language_of(followed.source->path) == PT_LANGUAGE_C)
         return NULL;
     uint32_t line = pt_outline_line(outline, at);
-    const pt_macro *outer = macro_at(outline, line);
+    const pt_macro *outer = pt_macro_at(outline, line);
     if (outer)
         return outer->name.data == at ? NULL : follow(self, source, outer, index);
 
     const pt_definitions *functions = &outline->functions;
-    while (place->function < functions->count && functions->items[place->function].lines.last < line)
+    while (place->function < functions->count &&
+           functions->items[place->function].lines.last < line)
         place->function++;
     if (place->function == functions->count || functions->items[place->function].body.data > at) {
         const pt_outer_use *use = outer_use_at(outline, &place->use, line);

@@ -64,14 +64,14 @@ static uint64_t key_of(pt_string name) { return pt_hash(name.data, name.size); }
 static pt_error *index_source(matcher *self, pt_outlined_source *source) {
     const pt_outline *outline = &source->outline;
     for (size_t i = 0; i < outline->macros.count; i++)
-        PT_TRY_ALLOC(pt_map_add(&self->macros_by_name, key_of(outline->macros.items[i].name),
-                                self->macros.count) &&
-                     PT_PUSH(&self->macros,
-                             (known_macro){source, .macro = &outline->macros.items[i]}));
-    for (size_t i = 0; i < outline->uses.count; i++)
         PT_TRY_ALLOC(
-            pt_map_add(&self->uses_by_name, key_of(outline->uses.items[i].name), self->uses.count) &&
-            PT_PUSH(&self->uses, &outline->uses.items[i]));
+            pt_map_add(&self->macros_by_name, key_of(outline->macros.items[i].name),
+                       self->macros.count) &&
+            PT_PUSH(&self->macros, (known_macro){source, .macro = &outline->macros.items[i]}));
+    for (size_t i = 0; i < outline->uses.count; i++)
+        PT_TRY_ALLOC(pt_map_add(&self->uses_by_name, key_of(outline->uses.items[i].name),
+                                self->uses.count) &&
+                     PT_PUSH(&self->uses, &outline->uses.items[i]));
     return NULL;
 }
 
@@ -134,10 +134,11 @@ static size_t score(const word_list *words, pt_string name) {
     size_t sum = 0;
     for (size_t i = 0; i < words->count; i++)
         if (spells_part_of(words->items[i], name))
-            sum += pt_is_listed(" bool char const double float int long short signed unsigned void ",
-                                words->items[i])
-                       ? KEYWORD_SCORE
-                       : NAME_SCORE + words->items[i].size;
+            sum +=
+                pt_is_listed(" bool char const double float int long short signed unsigned void ",
+                             words->items[i])
+                    ? KEYWORD_SCORE
+                    : NAME_SCORE + words->items[i].size;
     return sum;
 }
 
@@ -171,9 +172,9 @@ static pt_error *choose(matcher *self, const known_macro *known,
     bool is_narrowed = false;
     for (size_t i = 0; i < source->narrowed.count; i++)
         is_narrowed |= source->narrowed.items[i].first == known->macro->lines.first;
-    PT_TRY_ALLOC((is_narrowed || PT_PUSH(&source->narrowed, known->macro->lines)) &&
-                 PT_PUSH(&source->reached,
-                         (pt_line_range){function->start.line, function->end_line}));
+    PT_TRY_ALLOC(
+        (is_narrowed || PT_PUSH(&source->narrowed, known->macro->lines)) &&
+        PT_PUSH(&source->reached, (pt_line_range){function->start.line, function->end_line}));
     PT_TRY_ALLOC(pt_map_get(&source->chosen, function->index, &(uint32_t){0}) ||
                  pt_map_add(&source->chosen, function->index, 0));
     return NULL;
@@ -208,8 +209,17 @@ static pt_error *choose_functions(matcher *self, const known_macro *known) {
     return NULL;
 }
 
+/* Which rule of a Rust macro applies is not worked out, so only one with a single rule is sure. */
+static bool has_several_rules(pt_lexer body) {
+    size_t count = 0;
+    pt_next_token(&body);
+    for (pt_token token; body.is_rust && (token = pt_next_token(&body)).kind != PT_TOKEN_END;)
+        count += pt_is_sign(token, "([{") && pt_skip_brackets(&body);
+    return count > 2; /* a pattern and what it stands for */
+}
+
 /* Goes through each macro that the text names, and those that it names in turn. */
-static pt_error *expand(matcher *self, pt_lexer text, unsigned depth) {
+static pt_error *expand(matcher *self, pt_lexer text, unsigned depth, bool is_sure) {
     for (pt_token token; (token = pt_next_token(&text)).kind != PT_TOKEN_END;) {
         pt_map_search found = pt_map_find(&self->macros_by_name, key_of(token.text));
         for (uint32_t i; pt_map_next(&found, &i);) {
@@ -221,10 +231,13 @@ static pt_error *expand(matcher *self, pt_lexer text, unsigned depth) {
                 continue;
             known->last_use = self->placed.use;
             PT_TRY(known->is_studied ? NULL : study(self, known));
-            self->should_define |= known->defines_functions && !known->macro->is_conditional;
-            self->should_define |= known->functions.count != 0;
+            bool stays_sure = is_sure && !has_several_rules(lexer_in(known));
+            self->should_define |= (stays_sure || self->placed.use->is_conditional) &&
+                                   (known->functions.count ||
+                                    (known->defines_functions && !known->macro->is_conditional));
             PT_TRY(known->functions.count ? choose_functions(self, known) : NULL);
-            PT_TRY(depth < NESTING_LIMIT ? expand(self, lexer_in(known), depth + 1) : NULL);
+            PT_TRY(depth < NESTING_LIMIT ? expand(self, lexer_in(known), depth + 1, stays_sure)
+                                         : NULL);
         }
     }
     return NULL;
@@ -235,10 +248,10 @@ static pt_error *follow_use(matcher *self, const pt_coverage *coverage, pt_place
     self->placed = placed;
     self->words = words_of(use);
     self->has_rivals = self->should_define = self->has_functions = false;
-    const char *end =
-        use->arguments.size ? use->arguments.data + use->arguments.size : use->name.data + use->name.size;
+    const char *end = use->arguments.size ? use->arguments.data + use->arguments.size
+                                          : use->name.data + use->name.size;
     pt_string text = {use->name.data, (size_t)(end - use->name.data)};
-    PT_TRY(expand(self, pt_outline_lexer(&placed.source->outline, text), 0));
+    PT_TRY(expand(self, pt_outline_lexer(&placed.source->outline, text), 0, true));
     bool is_measured = self->has_functions || !self->should_define;
     /* GCC maps such functions at the use, and rustc those whose bodies are arguments. */
     PT_TRY(is_measured ? NULL : pt_is_measured(placed.source, coverage, use->lines, &is_measured));

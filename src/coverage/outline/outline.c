@@ -152,8 +152,8 @@ static pt_error *read_outer_word(walk *self, pt_token name) {
     if (ahead.is_rust)
         pt_take_sign(&ahead, "!");
     pt_token open = pt_peek_token(ahead);
-    pt_outer_use use = {name.text,
-                        .is_conditional = self->conditional_from || name.text.data < self->end_of_cfg};
+    pt_outer_use use = {name.text, .is_conditional =
+                                       self->conditional_from || name.text.data < self->end_of_cfg};
     if (pt_take_sign(&ahead, ahead.is_rust ? "([{" : "(") && pt_skip_brackets(&ahead))
         use.arguments = pt_text_up_to(open, &ahead);
     /* The head of a function, as in TEST(a, b) { ... }, or a name in a list. */
@@ -178,7 +178,8 @@ static pt_error *read_token(walk *self, pt_token token) {
         return read_directive(self, token);
     if (is_rust && pt_is_sign(token, "#"))
         return read_cfg(self, is_in_function);
-    if (is_rust && pt_is_word(token, " macro_rules ") && pt_take_macro_rules(&self->lexer, &macro)) {
+    if (is_rust && pt_is_word(token, " macro_rules ") &&
+        pt_take_macro_rules(&self->lexer, &macro)) {
         macro.lines = lines_of(outline, pt_text_up_to(token, &self->lexer));
         PT_TRY_ALLOC(PT_PUSH(&outline->macros, macro));
     } else if (is_in_function && !is_rust) {
@@ -230,4 +231,18 @@ bool pt_has_functions(const pt_outline *outline) {
         if (!outline->functions.items[i].is_excluded)
             return true;
     return false;
+}
+
+const pt_macro *pt_macro_at(const pt_outline *outline, uint32_t line) {
+    size_t first = 0;
+    for (size_t end = outline->macros.count; first < end;) {
+        size_t middle = (first + end) / 2;
+        if (outline->macros.items[middle].lines.last < line)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    return first < outline->macros.count && outline->macros.items[first].lines.first <= line
+               ? &outline->macros.items[first]
+               : NULL;
 }

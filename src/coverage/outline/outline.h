@@ -50,6 +50,15 @@ void pt_outline_free(pt_outline *outline);
 /* Whether there is one that is not excluded. */
 bool pt_has_functions(const pt_outline *outline);
 
+/* The one whose definition holds the line, or NULL. */
+const pt_macro *pt_macro_at(const pt_outline *outline, uint32_t line);
+
+/*
+ * namesake.c. Whether the model's functions and macros of `file` are those of another text, though
+ * they may stand at the same places.
+ */
+bool pt_is_namesake(const pt_outline *outline, const pt_source_file *file);
+
 static inline pt_lexer pt_outline_lexer(const pt_outline *outline, pt_string text) {
     return pt_lexer_on(text, pt_language_of(outline->file.path) == PT_LANGUAGE_RUST);
 }

@@ -150,9 +150,10 @@ static pt_error *compare_digest(void *context, pt_string compiled, uint64_t dige
         return NULL;
     bool is_first = !found->digest;
     if (is_first) {
-        PT_SCOPED(pt_source_free) pt_source_text source = {0};
-        PT_TRY(pt_source_read(&source, found->file));
-        found->digest = pt_md5(pt_source_whole(&source));
+        PT_SCOPED(pt_arena_free) pt_arena scratch = {0};
+        pt_bytes contents;
+        PT_TRY(pt_read_file(found->file->local_path, &scratch, &contents));
+        found->digest = pt_md5(pt_string_of_bytes(contents));
     }
     settle(found, digest != found->digest || (!is_first && found->file->has_changed));
     return NULL;
@@ -182,6 +183,10 @@ static pt_error *consult_times(inquiry *self, bool all_are_newer) {
         return NULL;
     PT_SCOPED(pt_output_free) pt_output edited = {0};
     pt_error *no_git = pt_git_edited_files(self->options->root, built / 1000000000, &edited);
+    if (self->options->untracked)
+        pt_put_string(&edited, pt_output_text(self->options->untracked));
+    else if (!no_git)
+        no_git = pt_git_untracked_files(self->options->root, &edited);
     if (no_git) {
         pt_error_free(no_git);
         for (suspect *next = self->suspects.items;
@@ -189,6 +194,7 @@ static pt_error *consult_times(inquiry *self, bool all_are_newer) {
             next->file->has_changed |= next->is_newer && !next->is_settled && !all_are_newer;
         return NULL;
     }
+    PT_TRY(pt_output_finish(&edited));
     for (pt_string rest = pt_output_text(&edited), name; pt_split(rest, '\0', &name, &rest);) {
         self->path.size = 0;
         pt_putf(&self->path, "%s%s", self->options->root, name.data);

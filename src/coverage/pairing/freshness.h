@@ -14,6 +14,7 @@ typedef struct {
     const char *root;                   /* of the project */
     const char *profile_folder;         /* where a run may have noted its sources, or NULL */
     bool checks_all;                    /* also files that are older than their binaries */
+    const pt_output *untracked;         /* if git has listed those files already */
 } pt_freshness_options;
 
 /*

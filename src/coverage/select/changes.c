@@ -8,7 +8,8 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "coverage/select/lexer.h"
+#include "coverage/language.h"
+#include "coverage/select/build_folder.h"
 #include "os/file.h"
 #include "os/folder.h"
 #include "os/git.h"
@@ -98,29 +99,25 @@ pt_error *pt_changes_load(pt_changes *changes, const char *diff_path, const pt_p
     return index_files(changes);
 }
 
-/* The folder of a build that holds `path`, or an empty text. Its sources are generated. */
-static pt_string find_build_folder(const char *root, pt_string path) {
-    static const char *const marks[] = {"CMakeCache.txt", "CACHEDIR.TAG", "build.ninja",
-                                        "config.status", "cmake.check_cache"};
-    for (pt_string folder = pt_folder_of(path); folder.size;
-         folder = pt_folder_of((pt_string){folder.data, folder.size - 1}))
-        for (size_t i = 0; i < PT_COUNT_OF(marks); i++) {
-            char mark[PT_PATH_LIMIT];
-            snprintf(mark, sizeof mark, "%s%.*s%s", root, PT_STRING_ARGS(folder), marks[i]);
-            if (pt_is_regular_file(mark))
-                return folder;
-        }
-    return (pt_string){0};
-}
-
+/* The sources in a build's folder are generated, unless that is the project's own. */
 static pt_error *add_untracked_files(pt_changes *changes) {
     const char *root = changes->project->root;
-    PT_SCOPED(pt_output_free) pt_output untracked = {0};
-    PT_TRY(pt_git_untracked_files(root, &untracked));
+    size_t root_size = strlen(root);
+    PT_TRY(pt_git_untracked_files(root, &changes->untracked));
+    changes->knows_untracked = true;
+    PT_SCOPED(pt_output_free) pt_output folder = {0};
     pt_string build = {0};
-    for (pt_string rest = pt_output_text(&untracked), path; pt_split(rest, '\0', &path, &rest);) {
-        if ((build.size && pt_is_in_folder(path, build)) ||
-            (build = find_build_folder(root, path)).size)
+    for (pt_string rest = pt_output_text(&changes->untracked), path;
+         pt_split(rest, '\0', &path, &rest);) {
+        if (build.size && pt_is_in_folder(path, build))
+            continue;
+        folder.size = 0;
+        pt_putf(&folder, "%s%.*s", root, PT_STRING_ARGS(pt_folder_of(path)));
+        PT_TRY(pt_output_finish(&folder));
+        size_t size =
+            pt_find_build_folder((pt_string){folder.data, folder.size - 1}, root_size).size;
+        build = (pt_string){path.data, size ? size + 1 - root_size : 0};
+        if (build.size)
             continue;
         changes->is_empty &= pt_language_of(path.data) == PT_LANGUAGE_OTHER;
         PT_TRY(pt_diff_add_new_file(&changes->diff, path));
@@ -152,6 +149,7 @@ void pt_changes_free(pt_changes *changes) {
     pt_diff_free(&changes->diff);
     PT_VECTOR_FREE(&changes->unseen_folders);
     pt_map_free(&changes->by_name);
+    pt_output_free(&changes->untracked);
 }
 
 static bool ends_with_path(const char *path, const char *tail) {

@@ -16,6 +16,8 @@ typedef struct {
     pt_words unseen_folders;        /* absolute; changed submodules whose lines it lacks */
     pt_map by_name;                 /* indexes diff.files by the last part of their paths */
     struct pt_file_identity *found; /* by file of the diff */
+    bool knows_untracked;
+    pt_output untracked; /* as pt_git_untracked_files gave them */
 } pt_changes;
 
 /* The path "-" is standard input. */

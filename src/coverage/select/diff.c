@@ -309,6 +309,19 @@ pt_error *pt_diff_add_new_file(pt_diff *diff, pt_string path) {
     return NULL;
 }
 
+void pt_split_at_lone_returns(pt_changed_file *file, const pt_source_text *source) {
+    pt_diff_run *run = file->runs.items, *last = run + file->runs.count - 1;
+    uint64_t lines_before = 0;
+    for (size_t i = 0; i < source->lone_returns.count; i++) {
+        const char *at = source->text.items + source->lone_returns.items[i];
+        uint32_t line = pt_source_position(source, at).line;
+        for (; run < last && lines_before + run->count < line; run++)
+            lines_before += run->count;
+        run->count += run < last;
+        run->text_hash = 0;
+    }
+}
+
 bool pt_adds_lines(const pt_changed_file *file) {
     for (size_t i = 0; i < file->runs.count && !file->is_gone; i++)
         if (!file->runs.items[i].old_line)

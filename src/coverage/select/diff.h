@@ -42,6 +42,9 @@ pt_error *pt_diff_parse(pt_bytes text, pt_diff *diff);
 /* Notes a file of which every line is new. */
 pt_error *pt_diff_add_new_file(pt_diff *diff, pt_string path);
 
+/* Renumbers the lines of the new version as `source` has them, where a lone CR ends one too. */
+void pt_split_at_lone_returns(pt_changed_file *file, const pt_source_text *source);
+
 bool pt_adds_lines(const pt_changed_file *file);
 
 /* Set `file`, zero the rest, and ask about ranges in order. */

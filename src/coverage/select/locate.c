@@ -201,6 +201,13 @@ pt_error *pt_list_files_ending(pt_locator *locator, const char *tail, pt_words *
     return NULL;
 }
 
+bool pt_is_doubtful_guess(const pt_locator *locator, const char *path) {
+    for (size_t i = 0; i < locator->guesses.count && locator->has_local_source; i++)
+        if (strcmp(locator->answers.values.items[locator->guesses.items[i].answer], path) == 0)
+            return true;
+    return false;
+}
+
 bool pt_withdraw_guesses(pt_locator *locator, const char *path) {
     bool found = false;
     for (size_t i = 0; i < locator->guesses.count && locator->has_local_source; i++) {

@@ -43,6 +43,9 @@ pt_error *pt_locate_source(pt_locator *locator, const char *path, const char **f
 /* Appends the files whose paths in the project end with `tail`, as those paths. Not thread-safe. */
 pt_error *pt_list_files_ending(pt_locator *locator, const char *tail, pt_words *paths);
 
+/* Whether the next would find anything. */
+bool pt_is_doubtful_guess(const pt_locator *locator, const char *path);
+
 /*
  * In a project that was built in place, a path from elsewhere whose mapping does not fit `path` is
  * another project's file. True if one was taken for `path`, and no longer is.

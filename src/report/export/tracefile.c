@@ -3,7 +3,9 @@
  * true, but break three of them:
  *
  *   - A function that never ran has no line that did. A lambda's first line belongs to its caller
- *     too, so such a function is given only its own lines.
+ *     too, so a function is given only its own lines. One that has none is given those of the
+ *     function around it, and lcov takes the two for one. This does not depend on the counts, since
+ *     `lcov -a` refuses files that place a function differently.
  *   - A line that never ran has no outcome that did. An untaken `case` has its "no" counted.
  *   - A line that ran and has outcomes has one that ran. The `if` of an `} else if` may not have.
  *
@@ -28,13 +30,25 @@ typedef struct {
 
 typedef PT_VECTOR(pt_outcome_row) outcome_list;
 
-/* With no line of its own, the range is empty: it ends on the line before its first. */
-static pt_line_range own_lines(const pt_line_table *table, const pt_function_row *function) {
+typedef struct {
+    pt_line_range lines;
+    size_t owner; /* whose lines it is given; mostly itself */
+    bool ran;     /* it, or one that is given its lines */
+} function_place;
+
+static bool has_row(const pt_line_table *table, pt_line_range range, bool that_ran) {
     const pt_line_row *rows = table->lines.items;
-    pt_line_range range = {function->first_line, function->function->end_line};
+    for (size_t row = pt_first_row_from(table, range.first);
+         row < table->lines.count && rows[row].line <= range.last; row++)
+        if (!that_ran || rows[row].count)
+            return true;
+    return false;
+}
+
+/* The first lines in `range` that never ran. With none, it ends on the line before its first. */
+static pt_line_range lines_that_never_ran(const pt_line_table *table, pt_line_range range) {
+    const pt_line_row *rows = table->lines.items;
     size_t row = pt_first_row_from(table, range.first), count = table->lines.count;
-    if (function->count && row < count)
-        return range;
     while (row < count && rows[row].line <= range.last && rows[row].count)
         row++;
     if (row == count || rows[row].line > range.last) {
@@ -50,14 +64,50 @@ static pt_line_range own_lines(const pt_line_table *table, const pt_function_row
     return range;
 }
 
+static void place_functions(const pt_line_table *table, function_place *places) {
+    const pt_function_row *rows = table->functions.items;
+    for (size_t i = 0, outer = 0; i < table->functions.count; i++) {
+        pt_line_range own = {rows[i].first_line, rows[i].function->end_line};
+        size_t owner = i;
+        if (i == 0 || own.first > rows[outer].function->end_line) {
+            outer = i;
+        } else if (rows[i].function->start.column == rows[i - 1].function->start.column &&
+                   own.first == rows[i - 1].first_line) { /* one macro defines both */
+            owner = places[i - 1].owner;
+        } else {
+            bool is_inside = own.last <= rows[outer].function->end_line;
+            own = (pt_line_range){own.first + 1, own.last - is_inside};
+            owner = has_row(table, own, false) ? i : outer;
+            outer = is_inside || owner != i ? outer : i;
+        }
+        places[i] = (function_place){own, owner, false};
+        places[owner].ran |= rows[i].count != 0;
+    }
+}
+
+/* The counts have the last word, as when a lambda's own lines are all under an `if`. */
+static pt_line_range agreeing_lines(const pt_line_table *table, const function_place *place,
+                                    const pt_function_row *row) {
+    pt_line_range whole = {row->first_line, row->function->end_line};
+    if (!place->ran)
+        return lines_that_never_ran(table, place->lines);
+    if (has_row(table, place->lines, true))
+        return place->lines;
+    return row->count && pt_first_row_from(table, whole.first) < table->lines.count
+               ? whole
+               : lines_that_never_ran(table, whole);
+}
+
 /* lcov takes the functions that start on one line for one, which ran if any did. */
 static pt_error *put_functions(pt_output *output, const pt_line_table *table) {
     const pt_function_row *rows = table->functions.items;
     size_t count = table->functions.count;
     PT_SCOPED(pt_free_pointer) pt_keyed *order = calloc(count + 1, sizeof *order);
-    PT_TRY_ALLOC(order);
+    PT_SCOPED(pt_free_pointer) function_place *places = calloc(count + 1, sizeof *places);
+    PT_TRY_ALLOC(order && places);
+    place_functions(table, places);
     for (size_t i = 0; i < count; i++) {
-        pt_line_range range = own_lines(table, &rows[i]);
+        pt_line_range range = agreeing_lines(table, &places[places[i].owner], &rows[i]);
         order[i] = (pt_keyed){
             (uint64_t)range.first << 32 | (rows[i].count ? 0 : 1U << 31) | range.last, i};
     }

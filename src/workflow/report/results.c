@@ -79,10 +79,12 @@ static void forget_changed_versions(pt_coverage *coverage) {
 
 static pt_error *check_freshness(const loader *self, pt_coverage *coverage) {
     const pt_report_inputs *inputs = self->inputs;
+    const pt_changes *changes = &self->sources->changes;
     pt_coverage_options options = pt_project_options(self->sources);
     PT_TRY(pt_find_changed_sources(
         coverage, &(pt_freshness_options){inputs->pairing, &options, self->sources->project.root,
-                                          inputs->profile_folder, self->sources->has_diff}));
+                                          inputs->profile_folder, self->sources->has_diff,
+                                          changes->knows_untracked ? &changes->untracked : NULL}));
     forget_changed_versions(coverage);
     return inputs->notes_sources
                ? pt_note_sources(coverage, inputs->pairing, inputs->profile_folder)
@@ -105,8 +107,7 @@ static pt_error *load_profiles(loader *self) {
                                      .keep_function = sources->is_refused ? keep_function : NULL};
     /* Only their names tell apart the functions that one macro defines. */
     bool needs_names = sources->wants_details || sources->is_refused || !options.llvm_totals ||
- sources->changed_code.may_reach_others ||
-                       inputs->tests.starts.count;
+                       sources->changed_code.may_reach_others || inputs->tests.starts.count;
     PT_SCOPED(pt_mapping_free) pt_coverage_mapping *mapping = pt_mapping_new(
         &(pt_mapping_options){.threads = options.model.threads, .skip_names = !needs_names});
     PT_TRY_ALLOC(mapping);
@@ -184,9 +185,12 @@ static pt_error *load_tracefiles(loader *self) {
 static pt_error *load_parts(loader *self) {
     const pt_report_inputs *inputs = self->inputs;
     pt_report_sources *sources = self->sources;
-    if (inputs->pairing)
+    bool has_erred = false;
+    if (inputs->pairing) {
         PT_TRY(load_profiles(self));
-    if (inputs->pairing && pt_sources_reconsider(sources, &self->parts.items[0].coverage)) {
+        PT_TRY(pt_sources_reconsider(sources, &self->parts.items[0].coverage, &has_erred));
+    }
+    if (has_erred) {
         free_parts(self);
         PT_TRY(load_profiles(self));
     }

@@ -1,6 +1,7 @@
 #include "workflow/report/sources.h"
 
 #include "base/path.h"
+#include "coverage/outline/outline.h"
 #include "coverage/pairing/freshness.h"
 #include "os/parallel.h"
 #include "report/demangle.h"
@@ -11,8 +12,8 @@ static pt_error *note_what_outputs_need(pt_report_sources *sources) {
     PT_SCOPED(pt_vector_release) pt_report_outputs outputs = {0};
     PT_TRY(pt_list_outputs(settings, &outputs));
     sources->wants_details = settings->for_any_format || settings->baseline ||
-                           settings->rules.functions.count || settings->output.hot_count ||
-                           settings->output.show_instantiations;
+                             settings->rules.functions.count || settings->output.hot_count ||
+                             settings->output.show_instantiations;
     for (size_t i = 0; i < outputs.count; i++) {
         int format = outputs.items[i].format;
         sources->wants_snapshot |= format == PT_REPORT_SNAPSHOT;
@@ -197,17 +198,31 @@ pt_error *pt_sources_mark(pt_report_sources *sources, pt_coverage *coverage) {
     return pt_mark_files(coverage, mark_file, sources);
 }
 
-bool pt_sources_reconsider(pt_report_sources *sources, const pt_coverage *coverage) {
-    bool has_erred = false;
-    for (size_t i = 0; i < coverage->files.count; i++)
-        if (coverage->files.items[i]->has_changed)
-            has_erred |= pt_withdraw_guesses(&sources->locator, coverage->files.items[i]->path);
-    if (!has_erred)
-        return false;
+static pt_error *is_of_other_project(const pt_report_sources *sources, const pt_source_file *file,
+                                     bool *is_other) {
+    *is_other = file->has_changed;
+    if (*is_other || !file->source_hash || !pt_is_doubtful_guess(&sources->locator, file->path))
+        return NULL;
+    PT_SCOPED(pt_outline_free) pt_outline outline = {0};
+    PT_TRY(pt_outline_read(&outline, file->local_path, &sources->rules));
+    *is_other = pt_is_namesake(&outline, file);
+    return NULL;
+}
+
+pt_error *pt_sources_reconsider(pt_report_sources *sources, const pt_coverage *coverage,
+                                bool *has_erred) {
+    for (size_t i = 0; i < coverage->files.count; i++) {
+        const pt_source_file *file = coverage->files.items[i];
+        bool is_other = false;
+        PT_TRY(is_of_other_project(sources, file, &is_other));
+        *has_erred |= is_other && pt_withdraw_guesses(&sources->locator, file->path);
+    }
+    if (!*has_erred)
+        return NULL;
     sources->inside_count = sources->outside_count = 0;
     for (size_t i = 0; i < sources->changes.diff.files.count; i++)
         sources->is_built[i] = false;
-    return true;
+    return NULL;
 }
 
 static pt_error *tell_of_changed_sources(const pt_report_sources *sources,

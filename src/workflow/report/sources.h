@@ -54,8 +54,10 @@ pt_coverage_options pt_project_options(pt_report_sources *sources);
 /* Reads the sources of a loaded input, to apply the rules and to see whether they have changed. */
 pt_error *pt_sources_mark(pt_report_sources *sources, pt_coverage *coverage);
 
-/* After the first input: true if it took foreign sources for ours, and must be loaded again. */
-bool pt_sources_reconsider(pt_report_sources *sources, const pt_coverage *coverage);
+/* After the first input: sets `*has_erred` if it took foreign sources for ours. Load it again then.
+ */
+pt_error *pt_sources_reconsider(pt_report_sources *sources, const pt_coverage *coverage,
+                                bool *has_erred);
 
 /* Keeps a changed file off the list of those that are not built. */
 void pt_note_as_built(pt_report_sources *sources, const char *path);

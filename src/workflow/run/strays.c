@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/pattern.h"
 #include "base/text.h"
+#include "coverage/select/build_folder.h"
 #include "coverage/select/project.h"
 #include "object/object.h"
 #include "os/file.h"
@@ -30,12 +31,6 @@ typedef struct {
     pt_words bases; /* folders that the command names, and so may have changed to */
 } search;
 
-static bool has_entry(pt_string folder, const char *name) {
-    char path[PT_PATH_LIMIT];
-    snprintf(path, sizeof path, "%.*s/%s", PT_STRING_ARGS(folder), name);
-    return pt_exists(path);
-}
-
 static pt_string parent_of(pt_string path) {
     pt_string folder = pt_folder_of(path);
     return (pt_string){folder.data, folder.size ? folder.size - 1 : 0};
@@ -43,12 +38,7 @@ static pt_string parent_of(pt_string path) {
 
 /* The nearest one at or above `absolute`; empty if there is none. */
 static pt_string find_build_tree(const char *absolute) {
-    static const char *const marks[] = {"CMakeCache.txt", "meson-info", "config.status"};
-    for (pt_string path = pt_string_of(absolute); path.size > 1; path = parent_of(path))
-        for (size_t i = 0; i < PT_COUNT_OF(marks); i++)
-            if (has_entry(path, marks[i]))
-                return path;
-    return (pt_string){0};
+    return pt_find_build_folder(pt_string_of(absolute), strlen("/"));
 }
 
 const char *pt_build_tree_or_binary(const char *binary, pt_arena *arena) {

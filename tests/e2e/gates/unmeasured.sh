@@ -61,8 +61,14 @@ assert_status 2 proftally report --since=main --baseline=main.tally --fail-on-dr
 mkdir -p new/deep && mv fresh.c new/deep
 gate 2
 assert_contains stdout 'Not built  new/deep/fresh.c'
-touch new/CMakeCache.txt
-gate 0
+for mark in build.ninja meson-info config.status .rustc_info.json CMakeCache.txt; do
+  touch new/$mark
+  gate 0
+  mv new/$mark . # a build in place has the project's own sources
+  gate 2
+  rm $mark
+done
+rm -r new
 
 # Touching a source does not drop its unlinked object from the totals.
 touch member.c

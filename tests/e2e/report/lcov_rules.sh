@@ -49,7 +49,12 @@ check 1 1.profraw
 check 2 2.profraw
 check both 1.profraw 2.profraw
 check changed 1.profraw --since=main --exclude-line='switch|odd ='
-assert_contains 1.info 'FN:14,15,'
+assert_contains 1.info 'FN:14,14,'
+
+# lcov adds up only files that place their functions alike.
+collect 3.profraw ./app 2 3 4 5 6 7 8
+check 3 3.profraw
+assert_same <(grep '^FN:' 1.info | sort) <(grep '^FN:' 3.info | sort)
 
 # Outcomes that stand on other lines find their way back, so shards add up.
 check sum 1.info 2.info
