@@ -35,7 +35,7 @@ static pt_error *read_text(pt_source_text *source, const char *path) {
 /* Clang ends a line at a CR without an LF too. rustc and git do not. */
 static pt_error *replace_lone_returns(pt_source_text *source) {
     char *text = source->text.items, *end = text + source->text.count;
-    for (char *at = text; (at = memchr(at, '\r', (size_t)(end - at))); at++)
+    for (char *at = text; at < end && (at = memchr(at, '\r', (size_t)(end - at))); at++)
         if (at[1] != '\n') {
             PT_TRY_ALLOC(PT_PUSH(&source->lone_returns, (uint32_t)(at - text)));
             *at = '\n';

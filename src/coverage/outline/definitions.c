@@ -2,19 +2,6 @@
 
 #include "base/text.h"
 
-#include <ctype.h>
-
-pt_turn pt_turn_of(pt_token token) {
-    if (token.kind != PT_TOKEN_DIRECTIVE)
-        return PT_NO_CONDITION;
-    pt_token word = pt_peek_token(pt_lexer_in_directive(token));
-    if (pt_is_word(word, " if ifdef ifndef "))
-        return PT_CONDITION_OPENS;
-    if (pt_is_word(word, " else elif elifdef elifndef "))
-        return PT_CONDITION_TURNS;
-    return pt_is_word(word, " endif ") ? PT_CONDITION_ENDS : PT_NO_CONDITION;
-}
-
 static bool is_if_zero(pt_token directive) {
     pt_lexer rest = pt_lexer_in_directive(directive);
     return pt_is_word(pt_next_token(&rest), " if ") &&
@@ -73,13 +60,6 @@ static void skip_template_arguments(pt_lexer *lexer) {
             pt_skip_brackets(lexer);
         depth = depth + pt_is_sign(token, "<") - pt_is_sign(token, ">");
     }
-}
-
-bool pt_is_in_capitals(pt_string word) {
-    for (size_t i = 0; i < word.size; i++)
-        if (islower((uint8_t)word.data[i]))
-            return false;
-    return true;
 }
 
 static void read_word(declaration *seen, pt_token word, pt_lexer *lexer) {

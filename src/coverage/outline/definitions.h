@@ -4,11 +4,6 @@
 
 #include "coverage/outline/outline.h"
 
-typedef enum { PT_NO_CONDITION, PT_CONDITION_OPENS, PT_CONDITION_TURNS, PT_CONDITION_ENDS } pt_turn;
-
-/* What a token does to the preprocessor's conditions. #else and #elif turn one. */
-pt_turn pt_turn_of(pt_token token);
-
 /* As pt_next_token, but what an `#if 0` holds is passed over. */
 pt_token pt_next_live_token(pt_lexer *lexer);
 
@@ -17,7 +12,5 @@ bool pt_next_definition(pt_lexer *lexer, pt_definition *found);
 
 /* After `macro_rules`: moves past the definition and gives its name and body, if one follows. */
 bool pt_take_macro_rules(pt_lexer *lexer, pt_macro *found);
-
-bool pt_is_in_capitals(pt_string word);
 
 #endif

@@ -165,6 +165,24 @@ bool pt_skip_brackets(pt_lexer *lexer) {
     return true;
 }
 
+pt_turn pt_turn_of(pt_token token) {
+    if (token.kind != PT_TOKEN_DIRECTIVE)
+        return PT_NO_CONDITION;
+    pt_token word = pt_peek_token(pt_lexer_in_directive(token));
+    if (pt_is_word(word, " if ifdef ifndef "))
+        return PT_CONDITION_OPENS;
+    if (pt_is_word(word, " else elif elifdef elifndef "))
+        return PT_CONDITION_TURNS;
+    return pt_is_word(word, " endif ") ? PT_CONDITION_ENDS : PT_NO_CONDITION;
+}
+
+bool pt_is_in_capitals(pt_string word) {
+    for (size_t i = 0; i < word.size; i++)
+        if (word.data[i] >= 'a' && word.data[i] <= 'z')
+            return false;
+    return true;
+}
+
 bool pt_read_define(pt_token directive, pt_string *name, bool *has_parameters, pt_string *body) {
     pt_lexer lexer = pt_lexer_in_directive(directive);
     if (!pt_is_word(pt_next_token(&lexer), " define ") ||

@@ -66,6 +66,14 @@ bool pt_take_operator(pt_lexer *lexer, const char *signs);
 /* After an opening bracket of any kind, moves past its partner. False if it has none. */
 bool pt_skip_brackets(pt_lexer *lexer);
 
+typedef enum { PT_NO_CONDITION, PT_CONDITION_OPENS, PT_CONDITION_TURNS, PT_CONDITION_ENDS } pt_turn;
+
+/* What a token does to the preprocessor's conditions. #else and #elif turn one. */
+pt_turn pt_turn_of(pt_token token);
+
+/* As the name of a macro usually is. */
+bool pt_is_in_capitals(pt_string word);
+
 /* Whether a directive is a #define. If so, gives its parts; the body is without the parameters. */
 bool pt_read_define(pt_token directive, pt_string *name, bool *has_parameters, pt_string *body);
 

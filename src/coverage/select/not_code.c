@@ -142,45 +142,6 @@ static void drop_dead_regions(pt_marks *marks, const pt_coverage_function *funct
     }
 }
 
-/* From within a function's head: where its body or its list of initialisers starts, or NULL. */
-static const char *find_body(pt_lexer lexer) {
-    for (pt_token token; (token = pt_next_token(&lexer)).kind != PT_TOKEN_END;) {
-        if (pt_is_sign(token, "{"))
-            return token.text.data;
-        if (pt_is_sign(token, ";}") || (pt_is_sign(token, "([") && !pt_skip_brackets(&lexer)))
-            break;
-    }
-    return NULL;
-}
-
-/* Such a function runs only in the compiler. Libraries spell the word through a macro. */
-static pt_error *exclude_consteval_functions(pt_marks *marks) {
-    const pt_source_file *file = marks->file;
-    pt_lexer lexer = pt_lexer_from(marks, marks->source.text.items);
-    size_t group = 0;
-    for (pt_token token, before = {0}; (token = pt_next_token(&lexer)).kind != PT_TOKEN_END;
-         before = token) {
-        if (token.kind != PT_TOKEN_WORD || pt_is_word(before, " if ") || pt_is_sign(before, "!") ||
-            !(pt_is_word(token, " consteval CONSTEVAL ") || pt_ends_with(token.text, "_CONSTEVAL")))
-            continue;
-        const char *body = find_body(lexer);
-        uint64_t head = pt_position_key(pt_source_position(&marks->source, token.text.data));
-        while (group < file->group_count &&
-               pt_position_key(file->groups[group].functions[0]->start) < head)
-            group++;
-        if (!body || group == file->group_count)
-            continue;
-        const pt_function_group *found = &file->groups[group];
-        bool never_ran = pt_position_key(found->functions[0]->start) <=
-                         pt_position_key(pt_source_position(&marks->source, body));
-        for (size_t i = 0; i < found->count; i++)
-            never_ran &= found->functions[i]->is_placeholder || !found->functions[i]->count;
-        if (never_ran)
-            PT_TRY(pt_exclude_group(marks, group, "consteval"));
-    }
-    return NULL;
-}
-
 pt_error *pt_mark_what_is_not_code(pt_marks *marks) {
     mark_lines(marks);
     PT_TRY(separate_functions_in_macros(marks));
@@ -189,10 +150,5 @@ pt_error *pt_mark_what_is_not_code(pt_marks *marks) {
     for (size_t i = 0; i < marks->file->function_count; i++)
         if (marks->file->functions[i]->has_dead_regions && !pt_is_rust(marks))
             drop_dead_regions(marks, marks->file->functions[i]);
-    const pt_source_text *source = &marks->source;
-    bool may_have_consteval = !pt_ends_with(pt_string_of(marks->file->local_path), ".c") &&
-                              !pt_is_rust(marks) &&
-                              (pt_source_find(source, source->text.items, "consteval") ||
-                               pt_source_find(source, source->text.items, "CONSTEVAL"));
-    return may_have_consteval ? exclude_consteval_functions(marks) : NULL;
+    return pt_exclude_compile_time_functions(marks);
 }

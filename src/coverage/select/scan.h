@@ -32,8 +32,11 @@ const char *pt_option_as_reason(pt_marks *marks, const char *option, const char 
 /* markers.c: the comments of lcov, gcovr and grcov. */
 pt_error *pt_apply_markers(pt_marks *marks, const pt_messenger *messenger);
 
-/* not_code.c: directives, lone braces, dead breaks, and consteval and macro-defined functions. */
+/* not_code.c: directives, lone braces, dead breaks, macro-defined functions, and the next. */
 pt_error *pt_mark_what_is_not_code(pt_marks *marks);
+
+/* compile_time.c */
+pt_error *pt_exclude_compile_time_functions(pt_marks *marks);
 
 /* macros.c */
 pt_error *pt_spare_assertions(pt_marks *marks);

@@ -153,7 +153,8 @@ static void judge_unbuilt_files(verdict *self) {
             is_gated |= is_about(self, &settings->path_gates.items[i], file->path);
         const char *path = pt_shown_path(&self->report->result, file->path).data;
         if (is_gated)
-            add_miss(self, pt_error_in_file(pt_error_new(PT_ERROR_THRESHOLD, "%s", file->reason), path));
+            add_miss(self,
+                     pt_error_in_file(pt_error_new(PT_ERROR_THRESHOLD, "%s", file->reason), path));
         has_file |= is_gated && !file->line;
         has_lines |= is_gated && file->line;
     }
@@ -162,7 +163,8 @@ static void judge_unbuilt_files(verdict *self) {
                         "build and test that code with coverage; or add a build that has it, as in "
                         "'proftally report " PT_DEFAULT_PROFILE_FOLDER " other.tally' after "
                         "--write=snapshot:other.tally there; or leave it out with %s--exclude=FILE",
-                        has_lines ? "comments LCOV_EXCL_START and LCOV_EXCL_STOP around it, or " : "");
+                        has_lines ? "comments LCOV_EXCL_START and LCOV_EXCL_STOP around it, or "
+                                  : "");
 }
 
 static void judge_drop(verdict *self, pt_threshold largest) {
