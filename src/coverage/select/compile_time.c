@@ -179,10 +179,11 @@ static pt_error *take_call(caller *self, const char *statement, pt_string scope,
     if (count != 1 || !never_ran(&file->groups[group]))
         return NULL;
     function_head head = head_of(self->marks, group);
+    if (!head.body || !head.is_constant || (head.is_indented && !scope.size))
+        return NULL;
     pt_lexer body = statement_from(self->marks, head.body);
-    bool has_all_run = head.is_constant && (scope.size || !head.is_indented) &&
-                       skip_straight_code(&body, "}") &&
-                       follows_for_sure(self->marks, head.body, statement);
+    bool has_all_run =
+        skip_straight_code(&body, "}") && follows_for_sure(self->marks, head.body, statement);
     return has_all_run ? pt_exclude_group(self->marks, group, "runs only in the compiler") : NULL;
 }
 
