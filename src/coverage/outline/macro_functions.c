@@ -191,7 +191,9 @@ static pt_error *choose_among(matcher *self, const known_macro *known, const nam
         is_named = true;
         PT_TRY(choose(self, known, next->function));
     }
-    for (const named_function *next = first; next < end && !is_named; next++)
+    /* A lambda among a macro's arguments is mapped at the macro too. */
+    for (const named_function *next = first; next < end && !is_named && known->defines_functions;
+         next++)
         if (!score(&self->words, next->name) && !is_outdone(self, next->name, 0))
             PT_TRY(choose(self, known, next->function));
     return NULL;

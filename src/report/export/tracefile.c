@@ -80,6 +80,8 @@ static void place_functions(const pt_line_table *table, function_place *places) 
             owner = has_row(table, own, false) ? i : outer;
             outer = is_inside || owner != i ? outer : i;
         }
+        if (has_row(table, own, false)) /* genhtml wants a function to start on a line of code */
+            own.first = table->lines.items[pt_first_row_from(table, own.first)].line;
         places[i] = (function_place){own, owner, false};
         places[owner].ran |= rows[i].count != 0;
     }

@@ -22,6 +22,7 @@ int pick(int k) { on_error(k > 7, [] { zero(); });
 }
 int main(int n, char **) {
   on_error(n > 5, [] {
+    // no code
     zero();
   });
   on_error(n > 6, [] { zero(); });
@@ -49,7 +50,7 @@ check 1 1.profraw
 check 2 2.profraw
 check both 1.profraw 2.profraw
 check changed 1.profraw --since=main --exclude-line='switch|odd ='
-assert_contains 1.info 'FN:14,14,'
+assert_contains 1.info 'FN:15,15,'
 
 # lcov adds up only files that place their functions alike.
 collect 3.profraw ./app 2 3 4 5 6 7 8

@@ -19,6 +19,7 @@ def check_record(text, sums):
         by_start[int(first)].append((int(last), counts[name]))
     for first, aliases in by_start.items():
         (last,) = {last for last, _ in aliases}
+        assert first in lines, f"the function at {first} starts on a line of code"
         has_hit = any(count for line, count in lines.items() if first <= line <= last)
         assert has_hit == any(count for _, count in aliases), f"the function at {first}"
     outcomes = collections.defaultdict(list)
