@@ -161,6 +161,14 @@ endif()
 finish_program(proftally)
 
 # The program under its other names. Windows lets only administrators make symbolic links.
+# Runners start this for each test, so it must load no library but libc.
+add_executable(proftally-test cli/wrapper/main.c)
+target_link_libraries(proftally-test PRIVATE proftally_cli)
+set_target_properties(proftally-test PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/proftally)
+add_dependencies(proftally proftally-test)
+install(TARGETS proftally-test RUNTIME DESTINATION libexec/proftally)
+
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/proftally)
 foreach(name llvm-profdata llvm-cov proftally-rustc proftally-rustdoc proftally-doctest)
   set(link ${PROJECT_BINARY_DIR}/libexec/proftally/${name}${CMAKE_EXECUTABLE_SUFFIX})

@@ -2,9 +2,10 @@
 #include "workflow/tests/wrap.h"
 
 static int runner;
+static pt_words launcher;
 
 static pt_error *run_test(const pt_words *words, pt_child_ending *ending) {
-    return pt_wrap_test((pt_test_runner)runner, words->items, ending);
+    return pt_wrap_test((pt_test_runner)runner, &launcher, words->items, ending);
 }
 
 static const pt_option options[] = {
@@ -12,6 +13,10 @@ static const pt_option options[] = {
      .help = "Find the name as this runner has it; 'run' sets this, and 'program' takes no NAME",
      .choice = &runner,
      .choices = pt_test_runner_names},
+    {.name = "launcher",
+     .value_name = "WORD",
+     .help = "Put this before each start of COMMAND, as for an emulator; repeat it for arguments",
+     .list = &launcher},
     {0},
 };
 

@@ -106,12 +106,12 @@ static pt_error *start_command(pt_report_job *job, pt_run *run, pt_child_ending 
     const char *const *command = cargo->is_active ? cargo->command.items : run->command;
     if (job->settings->per_test) {
         run->tests.folder = &run->folder;
+        run->tests.cargo_settings = cargo->workspace.settings;
         PT_TRY(pt_start_per_test(&run->tests, command, &variables));
-        command = run->tests.command.items;
     }
     PT_TRY_ALLOC(PT_PUSH(&variables, NULL));
-    PT_TRY(pt_run_in_foreground(command, variables.items, ending));
-    return pt_end_per_test(&run->tests, ending);
+    return job->settings->per_test ? pt_run_per_test(&run->tests, variables.items, ending)
+                                   : pt_run_in_foreground(command, variables.items, ending);
 }
 
 static pt_error *find_unaffected_tests(pt_report_job *job, pt_run *run, const pt_words *snapshots) {

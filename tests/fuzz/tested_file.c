@@ -8,7 +8,7 @@
 static pt_error *load_text(pt_bytes bytes, pt_lexed_text *text) {
     PT_SCOPED(pt_arena_free) pt_arena arena = {0};
     pt_tested_file file = {0};
-    PT_TRY(pt_make_frame(bytes, &arena, &file.packed_text));
+    PT_TRY(pt_make_frame(NULL, bytes, &arena, &file.packed_text));
     return pt_unpack_text(&file, &text->source);
 }
 
@@ -37,7 +37,7 @@ static pt_error *exercise(pt_bytes input) {
                  PT_PUSH(&index.tests, (pt_test){.name = "b"}));
     PT_SCOPED(pt_site_list_free) pt_site_list list = {0};
     pt_tested_file file = {.path = "a.c"};
-    PT_TRY(pt_make_frame(input, &index.arena, &file.packed_sites));
+    PT_TRY(pt_make_frame(NULL, input, &index.arena, &file.packed_sites));
     pt_error *damage = pt_unpack_sites(&index, &file, &list);
     if (damage) {
         pt_error_free(damage);
@@ -50,7 +50,7 @@ static pt_error *exercise(pt_bytes input) {
     }
     PT_TRY(judge(&index, &list, input, "a.c"));
     PT_TRY(judge(&index, &list, input, "a.rs"));
-    return pt_pack_sites(&list.sites, index.tests.count, &index.arena, &file);
+    return pt_pack_sites(&list.sites, index.tests.count, NULL, &index.arena, &file);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -52,6 +52,7 @@ pt_error *pt_read_about(sqlite3 *database, const char *key, pt_arena *arena, con
 pt_error *pt_explain_damage(pt_error *error);
 
 /* Makes and fills the tables of tests. */
-pt_error *pt_insert_tests(sqlite3 *database, const pt_test_index *index, uint64_t *digest);
+pt_error *pt_insert_tests(sqlite3 *database, const pt_test_index *index, uint64_t *digest,
+                          uint64_t *origins_digest);
 
 #endif

@@ -3,12 +3,12 @@
 #include "coverage/import/database.h"
 #include "coverage/import/snapshot.h"
 
-enum { FIELD_COUNT = 4 };
+enum { MOST_FIELDS = 4 };
 
 static pt_error *insert_row(sqlite3 *database, sqlite3_stmt *insert, size_t id,
-                            const pt_string fields[FIELD_COUNT], int first_blob, uint64_t *digest) {
+                            const pt_string *fields, int first_blob, uint64_t *digest) {
     sqlite3_bind_int64(insert, 1, (int64_t)id);
-    for (int i = 0; i < FIELD_COUNT; i++) {
+    for (int i = 0; i + 1 < sqlite3_bind_parameter_count(insert); i++) {
         *digest = pt_add_to_digest(*digest, fields[i]);
         PT_TRY(pt_check_database(
             database, i < first_blob
@@ -26,14 +26,17 @@ static pt_error *prepare(sqlite3 *database, const char *text, sqlite3_stmt **sta
     return pt_check_database(database, sqlite3_prepare_v2(database, text, -1, statement, NULL));
 }
 
-pt_error *pt_insert_tests(sqlite3 *database, const pt_test_index *index, uint64_t *digest) {
+pt_error *pt_insert_tests(sqlite3 *database, const pt_test_index *index, uint64_t *digest,
+                          uint64_t *origins_digest) {
     static const char schema[] =
         "CREATE TABLE tests (id INTEGER PRIMARY KEY, name TEXT, outcome TEXT,"
         " microseconds INTEGER, partial INTEGER);"
         "CREATE TABLE tested_files (id INTEGER PRIMARY KEY, path TEXT, source_hash TEXT,"
-        " text BLOB, sites BLOB);";
+        " text BLOB, sites BLOB);"
+        "CREATE TABLE test_origins (id INTEGER PRIMARY KEY, origins TEXT);";
     PT_TRY(pt_check_database(database, sqlite3_exec(database, schema, NULL, NULL, NULL)));
-    PT_SCOPED(pt_close_statement) sqlite3_stmt *tests = NULL, *files = NULL;
+    PT_SCOPED(pt_close_statement) sqlite3_stmt *tests = NULL, *files = NULL, *origins = NULL;
+    PT_TRY(prepare(database, "INSERT INTO test_origins VALUES (?,?)", &origins));
     PT_TRY(prepare(database, "INSERT INTO tests VALUES (?,?,?,?,?)", &tests));
     PT_TRY(prepare(database, "INSERT INTO tested_files VALUES (?,?,?,?,?)", &files));
     char number[PT_U64_DIGITS + 1];
@@ -43,7 +46,9 @@ pt_error *pt_insert_tests(sqlite3 *database, const pt_test_index *index, uint64_
         pt_string fields[] = {pt_string_of(test->name),
                               pt_string_of(pt_test_outcome_names[test->outcome]),
                               pt_string_of(number), pt_string_of(test->is_partial ? "1" : "0")};
-        PT_TRY(insert_row(database, tests, i, fields, FIELD_COUNT, digest));
+        PT_TRY(insert_row(database, tests, i, fields, MOST_FIELDS, digest));
+        PT_TRY(insert_row(database, origins, i, (pt_string[MOST_FIELDS]){pt_origins_of(test)},
+                          MOST_FIELDS, origins_digest));
     }
     for (size_t i = 0; i < index->files.count; i++) {
         const pt_tested_file *file = &index->files.items[i];
@@ -60,6 +65,7 @@ typedef struct {
     sqlite3 *database;
     pt_test_index *index;
     uint64_t digest;
+    size_t origin_count;
     uint64_t room; /* the rows cannot be larger than the file, whose pages may form a loop */
 } tests_reader;
 
@@ -67,7 +73,8 @@ static pt_error *damaged(void) {
     return pt_error_new(PT_ERROR_MALFORMED, "its tests do not match their digest");
 }
 
-static pt_error *add_test(pt_test_index *index, const pt_string *fields) {
+static pt_error *add_test(tests_reader *self, const pt_string *fields) {
+    pt_test_index *index = self->index;
     pt_test test = {.name = fields[0].data, .is_partial = strcmp(fields[3].data, "0") != 0};
     for (int i = 0; pt_test_outcome_names[i]; i++)
         if (strcmp(fields[1].data, pt_test_outcome_names[i]) == 0)
@@ -80,7 +87,8 @@ static pt_error *add_test(pt_test_index *index, const pt_string *fields) {
     return NULL;
 }
 
-static pt_error *add_file(pt_test_index *index, const pt_string *fields) {
+static pt_error *add_file(tests_reader *self, const pt_string *fields) {
+    pt_test_index *index = self->index;
     pt_tested_file file = {fields[0].data, 0, pt_bytes_of_string(fields[2]),
                            pt_bytes_of_string(fields[3])};
     if ((fields[1].size && !pt_parse_u64(fields[1], 16, &file.source_hash)) ||
@@ -91,14 +99,21 @@ static pt_error *add_file(pt_test_index *index, const pt_string *fields) {
     return NULL;
 }
 
+static pt_error *add_origins(tests_reader *self, const pt_string *fields) {
+    if (self->origin_count == self->index->tests.count)
+        return damaged();
+    self->index->tests.items[self->origin_count++].origins = fields[0].data;
+    return NULL;
+}
+
 static pt_error *read_table(tests_reader *self, const char *text,
-                            pt_error *(*add)(pt_test_index *, const pt_string *)) {
+                            pt_error *(*add)(tests_reader *, const pt_string *)) {
     PT_SCOPED(pt_close_statement) sqlite3_stmt *query = NULL;
     PT_TRY(prepare(self->database, text, &query));
     int status;
     while ((status = sqlite3_step(query)) == SQLITE_ROW) {
-        pt_string fields[FIELD_COUNT];
-        for (int i = 0; i < FIELD_COUNT; i++) {
+        pt_string fields[MOST_FIELDS] = {{"", 0}, {"", 0}, {"", 0}, {"", 0}};
+        for (int i = 0; i < sqlite3_column_count(query); i++) {
             PT_TRY(pt_copy_column(query, i, &self->index->arena, &fields[i]));
             fields[i].data = fields[i].data ? fields[i].data : "";
             self->digest = pt_add_to_digest(self->digest, fields[i]);
@@ -106,9 +121,16 @@ static pt_error *read_table(tests_reader *self, const char *text,
                 return damaged();
             self->room -= fields[i].size + 1;
         }
-        PT_TRY(add(self->index, fields));
+        PT_TRY(add(self, fields));
     }
     return pt_check_database(self->database, status);
+}
+
+static pt_error *check_digest(const tests_reader *self, const char *stated) {
+    uint64_t expected = 0;
+    return pt_parse_u64(pt_string_of(stated), 16, &expected) && expected == self->digest
+               ? NULL
+               : damaged();
 }
 
 static pt_error *read_tests(sqlite3 *database, size_t file_size, pt_test_index *index) {
@@ -122,11 +144,14 @@ static pt_error *read_tests(sqlite3 *database, size_t file_size, pt_test_index *
                       add_test));
     PT_TRY(read_table(&self, "SELECT path, source_hash, text, sites FROM tested_files ORDER BY id",
                       add_file));
-    uint64_t expected = 0;
-    return index->root && pt_ends_with(pt_string_of(index->root), "/") &&
-                   pt_parse_u64(pt_string_of(stated), 16, &expected) && expected == self.digest
-               ? NULL
-               : damaged();
+    PT_TRY(index->root && pt_ends_with(pt_string_of(index->root), "/") ? check_digest(&self, stated)
+                                                                       : damaged());
+    PT_TRY(pt_read_about(database, "origins_digest", &index->arena, &stated));
+    if (!stated) /* the table is optional */
+        return NULL;
+    self.digest = 0;
+    PT_TRY(read_table(&self, "SELECT origins FROM test_origins ORDER BY id", add_origins));
+    return check_digest(&self, stated);
 }
 
 pt_error *pt_parse_snapshot_tests(pt_bytes contents, pt_test_index *index) {

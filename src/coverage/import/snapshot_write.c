@@ -64,7 +64,7 @@ typedef struct {
     pack_worker *workers;
     unsigned threads;
     sqlite3 *database;
-    uint64_t digest, tests_digest;
+    uint64_t digest, tests_digest, origins_digest;
     pt_arena arena;
 } snapshot_writer;
 
@@ -230,14 +230,16 @@ static pt_error *insert_about(snapshot_writer *self, const char *commit, bool ha
         strftime(created, sizeof created, "%Y-%m-%dT%H:%M:%SZ", &now);
     const char *digest = pt_arena_format(&self->arena, "%016" PRIx64, self->digest);
     const char *tests_digest = pt_arena_format(&self->arena, "%016" PRIx64, self->tests_digest);
-    PT_TRY_ALLOC(digest && tests_digest);
+    const char *origins_digest = pt_arena_format(&self->arena, "%016" PRIx64, self->origins_digest);
+    PT_TRY_ALLOC(digest && tests_digest && origins_digest);
     const char *const rows[][2] = {{"writer", "proftally " PT_VERSION},
                                    {"created", created},
                                    {"root", self->root},
                                    {"commit", commit},
                                    {"binary_counts", self->coverage->binary_counts ? "1" : "0"},
                                    {"digest", digest},
-                                   {"tests_digest", has_tests ? tests_digest : NULL}};
+                                   {"tests_digest", has_tests ? tests_digest : NULL},
+                                   {"origins_digest", has_tests ? origins_digest : NULL}};
     PT_SCOPED(pt_close_statement) sqlite3_stmt *insert = NULL;
     PT_TRY(pt_check_database(
         self->database,
@@ -270,7 +272,7 @@ pt_error *pt_put_snapshot(pt_output *output, const pt_coverage *coverage,
     PT_TRY(pt_check_database(self.database, sqlite3_exec(self.database, schema, NULL, NULL, NULL)));
     PT_TRY(insert_files(&self));
     if (tests->tests.count)
-        PT_TRY(pt_insert_tests(self.database, tests, &self.tests_digest));
+        PT_TRY(pt_insert_tests(self.database, tests, &self.tests_digest, &self.origins_digest));
     PT_TRY(insert_about(&self, origin->commit, tests->tests.count));
     PT_TRY(
         pt_check_database(self.database, sqlite3_exec(self.database, "COMMIT", NULL, NULL, NULL)));

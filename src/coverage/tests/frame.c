@@ -4,13 +4,22 @@
 
 #include <zstd.h>
 
-pt_error *pt_make_frame(pt_bytes bytes, pt_arena *arena, pt_bytes *frame) {
+void pt_framer_free(pt_framer *framer) {
+    ZSTD_freeCCtx(framer->compressor);
+    ZSTD_freeDCtx(framer->expander);
+    *framer = (pt_framer){0};
+}
+
+pt_error *pt_make_frame(pt_framer *framer, pt_bytes bytes, pt_arena *arena, pt_bytes *frame) {
     enum { LEVEL = 1, SKIPPABLE_HEADER_SIZE = 8 };
     size_t least = bytes.size > PT_PLAUSIBLE_SIZE ? bytes.size / PT_PLAUSIBLE_RATIO : 0;
     size_t room = ZSTD_compressBound(bytes.size);
     PT_SCOPED(pt_free_pointer) uint8_t *buffer = malloc(room + SKIPPABLE_HEADER_SIZE + least);
     PT_TRY_ALLOC(buffer);
-    size_t size = ZSTD_compress(buffer, room, bytes.data, bytes.size, LEVEL);
+    PT_TRY_ALLOC(!framer || framer->compressor || (framer->compressor = ZSTD_createCCtx()));
+    size_t size =
+        framer ? ZSTD_compressCCtx(framer->compressor, buffer, room, bytes.data, bytes.size, LEVEL)
+               : ZSTD_compress(buffer, room, bytes.data, bytes.size, LEVEL);
     PT_TRY_ALLOC(!ZSTD_isError(size));
     if (size <= least) { /* so that readers accept it */
         pt_store32_le(buffer + size, ZSTD_MAGIC_SKIPPABLE_START);
@@ -23,12 +32,14 @@ pt_error *pt_make_frame(pt_bytes bytes, pt_arena *arena, pt_bytes *frame) {
     return NULL;
 }
 
-pt_error *pt_expand_frame(pt_bytes frame, pt_arena *arena, pt_bytes *bytes) {
+pt_error *pt_expand_frame(pt_framer *framer, pt_bytes frame, pt_arena *arena, pt_bytes *bytes) {
     uint64_t size = ZSTD_getFrameContentSize(frame.data, frame.size);
     PT_TRY(pt_check_expansion(frame.size, size));
     uint8_t *data = pt_arena_alloc(arena, (size_t)size + 1);
     PT_TRY_ALLOC(data);
-    if (ZSTD_decompress(data, (size_t)size, frame.data, frame.size) != size)
+    PT_TRY_ALLOC(!framer || framer->expander || (framer->expander = ZSTD_createDCtx()));
+    if ((framer ? ZSTD_decompressDCtx(framer->expander, data, (size_t)size, frame.data, frame.size)
+                : ZSTD_decompress(data, (size_t)size, frame.data, frame.size)) != size)
         return pt_error_new(PT_ERROR_MALFORMED, "the data of its tests cannot be expanded");
     *bytes = (pt_bytes){data, (size_t)size};
     return NULL;

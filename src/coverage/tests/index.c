@@ -1,5 +1,7 @@
 #include "coverage/tests/index.h"
 
+#include "base/text.h"
+
 const char *const pt_test_outcome_names[] = {"unknown", "passed", "failed", "skipped", NULL};
 
 #define REPLACED UINT32_MAX
@@ -38,6 +40,38 @@ const pt_tested_file *pt_find_tested_file(const pt_test_index *index, pt_string 
     return *count ? &files[low] : NULL;
 }
 
+static bool has_origin(const pt_test *test, pt_string wanted) {
+    pt_lines origins = pt_lines_of(pt_bytes_of_string(pt_origins_of(test)));
+    for (pt_string origin; pt_next_line(&origins, &origin);)
+        if (pt_string_equal(origin, wanted))
+            return true;
+    return false;
+}
+
+static bool has_origins_of(const pt_test *test, const pt_test *other) {
+    pt_lines origins = pt_lines_of(pt_bytes_of_string(pt_origins_of(other)));
+    for (pt_string origin; pt_next_line(&origins, &origin);)
+        if (!has_origin(test, origin))
+            return false;
+    return true;
+}
+
+pt_error *pt_unite_tests(pt_test *test, const pt_test *other, pt_arena *arena) {
+    if (test->outcome != PT_TEST_FAILED && other->outcome != PT_TEST_SKIPPED)
+        test->outcome = other->outcome;
+    test->is_partial |= other->is_partial;
+    test->microseconds = pt_saturating_add(test->microseconds, other->microseconds);
+    pt_lines origins = pt_lines_of(pt_bytes_of_string(pt_origins_of(other)));
+    for (pt_string origin; pt_next_line(&origins, &origin);) {
+        pt_string known = pt_origins_of(test);
+        PT_TRY_ALLOC(
+            has_origin(test, origin) ||
+            (test->origins = pt_arena_format(arena, "%s%s%.*s", known.data, known.size ? "\n" : "",
+                                             PT_STRING_ARGS(origin))));
+    }
+    return NULL;
+}
+
 /* One of two indexes that are being added. */
 typedef struct {
     const pt_test_index *index;
@@ -60,8 +94,10 @@ static pt_error *add_tests(addend *early, addend *late, pt_test_index *sum) {
         uint32_t id = (uint32_t)sum->tests.count;
         PT_TRY_ALLOC(PT_PUSH(&sum->tests, order < 0 ? a[i] : b[j]));
         /* Each shard has its own set-up, so what ran outside the tests adds up. */
+        bool adds_up = order == 0 && (!*a[i].name || !has_origins_of(&b[j], &a[i]));
+        PT_TRY(adds_up ? pt_unite_tests(&sum->tests.items[id], &a[i], &sum->arena) : NULL);
         if (order <= 0)
-            early->new_ids[i] = order < 0 || !*a[i].name ? id : REPLACED;
+            early->new_ids[i] = order < 0 || adds_up ? id : REPLACED;
         if (order >= 0)
             late->new_ids[j] = id;
         i += order <= 0;
@@ -117,7 +153,7 @@ static pt_error *add_file(addend *from, const pt_tested_file *file, addend *earl
     if (!is_used && is_outdated)
         return NULL;
     pt_tested_file added = *file;
-    PT_TRY(pt_pack_sites(&sites, sum->tests.count, &sum->arena, &added));
+    PT_TRY(pt_pack_sites(&sites, sum->tests.count, &from->list.framer, &sum->arena, &added));
     PT_TRY_ALLOC(PT_PUSH(&sum->files, added));
     return NULL;
 }

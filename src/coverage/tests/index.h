@@ -7,6 +7,7 @@
 
 #include "base/map.h"
 #include "coverage/source.h"
+#include "coverage/tests/frame.h"
 
 typedef enum { PT_TEST_UNJUDGED, PT_TEST_PASSED, PT_TEST_FAILED, PT_TEST_SKIPPED } pt_test_outcome;
 
@@ -18,7 +19,16 @@ typedef struct {
     pt_test_outcome outcome;
     bool is_partial; /* it may have run more than the index knows */
     uint64_t microseconds;
+    const char
+        *origins; /* the crates, programs or suites that have a test of this name, one a line */
 } pt_test;
+
+static inline pt_string pt_origins_of(const pt_test *test) {
+    return pt_string_of(test->origins ? test->origins : "");
+}
+
+/* Makes one test of two namesakes. It has failed if either has. */
+pt_error *pt_unite_tests(pt_test *test, const pt_test *other, pt_arena *arena);
 
 /* Places in pt_test_index.tests, in rising order. */
 typedef struct {
@@ -73,6 +83,7 @@ const pt_tested_file *pt_find_tested_file(const pt_test_index *index, pt_string 
 /* A file's sites, by kind and then by start. Scratch space for one thread; zero-initialise it. */
 typedef struct {
     pt_test_sites sites;
+    pt_framer framer;
     pt_arena arena;
 } pt_site_list;
 
@@ -86,13 +97,17 @@ pt_error *pt_unpack_sites(const pt_test_index *index, const pt_tested_file *file
 pt_error *pt_unpack_text(const pt_tested_file *file, pt_source_text *text);
 
 /* Sorts the sites, unites the tests of equal ones, and sets `packed_sites`. */
-pt_error *pt_pack_sites(pt_test_sites *sites, size_t test_count, pt_arena *arena,
+pt_error *pt_pack_sites(pt_test_sites *sites, size_t test_count, pt_framer *framer, pt_arena *arena,
                         pt_tested_file *file);
 
 /* Sets `packed_text` and `source_hash`. */
-pt_error *pt_pack_text(const pt_source_text *text, pt_arena *arena, pt_tested_file *file);
+pt_error *pt_pack_text(const pt_source_text *text, pt_framer *framer, pt_arena *arena,
+                       pt_tested_file *file);
 
-/* Moves `later` into `sum`, where its tests replace those of the same names. Free both anyway. */
+/*
+ * Moves `later` into `sum`. Its tests replace those of the same names, but are added to one that
+ * also has another origin. Free both anyway.
+ */
 pt_error *pt_add_test_index(pt_test_index *sum, pt_test_index *later);
 
 #endif

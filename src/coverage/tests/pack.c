@@ -116,7 +116,7 @@ static void put_site(pt_output *output, const pt_test_site *site, uint32_t last_
     }
 }
 
-pt_error *pt_pack_sites(pt_test_sites *sites, size_t test_count, pt_arena *arena,
+pt_error *pt_pack_sites(pt_test_sites *sites, size_t test_count, pt_framer *framer, pt_arena *arena,
                         pt_tested_file *file) {
     PT_SCOPED(free_packer) packer self = {0};
     PT_TRY_ALLOC(self.marks = PT_ARENA_NEW(&self.arena, uint64_t, test_count / 64 + 1));
@@ -135,12 +135,13 @@ pt_error *pt_pack_sites(pt_test_sites *sites, size_t test_count, pt_arena *arena
     pt_put_uleb128(&self.set_bytes, 0);
     pt_put_string(&self.set_bytes, pt_output_text(&self.site_bytes));
     PT_TRY(pt_output_finish(&self.set_bytes));
-    return pt_make_frame(pt_bytes_of_string(pt_output_text(&self.set_bytes)), arena,
+    return pt_make_frame(framer, pt_bytes_of_string(pt_output_text(&self.set_bytes)), arena,
                          &file->packed_sites);
 }
 
 void pt_site_list_free(pt_site_list *list) {
     PT_VECTOR_FREE(&list->sites);
+    pt_framer_free(&list->framer);
     pt_arena_free(&list->arena);
 }
 
@@ -170,7 +171,7 @@ pt_error *pt_unpack_sites(const pt_test_index *index, const pt_tested_file *file
     list->sites.count = 0;
     pt_arena_reset(&list->arena);
     pt_bytes bytes;
-    PT_TRY(pt_expand_frame(file->packed_sites, &list->arena, &bytes));
+    PT_TRY(pt_expand_frame(&list->framer, file->packed_sites, &list->arena, &bytes));
     pt_cursor cursor = pt_cursor_on(bytes, false);
     PT_SCOPED(pt_vector_release) set_list sets = {0};
     PT_TRY(take_sets(&cursor, index->tests.count, &list->arena, &sets));
@@ -199,15 +200,17 @@ pt_error *pt_unpack_sites(const pt_test_index *index, const pt_tested_file *file
                : NULL;
 }
 
-pt_error *pt_pack_text(const pt_source_text *text, pt_arena *arena, pt_tested_file *file) {
+pt_error *pt_pack_text(const pt_source_text *text, pt_framer *framer, pt_arena *arena,
+                       pt_tested_file *file) {
     PT_TRY(pt_source_hash(text, &file->source_hash));
-    return pt_make_frame(pt_bytes_of_string(pt_source_whole(text)), arena, &file->packed_text);
+    return pt_make_frame(framer, pt_bytes_of_string(pt_source_whole(text)), arena,
+                         &file->packed_text);
 }
 
 pt_error *pt_unpack_text(const pt_tested_file *file, pt_source_text *text) {
     PT_SCOPED(pt_arena_free) pt_arena arena = {0};
     pt_bytes bytes;
-    PT_TRY(pt_expand_frame(file->packed_text, &arena, &bytes));
+    PT_TRY(pt_expand_frame(NULL, file->packed_text, &arena, &bytes));
     PT_TRY_ALLOC(PT_RESERVE(&text->text, bytes.size + 1));
     memcpy(text->text.items, bytes.data, bytes.size);
     text->text.items[text->text.count = bytes.size] = '\0';

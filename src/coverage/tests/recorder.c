@@ -26,6 +26,7 @@ void pt_recorder_free(pt_test_recorder **recorder) {
         PT_VECTOR_FREE(&worker->rows);
         PT_VECTOR_FREE(&worker->counters);
         pt_map_free(&worker->seen);
+        pt_framer_free(&worker->framer);
         pt_arena_free(&worker->arena);
         pt_arena_free(&worker->scratch);
     }

@@ -39,6 +39,7 @@ typedef struct {
     PT_VECTOR(pt_test_row) rows;
     PT_VECTOR(uint64_t) counters;
     pt_map seen; /* from a hash of a function and its counters to a row */
+    pt_framer framer;
     pt_arena arena, scratch;
 } pt_recording_worker;
 

@@ -238,13 +238,14 @@ static pt_error *add_line_sites(file_draft *file) {
     return NULL;
 }
 
-static pt_error *keep_text(file_draft *file, pt_arena *arena) {
+static pt_error *keep_text(file_draft *file, pt_recording_worker *worker) {
     if (file->reported && file->reported->has_changed)
         return NULL;
     PT_SCOPED(pt_source_free) pt_source_text text = {0};
     pt_error *error = pt_source_read(&text, file->source);
     if (!error || error->code == PT_ERROR_NO_MEMORY)
-        return error ? error : pt_pack_text(&text, arena, &file->result);
+        return error ? error
+                     : pt_pack_text(&text, &worker->framer, &worker->scratch, &file->result);
     pt_error_free(error);
     return NULL;
 }
@@ -260,11 +261,12 @@ static pt_error *finish_file(void *context, size_t item, unsigned worker_index) 
     for (size_t i = 0; i < file->uses.count; i++)
         if (file->uses.items[i].part == PT_MAIN_PART)
             PT_TRY(add_function_sites(file, file->uses.items[i].function, &names));
-    PT_TRY(pt_pack_sites(&file->sites, self->index->tests.count, &worker->scratch, &file->result));
+    PT_TRY(pt_pack_sites(&file->sites, self->index->tests.count, &worker->framer, &worker->scratch,
+                         &file->result));
     PT_VECTOR_FREE(&file->sites);
     PT_TRY_ALLOC(file->result.path = pt_arena_string(
                      &worker->scratch, pt_relative_path(file->source->path, self->index->root)));
-    return keep_text(file, &worker->scratch);
+    return keep_text(file, worker);
 }
 
 static int compare_ids(const void *a, const void *b) {

@@ -145,8 +145,7 @@ static pt_instrumentation users_instrumentation(const cJSON *config) {
     return most;
 }
 
-/* A relative path in a settings file starts from the folder that holds its `.cargo`. */
-static const char *locate_configured(const char *path, pt_arena *arena) {
+const char *pt_locate_configured(const char *path, pt_arena *arena) {
     PT_SCOPED(pt_free_pointer) char *current = pt_realpath(".");
     bool is_relative = !pt_is_rooted(path) && pt_file_name_of(path) != path;
     for (char *end = is_relative && current ? strchr(current, '\0') : NULL; end;
@@ -166,7 +165,7 @@ static pt_error *read_tool(const cJSON *config, const char *key, const char *var
     value = value ? value : getenv(setting_variable);
     value = value ? value : pt_json_text(pt_json_member(config, "build"), key);
     if (value && *value)
-        PT_TRY_ALLOC(*tool = locate_configured(value, arena));
+        PT_TRY_ALLOC(*tool = pt_locate_configured(value, arena));
     return NULL;
 }
 
@@ -181,9 +180,8 @@ static pt_error *read_config(const pt_cargo_command *command, pt_cargo_workspace
                  pt_copy_words(&launcher, &command->launcher, arena));
     static const char *const arguments[] = {"-Zunstable-options", "config", "get", "--format=json",
                                             NULL};
-    pt_bytes text;
-    PT_TRY(pt_ask_quietly(&launcher, arguments, arena, &text));
-    PT_SCOPED(pt_json_free) cJSON *config = pt_json_parse(text);
+    PT_TRY(pt_ask_quietly(&launcher, arguments, arena, &workspace->settings));
+    PT_SCOPED(pt_json_free) cJSON *config = pt_json_parse(workspace->settings);
     workspace->instrumentation = users_instrumentation(config);
     PT_TRY(read_tool(config, "rustc-wrapper", "RUSTC_WRAPPER", "CARGO_BUILD_RUSTC_WRAPPER", arena,
                      &workspace->rustc_wrapper));

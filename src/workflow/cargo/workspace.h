@@ -30,12 +30,16 @@ typedef struct {
 
     pt_instrumentation instrumentation;  /* by the user's rustflags */
     const char *rustc_wrapper, *rustdoc; /* the user's, or NULL */
+    pt_bytes settings;                   /* all of them, as JSON; empty if Cargo does not tell */
     pt_arena arena;
 } pt_cargo_workspace;
 
 /* Runs Cargo to fill a zeroed `workspace`. Free it after a failure too. */
 pt_error *pt_cargo_ask(const pt_cargo_command *command, pt_cargo_workspace *workspace);
 void pt_cargo_workspace_free(pt_cargo_workspace *workspace);
+
+/* A relative path in a settings file starts from the folder that holds its `.cargo`. */
+const char *pt_locate_configured(const char *path, pt_arena *arena);
 
 /* What one or more of rustc's options ask for. */
 pt_instrumentation pt_instrumentation_in(const char *flags);

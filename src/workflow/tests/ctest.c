@@ -6,33 +6,71 @@
 #include "os/file.h"
 #include "os/folder.h"
 #include "os/output_file.h"
+#include "os/process.h"
 #include "workflow/tests/journal.h"
 
 #include <errno.h>
 
 #define SCRIPT "CTestTestfile.cmake"
 #define LABEL "proftally-unaffected"
+#define FIXTURES "fixtures"
 
 /* The first is a folder that must exist. */
-static const char *const linked[] = {
-    "Testing",           "DartConfiguration.tcl", "CTestConfiguration.ini",
-    "CTestCustom.cmake", "CTestCustom.ctest",     "CMakeCache.txt"};
+static const char *const linked[] = {"Testing", "DartConfiguration.tcl", "CTestConfiguration.ini",
+                                     "CMakeCache.txt"};
 
-/* Arguments are passed on by reference, since a list would lose empty ones and semicolons. */
-static const char redefinition[] =
-    "function(add_test)\n"
-    "  set(call [[_add_test(\"${ARGV0}\"]])\n"
-    "  if(NOT ARGV1 MATCHES \"^NOT_AVAILABLE$|_NOT_BUILT\")\n"
-    "    string(APPEND call [[ \"${proftally}\" test --runner=ctest -- \"${ARGV0}\" --]])\n"
-    "  endif()\n"
-    "  math(EXPR last \"${ARGC} - 1\")\n"
-    "  foreach(i RANGE 1 ${last})\n"
+/*
+ * Arguments are passed on by reference, since a list would lose empty ones and semicolons. The
+ * usual counts of them have a branch each, which is several times quicker than building the call.
+ */
+static const char redefinitions[] =
+    "macro(proftally_pass_on first)\n"
+    "  math(EXPR last \"${count} - 1\")\n"
+    "  foreach(i RANGE ${first} ${last})\n"
     "    string(APPEND call \" \\\"\\${ARGV${i}}\\\"\")\n"
     "  endforeach()\n"
     "  cmake_language(EVAL CODE \"${call})\")\n"
-    "  string(HEX \"${ARGV0}\" key)\n"
-    "  if(unaffected_${key})\n"
-    "    set_tests_properties(\"${ARGV0}\" PROPERTIES LABELS " LABEL ")\n"
+    "endmacro()\n"
+    "function(add_test)\n"
+    "  if(ARGV1 MATCHES \"^NOT_AVAILABLE$|_NOT_BUILT\")\n"
+    "    _add_test(\"${ARGV0}\" \"${ARGV1}\")\n"
+    "  elseif(ARGC EQUAL 2)\n"
+    "    _add_test(\"${ARGV0}\" \"${proftally}\" ctest \"${ARGV0}\" \"${ARGV1}\")\n"
+    "  else()\n"
+    "    set(count ${ARGC})\n"
+    "    set(call [[_add_test(\"${ARGV0}\" \"${proftally}\" ctest]])\n"
+    "    proftally_pass_on(0)\n"
+    "  endif()\n"
+    "  if(proftally_leave_out)\n"
+    "    string(HEX \"${ARGV0}\" key)\n"
+    "    if(unaffected_${key})\n"
+    "      _set_tests_properties(\"${ARGV0}\" PROPERTIES ${proftally_leave_out})\n"
+    "    endif()\n"
+    "  endif()\n"
+    "endfunction()\n"
+    "function(set_tests_properties)\n"
+    "  if(ARGV MATCHES \";(FIXTURES_SETUP|FIXTURES_CLEANUP|DEPENDS);\")\n"
+    "    cmake_parse_arguments(PARSE_ARGV 0 given \"\" \"DEPENDS;FIXTURES_SETUP;FIXTURES_CLEANUP\" "
+    "PROPERTIES)\n"
+    "    list(FIND ARGV PROPERTIES end)\n"
+    "    list(SUBLIST ARGV 0 ${end} names)\n"
+    "    if(DEFINED given_FIXTURES_SETUP)\n"
+    "      list(APPEND given_DEPENDS ${names})\n"
+    "    endif()\n"
+    "    foreach(name IN LISTS given_DEPENDS)\n"
+    "      file(APPEND \"${proftally_fixtures}\" \"${name}\\n\")\n"
+    "    endforeach()\n"
+    "    if(proftally_leave_out MATCHES ^DISABLED AND ARGV MATCHES "
+    "\";FIXTURES_(SETUP|CLEANUP);\")\n"
+    "      _set_tests_properties(${names} PROPERTIES DISABLED OFF)\n"
+    "    endif()\n"
+    "  endif()\n"
+    "  if(ARGC EQUAL 4)\n"
+    "    _set_tests_properties(\"${ARGV0}\" \"${ARGV1}\" \"${ARGV2}\" \"${ARGV3}\")\n"
+    "  else()\n"
+    "    set(count ${ARGC})\n"
+    "    set(call \"_set_tests_properties(\")\n"
+    "    proftally_pass_on(0)\n"
     "  endif()\n"
     "endfunction()\n";
 
@@ -45,33 +83,87 @@ static void put_quoted(pt_output *output, const char *text) {
     pt_put_char(output, '"');
 }
 
-static pt_error *write_script(pt_per_test_run *run, const char *self_path) {
-    pt_arena *arena = &run->folder->arena;
-    PT_TRY_ALLOC(run->ctest_script = pt_side_file(&run->folder->own, "ctest", arena));
+/* `leave_out` is the property and value that unaffected tests get. */
+static pt_error *write_script(const pt_per_test_run *run, const char *quick_wrapper,
+                              const char *leave_out) {
     PT_SCOPED(pt_output_free) pt_output script = {0};
     PT_TRY(pt_output_open_in(&script, run->ctest_script, SCRIPT));
     pt_put(&script, "set(proftally ");
-    put_quoted(&script, self_path);
-    pt_put(&script, ")\n");
+    put_quoted(&script, quick_wrapper);
+    pt_put(&script, ")\nstring(CONCAT proftally_fixtures ");
+    put_quoted(&script, run->ctest_script);
+    pt_putf(&script, " /" FIXTURES ")\nset(proftally_leave_out %s)\n",
+            run->unaffected.count ? leave_out : "OFF");
     for (size_t i = 0; i < run->unaffected.count; i++) {
         pt_put(&script, "set(unaffected_");
         pt_put_hex(&script, pt_bytes_of_string(pt_string_of(run->unaffected.items[i])));
         pt_put(&script, " 1)\n");
     }
-    pt_put(&script, redefinition);
+    pt_put(&script, redefinitions);
     pt_put(&script, "subdirs(");
     put_quoted(&script, run->ctest_folder);
     pt_put(&script, ")\n");
-    PT_TRY(pt_output_finish(&script));
-    for (size_t i = 0; i < PT_COUNT_OF(linked); i++) {
-        const char *target = pt_arena_format(arena, "%s/%s", run->ctest_folder, linked[i]);
-        const char *link = pt_arena_format(arena, "%s/%s", run->ctest_script, linked[i]);
-        PT_TRY_ALLOC(target && link);
-        PT_TRY(i ? NULL : pt_make_folders(target));
-        if (pt_exists(target) && !pt_symlink(target, link))
-            return pt_error_system(errno, link);
-    }
+    return pt_output_finish(&script);
+}
+
+/* Empty if there is no such file. */
+static pt_error *read_if_any(const char *folder, const char *name, pt_arena *arena,
+                             pt_bytes *text) {
+    const char *path = pt_arena_format(arena, "%s/%s", folder, name);
+    PT_TRY_ALLOC(path);
+    *text = (pt_bytes){0};
+    return pt_is_regular_file(path) ? pt_read_file(path, arena, text) : NULL;
+}
+
+static pt_error *add_link(const pt_per_test_run *run, const char *name) {
+    const char *target = pt_arena_format(&run->folder->arena, "%s/%s", run->ctest_folder, name);
+    const char *link = pt_arena_format(&run->folder->arena, "%s/%s", run->ctest_script, name);
+    PT_TRY_ALLOC(target && link);
+    PT_TRY(name == linked[0] ? pt_make_folders(target) : NULL);
+    return !pt_exists(target) || pt_symlink(target, link) || errno == EEXIST
+               ? NULL
+               : pt_error_system(errno, link);
+}
+
+/* CTestCustom may have commands that run in our folder, and may name any file of the build's. */
+static pt_error *add_links(const pt_per_test_run *run) {
+    for (size_t i = 0; i < PT_COUNT_OF(linked); i++)
+        PT_TRY(add_link(run, linked[i]));
+    PT_SCOPED(pt_vector_release) pt_folder_entries entries = {0};
+    PT_TRY(pt_read_folder(run->ctest_folder, &run->folder->arena, &entries));
+    bool is_customised = false;
+    for (size_t i = 0; i < entries.count; i++)
+        is_customised |=
+            strncmp(entries.items[i].name, "CTestCustom.", strlen("CTestCustom.")) == 0;
+    for (size_t i = 0; is_customised && i < entries.count; i++)
+        PT_TRY(add_link(run, entries.items[i].name));
     return NULL;
+}
+
+/* Presets include files, inherit and expand macros, so ctest is asked where one leads. */
+static pt_error *find_folder_of_preset(const pt_per_test_run *run, const char *program,
+                                       const pt_words *options, const char **folder) {
+    pt_arena *arena = &run->folder->arena;
+    const char *path = pt_side_file(&run->folder->own, "preset", arena);
+    PT_TRY_ALLOC(path);
+    PT_SCOPED(pt_vector_release) pt_words command = {0};
+    PT_TRY_ALLOC(PT_PUSH(&command, program) && pt_copy_words(&command, options, arena) &&
+                 PT_PUSH(&command, "-N") && PT_PUSH(&command, "-O") && PT_PUSH(&command, path) &&
+                 PT_PUSH(&command, NULL));
+    pt_bytes printed, complaints, log = {0};
+    bool succeeded = false;
+    PT_TRY(pt_error_in_file(
+        pt_run_capturing(command.items, arena, &printed, &complaints, &succeeded), program));
+    PT_TRY(pt_is_regular_file(path) ? pt_read_file(path, arena, &log) : NULL);
+    pt_lines lines = pt_lines_of(log);
+    for (pt_string line; pt_next_line(&lines, &line);) {
+        if (pt_consume_prefix(&line, "Test project ")) {
+            PT_TRY_ALLOC(*folder = pt_arena_string(arena, line));
+            return NULL;
+        }
+    }
+    return pt_error_new(PT_ERROR_NOT_FOUND, "ctest cannot use the preset: %.*s",
+                        PT_STRING_ARGS(pt_trim(pt_string_of_bytes(complaints))));
 }
 
 /* Takes `--name=VALUE` or `--name VALUE`, and leaves `*at` at the last word used. */
@@ -83,23 +175,38 @@ static const char *take_value(const char *const **at, const char *names) {
     return is_joined ? value.data : (*at)[1] ? *++*at : NULL;
 }
 
+/* Our label would undo a preset's filter of labels, and shift the numbers that -I goes by. */
+static bool can_leave_out_by_label(const char *const *command) {
+    for (; *command; command++)
+        if (take_value(&command, " --preset -I --tests-information "))
+            return false;
+    return true;
+}
+
 pt_error *pt_redirect_ctest(pt_per_test_run *run, const char *const *command,
-                            const char *self_path) {
+                            const char *quick_wrapper) {
     pt_arena *arena = &run->folder->arena;
     pt_words *words = &run->command;
     const char *folder = ".", *junit = NULL, *value;
+    bool uses_label = run->unaffected.count && can_leave_out_by_label(command), has_preset = false;
     size_t label_count = 0;
+    PT_SCOPED(pt_vector_release) pt_words placing = {0}; /* the options that choose the folder */
     for (const char *const *at = command; *at; at++) {
-        if (take_value(&at, " --preset -S --script --build-and-test "))
+        const char *const *first = at;
+        if (take_value(&at, " -S --script --build-and-test "))
             return pt_error_advise(
-                pt_error_new(PT_ERROR_UNSUPPORTED,
-                             "--per-test cannot follow ctest's presets or scripts"),
+                pt_error_new(PT_ERROR_UNSUPPORTED, "--per-test cannot follow ctest's scripts"),
                 "name the build folder: ctest --test-dir DIR");
-        if ((value = take_value(&at, " --test-dir "))) {
+        if (take_value(&at, " --preset --presets-file ")) {
+            has_preset = true;
+            for (; first <= at; first++)
+                PT_TRY_ALLOC(PT_PUSH(words, *first) && PT_PUSH(&placing, *first));
+        } else if ((value = take_value(&at, " --test-dir "))) {
             folder = value;
+            PT_TRY_ALLOC(PT_PUSH(&placing, "--test-dir") && PT_PUSH(&placing, value));
         } else if ((value = take_value(&at, " --output-junit "))) {
             junit = value;
-        } else if (run->unaffected.count && (value = take_value(&at, " -LE --label-exclude "))) {
+        } else if (uses_label && (value = take_value(&at, " -LE --label-exclude "))) {
             /* A test is left out only if it matches every one of these. */
             label_count++;
             PT_TRY_ALLOC(PT_PUSH(words, "-LE"));
@@ -108,21 +215,56 @@ pt_error *pt_redirect_ctest(pt_per_test_run *run, const char *const *command,
             PT_TRY_ALLOC(PT_PUSH(words, *at));
         }
     }
+    PT_TRY(has_preset ? find_folder_of_preset(run, command[0], &placing, &folder) : NULL);
     PT_TRY(pt_resolve_path(folder, arena, &run->ctest_folder));
     const char *real_script = pt_arena_format(arena, "%s/" SCRIPT, run->ctest_folder);
     PT_TRY_ALLOC(real_script);
     if (!pt_is_regular_file(real_script))
         return pt_error_new(PT_ERROR_NOT_FOUND, "ctest has no tests in %s", run->ctest_folder);
-    PT_TRY(write_script(run, self_path));
-    PT_TRY_ALLOC(PT_PUSH(words, "--test-dir") && PT_PUSH(words, run->ctest_script) &&
-                 (!run->is_selective || PT_PUSH(words, "--no-tests=ignore")) &&
-                 (!run->unaffected.count || label_count ||
-                  (PT_PUSH(words, "-LE") && PT_PUSH(words, "^" LABEL "$"))) &&
-                 (!junit || PT_PUSH(words, "--output-junit")));
+    PT_TRY_ALLOC(run->ctest_script = pt_side_file(&run->folder->own, "ctest", arena));
+    PT_TRY(write_script(run, quick_wrapper, uses_label ? "LABELS " LABEL : "DISABLED ON"));
+    PT_TRY(add_links(run));
+    /* include(CTest) and presets name the build folder, and ctest would go back there. */
+    PT_TRY_ALLOC(PT_PUSH(words, "--overwrite"));
+    PT_TRY(pt_add_word(words, arena, "BuildDirectory=%s", run->ctest_script));
+    PT_TRY_ALLOC(
+        PT_PUSH(words, "--test-dir") && PT_PUSH(words, run->ctest_script) &&
+        (!run->is_selective || PT_PUSH(words, "--no-tests=ignore")) &&
+        (!uses_label || label_count || (PT_PUSH(words, "-LE") && PT_PUSH(words, "^" LABEL "$"))) &&
+        (!junit || PT_PUSH(words, "--output-junit")));
     if (!junit)
         return NULL;
     return pt_is_rooted(junit) ? pt_add_word(words, arena, "%s", junit)
                                : pt_add_word(words, arena, "%s/%s", run->ctest_folder, junit);
+}
+
+static pt_error *note_fixtures(const pt_per_test_run *run) {
+    pt_bytes names;
+    PT_TRY(read_if_any(run->ctest_script, FIXTURES, &run->folder->arena, &names));
+    pt_lines lines = pt_lines_of(names);
+    for (pt_string name; pt_next_line(&lines, &name);)
+        PT_TRY(pt_journal_append(&run->folder->own,
+                                 &(pt_journal_entry){PT_ENTRY_FIXTURE, .text = name}));
+    return NULL;
+}
+
+/* Only the full log tells of a test that was skipped by its output. */
+static pt_error *note_skipped(const pt_per_test_run *run) {
+    PT_SCOPED(pt_arena_free) pt_arena arena = {0};
+    pt_bytes log;
+    PT_TRY(read_if_any(run->ctest_folder, "Testing/Temporary/LastTest.log", &arena, &log));
+    pt_lines lines = pt_lines_of(log);
+    for (pt_string line, last = {0}; pt_next_line(&lines, &line); last = line) {
+        const char *end = pt_consume_prefix(&last, "Skip regular expression found") &&
+                                  pt_consume_prefix(&line, "\"")
+                              ? pt_memrchr(line.data, '"', line.size)
+                              : NULL;
+        if (end && end > line.data)
+            PT_TRY(pt_note_verdict(&run->folder->own,
+                                   (pt_string){line.data, (size_t)(end - line.data)},
+                                   PT_TEST_SKIPPED));
+    }
+    return NULL;
 }
 
 pt_error *pt_note_ctest_verdicts(const pt_per_test_run *run, const pt_child_ending *ending) {
@@ -130,21 +272,19 @@ pt_error *pt_note_ctest_verdicts(const pt_per_test_run *run, const pt_child_endi
     pt_arena *arena = &run->folder->arena;
     const char *log =
         pt_arena_format(arena, "%s/Testing/Temporary/LastTestsFailed.log", run->ctest_folder);
-    const char *script = pt_arena_format(arena, "%s/" SCRIPT, run->ctest_script);
-    PT_TRY_ALLOC(log && script);
+    PT_TRY_ALLOC(log);
+    PT_TRY(note_fixtures(run));
     if (ending->interrupted || ending->signal ||
-        (ending->exit_code && pt_modification_time(log) < pt_modification_time(script)))
+        (ending->exit_code && pt_modification_time(log) < run->start_time))
         return NULL;
     pt_bytes failures = {0};
     PT_TRY(ending->exit_code ? pt_read_file(log, arena, &failures) : NULL);
-    PT_TRY(
-        pt_journal_append(files, &(pt_journal_entry){PT_ENTRY_VERDICT, .outcome = PT_TEST_PASSED}));
+    PT_TRY(pt_note_verdict(files, pt_string_of(""), PT_TEST_PASSED));
+    PT_TRY(note_skipped(run));
     pt_lines lines = pt_lines_of(failures);
     for (pt_string line, number, name; pt_next_line(&lines, &line);)
         if (pt_split(line, ':', &number, &name) && name.size)
-            PT_TRY(pt_journal_append(
-                files,
-                &(pt_journal_entry){PT_ENTRY_VERDICT, .outcome = PT_TEST_FAILED, .text = name}));
+            PT_TRY(pt_note_verdict(files, name, PT_TEST_FAILED));
     return NULL;
 }
 

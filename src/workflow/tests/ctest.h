@@ -8,7 +8,7 @@
 #include "workflow/tests/runners.h"
 
 pt_error *pt_redirect_ctest(pt_per_test_run *run, const char *const *command,
-                            const char *self_path);
+                            const char *quick_wrapper);
 
 /* ctest may expect a test to fail, or judge it by its output. */
 pt_error *pt_note_ctest_verdicts(const pt_per_test_run *run, const pt_child_ending *ending);

@@ -10,6 +10,7 @@
 #include "workflow/run/strays.h"
 #include "workflow/tests/journal.h"
 #include "workflow/tests/marks.h"
+#include "workflow/tests/quick_wrap.h"
 
 typedef enum { LIBTEST, GOOGLETEST, CATCH2_OLD, CATCH2, NO_HARNESS } harness_kind;
 
@@ -71,7 +72,7 @@ pt_error *pt_has_harness(const char *path, bool *has_harness) {
 typedef struct {
     pt_wrapper *wrapper;
     harness_kind kind;
-    const char *self_path;
+    const char *quick_wrapper, *origin;
     pt_words listing; /* the command that lists the tests */
     pt_words common;  /* what the command of each test starts with */
     pt_words names;
@@ -88,8 +89,18 @@ static void free_suite(suite *self) {
     PT_VECTOR_FREE(&self->names);
 }
 
+static pt_error *refuse(pt_string option) {
+    return pt_error_new(
+        PT_ERROR_UNSUPPORTED,
+        "%.*s cannot go with --per-test, which starts the program once for each test",
+        PT_STRING_ARGS(option));
+}
+
 static pt_error *sort_arguments(suite *self, const char *const *command) {
     harness_kind kind = self->kind == CATCH2 ? CATCH2_OLD : self->kind;
+    const char *output = kind == GOOGLETEST ? getenv("GTEST_OUTPUT") : NULL;
+    if (output && *output)
+        return refuse(pt_string_of("GTEST_OUTPUT"));
     PT_TRY_ALLOC(PT_PUSH(&self->listing, *command) && PT_PUSH(&self->common, *command));
     while (*++command) {
         pt_string option, value;
@@ -98,10 +109,7 @@ static pt_error *sort_arguments(suite *self, const char *const *command) {
             pt_is_listed(harnesses[kind].valued, option))
             value = pt_string_of(*++command);
         if (pt_is_listed(harnesses[kind].refused, option))
-            return pt_error_new(PT_ERROR_UNSUPPORTED,
-                                "%.*s cannot go with --per-test, which starts the program once for "
-                                "each test",
-                                PT_STRING_ARGS(option));
+            return refuse(option);
         self->is_idle |= pt_is_listed(harnesses[kind].idle, option);
         self->shows_output |=
             pt_is_listed(" --nocapture --no-capture --show-output --bench ", option);
@@ -150,8 +158,11 @@ static pt_error *list_tests(pt_wrapper *wrapper, const char *const *command, pt_
                             bool *succeeded) {
     char *variable = (char *)pt_profile_variable(wrapper, PT_LISTING_PROFILE);
     PT_TRY_ALLOC(variable && pt_set_variable(PT_PROFILE_VARIABLE, strchr(variable, '=') + 1));
+    PT_SCOPED(pt_vector_release) pt_words words = {0};
+    PT_TRY(pt_add_launched(wrapper, command, &words));
     return pt_error_in_file(
-        pt_run_filter(command, (pt_bytes){0}, &wrapper->arena, listing, succeeded), command[0]);
+        pt_run_filter(words.items, (pt_bytes){0}, &wrapper->arena, listing, succeeded),
+        words.items[0]);
 }
 
 static uint64_t take_number(const char *variable, uint64_t otherwise) {
@@ -191,13 +202,17 @@ static pt_error *add_test_command(const suite *self, const char *name, pt_arena 
                                   pt_words *words) {
     PT_SCOPED(pt_output_free) pt_output filter = {0};
     pt_put(&filter, self->kind == GOOGLETEST ? "--gtest_filter=" : "");
-    for (const char *at = name; *at; at++) {
+    /* Catch2 has no way to spell this start. */
+    bool is_masked = self->kind >= CATCH2_OLD && strncmp(name, "exclude:", strlen("exclude:")) == 0;
+    pt_put(&filter, is_masked ? "*" : "");
+    for (const char *at = name + is_masked; *at; at++) {
         if (self->kind >= CATCH2_OLD && (strchr("\\,[]\"~*", *at) || (at == name && *at == '-')))
             pt_put_char(&filter, '\\');
         pt_put_char(&filter, self->kind == GOOGLETEST && strchr(":-", *at) ? '?' : *at);
     }
     PT_TRY(pt_output_finish(&filter));
-    PT_TRY_ALLOC(pt_copy_words(words, &self->common, arena) &&
+    PT_TRY_ALLOC(pt_copy_words(words, &self->wrapper->launcher, arena) &&
+                 pt_copy_words(words, &self->common, arena) &&
                  (self->kind != LIBTEST || PT_PUSH(words, "--exact")));
     PT_TRY(pt_add_word(words, arena, "%.*s", PT_STRING_ARGS(pt_output_text(&filter))));
     PT_TRY_ALLOC(PT_PUSH(words, NULL));
@@ -227,7 +242,7 @@ static pt_error *run_task(void *context, size_t item, unsigned worker) {
     const char *name = self->names.items[item];
     PT_SCOPED(pt_arena_free) pt_arena arena = {0};
     PT_SCOPED(pt_vector_release) pt_words words = {0};
-    const char *const start[] = {self->self_path, "test", "--", name, "--"};
+    const char *const start[] = {self->quick_wrapper, "named", name, self->origin};
     for (size_t i = 0; i < PT_COUNT_OF(start); i++)
         PT_TRY_ALLOC(PT_PUSH(&words, start[i]));
     PT_TRY(add_test_command(self, name, &arena, &words));
@@ -235,15 +250,13 @@ static pt_error *run_task(void *context, size_t item, unsigned worker) {
     bool succeeded = false;
     PT_TRY(pt_run_capturing(words.items, &arena, &printed, &errors, &succeeded));
     const char *skip_mark =
-        self->kind == LIBTEST ? " 0 passed; 0 failed; 1 ignored;" : "[  SKIPPED ] 1 test";
+        self->kind == LIBTEST ? " 0 passed; 0 failed; 1 ignored;" : "[  SKIPPED ] ";
     pt_test_outcome outcome = !succeeded ? PT_TEST_FAILED
                               : pt_contains(pt_string_of_bytes(printed), pt_string_of(skip_mark))
                                   ? PT_TEST_SKIPPED
                                   : PT_TEST_PASSED;
     if (outcome == PT_TEST_SKIPPED)
-        PT_TRY(pt_journal_append(
-            &self->wrapper->run,
-            &(pt_journal_entry){PT_ENTRY_VERDICT, .outcome = outcome, .text = pt_string_of(name)}));
+        PT_TRY(pt_note_verdict(&self->wrapper->run, pt_string_of(name), outcome));
     pt_mutex_lock(&self->lock);
     pt_error *error = tell_of_test(self, name, outcome, printed, errors);
     pt_mutex_unlock(&self->lock);
@@ -254,7 +267,7 @@ static pt_error *run_task(void *context, size_t item, unsigned worker) {
 static pt_error *run_suite(suite *self, pt_child_ending *ending) {
     enum { RUST_FAILURE = 101 };
     PT_TRY(find_names(self));
-    PT_TRY(pt_installed_path("bin/proftally", &self->wrapper->arena, &self->self_path));
+    PT_TRY(pt_installed_program(PT_QUICK_WRAPPER, &self->wrapper->arena, &self->quick_wrapper));
     uint64_t threads = self->threads ? self->threads : take_number("RUST_TEST_THREADS", 0);
     PT_TRY(pt_parallel_for(self->kind == LIBTEST ? pt_requested_threads(threads) : 1,
                            self->names.count, run_task, self));
@@ -269,10 +282,8 @@ static pt_error *run_suite(suite *self, pt_child_ending *ending) {
 }
 
 /* nextest has a process for each test already, and runs only those that the program lists. */
-static pt_error *wrap_for_nextest(pt_wrapper *wrapper, const char *const *command,
+static pt_error *list_for_nextest(pt_wrapper *wrapper, const char *const *command,
                                   pt_child_ending *ending) {
-    if (command[1] && command[2] && strcmp(command[1], "--exact") == 0)
-        return pt_run_test(wrapper, command[2], command, ending);
     pt_bytes listing;
     bool succeeded = false;
     PT_TRY(list_tests(wrapper, command, &listing, &succeeded));
@@ -291,19 +302,22 @@ static pt_error *wrap_for_nextest(pt_wrapper *wrapper, const char *const *comman
 
 pt_error *pt_wrap_program(pt_wrapper *wrapper, const char *const *command,
                           pt_child_ending *ending) {
-    if (getenv("NEXTEST") && command[1] &&
-        pt_is_listed(" --list --exact ", pt_string_of(command[1])))
-        return wrap_for_nextest(wrapper, command, ending);
+    if (getenv("NEXTEST") && command[1] && strcmp(command[1], "--list") == 0)
+        return list_for_nextest(wrapper, command, ending);
     pt_string name = pt_string_of(pt_file_name_of(command[0]));
+    PT_SCOPED(pt_vector_release) pt_words launched = {0};
+    PT_TRY(pt_add_launched(wrapper, command, &launched));
     if (pt_is_listed(" rust_out ", name))
-        return pt_run_test(wrapper, PT_DOCTESTS, command, ending);
+        return pt_run_test(wrapper, PT_DOCTESTS, "", launched.items, ending);
     PT_SCOPED(free_suite) suite self = {wrapper, .lock = PT_MUTEX_INITIALIZER};
+    PT_TRY_ALLOC(self.origin = pt_origin_of_program(command[0], &wrapper->arena));
     PT_TRY(find_harness(pt_find_in_path(command[0], &wrapper->arena), &self.kind));
     if (self.kind != NO_HARNESS) {
         PT_TRY(sort_arguments(&self, command));
         const char *variables[] = {pt_profile_variable(wrapper, PT_LISTING_PROFILE), NULL};
         PT_TRY_ALLOC(variables[0]);
-        return self.is_idle ? pt_become(command, variables, ending) : run_suite(&self, ending);
+        return self.is_idle ? pt_become(launched.items, variables, ending)
+                            : run_suite(&self, ending);
     }
     enum { CARGO_HASH_SIZE = 16 };
     const char *dash = strrchr(name.data, '-');
@@ -311,5 +325,7 @@ pt_error *pt_wrap_program(pt_wrapper *wrapper, const char *const *command,
         name.size = (size_t)(dash - name.data);
     const char *plain = pt_arena_string(&wrapper->arena, name);
     PT_TRY_ALLOC(plain);
-    return pt_is_unaffected(wrapper, plain) ? NULL : pt_run_test(wrapper, plain, command, ending);
+    return pt_is_unaffected(wrapper, plain)
+               ? NULL
+               : pt_run_test(wrapper, plain, self.origin, launched.items, ending);
 }

@@ -10,6 +10,7 @@
 #include "profile/input/read.h"
 #include "workflow/tests/journal.h"
 #include "workflow/tests/marks.h"
+#include "workflow/tests/reducer.h"
 
 #include <stdatomic.h>
 
@@ -43,6 +44,7 @@ typedef struct {
     size_t first_start;
     pt_map by_id, by_name, sums; /* the last leads to a piece that has loaded the sum */
     pt_map shared;               /* the ids of tests that have left processes behind */
+    pt_map copies;               /* from a start to those that get its pieces too */
     pt_words others;             /* the profiles of no test */
 } journal_reader;
 
@@ -51,6 +53,7 @@ static void free_journal_reader(journal_reader *self) {
     pt_map_free(&self->by_name);
     pt_map_free(&self->sums);
     pt_map_free(&self->shared);
+    pt_map_free(&self->copies);
     PT_VECTOR_FREE(&self->others);
 }
 
@@ -90,18 +93,49 @@ static void apply_verdict(journal_reader *self, const pt_journal_entry *entry) {
         overrule(&starts[i], entry->outcome);
 }
 
+/* `test` gets the entry's name and origin. */
+static pt_error *add_start(journal_reader *self, const pt_journal_entry *entry, pt_test test) {
+    pt_test_inputs *inputs = self->inputs;
+    test.name = pt_arena_string(&inputs->arena, entry->text);
+    test.origins = pt_arena_string(&inputs->arena, pt_string_of_bytes(entry->data));
+    PT_TRY_ALLOC(test.name && test.origins &&
+                 pt_map_add(&self->by_name, pt_hash(entry->text.data, entry->text.size),
+                            inputs->starts.count) &&
+                 PT_PUSH(&inputs->starts, test));
+    return NULL;
+}
+
+/* Any later test may use what a fixture has left, so it counts as having run outside them too. */
+static pt_error *add_fixture(journal_reader *self, pt_string name) {
+    pt_test_inputs *inputs = self->inputs;
+    pt_map_search search = pt_map_find(&self->by_name, pt_hash(name.data, name.size));
+    for (uint32_t start; pt_map_next(&search, &start);)
+        PT_TRY_ALLOC(pt_map_get(&self->copies, start, &(uint32_t){0}) ||
+                     (pt_map_add(&self->copies, start, inputs->starts.count) &&
+                      PT_PUSH(&inputs->starts, (pt_test){.name = ""})));
+    return NULL;
+}
+
+static pt_error *copy_pieces(const journal_reader *self, size_t first_piece) {
+    pt_test_inputs *inputs = self->inputs;
+    for (size_t i = first_piece, end = inputs->pieces.count; i < end; i++) {
+        pt_test_piece piece = inputs->pieces.items[i];
+        pt_map_search search = pt_map_find(&self->copies, piece.start);
+        while (pt_map_next(&search, &piece.start))
+            PT_TRY_ALLOC(PT_PUSH(&inputs->pieces, piece));
+    }
+    return NULL;
+}
+
 static pt_error *read_entry(journal_reader *self, const pt_journal_entry *entry) {
     pt_test_inputs *inputs = self->inputs;
     uint32_t start;
     if (entry->kind == PT_ENTRY_START) {
         /* Unless its end is noted, it was killed. */
-        pt_test test = {pt_arena_string(&inputs->arena, entry->text), PT_TEST_FAILED,
-                        .is_partial = true};
-        size_t place = inputs->starts.count;
-        PT_TRY_ALLOC(
-            test.name && PT_PUSH(&inputs->starts, test) &&
-            pt_map_add(&self->by_id, entry->id, place) &&
-            pt_map_add(&self->by_name, pt_hash(entry->text.data, entry->text.size), place));
+        PT_TRY_ALLOC(pt_map_add(&self->by_id, entry->id, inputs->starts.count));
+        return add_start(self, entry, (pt_test){.outcome = PT_TEST_FAILED, .is_partial = true});
+    } else if (entry->kind == PT_ENTRY_FIXTURE) {
+        return add_fixture(self, entry->text);
     } else if (entry->kind == PT_ENTRY_VERDICT) {
         apply_verdict(self, entry);
     } else if (!pt_map_get(&self->by_id, entry->id, &start)) {
@@ -110,10 +144,13 @@ static pt_error *read_entry(journal_reader *self, const pt_journal_entry *entry)
         return add_counts(self, entry, start);
     } else if (entry->kind == PT_ENTRY_SHARED) {
         PT_TRY_ALLOC(pt_map_add(&self->shared, entry->id, start));
+    } else if (entry->kind == PT_ENTRY_TWIN) {
+        PT_TRY_ALLOC(pt_map_add(&self->copies, start, inputs->starts.count));
+        return add_start(self, entry, inputs->starts.items[start]);
     } else {
         pt_test *test = &inputs->starts.items[start];
         *test = (pt_test){test->name, entry->outcome, entry->kind == PT_ENTRY_CRASH,
-                          entry->microseconds};
+                          entry->microseconds, test->origins};
     }
     return NULL;
 }
@@ -124,9 +161,7 @@ static pt_error *add_unreduced_file(journal_reader *self, const char *path) {
         return NULL;
     uint64_t id = 0;
     uint32_t start;
-    if (pt_consume_prefix(&name, PT_TEST_PROFILE) && name.size > PT_TEST_ID_SIZE &&
-        pt_parse_u64((pt_string){name.data, PT_TEST_ID_SIZE}, 16, &id) &&
-        pt_map_get(&self->by_id, id, &start)) {
+    if (pt_is_profile_of_test(&self->run, path, &id) && pt_map_get(&self->by_id, id, &start)) {
         PT_TRY_ALLOC(PT_PUSH(&self->inputs->pieces, (pt_test_piece){start, .path = path}));
         if (!pt_map_get(&self->shared, id, &start))
             return NULL;
@@ -145,6 +180,7 @@ static pt_error *add_journal(pt_test_inputs *inputs, const char *folder, const c
     PT_TRY_ALLOC(self.run.prefix);
     pt_bytes bytes;
     PT_TRY(pt_read_file(path, &inputs->arena, &bytes));
+    size_t first_piece = inputs->pieces.count;
     pt_cursor journal = pt_cursor_on(bytes, false);
     for (pt_journal_entry entry; pt_journal_next(&journal, &entry);)
         PT_TRY(read_entry(&self, &entry));
@@ -153,6 +189,7 @@ static pt_error *add_journal(pt_test_inputs *inputs, const char *folder, const c
     PT_TRY(pt_list_run_profiles(&self.run, &inputs->arena, &profiles));
     for (size_t i = 0; i < profiles.count; i++)
         PT_TRY(add_unreduced_file(&self, profiles.items[i]));
+    PT_TRY(copy_pieces(&self, first_piece));
     return pt_add_marked_tests(inputs, &self.run, &self.others);
 }
 
@@ -169,29 +206,37 @@ pt_error *pt_add_journals(pt_test_inputs *inputs, const pt_run_files *runs) {
 enum { SAW_CODE = 1, SAW_DAMAGE = 2 };
 
 typedef struct {
+    pt_arena buffer;
+    pt_framer framer;
+} piece_reader;
+
+typedef struct {
     const pt_test_inputs *inputs;
     pt_test_recorder *recorder;
     uint32_t *test_of_start;
     _Atomic uint8_t *seen; /* SAW_*, by test */
-    pt_arena *buffers;     /* by worker */
+    piece_reader *readers; /* by worker */
     unsigned workers;
     pt_arena arena;
 } indexer;
 
 static void free_indexer(indexer *self) {
-    for (unsigned i = 0; self->buffers && i < self->workers; i++)
-        pt_arena_free(&self->buffers[i]);
+    for (unsigned i = 0; self->readers && i < self->workers; i++) {
+        pt_arena_free(&self->readers[i].buffer);
+        pt_framer_free(&self->readers[i].framer);
+    }
     pt_recorder_free(&self->recorder);
     pt_arena_free(&self->arena);
 }
 
 static pt_error *record_piece(const indexer *self, const pt_test_piece *piece, unsigned worker,
                               bool *saw_code) {
-    pt_arena *buffer = &self->buffers[worker];
+    pt_arena *buffer = &self->readers[worker].buffer;
     pt_arena_reset(buffer);
     pt_bytes bytes = piece->sum, counters = {0};
     PT_TRY(piece->path ? pt_load_profile_bytes(piece->path, (pt_bytes){0}, 1, buffer, &bytes)
-                       : pt_expand_frame(piece->counters, buffer, &counters));
+                       : pt_expand_frame(&self->readers[worker].framer, piece->counters, buffer,
+                                         &counters));
     for (pt_cursor file = pt_cursor_on(bytes, false); pt_find_raw_part(&file);) {
         pt_raw_part part;
         PT_TRY(pt_take_raw_part(&file, &part));
@@ -221,7 +266,7 @@ static pt_string name_of_start(const void *inputs, uint64_t start) {
     return pt_string_of(((const pt_test_inputs *)inputs)->starts.items[start].name);
 }
 
-/* The starts of one name are one test, which has failed if any of them has. */
+/* The starts of one name are one test. */
 static pt_error *list_tests(indexer *self, pt_test_index *index) {
     size_t count = self->inputs->starts.count;
     pt_keyed *order = PT_ARENA_NEW(&self->arena, pt_keyed, count);
@@ -233,13 +278,10 @@ static pt_error *list_tests(indexer *self, pt_test_index *index) {
         pt_test start = self->inputs->starts.items[order[i].value];
         pt_test *last = i ? &index->tests.items[index->tests.count - 1] : NULL;
         if (last && strcmp(last->name, start.name) == 0) {
-            bool keeps_outcome =
-                last->outcome == PT_TEST_FAILED || start.outcome == PT_TEST_SKIPPED;
-            last->outcome = keeps_outcome ? last->outcome : start.outcome;
-            last->is_partial |= start.is_partial;
-            last->microseconds = pt_saturating_add(last->microseconds, start.microseconds);
+            PT_TRY(pt_unite_tests(last, &start, &index->arena));
         } else {
             PT_TRY_ALLOC((start.name = pt_arena_string(&index->arena, pt_string_of(start.name))) &&
+                         (start.origins = pt_arena_string(&index->arena, pt_origins_of(&start))) &&
                          PT_PUSH(&index->tests, start));
         }
         self->test_of_start[order[i].value] = (uint32_t)index->tests.count - 1;
@@ -254,7 +296,7 @@ pt_error *pt_index_tests(const pt_test_inputs *inputs, pt_recorder_options optio
     PT_TRY(list_tests(&self, index));
     PT_TRY_ALLOC(
         (self.seen = pt_arena_zeroed(&self.arena, index->tests.count, sizeof *self.seen)) &&
-        (self.buffers = PT_ARENA_NEW(&self.arena, pt_arena, self.workers)));
+        (self.readers = PT_ARENA_NEW(&self.arena, piece_reader, self.workers)));
     PT_TRY(pt_recorder_start(&options, &self.recorder));
     PT_TRY(pt_parallel_for(self.workers, inputs->pieces.count, piece_task, &self));
     for (size_t i = 0; i < index->tests.count; i++)

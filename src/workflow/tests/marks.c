@@ -2,7 +2,7 @@
 
 #include "coverage/tests/frame.h"
 #include "os/file.h"
-#include "workflow/tests/journal.h"
+#include "workflow/tests/reducer.h"
 
 /* The counts of one binary that no test has. */
 typedef struct {
@@ -31,7 +31,7 @@ static pt_error *add_start(pt_test_inputs *inputs, pt_string name) {
 /* To the latest start. */
 static pt_error *add_counters(pt_test_inputs *inputs, pt_bytes profile, pt_bytes counters) {
     pt_test_piece piece = {(uint32_t)inputs->starts.count - 1, .sum = profile};
-    PT_TRY(pt_make_frame(counters, &inputs->arena, &piece.counters));
+    PT_TRY(pt_make_frame(NULL, counters, &inputs->arena, &piece.counters));
     PT_TRY_ALLOC(PT_PUSH(&inputs->pieces, piece));
     return NULL;
 }
@@ -116,8 +116,8 @@ static pt_error *read_marks(marks_reader *self, pt_bytes bytes) {
             start_time = time;
         } else if (is_in_test) {
             pt_test *test = &inputs->starts.items[inputs->starts.count - 1];
-            *test = (pt_test){test->name, (pt_test_outcome)outcome, false,
-                              time - PT_MIN(time, start_time)};
+            *test = (pt_test){test->name, (pt_test_outcome)outcome,
+                              .microseconds = time - PT_MIN(time, start_time)};
             PT_TRY(add_test_counts(self, rest, words, gains));
         }
         is_in_test = !outcome;

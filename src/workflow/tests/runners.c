@@ -7,14 +7,19 @@
 #include "os/installation.h"
 #include "os/output_file.h"
 #include "os/process.h"
+#include "workflow/tests/cargo_runner.h"
 #include "workflow/tests/ctest.h"
 #include "workflow/tests/harness.h"
 #include "workflow/tests/journal.h"
+#include "workflow/tests/meson.h"
+#include "workflow/tests/quick_wrap.h"
 #include "workflow/tests/wrap.h"
 
 void pt_per_test_run_free(pt_per_test_run *run) {
     if (run->ctest_script)
         pt_remove_ctest_script(run);
+    pt_reducer_free(&run->reducer);
+    pt_error_free(run->failure);
     PT_VECTOR_FREE(&run->command);
     PT_VECTOR_FREE(&run->unaffected);
 }
@@ -52,11 +57,11 @@ static pt_error *wrap_meson(pt_per_test_run *run, const char *const *command,
             return pt_error_new(PT_ERROR_UNSUPPORTED,
                                 "--per-test needs Meson's --wrapper for itself");
     }
-    PT_TRY(pt_resolve_path(folder, &run->folder->arena, &folder));
+    PT_TRY(pt_resolve_path(folder, &run->folder->arena, &run->meson_folder));
     PT_SCOPED(pt_output_free) pt_output wrapper = {0};
     pt_put_shell_word(&wrapper, pt_string_of(self_path));
     pt_put(&wrapper, " test --runner=meson -- ");
-    pt_put_shell_word(&wrapper, pt_string_of(folder));
+    pt_put_shell_word(&wrapper, pt_string_of(run->meson_folder));
     return insert_option(run, command, 2, "--wrapper", &wrapper);
 }
 
@@ -72,13 +77,17 @@ static size_t cargo_subcommand_end(const char *const *command) {
     return 0;
 }
 
-/* An option, and no variable, so that Cargo commands which tests start are left alone. */
+/* An option where that is enough, so that Cargo commands which tests start are left alone. */
 static pt_error *wrap_cargo(pt_per_test_run *run, const char *const *command,
-                            const char *self_path) {
+                            const char *quick_wrapper, pt_words *variables) {
+    PT_TRY(pt_replace_cargo_runner(command, run->cargo_settings, quick_wrapper, &run->folder->own,
+                                   &run->folder->arena, &run->command, variables));
+    if (run->command.count)
+        return NULL;
     PT_SCOPED(pt_output_free) pt_output setting = {0};
     pt_put(&setting, "target.'cfg(all())'.runner=[");
-    pt_put_json_string(&setting, pt_string_of(self_path));
-    pt_put(&setting, ",\"test\",\"--runner=program\",\"--\"]");
+    pt_put_json_string(&setting, pt_string_of(quick_wrapper));
+    pt_put(&setting, ",\"cargo\"]");
     return insert_option(run, command, cargo_subcommand_end(command), "--config", &setting);
 }
 
@@ -103,22 +112,42 @@ pt_error *pt_start_per_test(pt_per_test_run *run, const char *const *command, pt
     }
     PT_TRY_ALLOC(!run->is_selective || PT_PUSH(variables, "NEXTEST_NO_TESTS=pass"));
     /* An entry about no test, which shows that the run keeps tests apart. */
-    PT_TRY(pt_journal_append(&run->folder->own, &(pt_journal_entry){.kind = PT_ENTRY_VERDICT}));
+    PT_TRY(pt_note_verdict(&run->folder->own, pt_string_of(""), PT_TEST_UNJUDGED));
+    const char *journal = pt_side_file(&run->folder->own, PT_JOURNAL_FILE, arena);
+    PT_TRY_ALLOC(journal);
+    run->start_time = pt_modification_time(journal);
     PT_TRY(run->unaffected.count ? write_unaffected(run) : NULL);
-    const char *self_path = NULL, *name = pt_file_name_of(command[0]);
+    const char *self_path = NULL, *quick_wrapper = NULL, *name = pt_file_name_of(command[0]);
     PT_TRY(pt_installed_path("bin/proftally", arena, &self_path));
+    PT_TRY(pt_installed_program(PT_QUICK_WRAPPER, arena, &quick_wrapper));
     if (strcmp(name, "ctest") == 0)
-        PT_TRY(pt_redirect_ctest(run, command, self_path));
+        PT_TRY(pt_redirect_ctest(run, command, quick_wrapper));
     else if (strcmp(name, "meson") == 0 && command[1] && strcmp(command[1], "test") == 0)
         PT_TRY(wrap_meson(run, command, self_path));
     else if (strncmp(name, "cargo", strlen("cargo")) == 0 && cargo_subcommand_end(command))
-        PT_TRY(wrap_cargo(run, command, self_path));
+        PT_TRY(wrap_cargo(run, command, quick_wrapper, variables));
     else
         PT_TRY(wrap_program(run, command, self_path));
     PT_TRY_ALLOC(PT_PUSH(&run->command, NULL));
     return NULL;
 }
 
-pt_error *pt_end_per_test(pt_per_test_run *run, const pt_child_ending *ending) {
+static void reduce(void *context) {
+    pt_per_test_run *run = context;
+    if (!run->failure)
+        run->failure = pt_reduce_tests(&run->reducer);
+}
+
+pt_error *pt_run_per_test(pt_per_test_run *run, const char *const *variables,
+                          pt_child_ending *ending) {
+    run->reducer.run = &run->folder->own;
+    PT_TRY(
+        pt_run_in_foreground_with(run->command.items, variables, &(pt_chore){reduce, run}, ending));
+    reduce(run);
+    pt_error *failure = run->failure;
+    run->failure = NULL;
+    PT_TRY(failure);
+    if (run->meson_folder)
+        return pt_note_meson_verdicts(&run->folder->own, run->meson_folder, run->start_time);
     return run->ctest_folder ? pt_note_ctest_verdicts(run, ending) : NULL;
 }

@@ -64,5 +64,11 @@ assert_fails "is not FILE:LINE" proftally tests --from=all.tally sign.c:7-4
 assert_fails "no function 'sig'" proftally tests --from=all.tally --function=sig
 assert_fails "has no tests" proftally tests --from=plain.tally
 assert_fails "run --per-test" proftally tests
+cp all.tally first.tally
+sqlite3 first.tally "DROP TABLE test_origins; DELETE FROM about WHERE key = 'origins_digest'"
+assert_equal "$(proftally tests --from=first.tally --format=lcov)" "$(proftally tests --from=all.tally --format=lcov)"
+cp all.tally edited.tally
+sqlite3 edited.tally "UPDATE test_origins SET origins = 'x'"
+assert_fails "damaged" proftally tests --from=edited.tally
 sqlite3 all.tally "UPDATE tests SET name = 'zebra' WHERE name = 'week'"
 assert_fails "damaged" proftally tests --from=all.tally

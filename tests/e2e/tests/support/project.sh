@@ -64,3 +64,9 @@ tests() {
   assert_status 0 proftally tests "$@"
   paste -sd' ' stdout
 }
+
+# with_outcome OUTCOME: the tests that have it.
+with_outcome() {
+  proftally tests --format=json | python3 -c 'import json, sys
+print(*(test["name"] for test in json.load(sys.stdin)["tests"] if test["outcome"] == sys.argv[1]))' "$1"
+}
