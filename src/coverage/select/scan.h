@@ -38,6 +38,9 @@ pt_error *pt_mark_what_is_not_code(pt_marks *marks);
 /* compile_time.c */
 pt_error *pt_exclude_compile_time_functions(pt_marks *marks);
 
+/* messages.c: gives what is streamed into an assertion its own count, and flags its lines. */
+void pt_find_streamed_messages(pt_marks *marks, unsigned line_flags);
+
 /* macros.c */
 pt_error *pt_spare_assertions(pt_marks *marks);
 pt_error *pt_exclude_macros(pt_marks *marks, const pt_words *globs);
