@@ -342,7 +342,7 @@ pt_error *pt_html_write_folder(const pt_coverage *coverage, const pt_listing_opt
     arrange_as_tree(&self, coverage->files.count);
     PT_TRY(name_pages(&self));
     PT_TRY(order_pages(&self));
-    PT_TRY(pt_html_remove_old_pages(folder, &self.page_keys));
+    PT_TRY(pt_html_remove_old_pages(folder, &self.page_keys, self.top.path));
     PT_TRY(write_assets(&self, PT_HTML_STYLE_FILE, pt_html_put_styles, styles));
     PT_TRY(write_assets(&self, PT_HTML_SCRIPT_FILE, pt_html_put_scripts, scripts));
     PT_TRY(pt_parallel_for(self.threads, self.top.count, write_source_page, &self));

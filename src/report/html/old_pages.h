@@ -17,10 +17,10 @@ typedef struct {
 pt_html_stamp pt_html_stamp_of(const char *name);
 
 /*
- * Removes each page under `folder` that has the stamp of its place, unless `kept` has its key, and
- * the folders that this leaves empty.
+ * Removes each page under `folder` that was written for its place, unless `kept` has its key, and
+ * the folders that this leaves empty. `shared_folder` holds all the sources of the new report.
  */
-pt_error *pt_html_remove_old_pages(const char *folder, const pt_map *kept);
+pt_error *pt_html_remove_old_pages(const char *folder, const pt_map *kept, pt_string shared_folder);
 
 /* Removes the file `name` in `folder` if it has `stamp` near its start. */
 pt_error *pt_html_remove_old_file(const char *folder, const char *name, const char *stamp);
