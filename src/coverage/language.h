@@ -12,4 +12,8 @@ pt_language pt_language_of(const char *path);
 /* Whether other files include it, so that it is no unit of its own. */
 bool pt_is_header(const char *path);
 
+static inline bool pt_is_source(const char *path) {
+    return pt_language_of(path) != PT_LANGUAGE_OTHER || pt_is_header(path);
+}
+
 #endif

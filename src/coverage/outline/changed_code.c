@@ -120,8 +120,7 @@ static pt_error *match_model(pt_changed_code *code, const pt_coverage *coverage)
         pt_outlined_source *source = NULL;
         PT_TRY(pt_source_named(code, file->local_path, &source));
         source->file = file;
-        if (pt_changes_touch(code->changes, file->local_path) &&
-            pt_language_of(file->local_path) != PT_LANGUAGE_OTHER)
+        if (pt_changes_touch(code->changes, file->local_path) && pt_is_source(file->local_path))
             PT_TRY(pt_add_changed_source(code, file->local_path, NULL));
     }
     for (size_t i = 0; i < coverage->excluded_files.count; i++) {

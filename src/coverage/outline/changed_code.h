@@ -8,10 +8,16 @@
 #include "coverage/select/changes.h"
 #include "coverage/select/rules.h"
 
-/* Set the first two fields, and zero the rest. */
+/* Appends the project's own files that an #include of `name` in the file `from` may mean. */
+typedef pt_error *pt_header_finder(void *context, const char *from, pt_string name,
+                                   pt_words *paths);
+
+/* Set the first four fields, and zero the rest. */
 typedef struct {
     const pt_changes *changes;
     const pt_rules *rules;
+    pt_header_finder *find_headers;
+    void *context;
 
     /* After pt_add_changed_source: the diff may change code in files that it does not touch. */
     bool may_reach_others;

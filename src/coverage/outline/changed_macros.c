@@ -130,8 +130,7 @@ static pt_error *take_named_use(follower *self, search *place, const char *at, s
     pt_outlined_source *source = place->source;
     const pt_outline *outline = &source->outline;
     followed_macro followed = self->macros.items[index];
-    if (source != followed.source && !pt_is_header(followed.source->path) &&
-        !pt_is_header(source->path) && pt_language_of(followed.source->path) == PT_LANGUAGE_C)
+    if (!pt_shares_macros(followed.source, source))
         return NULL;
     uint32_t line = pt_outline_line(outline, at);
     const pt_macro *outer = pt_macro_at(outline, line);

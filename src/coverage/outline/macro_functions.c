@@ -35,7 +35,8 @@ typedef struct {
 } word_list;
 
 typedef struct {
-    const pt_changed_code *code;
+    pt_changed_code *code;
+    const pt_coverage *coverage;
     PT_VECTOR(known_macro) macros;
     PT_VECTOR(const pt_outer_use *) uses;
     pt_map macros_by_name, uses_by_name;
@@ -61,17 +62,26 @@ static void free_matcher(matcher *self) {
 
 static uint64_t key_of(pt_string name) { return pt_hash(name.data, name.size); }
 
-static pt_error *index_source(matcher *self, pt_outlined_source *source) {
+static pt_error *index_macros(matcher *self, pt_outlined_source *source) {
     const pt_outline *outline = &source->outline;
     for (size_t i = 0; i < outline->macros.count; i++)
         PT_TRY_ALLOC(
             pt_map_add(&self->macros_by_name, key_of(outline->macros.items[i].name),
                        self->macros.count) &&
             PT_PUSH(&self->macros, (known_macro){source, .macro = &outline->macros.items[i]}));
-    for (size_t i = 0; i < outline->uses.count; i++)
-        PT_TRY_ALLOC(pt_map_add(&self->uses_by_name, key_of(outline->uses.items[i].name),
-                                self->uses.count) &&
-                     PT_PUSH(&self->uses, &outline->uses.items[i]));
+    return NULL;
+}
+
+/* Not before some functions have to be shared out, since it takes the text of every source. */
+static pt_error *index_uses(matcher *self) {
+    PT_TRY(pt_read_all_outlines(self->code, self->coverage));
+    for (size_t i = 0; i < self->code->sources.count; i++) {
+        const pt_outline *outline = &self->code->sources.items[i]->outline;
+        for (size_t j = 0; j < outline->uses.count; j++)
+            PT_TRY_ALLOC(pt_map_add(&self->uses_by_name, key_of(outline->uses.items[j].name),
+                                    self->uses.count) &&
+                         PT_PUSH(&self->uses, &outline->uses.items[j]));
+    }
     return NULL;
 }
 
@@ -143,6 +153,7 @@ static size_t score(const word_list *words, pt_string name) {
 }
 
 static pt_error *list_rivals(matcher *self) {
+    PT_TRY(self->uses.count ? NULL : index_uses(self));
     self->has_rivals = true;
     self->rivals.count = 0;
     pt_map_search found = pt_map_find(&self->uses_by_name, key_of(self->placed.use->name));
@@ -226,9 +237,8 @@ static pt_error *expand(matcher *self, pt_lexer text, unsigned depth, bool is_su
         pt_map_search found = pt_map_find(&self->macros_by_name, key_of(token.text));
         for (uint32_t i; pt_map_next(&found, &i);) {
             known_macro *known = &self->macros.items[i];
-            bool is_private = known->source != self->placed.source && !text.is_rust &&
-                              !pt_is_header(known->source->path);
-            if (known->last_use == self->placed.use || is_private ||
+            if (known->last_use == self->placed.use ||
+                !pt_shares_macros(known->source, self->placed.source) ||
                 pt_is_left_out(known->source, known->macro->lines.first))
                 continue;
             known->last_use = self->placed.use;
@@ -245,7 +255,7 @@ static pt_error *expand(matcher *self, pt_lexer text, unsigned depth, bool is_su
     return NULL;
 }
 
-static pt_error *follow_use(matcher *self, const pt_coverage *coverage, pt_placed_use placed) {
+static pt_error *follow_use(matcher *self, pt_placed_use placed) {
     const pt_outer_use *use = placed.use;
     self->placed = placed;
     self->words = words_of(use);
@@ -256,9 +266,40 @@ static pt_error *follow_use(matcher *self, const pt_coverage *coverage, pt_place
     PT_TRY(expand(self, pt_outline_lexer(&placed.source->outline, text), 0, true));
     bool is_measured = self->has_functions || !self->should_define;
     /* GCC maps such functions at the use, and rustc those whose bodies are arguments. */
-    PT_TRY(is_measured ? NULL : pt_is_measured(placed.source, coverage, use->lines, &is_measured));
+    PT_TRY(is_measured ? NULL
+                       : pt_is_measured(placed.source, self->coverage, use->lines, &is_measured));
     if (!is_measured)
         pt_note_unbuilt(placed.source, PT_UNBUILT_USE, use->lines.first);
+    return NULL;
+}
+
+static bool has_macro_functions(const pt_source_file *file) {
+    for (size_t i = 0; file && i < file->function_count; i++)
+        if (file->functions[i]->use_key)
+            return true;
+    return false;
+}
+
+/* A list such as ops.def sees the macros of whatever includes it, and Rust's may be anywhere. */
+static bool may_see_any_macro(const pt_outlined_source *source) {
+    return pt_language_of(source->path) == PT_LANGUAGE_RUST ||
+           (pt_is_header(source->path) && !source->outline.includes.count &&
+            !source->outline.macros.count);
+}
+
+static pt_error *read_macros_in_sight(pt_changed_code *code, const pt_coverage *coverage,
+                                      const pt_placed_uses *uses) {
+    bool needs_all = false;
+    for (size_t i = 0; i < uses->count; i++) {
+        needs_all |= may_see_any_macro(uses->items[i].source);
+        PT_TRY(pt_read_included(code, uses->items[i].source));
+    }
+    PT_TRY(needs_all ? pt_read_all_outlines(code, coverage) : NULL);
+    for (size_t i = 0; i < code->sources.count; i++) {
+        pt_outlined_source *source = code->sources.items[i];
+        PT_TRY(needs_all ? pt_read_included(code, source) : NULL);
+        PT_TRY(has_macro_functions(source->file) ? pt_read_outline(code, source) : NULL);
+    }
     return NULL;
 }
 
@@ -271,13 +312,13 @@ pt_error *pt_follow_changed_uses(pt_changed_code *code, const pt_coverage *cover
                                  pt_placed_uses *uses) {
     if (!uses->count)
         return NULL;
-    PT_TRY(pt_read_all_outlines(code, coverage));
-    PT_SCOPED(free_matcher) matcher self = {.code = code};
+    PT_TRY(read_macros_in_sight(code, coverage, uses));
+    PT_SCOPED(free_matcher) matcher self = {code, .coverage = coverage};
     for (size_t i = 0; i < code->sources.count; i++)
-        PT_TRY(index_source(&self, code->sources.items[i]));
+        PT_TRY(index_macros(&self, code->sources.items[i]));
     PT_SORT(uses, compare_uses);
     for (size_t i = 0; i < uses->count; i++)
         if (i == 0 || uses->items[i].use != uses->items[i - 1].use)
-            PT_TRY(follow_use(&self, coverage, uses->items[i]));
+            PT_TRY(follow_use(&self, uses->items[i]));
     return NULL;
 }

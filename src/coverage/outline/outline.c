@@ -64,6 +64,16 @@ static bool is_include_guard(pt_token directive, pt_token next) {
            pt_string_equal(pt_next_token(&definition).text, pt_next_token(&test).text);
 }
 
+static bool read_include(pt_token directive, pt_string *name) {
+    pt_lexer lexer = pt_lexer_in_directive(directive);
+    if (!pt_is_word(pt_next_token(&lexer), " include import "))
+        return false;
+    pt_string rest = pt_trim((pt_string){lexer.at, (size_t)(lexer.end - lexer.at)});
+    return pt_consume_prefix(&rest, "<")
+               ? pt_split(rest, '>', name, &rest)
+               : pt_consume_prefix(&rest, "\"") && pt_split(rest, '"', name, &rest);
+}
+
 static pt_error *read_directive(walk *self, pt_token directive) {
     pt_turn turn = pt_turn_of(directive);
     self->depth += turn == PT_CONDITION_OPENS;
@@ -73,6 +83,8 @@ static pt_error *read_directive(walk *self, pt_token directive) {
     if (turn == PT_CONDITION_ENDS && self->depth && self->depth-- == self->conditional_from)
         self->conditional_from = 0;
 
+    pt_string header;
+    PT_TRY_ALLOC(!read_include(directive, &header) || PT_PUSH(&self->outline->includes, header));
     pt_macro macro = {.is_conditional = self->conditional_from};
     if (!pt_read_define(directive, &macro.name, &macro.has_parameters, &macro.body))
         return NULL;
@@ -145,6 +157,18 @@ static bool may_start_use(const walk *self, pt_token name) {
                      !pt_is_word(name, " static_assert _Static_assert __attribute__ ");
 }
 
+/*
+ * Whether it is only a part of a declaration: a type, a name in a list, or the head of a function
+ * as in TEST(a, b) { ... }.
+ */
+static bool goes_on(pt_lexer after, bool has_arguments) {
+    pt_token next = pt_peek_token(after);
+    if (pt_is_sign(next, has_arguments ? "{,*&" : "{},=*&"))
+        return true;
+    return next.kind == PT_TOKEN_WORD && !pt_is_in_capitals(next.text) &&
+           !memchr(after.at, '\n', (size_t)(next.text.data - after.at));
+}
+
 static pt_error *read_outer_word(walk *self, pt_token name) {
     if (name.text.data < self->end_of_use || !may_start_use(self, name))
         return NULL;
@@ -156,8 +180,7 @@ static pt_error *read_outer_word(walk *self, pt_token name) {
                                        self->conditional_from || name.text.data < self->end_of_cfg};
     if (pt_take_sign(&ahead, ahead.is_rust ? "([{" : "(") && pt_skip_brackets(&ahead))
         use.arguments = pt_text_up_to(open, &ahead);
-    /* The head of a function, as in TEST(a, b) { ... }, or a name in a list. */
-    if (!ahead.is_rust && pt_is_sign(pt_peek_token(ahead), use.arguments.size ? "{," : "{},="))
+    if (!ahead.is_rust && goes_on(ahead, use.arguments.size))
         return NULL;
     self->end_of_use = ahead.at;
     use.lines = lines_of(self->outline, pt_text_up_to(name, &ahead));
@@ -223,6 +246,7 @@ void pt_outline_free(pt_outline *outline) {
     PT_VECTOR_FREE(&outline->functions);
     PT_VECTOR_FREE(&outline->macros);
     PT_VECTOR_FREE(&outline->uses);
+    PT_VECTOR_FREE(&outline->includes);
     PT_VECTOR_FREE(&outline->cfg_statements);
 }
 

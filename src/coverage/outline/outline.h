@@ -35,6 +35,7 @@ typedef struct {
     pt_definitions functions;
     PT_VECTOR(pt_macro) macros;
     PT_VECTOR(pt_outer_use) uses;
+    PT_VECTOR(pt_string) includes; /* the names between the quotes or brackets */
     pt_line_ranges cfg_statements; /* in Rust's functions */
     bool *has_statement;           /* by line of a C function: more than punctuation or comments */
 } pt_outline;

@@ -44,6 +44,22 @@ pt_error *pt_read_all_outlines(pt_changed_code *code, const pt_coverage *coverag
     return pt_parallel_for(coverage->threads, code->sources.count, read_task, code);
 }
 
+pt_error *pt_read_included(pt_changed_code *code, pt_outlined_source *source) {
+    PT_SCOPED(pt_vector_release) pt_words waiting = {0};
+    PT_TRY_ALLOC(PT_PUSH(&waiting, source->path));
+    while (waiting.count) {
+        PT_TRY(pt_source_named(code, waiting.items[--waiting.count], &source));
+        if (source->has_read_includes)
+            continue;
+        source->has_read_includes = true;
+        PT_TRY(pt_read_outline(code, source));
+        for (size_t i = 0; i < source->outline.includes.count; i++)
+            PT_TRY(code->find_headers(code->context, source->path,
+                                      source->outline.includes.items[i], &waiting));
+    }
+    return NULL;
+}
+
 void pt_changed_code_free(pt_changed_code *code) {
     for (size_t i = 0; i < code->sources.count; i++) {
         pt_outlined_source *source = code->sources.items[i];

@@ -17,7 +17,7 @@ typedef enum {
 typedef struct pt_outlined_source {
     const char *path;
     pt_outline outline; /* empty if it is not read, or cannot be */
-    bool is_read, is_unreadable;
+    bool is_read, is_unreadable, has_read_includes;
     const pt_changed_file *change; /* NULL unless the diff touches it and it counts */
     pt_source_file *file;          /* NULL unless the model keeps it */
     bool is_excluded;
@@ -44,6 +44,16 @@ pt_error *pt_read_outline(const pt_changed_code *code, pt_outlined_source *sourc
 
 /* Of the changed sources, and all that the model keeps or lists as excluded. */
 pt_error *pt_read_all_outlines(pt_changed_code *code, const pt_coverage *coverage);
+
+/* Adds and reads the project's headers that a source includes, and theirs in turn. */
+pt_error *pt_read_included(pt_changed_code *code, pt_outlined_source *source);
+
+/* Whether a macro of `definer` can be used in `user`. Either may include the other. */
+static inline bool pt_shares_macros(const pt_outlined_source *definer,
+                                    const pt_outlined_source *user) {
+    return definer == user || pt_is_header(definer->path) || pt_is_header(user->path) ||
+           pt_language_of(definer->path) == PT_LANGUAGE_RUST;
+}
 
 /* Whether the diff adds any of the lines. Ask about one list in order, with a zeroed cursor. */
 bool pt_has_changed(const pt_outlined_source *source, pt_diff_cursor *cursor, pt_line_range lines);

@@ -1,7 +1,9 @@
 /* Lists the sources that are in no total: excluded, or changed and not built. */
 #include "workflow/report/sources.h"
 
+#include "base/path.h"
 #include "coverage/outline/outline.h"
+#include "os/file.h"
 
 static int compare_absent_files(const void *a, const void *b) {
     return strcmp(((const pt_absent_file *)a)->path, ((const pt_absent_file *)b)->path);
@@ -20,14 +22,43 @@ static pt_error *judge_changed_file(pt_report_sources *sources, size_t index, co
     const pt_changed_file *file = &sources->changes.diff.files.items[index];
     const char *place = pt_changed_file_place(&sources->changes, index);
     *path = NULL;
-    if (sources->listed.count || !pt_adds_lines(file) ||
-        pt_language_of(file->path) == PT_LANGUAGE_OTHER)
+    if (sources->listed.count || !pt_adds_lines(file) || !pt_is_source(file->path))
         return NULL;
     PT_TRY(pt_locate_source(&sources->locator, place ? place : file->path, path));
     return pt_judge_file(&sources->selection, *path, false, verdict, reason);
 }
 
+static pt_error *add_own_header(pt_report_sources *sources, const char *path, pt_words *paths) {
+    pt_file_verdict verdict;
+    PT_TRY_ALLOC(path);
+    PT_TRY(pt_locate_source(&sources->locator, path, &path));
+    PT_TRY(pt_judge_file(&sources->selection, path, false, &verdict, &(const char *){NULL}));
+    PT_TRY_ALLOC(verdict != PT_FILE_COUNTS || PT_PUSH(paths, path));
+    return NULL;
+}
+
+/* The compiler's search path is not known, so any file whose path ends with the name may be meant.
+ */
+static pt_error *find_headers(void *context, const char *from, pt_string name, pt_words *paths) {
+    pt_report_sources *sources = context;
+    pt_string folder = pt_folder_of(pt_string_of(from));
+    const char *beside =
+        pt_arena_format(&sources->arena, "%.*s%.*s", PT_STRING_ARGS(folder), PT_STRING_ARGS(name));
+    if (!beside || pt_is_regular_file(beside))
+        return add_own_header(sources, beside, paths);
+    PT_SCOPED(pt_vector_release) pt_words found = {0};
+    PT_TRY(pt_list_files_ending(&sources->locator, beside + folder.size, &found));
+    for (size_t i = 0; i < found.count; i++)
+        PT_TRY(add_own_header(
+            sources,
+            pt_arena_format(&sources->arena, "%s%s", sources->project.root, found.items[i]),
+            paths));
+    return NULL;
+}
+
 pt_error *pt_sources_read_changed(pt_report_sources *sources) {
+    sources->changed_code =
+        (pt_changed_code){&sources->changes, &sources->rules, find_headers, .context = sources};
     for (size_t i = 0; i < sources->changes.diff.files.count; i++) {
         const char *path, *reason;
         pt_file_verdict verdict;

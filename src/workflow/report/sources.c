@@ -25,7 +25,6 @@ static pt_error *note_what_outputs_need(pt_report_sources *sources) {
 static pt_error *load_changes(pt_report_sources *sources) {
     const pt_report_settings *settings = sources->settings;
     pt_changes *changes = &sources->changes;
-    sources->changed_code = (pt_changed_code){changes, .rules = &sources->rules};
     if (settings->diff && settings->since)
         return pt_error_new(PT_ERROR_USAGE, "give --diff or --since, but not both");
     PT_TRY(settings->diff ? pt_changes_load(changes, settings->diff, &sources->project)

@@ -34,7 +34,7 @@ cat >test.c <<'C'
 int hot(int), get_size_max(int), get_size(int) __attribute__((weak));
 int main(int n, char **v) { return !TESTED(hot(0) + get_size_max(0) + (n > 1 ? get_size(0) : 0)); }
 C
-printf '%s\n' test '*.tally' '*.info' >.gitignore
+printf '%s\n' test said stdout stderr '*.tally' '*.info' >.gitignore
 commit base .
 
 # change FILE SED-SCRIPT STATUS LINES [ARGUMENT...]: the gate's status, and the lines that it counts.
@@ -73,6 +73,20 @@ change lib.c '$a GETTER(size)' 0 'macros.h 8:1 9:1' call
 assert_status 2 proftally report --since=main --fail-under-branches=100
 change lib.c '$a #ifdef _WIN32\nGETTER(handle)\n#endif' 2 ''
 assert_contains said 'no binary has the functions of 1 changed macro use, at line 8'
+
+# A header that only wraps a macro is in no mapping, nor is a list that a source includes.
+git checkout -q .
+mkdir -p include/lib
+echo '#define PROPERTY(name) GETTER(name)' >include/lib/property.h
+echo 'PROPERTY(width)' >properties.def
+printf '#include <lib/property.h>\n#include "properties.def"\n' >>lib.c
+commit wrappers .
+rebuild() { build test -Iinclude lib.c test.c; }
+change lib.c '$a PROPERTY(height)' 2 'macros.h 8:0 9:0'
+assert_contains stdout 'FNDA:0,get_height'
+assert_lacks stdout get_width
+change properties.def '$a GETTER(depth)' 2 'macros.h 8:0 9:0'
+change properties.def '$a PROPERTY(depth)' 2 'macros.h 8:0 9:0'
 
 git checkout -q .
 cat >test.rs <<'RUST'
