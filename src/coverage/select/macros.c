@@ -67,7 +67,7 @@ static pt_error *spare_use(pt_marks *marks, pt_paired_tokens *tokens, pt_token n
 }
 
 static pt_error *spare_uses(pt_marks *marks, pt_paired_tokens *tokens, const char *stem,
-                            const char *names) {
+                            const char *names, bool are_never_reached) {
     const pt_source_text *source = &marks->source;
     for (const char *at = source->text.items; (at = pt_source_find(source, at, stem));) {
         while (at > source->text.items && (isalnum((uint8_t)at[-1]) || at[-1] == '_'))
@@ -78,8 +78,8 @@ static pt_error *spare_uses(pt_marks *marks, pt_paired_tokens *tokens, const cha
         at = lexer.at;
         if (!pt_is_word(name, names) || !take_arguments(&lexer))
             continue;
-        PT_TRY(
-            spare_use(marks, tokens, name, lexer.at, stem[0] == 'u' || always_fails(after_name)));
+        PT_TRY(spare_use(marks, tokens, name, lexer.at,
+                         are_never_reached || always_fails(after_name)));
     }
     return NULL;
 }
@@ -153,12 +153,58 @@ static pt_error *spare_own_markers(pt_marks *marks, pt_paired_tokens *tokens,
     return NULL;
 }
 
+/* After the bracket that opens a macro's rules: whether each starts with `unreachable!`. */
+static bool has_only_unreached_rules(pt_lexer lexer) {
+    do {
+        if (!pt_take_sign(&lexer, "([{") || !pt_skip_brackets(&lexer) ||
+            !pt_take_operator(&lexer, "=>") || !pt_take_sign(&lexer, "([{"))
+            return false;
+        pt_lexer body = lexer;
+        pt_token token;
+        do
+            token = pt_next_token(&body);
+        while (pt_is_sign(token, "{:") || pt_is_word(token, " std core "));
+        if (!pt_is_word(token, UNREACHABLE) || !pt_skip_brackets(&lexer))
+            return false;
+        pt_take_sign(&lexer, ";");
+    } while (!pt_take_sign(&lexer, ")]}"));
+    return true;
+}
+
+/* rustc's mappings do not lead to macros, so only those that the file defines, once, are known. */
+static pt_error *spare_own_rust_markers(pt_marks *marks, pt_paired_tokens *tokens) {
+    enum { MARKER_LIMIT = 8 };
+    const pt_source_text *source = &marks->source;
+    const char *at = source->text.items;
+    for (size_t count = 0;
+         count < MARKER_LIMIT && (at = pt_source_find(source, at, "macro_rules! ")); at++) {
+        pt_lexer lexer = assertion_from(marks, at + strlen("macro_rules! "));
+        pt_token word = pt_next_token(&lexer);
+        pt_string name = word.text;
+        if (word.kind != PT_TOKEN_WORD || !pt_take_sign(&lexer, "([{") ||
+            !has_only_unreached_rules(lexer))
+            continue;
+        count++;
+        const char *head =
+            pt_arena_format(&marks->arena, "macro_rules! %.*s ", PT_STRING_ARGS(name));
+        const char *stem = pt_arena_string(&marks->arena, name);
+        PT_TRY_ALLOC(head && stem);
+        if (pt_source_find(source, source->text.items, head) == at &&
+            !pt_source_find(source, at + 1, head))
+            PT_TRY(spare_uses(marks, tokens, stem, head + strlen("macro_rules!"), true));
+    }
+    return NULL;
+}
+
 pt_error *pt_spare_assertions(pt_marks *marks) {
     PT_SCOPED(pt_vector_release) pt_paired_tokens tokens = {0};
     PT_TRY(spare_uses(marks, &tokens, "assert",
                       " assert assert_eq assert_ne assert_matches debug_assert debug_assert_eq "
-                      "debug_assert_ne debug_assert_matches "));
-    PT_TRY(spare_uses(marks, &tokens, "unreachable", UNREACHABLE));
+                      "debug_assert_ne debug_assert_matches ",
+                      false));
+    PT_TRY(spare_uses(marks, &tokens, "unreachable", UNREACHABLE, true));
+    if (pt_is_rust(marks))
+        return spare_own_rust_markers(marks, &tokens);
     const pt_source_file *file = marks->file;
     for (const pt_function_group *group = file->groups; group < file->groups + file->group_count;
          group++)

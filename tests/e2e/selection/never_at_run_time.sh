@@ -89,8 +89,16 @@ const fn other() -> u8 { 1 }
 static ONE: Size = Size::new(sign(1) as u8);
 #[cfg(windows)]
 const OTHER: u8 = other();
-fn main() {}
+macro_rules! never { () => { unreachable!() }; ($why:expr) => {{ ::std::unreachable!($why) }}; }
+macro_rules! die { () => { unreachable!() }; ($code:expr) => { std::process::exit($code) }; }
+fn main() {
+    match std::env::args().count() {
+        1 => (),
+        2 => die!(1),
+        _ => never!("arguments"),
+    }
+}
 RUST
 rustc -Awarnings -Cinstrument-coverage sizes.rs -o app
 assert_status 0 proftally run -- ./app
-assert_equal "$(misses)" 'sizes.rs 7 8'
+assert_equal "$(misses)" 'sizes.rs 7 8 17'
