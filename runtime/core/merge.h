@@ -9,22 +9,23 @@
  * build id. `rest` is what follows the names. False if it is damaged or from another kind of
  * target.
  */
-bool pt_read_sections(pt_range bytes, pt_module *profile, pt_range *rest);
+PT_INTERNAL bool pt_read_sections(pt_range bytes, pt_module *profile, pt_range *rest);
 
 /* Checks that `values` starts with value data for the module's records, and cuts it to that. */
-bool pt_find_values(const pt_module *module, pt_range *values);
+PT_INTERNAL bool pt_find_values(const pt_module *module, pt_range *values);
 
 /* Both of the above. The profile ends where its value data does. */
-bool pt_read_profile(pt_range bytes, pt_module *profile, pt_range *values);
+PT_INTERNAL bool pt_read_profile(pt_range bytes, pt_module *profile, pt_range *values);
 
 /* Whether both have the same functions, with their counters in the same places. */
-bool pt_same_functions(const pt_module *a, const pt_module *b);
+PT_INTERNAL bool pt_same_functions(const pt_module *a, const pt_module *b);
 
 /* Adds counters of the module's width; sums stop at the largest count. `from` is only read. */
-void pt_add_counters(const pt_module *module, uint8_t *to, const uint8_t *from, size_t size);
-void pt_add_bitmaps(uint8_t *to, const uint8_t *from, size_t size);
+PT_INTERNAL void pt_add_counters(const pt_module *module, uint8_t *to, const uint8_t *from,
+                                 size_t size);
+PT_INTERNAL void pt_add_bitmaps(uint8_t *to, const uint8_t *from, size_t size);
 
 /* Adds counters, bitmaps and uniform counters. Not for temporal profiles, which hold times. */
-void pt_module_add(const pt_module *to, const pt_module *from);
+PT_INTERNAL void pt_module_add(const pt_module *to, const pt_module *from);
 
 #endif

@@ -8,6 +8,20 @@
 
 #include "format/raw.h"
 
+/*
+ * runtime.c compiles the hosted runtime as one unit, in which these make every inner name local.
+ * The definition of such a variable starts with PT_LOCAL.
+ */
+#ifdef PT_ONE_UNIT
+#define PT_LOCAL static
+#define PT_INTERNAL __attribute__((unused)) static
+#define PT_INTERNAL_VARIABLE static
+#else
+#define PT_LOCAL
+#define PT_INTERNAL
+#define PT_INTERNAL_VARIABLE extern
+#endif
+
 /* For fields of records and of users' buffers, which may have any alignment. */
 typedef uint16_t pt_any_u16 __attribute__((aligned(1), may_alias));
 typedef uint32_t pt_any_u32 __attribute__((aligned(1), may_alias));
@@ -68,16 +82,17 @@ static inline bool pt_module_set_version(pt_module *module, uint64_t version) {
 }
 
 /* Sets the deltas of a module whose ranges lie where its records say, not in a copy. */
-void pt_module_set_deltas(pt_module *module);
+PT_INTERNAL void pt_module_set_deltas(pt_module *module);
 
 /* Sets every range but the build id from the linker's section bounds. In linked.c. */
-void pt_module_find_sections(pt_module *module);
+PT_INTERNAL void pt_module_find_sections(pt_module *module);
 
 /* Clears counters, bitmaps and uniform counters. */
-void pt_module_reset(const pt_module *module);
+PT_INTERNAL void pt_module_reset(const pt_module *module);
 
 /* The contents of an ELF note whose owner has a three-letter name. Empty if there is none. */
-pt_range pt_find_note(pt_range notes, size_t alignment, const char owner[4], uint32_t type);
+PT_INTERNAL pt_range pt_find_note(pt_range notes, size_t alignment, const char owner[4],
+                                  uint32_t type);
 
 static inline pt_range pt_find_build_id(pt_range notes, size_t alignment) {
     return pt_find_note(notes, alignment, "GNU", 3);

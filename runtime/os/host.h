@@ -13,7 +13,7 @@ typedef struct pt_host pt_host;
 /* ---- The life of a module. The hosted runtime defines these, and the system calls them. ---- */
 
 /* Before the module's constructors. */
-void pt_on_load(void);
+PT_INTERNAL void pt_on_load(void);
 
 /* Why a module's destructors have run. At exit, other threads may still be in its code. */
 typedef enum {
@@ -23,17 +23,17 @@ typedef enum {
 } pt_ending;
 
 /* After the module's destructors. True for the program, whose pt_on_exit is then called. */
-bool pt_on_unload(pt_ending ending);
+PT_INTERNAL bool pt_on_unload(pt_ending ending);
 
 /* After the destructors of all libraries. */
-void pt_on_exit(void);
+PT_INTERNAL void pt_on_exit(void);
 
 /* What the modules of a process share. The first call sets it up. */
 typedef struct pt_process pt_process;
-pt_process *pt_own_process(void);
+PT_INTERNAL pt_process *pt_own_process(void);
 
 /* Calls the program's pt_own_process. NULL if the program does not have this runtime. */
-pt_process *pt_os_process_of_program(void);
+PT_INTERNAL pt_process *pt_os_process_of_program(void);
 
 /* ---- The lock ---- */
 
@@ -47,12 +47,12 @@ typedef struct {
     uint64_t signal_mask;
 } pt_visit;
 
-pt_visit pt_os_enter(pt_host *host);
-void pt_os_leave(const pt_visit *visit);
+PT_INTERNAL pt_visit pt_os_enter(pt_host *host);
+PT_INTERNAL void pt_os_leave(const pt_visit *visit);
 
 /* For writing without the lock, which may block. Restoring takes back what the writing raised. */
-uint64_t pt_os_hold_write_signals(void);
-void pt_os_restore_signals(uint64_t mask, pt_status result_of_writing);
+PT_INTERNAL uint64_t pt_os_hold_write_signals(void);
+PT_INTERNAL void pt_os_restore_signals(uint64_t mask, pt_status result_of_writing);
 
 /* ---- Events ---- */
 
@@ -93,16 +93,17 @@ typedef struct {
 } pt_host_events;
 
 /* Starts to report faults and forks, through this module's code. */
-pt_host *pt_os_attach(const pt_host_events *events, pt_process *process, bool is_program);
+PT_INTERNAL pt_host *pt_os_attach(const pt_host_events *events, pt_process *process,
+                                  bool is_program);
 
 /* Leaves nothing in the process that leads to this module's code. */
-void pt_os_detach(pt_host *host);
+PT_INTERNAL void pt_os_detach(pt_host *host);
 
 /* Whether the host may have forbidden itself system calls since the start, on pain of death. */
-bool pt_os_is_sandboxed(pt_host *host);
+PT_INTERNAL bool pt_os_is_sandboxed(pt_host *host);
 
 /* Whether pt_os_describe_path and pt_os_print_error are sure to be allowed, in a sandbox too. */
-bool pt_os_may_report(pt_host *host);
+PT_INTERNAL bool pt_os_may_report(pt_host *host);
 
 /* ---- Private counters ---- */
 
@@ -117,29 +118,29 @@ enum { PT_MOST_THREADS = 256 };
  * Starts to report the other events. Even where that fails, it does what it can to keep the host
  * from getting in the way of `fault`.
  */
-const char *pt_os_watch(pt_host *host);
+PT_INTERNAL const char *pt_os_watch(pt_host *host);
 
 /* Between the events `pause` and `resume`. */
-bool pt_os_is_paused(const pt_host *host);
+PT_INTERNAL bool pt_os_is_paused(const pt_host *host);
 
 /* The numbers of threads that have been used so far are below this. */
-unsigned pt_os_thread_limit(const pt_host *host);
+PT_INTERNAL unsigned pt_os_thread_limit(const pt_host *host);
 
 /* From now on no thread is watched and no tick comes. */
-void pt_os_stop_watching(pt_host *host);
+PT_INTERNAL void pt_os_stop_watching(pt_host *host);
 
 /* Asks for one tick, at the first chance after this time. 0 asks for none. */
-void pt_os_request_tick(pt_host *host, uint64_t nanoseconds);
+PT_INTERNAL void pt_os_request_tick(pt_host *host, uint64_t nanoseconds);
 
 /* About how many nanoseconds pt_os_find_hazard will take; and finding and rewriting updates. */
-uint64_t pt_os_hazard_search_time(const pt_host *host);
-uint64_t pt_os_rewriting_time(const pt_binary *binary);
+PT_INTERNAL uint64_t pt_os_hazard_search_time(const pt_host *host);
+PT_INTERNAL uint64_t pt_os_rewriting_time(const pt_binary *binary);
 
-bool pt_os_thread_is_live(pt_host *host, unsigned thread);
-uintptr_t pt_os_displacement(const pt_host *host, unsigned thread);
+PT_INTERNAL bool pt_os_thread_is_live(pt_host *host, unsigned thread);
+PT_INTERNAL uintptr_t pt_os_displacement(const pt_host *host, unsigned thread);
 
 /* Looks through the code that the process started with. The reason follows the culprit's name. */
-const char *pt_os_find_hazard(pt_host *host, const pt_binary **culprit);
+PT_INTERNAL const char *pt_os_find_hazard(pt_host *host, const pt_binary **culprit);
 
 /* The atomic counter updates in a binary's code. */
 typedef struct {
@@ -147,23 +148,26 @@ typedef struct {
     size_t count;
 } pt_updates;
 
-/* An atomic update that is rewritten with the binary's own, and then adds the displacement. */
+/* pt_os_increment: an atomic update that is rewritten with the binary's own, and then adds the
+ * displacement. */
 typedef void pt_incrementer(void *word);
-pt_incrementer pt_os_increment;
 
 /* `incrementer` is that binary's pt_os_increment, or NULL if it does not use it. */
-const char *pt_os_find_updates(const pt_binary *binary, pt_range counters,
-                               pt_incrementer *incrementer, pt_updates *updates);
+PT_INTERNAL const char *pt_os_find_updates(const pt_binary *binary, pt_range counters,
+                                           pt_incrementer *incrementer, pt_updates *updates);
 
 /* Gives the calling thread its displacement, unless the host has put that to another use. */
-const char *pt_os_displace_thread(pt_host *host);
+PT_INTERNAL const char *pt_os_displace_thread(pt_host *host);
 
 /* Other threads may be running them. Every live thread needs its counters before they go private.
  */
-pt_status pt_os_rewrite_updates(const pt_binary *binary, const pt_updates *updates, bool private);
+PT_INTERNAL pt_status pt_os_rewrite_updates(const pt_binary *binary, const pt_updates *updates,
+                                            bool private);
 
 /* For the value hooks, while updates are private. */
 #if defined(__x86_64__) && defined(__linux__)
+__attribute__((visibility("hidden"))) pt_incrementer pt_os_increment;
+
 static inline uintptr_t pt_os_own_displacement(void) {
     uintptr_t base;
     __asm__ volatile("rdgsbase %0" : "=r"(base));
@@ -180,6 +184,10 @@ static inline bool pt_os_exchange_privately(uint64_t *word, uint64_t expected, u
     return exchanged;
 }
 #else
+static inline void pt_os_increment(void *word) {
+    __atomic_add_fetch((uint64_t *)word, 1, __ATOMIC_RELAXED);
+}
+
 static inline uintptr_t pt_os_own_displacement(void) { return 0; }
 
 static inline bool pt_os_exchange_privately(uint64_t *word, uint64_t expected, uint64_t wanted) {

@@ -34,11 +34,20 @@ enum { PT_OK = 0 };
 /* Keeps a large zeroed variable apart, so that the small ones share a page and cost one fault. */
 #define PT_LARGE __attribute__((section(".bss.proftally_large")))
 
+/* The functions from the first of these to the second are compiled to be small. */
+#ifdef __clang__
+#define PT_FAVOUR_SIZE _Pragma("clang attribute push(__attribute__((minsize)), apply_to=function)")
+#define PT_FAVOUR_SPEED _Pragma("clang attribute pop")
+#else
+#define PT_FAVOUR_SIZE _Pragma("GCC push_options") _Pragma("GCC optimize(\"Os\")")
+#define PT_FAVOUR_SPEED _Pragma("GCC pop_options")
+#endif
+
 enum { PT_PATH_SIZE = 4096 };
 
 /* ---- Memory ---- */
 
-size_t pt_os_page_size(void);
+PT_INTERNAL size_t pt_os_page_size(void);
 
 static inline size_t pt_whole_pages(size_t size) { return pt_round_up(size, pt_os_page_size()); }
 
@@ -47,31 +56,31 @@ static inline bool pt_range_has(pt_range range, uintptr_t address) {
 }
 
 /* Zeroed memory that costs nothing until it is touched. `range` stays empty for size 0. */
-pt_status pt_os_allocate(pt_range *range, size_t size);
+PT_INTERNAL pt_status pt_os_allocate(pt_range *range, size_t size);
 
 /* The same in whole pages, which others can be mapped over, and which outlast this module. */
-pt_status pt_os_allocate_pages(pt_range *range, size_t size);
+PT_INTERNAL pt_status pt_os_allocate_pages(pt_range *range, size_t size);
 
 /* The same, but pt_os_map_again can show them at a second address. */
-pt_status pt_os_allocate_shared(pt_range *range, size_t size);
+PT_INTERNAL pt_status pt_os_allocate_shared(pt_range *range, size_t size);
 
 /* Gives back what lies past `size`, of any kind of allocation or mapping. */
-void pt_os_shrink(pt_range *range, size_t size);
+PT_INTERNAL void pt_os_shrink(pt_range *range, size_t size);
 
 static inline void pt_os_release(pt_range *range) { pt_os_shrink(range, 0); }
 
 /* Allocates at this very address. EEXIST if something is there. */
-pt_status pt_os_reserve(pt_range place);
+PT_INTERNAL pt_status pt_os_reserve(pt_range place);
 
 /* Each of these replaces the pages at `place` in one step: other threads may be using them. */
-pt_status pt_os_map_zeros(pt_range place);
-pt_status pt_os_map_again(pt_range place, uint8_t *shared);
+PT_INTERNAL pt_status pt_os_map_zeros(pt_range place);
+PT_INTERNAL pt_status pt_os_map_again(pt_range place, uint8_t *shared);
 
 /* Says that all these pages are about to be written, which saves a fault for each. */
-void pt_os_will_write(pt_range pages);
+PT_INTERNAL void pt_os_will_write(pt_range pages);
 
 /* Narrows a part of a binary's data to the pages that may have changed since it was loaded. */
-pt_range pt_os_changed_part(pt_range data);
+PT_INTERNAL pt_range pt_os_changed_part(pt_range data);
 
 /* ---- Files ---- */
 
@@ -103,48 +112,49 @@ typedef struct {
     unsigned group;
 } pt_file_info;
 
-pt_status pt_os_open(const char *path, pt_open_mode mode, pt_os_file *file);
-void pt_os_close(pt_os_file file);
-pt_status pt_os_describe_file(pt_os_file file, pt_file_info *info);
-pt_status pt_os_describe_path(const char *path, pt_file_info *info); /* follows links */
-void pt_os_copy_permissions(pt_os_file file, const pt_file_info *model);
+PT_INTERNAL pt_status pt_os_open(const char *path, pt_open_mode mode, pt_os_file *file);
+PT_INTERNAL void pt_os_close(pt_os_file file);
+PT_INTERNAL pt_status pt_os_describe_file(pt_os_file file, pt_file_info *info);
+PT_INTERNAL pt_status pt_os_describe_path(const char *path, pt_file_info *info); /* follows links */
+PT_INTERNAL void pt_os_copy_permissions(pt_os_file file, const pt_file_info *model);
 
 /* These raise no signal. Reading past the end gives ENODATA. */
-pt_status pt_os_read(pt_os_file file, void *bytes, size_t size, size_t offset);
-pt_status pt_os_write(pt_os_file file, const void *bytes, size_t size, size_t offset);
-pt_status pt_os_append(pt_os_file stream, const void *bytes, size_t size);
-pt_status pt_os_resize(pt_os_file file, size_t size);
-bool pt_os_only_appends(pt_os_file file);
-void pt_os_print_error(const char *line, size_t size);
+PT_INTERNAL pt_status pt_os_read(pt_os_file file, void *bytes, size_t size, size_t offset);
+PT_INTERNAL pt_status pt_os_write(pt_os_file file, const void *bytes, size_t size, size_t offset);
+PT_INTERNAL pt_status pt_os_append(pt_os_file stream, const void *bytes, size_t size);
+PT_INTERNAL pt_status pt_os_resize(pt_os_file file, size_t size);
+PT_INTERNAL bool pt_os_only_appends(pt_os_file file);
+PT_INTERNAL void pt_os_print_error(const char *line, size_t size);
 
 /* Maps the file over `place`, or wherever there is room if that has only a size. */
-pt_status pt_os_map_file(pt_range *place, pt_os_file file, size_t offset);
+PT_INTERNAL pt_status pt_os_map_file(pt_range *place, pt_os_file file, size_t offset);
 
 /* The lock on a file's structure. ETIMEDOUT after `milliseconds`; ENOLCK if there are no locks. */
-pt_status pt_os_lock(pt_os_file file, unsigned milliseconds);
-void pt_os_unlock(pt_os_file file);
+PT_INTERNAL pt_status pt_os_lock(pt_os_file file, unsigned milliseconds);
+PT_INTERNAL void pt_os_unlock(pt_os_file file);
 
 /* The same for a file that the host opened, and that its children may share. */
-pt_status pt_os_lock_for_process(pt_os_file file, unsigned milliseconds);
-void pt_os_unlock_for_process(pt_os_file file);
+PT_INTERNAL pt_status pt_os_lock_for_process(pt_os_file file, unsigned milliseconds);
+PT_INTERNAL void pt_os_unlock_for_process(pt_os_file file);
 
 /*
  * A mark is a shared lock on one byte, which says that the file is mapped there. On some file
  * systems it lasts as long as any process has that mapping; on others it ends when the file is
  * closed, and so its absence proves nothing.
  */
-bool pt_os_set_mark(pt_os_file file, size_t offset);
-bool pt_os_has_mark(pt_os_file file, size_t offset, size_t size); /* size 0: to the end */
-bool pt_os_marks_last(pt_os_file file);
+PT_INTERNAL bool pt_os_set_mark(pt_os_file file, size_t offset);
+PT_INTERNAL bool pt_os_has_mark(pt_os_file file, size_t offset,
+                                size_t size); /* size 0: to the end */
+PT_INTERNAL bool pt_os_marks_last(pt_os_file file);
 
-pt_status pt_os_rename(const char *from, const char *to);
-pt_status pt_os_remove(const char *path);
-pt_status pt_os_make_folder(const char *path, unsigned permissions);
-pt_status pt_os_read_link(const char *path, char *target, size_t size);
-pt_status pt_os_current_folder(char *path, size_t size);
+PT_INTERNAL pt_status pt_os_rename(const char *from, const char *to);
+PT_INTERNAL pt_status pt_os_remove(const char *path);
+PT_INTERNAL pt_status pt_os_make_folder(const char *path, unsigned permissions);
+PT_INTERNAL pt_status pt_os_read_link(const char *path, char *target, size_t size);
+PT_INTERNAL pt_status pt_os_current_folder(char *path, size_t size);
 
 /* A device or a pipe, which can only be appended to. */
-bool pt_os_is_stream(const char *path);
+PT_INTERNAL bool pt_os_is_stream(const char *path);
 
 /* ---- The process ---- */
 
@@ -157,40 +167,40 @@ typedef struct {
     uint64_t program; /* random; new after exec, and inherited by a fork */
 } pt_process_id;
 
-void pt_os_identify_process(pt_process_id *id);
-void pt_os_identify_child(pt_process_id *id_of_parent);
-uint64_t pt_os_process_number(void);
+PT_INTERNAL void pt_os_identify_process(pt_process_id *id);
+PT_INTERNAL void pt_os_identify_child(pt_process_id *id_of_parent);
+PT_INTERNAL uint64_t pt_os_process_number(void);
 
 /* When this process began, in the system's own unit; the same after exec. 0 if unknown. */
-uint64_t pt_os_start_time(void);
+PT_INTERNAL uint64_t pt_os_start_time(void);
 
 /* Whether a process that runs has since executed another program, or lost its memory. */
-bool pt_os_has_moved_on(const pt_process_id *other);
+PT_INTERNAL bool pt_os_has_moved_on(const pt_process_id *other);
 
 /*
  * Whether a process in this pid namespace that began at or after `since` may have mapped a file of
  * this name, in any folder. Slow.
  */
-bool pt_os_may_be_mapped(const char *name, uint64_t since);
+PT_INTERNAL bool pt_os_may_be_mapped(const char *name, uint64_t since);
 
 typedef enum { PT_PROCESS_RUNS, PT_PROCESS_ENDED, PT_PROCESS_OUT_OF_SIGHT } pt_process_fate;
-pt_process_fate pt_os_fate_of(const pt_process_id *other, const pt_process_id *self);
+PT_INTERNAL pt_process_fate pt_os_fate_of(const pt_process_id *other, const pt_process_id *self);
 
-uint64_t pt_os_processor_time(void); /* in nanoseconds */
+PT_INTERNAL uint64_t pt_os_processor_time(void); /* in nanoseconds */
 
 /* False if in doubt. */
-bool pt_os_has_one_thread(void);
+PT_INTERNAL bool pt_os_has_one_thread(void);
 
-pt_status pt_os_host_name(char *name, size_t size);
+PT_INTERNAL pt_status pt_os_host_name(char *name, size_t size);
 
 /* NULL if the variable is unset or empty. */
-const char *pt_os_variable(const char *name);
+PT_INTERNAL const char *pt_os_variable(const char *name);
 
 /* Sets a variable that is unset, unless other threads could be using the environment. */
-void pt_os_add_variable(const char *name, const char *value);
+PT_INTERNAL void pt_os_add_variable(const char *name, const char *value);
 
 /* Whether the process has more rights than the user who chose its environment. */
-bool pt_os_is_privileged(void);
+PT_INTERNAL bool pt_os_is_privileged(void);
 
 /* ---- Binaries ---- */
 
@@ -207,10 +217,10 @@ typedef struct {
 } pt_binary;
 
 /* The one that this copy of the runtime is linked into. Takes the loader's lock. */
-bool pt_os_find_own_binary(pt_binary *binary);
+PT_INTERNAL bool pt_os_find_own_binary(pt_binary *binary);
 
 /* The absolute path of its file. */
-pt_status pt_os_locate_binary(const pt_binary *binary, char path[PT_PATH_SIZE]);
+PT_INTERNAL pt_status pt_os_locate_binary(const pt_binary *binary, char path[PT_PATH_SIZE]);
 
 /* Whether an optional symbol is defined. With gold, one that is not has the load address. */
 static inline bool pt_is_defined(const pt_binary *binary, uintptr_t address) {
@@ -218,12 +228,12 @@ static inline bool pt_is_defined(const pt_binary *binary, uintptr_t address) {
 }
 
 /* Puts all the code and data that the binary's file holds, for telling binaries apart. */
-void pt_os_put_contents(const pt_binary *binary, pt_sink *sink);
+PT_INTERNAL void pt_os_put_contents(const pt_binary *binary, pt_sink *sink);
 
 /* Allocates the zero-terminated notes that the compilers left, one after another. */
-pt_status pt_os_read_comments(const pt_binary *binary, pt_range *comments);
+PT_INTERNAL pt_status pt_os_read_comments(const pt_binary *binary, pt_range *comments);
 
 /* Whether the section has its pages to itself, so that a file can be mapped over it. */
-bool pt_os_is_mappable(const pt_binary *binary, pt_range section);
+PT_INTERNAL bool pt_os_is_mappable(const pt_binary *binary, pt_range section);
 
 #endif

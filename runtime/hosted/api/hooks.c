@@ -14,11 +14,11 @@
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define OUT_OF_LINE __attribute__((noinline))
 
-PT_LARGE pt_session pt_own_session;
-static pt_hook_state *const hooks = &pt_own_session.hooks;
+PT_LOCAL PT_LARGE pt_session pt_own_session;
+static pt_hook_state *const hook_state = &pt_own_session.hooks;
 
 static inline bool is_private(void) {
-    return __atomic_load_n(&hooks->is_private, __ATOMIC_ACQUIRE);
+    return __atomic_load_n(&hook_state->is_private, __ATOMIC_ACQUIRE);
 }
 
 /* pt_size_class as a table. Sizes from LAST_SIZE on are all in one class. */
@@ -27,11 +27,11 @@ static uint8_t size_classes[LAST_SIZE + 1];
 
 /* NULL while the hooks are off, and for a record that has been overwritten. */
 static inline pt_value_count *slots_of(const void *record, uint32_t site, bool private) {
-    size_t site_count = __atomic_load_n(&hooks->site_count, __ATOMIC_ACQUIRE);
-    size_t number = *pt_address_at(record, hooks->site_number_at) + site;
+    size_t site_count = __atomic_load_n(&hook_state->site_count, __ATOMIC_ACQUIRE);
+    size_t number = *pt_address_at(record, hook_state->site_number_at) + site;
     if (!LIKELY(number < site_count))
         return NULL;
-    uintptr_t slots = (uintptr_t)hooks->values + hooks->site_offsets[number];
+    uintptr_t slots = (uintptr_t)hook_state->values + hook_state->site_offsets[number];
     return (pt_value_count *)(private ? slots + pt_os_own_displacement() : slots);
 }
 
@@ -93,13 +93,13 @@ static OUT_OF_LINE void count_value(const void *record, uint32_t site, uint64_t 
             return;
         uint64_t key =
             is_size ? 0 : pt_target_key(&pt_own_session.module.targets, (uintptr_t)value);
-        pt_value_count *slot =
-            is_size ? &slots[pt_size_class(value)] : pt_find_slot(slots, hooks->slot_count, key);
+        pt_value_count *slot = is_size ? &slots[pt_size_class(value)]
+                                       : pt_find_slot(slots, hook_state->slot_count, key);
         if (add_to_slot(slot, key, amount, private))
             return;
         uint64_t held = pt_load_word(&slot->value);
         if (key && held && held != key && is_private() == private &&
-            pt_find_slot(slots, hooks->slot_count, key) == slot) {
+            pt_find_slot(slots, hook_state->slot_count, key) == slot) {
             contest(slot, key, amount);
             return;
         }
@@ -111,14 +111,14 @@ void pt_enable_hooks(void) {
     if (pt_session_counts(&pt_own_session) && module->survey.site_count) {
         for (unsigned size = 0; size <= LAST_SIZE; size++)
             size_classes[size] = (uint8_t)pt_size_class(size);
-        hooks->site_offsets = (const uint32_t *)module->site_offsets.begin;
-        hooks->values = module->live.of[PT_VALUES].begin;
-        hooks->first_address = module->binary.base + 1;
-        hooks->address_count = module->binary.span - 1;
-        hooks->site_number_at = module->site_number_at;
-        hooks->incrementer = pt_os_increment;
-        hooks->slot_count = module->slots.slot_count;
-        __atomic_store_n(&hooks->site_count, module->survey.site_count, __ATOMIC_RELEASE);
+        hook_state->site_offsets = (const uint32_t *)module->site_offsets.begin;
+        hook_state->values = module->live.of[PT_VALUES].begin;
+        hook_state->first_address = module->binary.base + 1;
+        hook_state->address_count = module->binary.span - 1;
+        hook_state->site_number_at = module->site_number_at;
+        hook_state->incrementer = pt_os_increment;
+        hook_state->slot_count = module->slots.slot_count;
+        __atomic_store_n(&hook_state->site_count, module->survey.site_count, __ATOMIC_RELEASE);
     }
     is_past_early = true;
     for (const sighting *kept = early_values; kept < early_values + early_count; kept++)
@@ -128,11 +128,11 @@ void pt_enable_hooks(void) {
 void __llvm_profile_instrument_target(uint64_t address, void *record, uint32_t site) {
     bool private = is_private();
     pt_value_count *slots = slots_of(record, site, private);
-    uint64_t offset = address - hooks->first_address;
-    if (LIKELY(slots && offset < hooks->address_count)) {
+    uint64_t offset = address - hook_state->first_address;
+    if (LIKELY(slots && offset < hook_state->address_count)) {
         uint64_t key = offset + 1;
-        unsigned home = pt_home_slot(key, hooks->slot_count);
-        home += pt_load_word(&slots[home].value) != key && home + 1 < hooks->slot_count;
+        unsigned home = pt_home_slot(key, hook_state->slot_count);
+        home += pt_load_word(&slots[home].value) != key && home + 1 < hook_state->slot_count;
         if (LIKELY(add_to_slot(&slots[home], key, 1, private)))
             return;
     }
@@ -162,5 +162,5 @@ void __llvm_profile_instrument_target_value(uint64_t value, void *record, uint32
 
 void __llvm_profile_set_timestamp(uint64_t *probe) {
     if (*probe == 0 || *probe == UINT64_MAX)
-        *probe = __atomic_add_fetch(&hooks->last_timestamp, 1, __ATOMIC_RELAXED);
+        *probe = __atomic_add_fetch(&hook_state->last_timestamp, 1, __ATOMIC_RELAXED);
 }

@@ -8,15 +8,15 @@
 
 #include <string.h>
 
-static pt_session *const session = &pt_own_session;
+static pt_session *const this_session = &pt_own_session;
 
 void __llvm_profile_set_filename(const char *pattern) {
     PT_VISIT;
-    pt_session_set_pattern(session, pattern);
+    pt_session_set_pattern(this_session, pattern);
 }
 
 static const char *file_name(void) {
-    const pt_destination *destination = pt_session_destination(session);
+    const pt_destination *destination = pt_session_destination(this_session);
     return destination->path + destination->name_at;
 }
 
@@ -46,17 +46,18 @@ const char *__llvm_profile_get_path_prefix(void) {
 
 int __llvm_profile_set_file_object(FILE *file, int merge) {
     PT_VISIT;
-    if (pt_session_counts(session))
-        pt_session_set_file_object(session, file, merge != 0);
+    if (pt_session_counts(this_session))
+        pt_session_set_file_object(this_session, file, merge != 0);
     return 0;
 }
 
 static int write_profile(bool then_pause) {
     pt_parcel parcel;
     pt_visit visit = pt_enter();
-    pt_status status = pt_session_write(session, &parcel);
-    if (then_pause && pt_session_counts(session) && !pt_session_destination(session)->is_continuous)
-        pt_session_pause(session);
+    pt_status status = pt_session_write(this_session, &parcel);
+    if (then_pause && pt_session_counts(this_session) &&
+        !pt_session_destination(this_session)->is_continuous)
+        pt_session_pause(this_session);
     pt_leave(&visit);
     return pt_deliver(&parcel) || status ? -1 : 0;
 }
@@ -66,25 +67,25 @@ int __llvm_profile_dump(void) { return write_profile(true); }
 
 void __llvm_profile_set_dumped(void) {
     PT_VISIT;
-    if (pt_session_counts(session))
-        pt_session_pause(session);
+    if (pt_session_counts(this_session))
+        pt_session_pause(this_session);
 }
 
 void __llvm_profile_reset_counters(void) {
     PT_VISIT;
-    if (pt_session_counts(session))
-        pt_session_reset(session);
+    if (pt_session_counts(this_session))
+        pt_session_reset(this_session);
 }
 
 void __llvm_profile_initialize_file(void) {
     PT_VISIT;
-    if (!session->output.is_chosen)
-        pt_session_set_pattern(session, NULL);
+    if (!this_session->output.is_chosen)
+        pt_session_set_pattern(this_session, NULL);
 }
 
 int __llvm_profile_register_write_file_atexit(void) {
     PT_VISIT;
-    pt_session_start(session);
+    pt_session_start(this_session);
     return 0;
 }
 
@@ -95,17 +96,17 @@ void __llvm_profile_initialize(void) {
 
 int __llvm_profile_is_continuous_mode_enabled(void) {
     PT_VISIT;
-    return pt_session_destination(session)->is_continuous;
+    return pt_session_destination(this_session)->is_continuous;
 }
 
 void __llvm_profile_enable_continuous_mode(void) {
     PT_VISIT;
-    pt_session_destination(session)->is_continuous = true;
+    pt_session_destination(this_session)->is_continuous = true;
 }
 
 void __llvm_profile_disable_continuous_mode(void) {
     PT_VISIT;
-    pt_session_destination(session)->is_continuous = false;
+    pt_session_destination(this_session)->is_continuous = false;
 }
 
 /* Weak, as LLVM's gcov runtime brings its own of these three. */
@@ -120,8 +121,8 @@ __attribute__((weak)) void __llvm_profile_recursive_mkdir(const char *path) {
 
 /* Enough for full sites, since values may appear between asking for the size and writing. */
 static size_t buffer_size(void) {
-    pt_counts fullest = session->module.blank;
-    fullest.values = session->module.live.of[PT_VALUES];
+    pt_counts fullest = this_session->module.blank;
+    fullest.values = this_session->module.live.of[PT_VALUES];
     pt_sink measure = {0};
     pt_put_profile(&fullest, &measure);
     return measure.size;
@@ -129,21 +130,21 @@ static size_t buffer_size(void) {
 
 uint64_t __llvm_profile_get_size_for_buffer(void) {
     PT_VISIT;
-    return pt_session_counts(session) ? buffer_size() : 0;
+    return pt_session_counts(this_session) ? buffer_size() : 0;
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the sink writes there
 int __llvm_profile_write_buffer(char *buffer) {
     PT_VISIT;
-    if (!pt_session_counts(session))
+    if (!pt_session_counts(this_session))
         return 0;
     pt_counts own = {0};
     pt_range limited = {0};
     pt_range room = {(uint8_t *)buffer, buffer_size()};
     int status = -1;
-    if (!pt_session_own_counts(session, &own) &&
+    if (!pt_session_own_counts(this_session, &own) &&
         !pt_pack_values(&limited, own.values, PT_ADD, (pt_range){0},
-                        session->module.slots.slot_count)) {
+                        this_session->module.slots.slot_count)) {
         pt_counts fitting = own;
         fitting.values = limited;
         status = pt_put_profile(&fitting, &(pt_sink){.put = pt_put_in_range, .context = &room});
@@ -160,9 +161,10 @@ static int read_buffer(const char *profile, uint64_t size, bool merge) {
     pt_range rest = {(uint8_t *)profile, (size_t)size};
     pt_counts found;
     int status = 1;
-    while (profile && pt_session_counts(session) &&
-           pt_next_matching_profile(&rest, &session->module.blank.module, &found))
-        if ((status = merge && pt_add_to_live(&session->module, &session->own.view, &found)))
+    while (profile && pt_session_counts(this_session) &&
+           pt_next_matching_profile(&rest, &this_session->module.blank.module, &found))
+        if ((status =
+                 merge && pt_add_to_live(&this_session->module, &this_session->own.view, &found)))
             break;
     return status;
 }

@@ -20,15 +20,11 @@ extern uint64_t __llvm_profile_raw_version PT_WEAK_HIDDEN;
 /* The pattern that was given to the compiler. */
 extern const char __llvm_profile_filename[] PT_WEAK_HIDDEN;
 
+#ifndef PT_STATED_VERSION
 /* In stated_version.c. `proftally flags --link --cc` has the link take one from the archive. */
 extern const char pt_raw_version_7[] PT_WEAK_HIDDEN, pt_raw_version_8[] PT_WEAK_HIDDEN,
     pt_raw_version_9[] PT_WEAK_HIDDEN, pt_raw_version_10[] PT_WEAK_HIDDEN,
     pt_raw_version_11[] PT_WEAK_HIDDEN;
-
-static bool starts_by_itself(void) {
-    int *volatile linked = &__llvm_profile_runtime; /* or the compiler would know the answer */
-    return linked == &pt_runtime;
-}
 
 /* 0 unless there is just one; a link of the whole archive has all. */
 static unsigned stated_version(const pt_binary *binary) {
@@ -44,9 +40,21 @@ static unsigned stated_version(const pt_binary *binary) {
         }
     return count == 1 ? version : 0;
 }
+#else
+/* A runtime for a format other than ELF is built for one raw version. */
+static unsigned stated_version(const pt_binary *binary) {
+    (void)binary;
+    return PT_STATED_VERSION;
+}
+#endif
+
+static bool starts_by_itself(void) {
+    int *volatile linked = &__llvm_profile_runtime; /* or the compiler would know the answer */
+    return linked == &pt_runtime;
+}
 
 /* A library calls the program's copy, perhaps before the program's constructors have run. */
-pt_process *pt_own_process(void) {
+__attribute__((used)) pt_process *pt_own_process(void) {
     static pt_process process;
     static atomic_flag has_begun = ATOMIC_FLAG_INIT;
     if (!atomic_flag_test_and_set(&has_begun)) {

@@ -5,24 +5,24 @@
 #include "hosted/session/write.h"
 
 /* The calls have no argument that could lead to it. Only this folder uses it by name. */
-extern pt_session pt_own_session;
+PT_INTERNAL_VARIABLE pt_session pt_own_session;
 
 /* Takes the lock, and prepares the session if this is the first call. */
-pt_visit pt_enter(void);
+PT_INTERNAL pt_visit pt_enter(void);
 
 /* Gives up the lock. A call may have made the counters atomic, so their return is planned. */
-void pt_leave(const pt_visit *visit);
+PT_INTERNAL void pt_leave(const pt_visit *visit);
 
 /* Holds the lock until the end of the scope. */
-#define PT_VISIT __attribute__((cleanup(pt_leave))) pt_visit visit = pt_enter()
+#define PT_VISIT __attribute__((cleanup(pt_leave), unused)) pt_visit visit = pt_enter()
 
 /* In hooks.c. Also counts the values that came before the session was prepared. */
-void pt_enable_hooks(void);
+PT_INTERNAL void pt_enable_hooks(void);
 
 /* In deliver.c. Called without the lock. Says any failure, and frees the parcel. */
-pt_status pt_deliver(pt_parcel *parcel);
+PT_INTERNAL pt_status pt_deliver(pt_parcel *parcel);
 
 /* Tells MemorySanitizer, if the host has it, that these bytes have been written. */
-void pt_note_written(void *bytes, size_t size);
+PT_INTERNAL void pt_note_written(void *bytes, size_t size);
 
 #endif

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-unsigned pt_folder_permissions = 0755;
+PT_LOCAL unsigned pt_folder_permissions = 0755;
 
 typedef struct {
     const char *pattern;

@@ -30,25 +30,25 @@ typedef struct {
  * ENAMETOOLONG if the result is too long; ENOENT if the pattern has %t and TMPDIR is not set.
  * A binary without a build id has its identity for %b.
  */
-pt_status pt_expand_pattern(pt_destination *destination, const char *pattern, uint64_t identity,
-                            pt_range build_id);
+PT_INTERNAL pt_status pt_expand_pattern(pt_destination *destination, const char *pattern,
+                                        uint64_t identity, pt_range build_id);
 
 /* Forgets what was learnt about the file. */
-void pt_destination_start_over(pt_destination *destination);
+PT_INTERNAL void pt_destination_start_over(pt_destination *destination);
 
 static inline const char *pt_path_in_use(const pt_destination *destination) {
     return destination->is_aside ? destination->aside_path : destination->path;
 }
 
 /* The device of the nearest folder on the way to the file that exists. 0 if that is unknown. */
-uint64_t pt_folder_device(const pt_destination *destination);
+PT_INTERNAL uint64_t pt_folder_device(const pt_destination *destination);
 
 /* Says "cannot ACTION PATH: CAUSE; CONSEQUENCE", unless the last fault had the same cause. */
-void pt_report_fault(pt_destination *destination, const char *action, pt_status cause,
-                     const char *consequence);
+PT_INTERNAL void pt_report_fault(pt_destination *destination, const char *action, pt_status cause,
+                                 const char *consequence);
 
 /* Makes the missing folders on the way to `path`. */
-void pt_make_parent_folders(const char *path);
-extern unsigned pt_folder_permissions;
+PT_INTERNAL void pt_make_parent_folders(const char *path);
+PT_INTERNAL_VARIABLE unsigned pt_folder_permissions;
 
 #endif

@@ -14,18 +14,19 @@ typedef struct {
     size_t buffered;
 } pt_file_sink;
 
-void pt_file_sink_start(pt_file_sink *output, pt_os_file file, size_t offset, bool compares);
+PT_INTERNAL void pt_file_sink_start(pt_file_sink *output, pt_os_file file, size_t offset,
+                                    bool compares);
 
 /* Writes this byte up to `offset`. */
-void pt_file_sink_fill(pt_file_sink *output, size_t offset, uint8_t byte);
+PT_INTERNAL void pt_file_sink_fill(pt_file_sink *output, size_t offset, uint8_t byte);
 
 /* Goes on at another offset. */
-void pt_file_sink_seek(pt_file_sink *output, size_t offset);
+PT_INTERNAL void pt_file_sink_seek(pt_file_sink *output, size_t offset);
 
 /* The buffer, for other use while no sink is. */
-pt_range pt_file_buffer(void);
+PT_INTERNAL pt_range pt_file_buffer(void);
 
 /* Returns the sink's status. */
-pt_status pt_file_sink_flush(pt_file_sink *output);
+PT_INTERNAL pt_status pt_file_sink_flush(pt_file_sink *output);
 
 #endif

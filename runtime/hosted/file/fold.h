@@ -6,18 +6,18 @@
 #include "hosted/module/description.h"
 
 /* Adds counts from memory: by folding where the file is free, and otherwise as new segments. */
-pt_status pt_add_to_file(pt_destination *destination, const pt_process_id *self,
-                         const pt_counts *sets, size_t set_count);
+PT_INTERNAL pt_status pt_add_to_file(pt_destination *destination, const pt_process_id *self,
+                                     const pt_counts *sets, size_t set_count);
 
 /*
  * If nobody counts in the file, leaves one segment with packed values for each binary. With
  * `drop_if_blank` the module's own goes if nothing has run in it, and so does a file without any.
  */
-void pt_tidy_file(pt_destination *destination, const pt_process_id *self,
-                  const pt_description *module, bool drop_if_blank);
+PT_INTERNAL void pt_tidy_file(pt_destination *destination, const pt_process_id *self,
+                              const pt_description *module, bool drop_if_blank);
 
 /* Makes sure that there is a profile, for a program that has nothing to count. */
-pt_status pt_touch_file(pt_destination *destination, const pt_process_id *self,
-                        const pt_module *module);
+PT_INTERNAL pt_status pt_touch_file(pt_destination *destination, const pt_process_id *self,
+                                    const pt_module *module);
 
 #endif

@@ -27,8 +27,8 @@ static pt_status is_blank(const pt_store *store, const pt_segment *segment,
 }
 
 /* A segment that this run has used was checked then. */
-static pt_status prepare(pt_store *store, pt_segment *segment, const pt_description *module,
-                         pt_range *values) {
+static pt_status prepare_segment(pt_store *store, pt_segment *segment, const pt_description *module,
+                                 pt_range *values) {
     if (segment->tag.lease.holder.program != store->self->program)
         PT_CHECK(pt_check_segment(store->file, segment, &module->blank, store->self->number));
     if (!module->slots.slot_count)
@@ -46,7 +46,7 @@ static pt_status find_segment(pt_store *store, const pt_description *module, boo
             PT_CHECK(is_blank(store, at, module, &is_usable));
         if (is_usable) {
             *found = at;
-            return prepare(store, at, module, values);
+            return prepare_segment(store, at, module, values);
         }
     }
     return PT_OK;

@@ -16,16 +16,16 @@ typedef struct {
  * Takes over a free segment of this module, or appends one. Its values are then slotted, and its
  * tag names this process. The store may by then be another file.
  */
-pt_status pt_take_lease(pt_store *store, const pt_description *module, bool must_be_blank,
-                        pt_grant *grant);
+PT_INTERNAL pt_status pt_take_lease(pt_store *store, const pt_description *module,
+                                    bool must_be_blank, pt_grant *grant);
 
 /* Gives back a segment that could not be mapped. */
-void pt_cancel_lease(pt_store *store, pt_grant *grant);
+PT_INTERNAL void pt_cancel_lease(pt_store *store, pt_grant *grant);
 
 /*
  * Reading every record is most of what a short run of a large program would pay at start-up. A
  * pool that the same binary has written to already holds the answers, if there are no value sites.
  */
-bool pt_recall_survey(pt_description *module, const char *pool_path);
+PT_INTERNAL bool pt_recall_survey(pt_description *module, const char *pool_path);
 
 #endif

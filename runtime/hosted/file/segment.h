@@ -74,8 +74,8 @@ typedef enum {
 } pt_found;
 
 /* Finds what comes at or after `offset`, past zeros and placeholders. */
-pt_status pt_read_segment(pt_os_file file, size_t file_size, size_t offset, pt_segment *segment,
-                          pt_found *found);
+PT_INTERNAL pt_status pt_read_segment(pt_os_file file, size_t file_size, size_t offset,
+                                      pt_segment *segment, pt_found *found);
 
 typedef struct {
     bool is_mappable;
@@ -85,35 +85,37 @@ typedef struct {
 } pt_segment_style;
 
 /* Appends to a file of `file_size` bytes. After a failure the caller cuts it back to that size. */
-pt_status pt_append_segment(pt_os_file file, size_t file_size, const pt_counts *counts,
-                            pt_segment_style style, pt_segment *segment);
+PT_INTERNAL pt_status pt_append_segment(pt_os_file file, size_t file_size, const pt_counts *counts,
+                                        pt_segment_style style, pt_segment *segment);
 
 /* Makes an empty file a valid profile of nothing, in the module's version. */
-pt_status pt_write_empty_profile(pt_os_file file, const pt_module *module);
+PT_INTERNAL pt_status pt_write_empty_profile(pt_os_file file, const pt_module *module);
 
 /* Makes an empty file a profile of nothing, which holds these bytes of another in its padding. */
-pt_status pt_write_hidden_copy(pt_os_file file, uint64_t version, pt_os_file original, size_t size);
+PT_INTERNAL pt_status pt_write_hidden_copy(pt_os_file file, uint64_t version, pt_os_file original,
+                                           size_t size);
 
 /*
  * PT_DAMAGED unless the segment's header, records and names are exactly the module's. Of a large
  * module each call compares a part, which depends on `seed`.
  */
-pt_status pt_check_segment(pt_os_file file, const pt_segment *segment, const pt_counts *own,
-                           size_t seed);
+PT_INTERNAL pt_status pt_check_segment(pt_os_file file, const pt_segment *segment,
+                                       const pt_counts *own, size_t seed);
 
 /* Allocates the values, in packed form, and checks them against the module's records. */
-pt_status pt_read_values(pt_os_file file, const pt_segment *segment, const pt_module *module,
-                         pt_range *packed);
+PT_INTERNAL pt_status pt_read_values(pt_os_file file, const pt_segment *segment,
+                                     const pt_module *module, pt_range *packed);
 
 /*
  * These two change the form of the values of a file's last segment, which is mappable, without
  * rewriting the rest. Packing gives ENOSPC if the result does not fit in the room.
  */
-pt_status pt_unpack_segment(pt_os_file file, pt_segment *segment, const pt_module *module,
-                            pt_range packed, unsigned slot_count);
-pt_status pt_pack_segment(pt_os_file file, pt_segment *segment, const pt_module *module,
-                          pt_range packed);
+PT_INTERNAL pt_status pt_unpack_segment(pt_os_file file, pt_segment *segment,
+                                        const pt_module *module, pt_range packed,
+                                        unsigned slot_count);
+PT_INTERNAL pt_status pt_pack_segment(pt_os_file file, pt_segment *segment, const pt_module *module,
+                                      pt_range packed);
 
-pt_status pt_write_tag(pt_os_file file, const pt_segment *segment);
+PT_INTERNAL pt_status pt_write_tag(pt_os_file file, const pt_segment *segment);
 
 #endif

@@ -29,39 +29,39 @@ typedef enum {
 } pt_store_mode;
 
 /* Without %m, a file that an earlier run left is removed first. */
-pt_status pt_store_open(pt_store *store, pt_destination *destination, const pt_process_id *self,
-                        pt_store_mode mode);
+PT_INTERNAL pt_status pt_store_open(pt_store *store, pt_destination *destination,
+                                    const pt_process_id *self, pt_store_mode mode);
 
 /* Removes the file if it is empty. Safe after a failure. */
-void pt_store_close(pt_store *store);
+PT_INTERNAL void pt_store_close(pt_store *store);
 
 /* After a failure to use the file, with this cause: opens a new one in its place or next to it. */
-pt_status pt_store_replace(pt_store *store, pt_status cause);
+PT_INTERNAL pt_status pt_store_replace(pt_store *store, pt_status cause);
 
 /* Whether it is certain that nobody counts in the segment; and in any part of the file. */
-bool pt_segment_is_free(const pt_store *store, const pt_segment *segment);
-bool pt_store_is_free(const pt_store *store);
+PT_INTERNAL bool pt_segment_is_free(const pt_store *store, const pt_segment *segment);
+PT_INTERNAL bool pt_store_is_free(const pt_store *store);
 
 /* Whoever counts in a segment sets a mark here. */
 static inline size_t pt_mark_of(const pt_segment *segment) { return segment->start + 1; }
 
 /* This process's name for a tag. */
-pt_lease pt_store_lease(const pt_store *store, uint64_t flags);
+PT_INTERNAL pt_lease pt_store_lease(const pt_store *store, uint64_t flags);
 
 /* Adds a segment at the end. A failure leaves the file as it was. */
-pt_status pt_store_append(pt_store *store, const pt_counts *counts, pt_segment_style style,
-                          pt_segment *segment);
+PT_INTERNAL pt_status pt_store_append(pt_store *store, const pt_counts *counts,
+                                      pt_segment_style style, pt_segment *segment);
 
 /* Cuts off what a killed process left after the last segment. */
-pt_status pt_store_trim(pt_store *store);
+PT_INTERNAL pt_status pt_store_trim(pt_store *store);
 
 /*
  * The file's successor is written under a name that readers of a folder pass over. This removes
  * what a killed process left there, and gives the name, which lasts until a store is next opened.
  */
-pt_status pt_clear_draft(const pt_store *store, const char **path);
+PT_INTERNAL pt_status pt_clear_draft(const pt_store *store, const char **path);
 
 /* Removes an earlier run's file now, so that what children write before our exit is kept. */
-void pt_start_run(pt_destination *destination, const pt_process_id *self);
+PT_INTERNAL void pt_start_run(pt_destination *destination, const pt_process_id *self);
 
 #endif

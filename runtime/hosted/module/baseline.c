@@ -5,9 +5,9 @@
 typedef struct __attribute__((packed)) {
     uint32_t index;
     uint64_t word;
-} entry;
+} baseline_entry;
 
-enum { GROUP = 8 };
+enum { STRIDE = 8 };
 
 /* How two words of a part are added. */
 typedef enum { NUMBERS, CLEARED_BYTES, SET_BITS } word_kind;
@@ -51,10 +51,11 @@ static void add_word(pt_range range, size_t index, word_kind kind, uint64_t word
 }
 
 /* Most groups are all blank. In the others every word is stored, and kept if it is not. */
-static size_t list_group(entry *entries, const pt_any_u64 *words, size_t first, uint64_t blank) {
+static size_t list_group(baseline_entry *entries, const pt_any_u64 *words, size_t first,
+                         uint64_t blank) {
     size_t count = 0;
-    for (size_t i = 0; i < GROUP; i++) {
-        entries[count] = (entry){(uint32_t)(first + i), words[i]};
+    for (size_t i = 0; i < STRIDE; i++) {
+        entries[count] = (baseline_entry){(uint32_t)(first + i), words[i]};
         count += words[i] != blank;
     }
     return count;
@@ -64,29 +65,29 @@ pt_status pt_baseline_add(pt_baseline_builder *builder, const pt_module *module,
                           pt_range piece) {
     const word_kind kind = kind_of(module, part);
     const uint64_t blank = blank_of(kind);
-    for (size_t first = 0; first < word_count(piece); first += GROUP) {
+    for (size_t first = 0; first < word_count(piece); first += STRIDE) {
         const pt_any_u64 *words = (const pt_any_u64 *)piece.begin + first;
-        uint64_t last[GROUP];
-        if (8 * (first + GROUP) > piece.size) {
-            for (size_t i = 0; i < GROUP; i++)
+        uint64_t last[STRIDE];
+        if (8 * (first + STRIDE) > piece.size) {
+            for (size_t i = 0; i < STRIDE; i++)
                 last[i] = first + i < word_count(piece) ? word_at(piece, first + i, kind) : blank;
             words = last;
         }
         uint64_t differences = 0;
-        for (size_t i = 0; i < GROUP; i++)
+        for (size_t i = 0; i < STRIDE; i++)
             differences |= words[i] ^ blank;
         if (!differences)
             continue;
         size_t index = builder->done / 8 + first;
         if (!builder->list->size)
-            PT_CHECK(pt_os_allocate(builder->list,
-                                    (builder->whole_size / 8 - index + GROUP + 1) * sizeof(entry)));
-        builder->count +=
-            list_group((entry *)builder->list->begin + builder->count, words, index, blank);
+            PT_CHECK(pt_os_allocate(builder->list, (builder->whole_size / 8 - index + STRIDE + 1) *
+                                                       sizeof(baseline_entry)));
+        builder->count += list_group((baseline_entry *)builder->list->begin + builder->count, words,
+                                     index, blank);
     }
     builder->done += piece.size;
     if (builder->done == builder->whole_size)
-        pt_os_shrink(builder->list, builder->count * sizeof(entry));
+        pt_os_shrink(builder->list, builder->count * sizeof(baseline_entry));
     return PT_OK;
 }
 
@@ -126,8 +127,8 @@ static uint64_t excess(uint64_t count, uint64_t base) { return count > base ? co
 
 pt_status pt_baseline_subtract(const pt_baseline *baseline, pt_counts *snapshot) {
     PT_CHECK(subtract_values(&snapshot->values, baseline));
-    const entry *entries = (const entry *)baseline->words[PT_COUNTERS].begin;
-    size_t count = baseline->words[PT_COUNTERS].size / sizeof(entry);
+    const baseline_entry *entries = (const baseline_entry *)baseline->words[PT_COUNTERS].begin;
+    size_t count = baseline->words[PT_COUNTERS].size / sizeof(baseline_entry);
     uint64_t *counters = (uint64_t *)snapshot->module.counters.begin;
     for (size_t i = 0; kind_of(&snapshot->module, PT_COUNTERS) == NUMBERS && i < count; i++)
         counters[entries[i].index] = excess(counters[entries[i].index], entries[i].word);
@@ -135,8 +136,8 @@ pt_status pt_baseline_subtract(const pt_baseline *baseline, pt_counts *snapshot)
 }
 
 static void move_words(pt_range list, word_kind kind, pt_range from, const pt_range *to) {
-    const entry *next = (const entry *)list.begin;
-    size_t left = list.size / sizeof(entry);
+    const baseline_entry *next = (const baseline_entry *)list.begin;
+    size_t left = list.size / sizeof(baseline_entry);
     for (size_t i = 0; i < word_count(from); i++) {
         uint64_t base = blank_of(kind);
         if (left && next->index == i) {

@@ -15,7 +15,7 @@ typedef struct {
 } pt_baseline;
 
 /* Of the counters and bitmaps, and with a copy of the values. */
-pt_status pt_baseline_take(pt_baseline *baseline, const pt_counts *counts);
+PT_INTERNAL pt_status pt_baseline_take(pt_baseline *baseline, const pt_counts *counts);
 
 /* Or piece by piece, for one part. Each piece but the last is a multiple of 8 bytes. */
 typedef struct {
@@ -25,27 +25,28 @@ typedef struct {
     size_t count;
 } pt_baseline_builder;
 
-pt_status pt_baseline_add(pt_baseline_builder *builder, const pt_module *module, pt_part part,
-                          pt_range piece);
+PT_INTERNAL pt_status pt_baseline_add(pt_baseline_builder *builder, const pt_module *module,
+                                      pt_part part, pt_range piece);
 
-void pt_baseline_free(pt_baseline *baseline);
+PT_INTERNAL void pt_baseline_free(pt_baseline *baseline);
 
 static inline bool pt_baseline_is_blank(const pt_baseline *baseline) {
     return !baseline->words[PT_COUNTERS].size && !baseline->words[PT_BITMAPS].size;
 }
 
 /* One-byte counters and bitmaps cannot be subtracted; adding them twice does no harm either. */
-pt_status pt_baseline_subtract(const pt_baseline *baseline, pt_counts *snapshot);
+PT_INTERNAL pt_status pt_baseline_subtract(const pt_baseline *baseline, pt_counts *snapshot);
 
 /*
  * Takes what `from` holds above the baseline, and adds it to `to`, or drops it if that is NULL.
  * This goes counter by counter and without a system call, so that a kill finds each count in one
  * place. Threads may be counting in `to`; in `from` only if the counts are dropped.
  */
-pt_status pt_move_counts(const pt_description *module, const pt_baseline *baseline,
-                         const pt_parts *from, const pt_parts *to);
+PT_INTERNAL pt_status pt_move_counts(const pt_description *module, const pt_baseline *baseline,
+                                     const pt_parts *from, const pt_parts *to);
 
 /* Adds counts to those that threads may be counting in. */
-pt_status pt_add_to_live(const pt_description *module, const pt_parts *live, const pt_counts *more);
+PT_INTERNAL pt_status pt_add_to_live(const pt_description *module, const pt_parts *live,
+                                     const pt_counts *more);
 
 #endif

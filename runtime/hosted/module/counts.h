@@ -24,38 +24,39 @@ static inline uint64_t pt_blank_word(const pt_module *module) {
 }
 
 /* Whether any code has run. Code that counts a value has counted itself too. */
-bool pt_counts_are_blank(const pt_counts *counts);
+PT_INTERNAL bool pt_counts_are_blank(const pt_counts *counts);
 
 /* Makes a snapshot, with packed values. Threads may be counting in `from`. */
-pt_status pt_counts_copy(pt_counts *snapshot, const pt_counts *from);
-void pt_counts_free(pt_counts *snapshot);
+PT_INTERNAL pt_status pt_counts_copy(pt_counts *snapshot, const pt_counts *from);
+PT_INTERNAL void pt_counts_free(pt_counts *snapshot);
 
 /* `sum` is a snapshot, or zeroed. */
-pt_status pt_counts_add(pt_counts *sum, const pt_counts *more);
+PT_INTERNAL pt_status pt_counts_add(pt_counts *sum, const pt_counts *more);
 
 /* Puts some of the records as a profile has them. */
-void pt_put_records(const pt_counts *counts, pt_range records, pt_sink *sink);
+PT_INTERNAL void pt_put_records(const pt_counts *counts, pt_range records, pt_sink *sink);
 
 /* Puts a whole profile. Returns `sink->status`. */
-int pt_put_profile(const pt_counts *counts, pt_sink *sink);
+PT_INTERNAL int pt_put_profile(const pt_counts *counts, pt_sink *sink);
 
 /* Steps through the profiles in `rest` to the next one of this module. */
-bool pt_next_matching_profile(pt_range *rest, const pt_module *module, pt_counts *profile);
+PT_INTERNAL bool pt_next_matching_profile(pt_range *rest, const pt_module *module,
+                                          pt_counts *profile);
 
 /* ---- Temporal profiles, in which a timestamp leads each function's counters ---- */
 
 /* The highest timestamp, or 0. */
-uint64_t pt_latest_time(const pt_module *module);
+PT_INTERNAL uint64_t pt_latest_time(const pt_module *module);
 
 /*
  * Of each function's two timestamps, leaves the earlier in `to` and none in `from`, so that the
  * counters can then be added as numbers.
  */
-void pt_settle_timestamps(const pt_module *to, const pt_module *from);
+PT_INTERNAL void pt_settle_timestamps(const pt_module *to, const pt_module *from);
 
 /* ---- Identity: a hash of the module's build id, version, functions and names ---- */
 
-uint64_t pt_identity_of(const pt_module *module);
-uint64_t pt_identity_without_records(const pt_module *module);
+PT_INTERNAL uint64_t pt_identity_of(const pt_module *module);
+PT_INTERNAL uint64_t pt_identity_without_records(const pt_module *module);
 
 #endif

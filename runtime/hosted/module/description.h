@@ -49,13 +49,13 @@ typedef struct {
  * Describes the module that this copy of the runtime is linked into, given its binary. The module
  * may have no counters. ENOTSUP if its records have no known layout.
  */
-pt_status pt_describe_module(pt_description *description, const pt_module_facts *facts);
+PT_INTERNAL pt_status pt_describe_module(pt_description *description, const pt_module_facts *facts);
 
 /* Only when none of the module's code can run again. */
-void pt_description_free(pt_description *description);
+PT_INTERNAL void pt_description_free(pt_description *description);
 
 /* The module with these counters and bitmaps. */
-pt_counts pt_counts_in(const pt_description *description, const pt_parts *parts);
+PT_INTERNAL pt_counts pt_counts_in(const pt_description *description, const pt_parts *parts);
 
 static inline const char *pt_name_of(const pt_binary *binary) {
     return binary->is_program ? "this program" : binary->path;

@@ -22,16 +22,16 @@ typedef struct {
  * Sets the version and deltas of a module that has its sections and its variant flags.
  * `stated_version` is 0 if unknown. ENOTSUP if some record has no known layout.
  */
-pt_status pt_survey_records(pt_module *module, const pt_binary *binary, unsigned stated_version,
-                            pt_record_survey *survey);
+PT_INTERNAL pt_status pt_survey_records(pt_module *module, const pt_binary *binary,
+                                        unsigned stated_version, pt_record_survey *survey);
 
 /*
  * Numbers the sites through the module. Each record that has some gets the number of its first, in
  * place of the compiler's pointer. Returns where that is in the records that the hooks are given.
  * Also copies those records to `copies`, and cuts that to what they take.
  */
-unsigned pt_number_sites(const pt_module *module, const pt_binary *binary,
-                         const pt_record_survey *survey, pt_range *copies);
+PT_INTERNAL unsigned pt_number_sites(const pt_module *module, const pt_binary *binary,
+                                     const pt_record_survey *survey, pt_range *copies);
 
 static inline size_t pt_sites_in(const pt_module *module, const uint8_t *record) {
     size_t sites = pt_site_count(module, record, PT_VALUE_CALL_TARGET) +

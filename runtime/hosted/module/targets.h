@@ -21,17 +21,18 @@ typedef struct {
 } pt_targets;
 
 /* Builds the table, and mixes its shape into `identity`. */
-pt_status pt_index_targets(pt_targets *targets, const pt_module *module, const pt_binary *binary,
-                           bool has_outsiders, uint64_t *identity);
+PT_INTERNAL pt_status pt_index_targets(pt_targets *targets, const pt_module *module,
+                                       const pt_binary *binary, bool has_outsiders,
+                                       uint64_t *identity);
 
 /* Never 0 once they are indexed. Safe in any thread or signal handler. */
-uintptr_t pt_target_key(const pt_targets *targets, uintptr_t address);
+PT_INTERNAL uintptr_t pt_target_key(const pt_targets *targets, uintptr_t address);
 
 /* Puts some of the module's records, with keys for addresses. */
-void pt_put_keyed_records(const pt_targets *targets, const pt_module *module, pt_range records,
-                          pt_sink *sink);
+PT_INTERNAL void pt_put_keyed_records(const pt_targets *targets, const pt_module *module,
+                                      pt_range records, pt_sink *sink);
 
 /* Allocates a copy of vtable records that has keys for addresses. */
-pt_status pt_key_vtables(const pt_targets *targets, pt_range vtables, pt_range *keyed);
+PT_INTERNAL pt_status pt_key_vtables(const pt_targets *targets, pt_range vtables, pt_range *keyed);
 
 #endif

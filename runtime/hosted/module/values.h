@@ -19,8 +19,8 @@
 typedef enum { PT_ADD, PT_SUBTRACT } pt_operation;
 
 /* Allocates the packed form of `a` plus or minus `b`, which may be empty. Both are valid data. */
-pt_status pt_pack_values(pt_range *packed, pt_range a, pt_operation operation, pt_range b,
-                         unsigned most_per_site);
+PT_INTERNAL pt_status pt_pack_values(pt_range *packed, pt_range a, pt_operation operation,
+                                     pt_range b, unsigned most_per_site);
 
 typedef struct {
     pt_range sites;      /* any valid value data of these records */
@@ -34,14 +34,14 @@ typedef struct {
     unsigned size;
 } pt_slot_cursor;
 
-bool pt_next_slots(pt_slot_cursor *cursor, pt_slot_layout layout);
-size_t pt_slotted_size(pt_slot_layout layout);
+PT_INTERNAL bool pt_next_slots(pt_slot_cursor *cursor, pt_slot_layout layout);
+PT_INTERNAL size_t pt_slotted_size(pt_slot_layout layout);
 
 /* Allocates valid slotted data that holds the values of `layout.sites`. */
-pt_status pt_make_slots(pt_range *slotted, pt_slot_layout layout);
+PT_INTERNAL pt_status pt_make_slots(pt_range *slotted, pt_slot_layout layout);
 
 /* Whether valid value data has the slotted form. */
-bool pt_is_slotted(pt_slot_layout layout);
+PT_INTERNAL bool pt_is_slotted(pt_slot_layout layout);
 
 /* ---- Live slots. Other threads may be counting in them. ---- */
 
@@ -51,15 +51,17 @@ static inline unsigned pt_home_slot(uint64_t value, unsigned slot_count) {
 }
 
 /* The slot that holds `value`, taking a free one if need be; at a full site, the rarest's. */
-pt_value_count *pt_find_slot(pt_value_count *slots, unsigned slot_count, uint64_t value);
+PT_INTERNAL pt_value_count *pt_find_slot(pt_value_count *slots, unsigned slot_count,
+                                         uint64_t value);
 
 /* Allocates the packed form. */
-pt_status pt_read_slots(pt_range *packed, pt_slot_layout layout, const uint8_t *slotted);
+PT_INTERNAL pt_status pt_read_slots(pt_range *packed, pt_slot_layout layout,
+                                    const uint8_t *slotted);
 
 /* At a full site, the more frequent values stay. */
-void pt_add_to_slots(pt_slot_layout layout, uint8_t *slotted, pt_range values);
+PT_INTERNAL void pt_add_to_slots(pt_slot_layout layout, uint8_t *slotted, pt_range values);
 
 /* Gives each value the count that it has in `values`, which may be empty. */
-void pt_restore_slots(pt_slot_layout layout, uint8_t *slotted, pt_range values);
+PT_INTERNAL void pt_restore_slots(pt_slot_layout layout, uint8_t *slotted, pt_range values);
 
 #endif

@@ -39,40 +39,42 @@ typedef struct {
 } pt_counter_set;
 
 /* A thread's copy has no bitmaps: setting a bit is already cheap, and stays in the module's own. */
-pt_parts pt_live_parts(const pt_description *module, uintptr_t displacement);
+PT_INTERNAL pt_parts pt_live_parts(const pt_description *module, uintptr_t displacement);
 
 /* Each of these three fills in `set`, given its displacement, and maps it at its live addresses. */
-pt_status pt_set_open_in_file(pt_counter_set *set, const pt_description *module, pt_store *store,
-                              bool must_be_blank);
-pt_status pt_set_open_in_memory(pt_counter_set *set, const pt_description *module);
-void pt_set_open_in_place(pt_counter_set *set, const pt_description *module);
+PT_INTERNAL pt_status pt_set_open_in_file(pt_counter_set *set, const pt_description *module,
+                                          pt_store *store, bool must_be_blank);
+PT_INTERNAL pt_status pt_set_open_in_memory(pt_counter_set *set, const pt_description *module);
+PT_INTERNAL void pt_set_open_in_place(pt_counter_set *set, const pt_description *module);
 
 /* Maps the pages of another set at this one's live addresses. */
-pt_status pt_set_open_in_own_set(pt_counter_set *set, const pt_description *module,
-                                 const pt_counter_set *own);
+PT_INTERNAL pt_status pt_set_open_in_own_set(pt_counter_set *set, const pt_description *module,
+                                             const pt_counter_set *own);
 
 /* Ends the lease, but leaves all mappings for the system to undo. */
-void pt_set_end_lease(pt_counter_set *set);
+PT_INTERNAL void pt_set_end_lease(pt_counter_set *set);
 
 /* Unmaps the view. The lease ends too, so the live addresses must lead elsewhere by now. */
-void pt_set_close(pt_counter_set *set);
+PT_INTERNAL void pt_set_close(pt_counter_set *set);
 
 /* The same for a child, which leaves the lease to its parent. */
-void pt_set_abandon(pt_counter_set *set);
+PT_INTERNAL void pt_set_abandon(pt_counter_set *set);
 
 /* Notes in the file that children may count in this set for as long as they live. */
-void pt_set_share(pt_counter_set *set);
-bool pt_set_is_shared(const pt_counter_set *set);
+PT_INTERNAL void pt_set_share(pt_counter_set *set);
+PT_INTERNAL bool pt_set_is_shared(const pt_counter_set *set);
 
-bool pt_set_has_address(const pt_counter_set *set, const pt_description *module, uintptr_t address);
+PT_INTERNAL bool pt_set_has_address(const pt_counter_set *set, const pt_description *module,
+                                    uintptr_t address);
 
 /* False if another program has rewritten the file under the set. */
-bool pt_set_is_intact(const pt_counter_set *set);
+PT_INTERNAL bool pt_set_is_intact(const pt_counter_set *set);
 
 /* Gives up a file that has been truncated or rewritten. Counting goes on, from zero, in place. */
-void pt_set_lose_file(pt_counter_set *set, const pt_description *module);
+PT_INTERNAL void pt_set_lose_file(pt_counter_set *set, const pt_description *module);
 
 /* A snapshot of all that the set holds, baseline included. */
-pt_status pt_set_read(const pt_counter_set *set, const pt_description *module, pt_counts *snapshot);
+PT_INTERNAL pt_status pt_set_read(const pt_counter_set *set, const pt_description *module,
+                                  pt_counts *snapshot);
 
 #endif

@@ -5,9 +5,9 @@
 #include "hosted/session/state.h"
 
 /* If the address is in one of the session's sets, gives up its file, says so and returns true. */
-bool pt_session_survive_fault(pt_session *session, uintptr_t address);
+PT_INTERNAL bool pt_session_survive_fault(pt_session *session, uintptr_t address);
 
 /* Does the same for each set whose tag has been overwritten. */
-void pt_session_check_sets(pt_session *session);
+PT_INTERNAL void pt_session_check_sets(pt_session *session);
 
 #endif

@@ -4,12 +4,12 @@
 
 #include "hosted/session/state.h"
 
-bool pt_belongs_in_file(const pt_session *session);
+PT_INTERNAL bool pt_belongs_in_file(const pt_session *session);
 
 /* Moves this process's counts to a new set, where they should now be. Updates must be atomic. */
-void pt_session_relocate(pt_session *session, bool must_be_blank);
+PT_INTERNAL void pt_session_relocate(pt_session *session, bool must_be_blank);
 
 /* Leaves the parent's counts to the parent. `interrupted` is as for the host's in_child. */
-void pt_session_restart_in_child(pt_session *session, bool interrupted);
+PT_INTERNAL void pt_session_restart_in_child(pt_session *session, bool interrupted);
 
 #endif

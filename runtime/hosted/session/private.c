@@ -111,7 +111,7 @@ static bool is_ready(const pt_session *session) {
 }
 
 static void inspect(pt_process *process) {
-    const pt_binary *culprit;
+    const pt_binary *culprit = NULL;
     const char *hazard = pt_os_find_hazard(process->host, &culprit);
     if (hazard)
         give_up(process, pt_name_of(culprit), hazard);

@@ -13,32 +13,33 @@
 #include "hosted/session/state.h"
 
 /* As the process starts. */
-void pt_private_begin(pt_process *process);
+PT_INTERNAL void pt_private_begin(pt_process *process);
 
 /* Plans the switch, unless it is planned or ruled out. */
-void pt_private_plan(pt_process *process);
+PT_INTERNAL void pt_private_plan(pt_process *process);
 
 /* The host's events of the same names. */
-void pt_private_on_tick(pt_process *process);
-void pt_private_on_new_thread(pt_process *process, unsigned thread);
-void pt_private_on_hazard(pt_process *process, const pt_binary *culprit, const char *reason);
-void pt_private_on_pause(pt_process *process, bool for_fork);
-void pt_private_on_resume(pt_process *process);
+PT_INTERNAL void pt_private_on_tick(pt_process *process);
+PT_INTERNAL void pt_private_on_new_thread(pt_process *process, unsigned thread);
+PT_INTERNAL void pt_private_on_hazard(pt_process *process, const pt_binary *culprit,
+                                      const char *reason);
+PT_INTERNAL void pt_private_on_pause(pt_process *process, bool for_fork);
+PT_INTERNAL void pt_private_on_resume(pt_process *process);
 
 /* For a module that is about to leave the process, whose threads it then no longer hears of. */
-void pt_private_end(pt_session *session);
+PT_INTERNAL void pt_private_end(pt_session *session);
 
 /* Makes one module's updates atomic for good. The reason follows the module's name. */
-void pt_private_refuse(pt_session *session, const char *reason);
+PT_INTERNAL void pt_private_refuse(pt_session *session, const char *reason);
 
 /* An only thread counts in the module's own set. This gives it a copy, before others may too. */
-void pt_private_leave_own_set(pt_session *session);
+PT_INTERNAL void pt_private_leave_own_set(pt_session *session);
 
 /* Makes the updates atomic for now, and moves the threads' counts into the module's own set. */
-void pt_private_gather(pt_session *session);
+PT_INTERNAL void pt_private_gather(pt_session *session);
 
 /* In a child: leaves the parent's sets, before the session gets a new set of its own; and after. */
-void pt_private_leave_parent(pt_session *session, bool interrupted);
-void pt_private_resume_in_child(pt_process *process);
+PT_INTERNAL void pt_private_leave_parent(pt_session *session, bool interrupted);
+PT_INTERNAL void pt_private_resume_in_child(pt_process *process);
 
 #endif

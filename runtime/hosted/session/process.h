@@ -6,6 +6,6 @@
 #include "hosted/session/state.h"
 
 /* Called once, without the lock. The process then depends on this module's code. */
-void pt_process_begin(pt_process *process, bool is_programs);
+PT_INTERNAL void pt_process_begin(pt_process *process, bool is_programs);
 
 #endif

@@ -5,24 +5,25 @@
 #include "hosted/session/state.h"
 
 /* About what one takes in the file. */
-size_t pt_bytes_of_set(const pt_session *session);
+PT_INTERNAL size_t pt_bytes_of_set(const pt_session *session);
 
 /*
  * Makes sure that the thread has a set. An only thread may be given the module's own. Returns NULL,
  * or a reason that follows the module's name.
  */
-const char *pt_give_thread_a_set(pt_session *session, unsigned thread, bool is_only_thread);
+PT_INTERNAL const char *pt_give_thread_a_set(pt_session *session, unsigned thread,
+                                             bool is_only_thread);
 
 /* Moves their counts into the module's own set, and ends them. Updates must be atomic. */
-void pt_gather_thread_sets(pt_session *session);
+PT_INTERNAL void pt_gather_thread_sets(pt_session *session);
 
 /* Whether every one is in the file, as the module's own is. */
-bool pt_thread_sets_follow_own(const pt_session *session);
+PT_INTERNAL bool pt_thread_sets_follow_own(const pt_session *session);
 
 /* For a child, which leaves them to its parent. */
-void pt_abandon_thread_sets(pt_session *session, bool interrupted);
+PT_INTERNAL void pt_abandon_thread_sets(pt_session *session, bool interrupted);
 
 /* Ends their leases. Unless the module is being unloaded, its code may go on running. */
-void pt_end_thread_sets(pt_session *session, bool is_unloading);
+PT_INTERNAL void pt_end_thread_sets(pt_session *session, bool is_unloading);
 
 #endif

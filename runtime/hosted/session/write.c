@@ -32,7 +32,7 @@ void pt_session_follow_file(pt_session *session) {
                     "the counts of this run are not saved there");
 }
 
-static pt_status send(pt_session *session, pt_counts *counts, pt_parcel *parcel) {
+static pt_status send_counts(pt_session *session, pt_counts *counts, pt_parcel *parcel) {
     const pt_output_state *output = &session->output;
     pt_destination *destination = pt_session_destination(session);
     if (!pt_counts_exist(counts))
@@ -64,7 +64,7 @@ static pt_status write_own(pt_session *session, pt_counts *fresh, pt_baseline *n
     /* Blank counts are sent only to make the file exist. */
     if (session->own.place != PT_IN_FILE &&
         !(session->output.is_written && pt_counts_are_blank(fresh)))
-        PT_CHECK(send(session, fresh, parcel));
+        PT_CHECK(send_counts(session, fresh, parcel));
     pt_baseline old = session->own.baseline;
     session->own.baseline = *next;
     *next = old;

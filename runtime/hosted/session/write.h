@@ -16,22 +16,22 @@ typedef struct {
 } pt_parcel;
 
 /* Makes the counts so far permanent: in the output, and safe from a reset. Says any failure. */
-pt_status pt_session_write(pt_session *session, pt_parcel *parcel);
+PT_INTERNAL pt_status pt_session_write(pt_session *session, pt_parcel *parcel);
 
 /* Moves the counts to a new file if theirs has been removed, renamed or cut, or says that it
  * cannot. */
-void pt_session_follow_file(pt_session *session);
+PT_INTERNAL void pt_session_follow_file(pt_session *session);
 
 /* Writes what is in memory, and ends the leases. After that the session counts for nothing. */
-void pt_session_finish(pt_session *session, bool is_unloading, pt_parcel *parcel);
+PT_INTERNAL void pt_session_finish(pt_session *session, bool is_unloading, pt_parcel *parcel);
 
 /* Folds the file, if the session has finished and was its last user. */
-void pt_session_tidy(pt_session *session);
+PT_INTERNAL void pt_session_tidy(pt_session *session);
 
 /* For a finished session. If none of the module's code can run again, also frees everything. */
-void pt_session_leave_process(pt_session *session, bool is_unloading);
+PT_INTERNAL void pt_session_leave_process(pt_session *session, bool is_unloading);
 
 /* A snapshot of this process's counts since the last reset. */
-pt_status pt_session_own_counts(pt_session *session, pt_counts *snapshot);
+PT_INTERNAL pt_status pt_session_own_counts(pt_session *session, pt_counts *snapshot);
 
 #endif

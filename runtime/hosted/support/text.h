@@ -9,23 +9,24 @@
 /* The formats are printf's, but only %s, %.*s, %d, %u and %lu. */
 #define PT_FORMAT(index) __attribute__((format(printf, index, (index) + 1)))
 
-void pt_put_text(pt_sink *sink, const char *text);
-void pt_put_number(pt_sink *sink, uint64_t number, unsigned radix, unsigned least_digits);
+PT_INTERNAL void pt_put_text(pt_sink *sink, const char *text);
+PT_INTERNAL void pt_put_number(pt_sink *sink, uint64_t number, unsigned radix,
+                               unsigned least_digits);
 
 /* Fills PT_PATH_SIZE bytes at most. */
-PT_FORMAT(2) pt_status pt_format_path(char *path, const char *format, ...);
+PT_INTERNAL PT_FORMAT(2) pt_status pt_format_path(char *path, const char *format, ...);
 
 /* Reads the digits at `*text` and steps over them. A huge number stays huge. */
-uint64_t pt_take_number(const char **text);
+PT_INTERNAL uint64_t pt_take_number(const char **text);
 
 /* Where the last part of a path starts. */
-size_t pt_file_name_at(const char *path);
+PT_INTERNAL size_t pt_file_name_at(const char *path);
 
-const char *pt_describe(pt_status status);
+PT_INTERNAL const char *pt_describe(pt_status status);
 
 /* Prints "proftally: " and one line on standard error. Signals must be held. */
-PT_FORMAT(1) void pt_say(const char *format, ...);
-void pt_say_list(const char *format, va_list arguments);
+PT_INTERNAL PT_FORMAT(1) void pt_say(const char *format, ...);
+PT_INTERNAL void pt_say_list(const char *format, va_list arguments);
 
 static inline bool pt_is_verbose(void) { return pt_os_variable("LLVM_PROFILE_VERBOSE"); }
 

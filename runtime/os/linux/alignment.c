@@ -16,8 +16,6 @@
 __asm__(SECTION("__llvm_prf_cnts") "counters_piece:\n.popsection\n"
         SECTION("__llvm_prf_bits") "bitmaps_piece:\n.popsection\n"
         SECTION("proftally_after_counters")
-        ".globl pt_after_counters\n"
-        ".hidden pt_after_counters\n"
         "pt_after_counters:\n"
         /* These references keep the pieces when the link drops unused sections. */
         ".long counters_piece - ., bitmaps_piece - .\n"

@@ -15,7 +15,7 @@ static void report_fork(pt_host *host, const void *unused) {
     pt_watch_before_fork(host);
 }
 
-static void before_fork(void) { pt_call_locked(&pt_own_host, report_fork, NULL); }
+static void fork_prepare_handler(void) { pt_call_locked(&pt_own_host, report_fork, NULL); }
 
 static void report_child(pt_host *host, const void *interrupted) {
     host->process_number = pt_os_process_number();
@@ -23,7 +23,7 @@ static void report_child(pt_host *host, const void *interrupted) {
     host->events->in_child(host->process, *(const bool *)interrupted);
 }
 
-static void in_child(void) {
+static void fork_child_handler(void) {
     bool interrupted = atomic_exchange(&pt_own_host.lock, 0) != 0;
     pt_call_locked(&pt_own_host, report_child, &interrupted);
 }
@@ -39,8 +39,8 @@ pt_host *pt_os_attach(const pt_host_events *events, pt_process *process, bool is
     int error_number = errno;
     pt_catch_faults(host);
     /* Another thread could unload a library while its handler runs in the parent. */
-    pthread_atfork(is_program ? before_fork : NULL, is_program ? pt_watch_in_parent : NULL,
-                   in_child);
+    pthread_atfork(is_program ? fork_prepare_handler : NULL, is_program ? pt_watch_in_parent : NULL,
+                   fork_child_handler);
     errno = error_number;
     return host;
 }

@@ -208,8 +208,8 @@ static bool rest_of_page_is_idle(const pt_binary *binary, pt_range own) {
     return is_this_binary && idle;
 }
 
-/* In alignment.c. This reference has the link take that from the archive. */
-extern const char pt_after_counters[];
+/* In alignment.c. This reference keeps it when the link drops unused sections. */
+extern const char pt_after_counters[] __attribute__((visibility("hidden")));
 
 bool pt_os_is_mappable(const pt_binary *binary, pt_range section) {
     __asm__("" : : "r"(pt_after_counters));

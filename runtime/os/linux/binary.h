@@ -24,14 +24,16 @@ static inline bool pt_binary_has(const pt_binary *binary, uintptr_t address) {
 }
 
 /* Fills in all but the build id. */
-pt_binary pt_binary_of(const struct dl_phdr_info *info);
+PT_INTERNAL pt_binary pt_binary_of(const struct dl_phdr_info *info);
 
 /* The memory of the first header of this type. Empty if there is none. */
-pt_range pt_find_header(const pt_binary *binary, uint32_t type);
+PT_INTERNAL pt_range pt_find_header(const pt_binary *binary, uint32_t type);
 
 /* Gives a loaded segment's pages the rights that it asks for, and these PROT_ rights too. */
-pt_status pt_protect_segment(const pt_binary *binary, const pt_program_header *header, int more);
+PT_INTERNAL pt_status pt_protect_segment(const pt_binary *binary, const pt_program_header *header,
+                                         int more);
 
-pt_range pt_find_binary_note(const pt_binary *binary, const char owner[4], uint32_t type);
+PT_INTERNAL pt_range pt_find_binary_note(const pt_binary *binary, const char owner[4],
+                                         uint32_t type);
 
 #endif

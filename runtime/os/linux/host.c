@@ -5,7 +5,7 @@
 #include <linux/futex.h>
 #include <sys/prctl.h>
 
-pt_host pt_own_host;
+__attribute__((used)) PT_LOCAL pt_host pt_own_host; /* the note in modules.c names it */
 
 /* Blocking one of these would turn a fault that the host handles into its death. */
 #define FAULTS                                                                                     \

@@ -41,20 +41,29 @@ struct pt_host {
 };
 
 /* That of this copy of the runtime, for signal and fork handlers, which get no argument. */
-extern pt_host pt_own_host;
+PT_INTERNAL_VARIABLE pt_host pt_own_host;
 
-static inline uintptr_t pt_thread_pointer(void) { return (uintptr_t)__builtin_thread_pointer(); }
+static inline uintptr_t pt_thread_pointer(void) {
+#ifdef __x86_64__ /* older compilers lack the built-in here */
+    uintptr_t pointer;
+    __asm__("mov %%fs:0, %0" : "=r"(pointer));
+    return pointer;
+#else
+    return (uintptr_t)__builtin_thread_pointer();
+#endif
+}
 
 /* The sanitizers that have this stand in for libc's functions, and must see the calls as made. */
 extern const char __sanitizer_get_allocated_size[] __attribute__((weak));
 static inline bool pt_has_sanitizer(void) { return __sanitizer_get_allocated_size; }
 
 /* In faults.c. */
-void pt_catch_faults(pt_host *host);
-void pt_stop_catching_faults(pt_host *host);
+PT_INTERNAL void pt_catch_faults(pt_host *host);
+PT_INTERNAL void pt_stop_catching_faults(pt_host *host);
 
 /* Does sigaction(SIGBUS) for the host, whose handler then gets every fault that is not ours. */
-void pt_swap_bus_action(pt_host *host, const struct sigaction *action, struct sigaction *old);
+PT_INTERNAL void pt_swap_bus_action(pt_host *host, const struct sigaction *action,
+                                    struct sigaction *old);
 
 /*
  * A program that the host executes inherits its mask and the signals that it ignores. From the
@@ -65,11 +74,11 @@ typedef struct {
     bool action;
 } pt_uncovered;
 
-pt_uncovered pt_uncover_bus_signal(pt_host *host);
-void pt_cover_bus_signal(pt_host *host, pt_uncovered uncovered);
+PT_INTERNAL pt_uncovered pt_uncover_bus_signal(pt_host *host);
+PT_INTERNAL void pt_cover_bus_signal(pt_host *host, pt_uncovered uncovered);
 
 /* Applies the rule below to the calling thread's mask. */
-void pt_open_thread_to_faults(void);
+PT_INTERNAL void pt_open_thread_to_faults(void);
 
 /*
  * The kernel kills a thread that faults with the signal blocked, and many programs block all
@@ -93,25 +102,25 @@ static inline void pt_show_mask_as_set(pt_any_u64 *mask) {
 }
 
 /* In modules.c. Calls `visit` with the pt_host of each module that has this runtime. */
-void pt_for_each_host(void (*visit)(pt_host *other, void *context), void *context);
+PT_INTERNAL void pt_for_each_host(void (*visit)(pt_host *other, void *context), void *context);
 
-bool pt_has_runtime(const pt_binary *binary);
-pt_range pt_runtime_code_in(const pt_binary *binary);
+PT_INTERNAL bool pt_has_runtime(const pt_binary *binary);
+PT_INTERNAL pt_range pt_runtime_code_in(const pt_binary *binary);
 
 /*
  * Calls a function with the lock held, on a stack of the runtime's own: the host may have come from
  * a fiber that has just enough for what it asked of libc.
  */
 typedef void pt_locked_function(pt_host *host, const void *context);
-void pt_call_locked(pt_host *host, pt_locked_function *function, const void *context);
+PT_INTERNAL void pt_call_locked(pt_host *host, pt_locked_function *function, const void *context);
 
 /* In the folder for this processor, as are the three below. */
 void pt_call_on_stack(pt_host *host, const void *context, pt_locked_function *function,
                       uint8_t *top);
 
 /* The watch's part in the fork handlers. All but the one for the parent have the lock held. */
-void pt_watch_before_fork(pt_host *host);
-void pt_watch_in_parent(void);
-void pt_watch_in_child(pt_host *host);
+PT_INTERNAL void pt_watch_before_fork(pt_host *host);
+PT_INTERNAL void pt_watch_in_parent(void);
+PT_INTERNAL void pt_watch_in_child(pt_host *host);
 
 #endif

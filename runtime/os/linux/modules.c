@@ -5,21 +5,21 @@
 
 /*
  * Each module has a note, which no version script can hide, with distances that are right even
- * before the module is relocated. The build gives the runtime's code a section of its own.
+ * before the module is relocated. The runtime's code is all of this unit's .text, which a later
+ * subsection ends.
  */
 #define NOTE_OWNER "PTY"
 enum { NOTE_TYPE = 4 };
 enum { TO_OWN_PROCESS, TO_OWN_HOST, TO_CODE, TO_END_OF_CODE, DISTANCE_COUNT };
-__asm__(".pushsection proftally_text,\"ax\",%progbits\n" /* for a build that does not */
-        ".byte 0, 0, 0, 0\n"
+__asm__(".pushsection .text, 1\n"
+        ".Lend_of_code: .byte 0, 0, 0, 0\n"
         ".popsection\n"
         ".pushsection .note.proftally,\"a\",%note\n"
         ".balign 4\n"
         ".long 4, 16, 4\n"
         ".asciz \"" NOTE_OWNER "\"\n"
         ".long pt_own_process - ., pt_own_host - .\n"
-        ".hidden __start_proftally_text, __stop_proftally_text\n"
-        ".long __start_proftally_text - ., __stop_proftally_text - .\n"
+        ".long .text - ., .Lend_of_code - .\n"
         ".popsection\n");
 
 /* 0 if the binary has no such note. */

@@ -64,9 +64,11 @@ static void end(void) {
 }
 
 /* Before every constructor of this module, and after every destructor. */
-__attribute__((used, section(".init_array.00000"))) static void (*const first)(int,
-                                                                               char **) = begin;
-__attribute__((used, section(".fini_array.00000"))) static void (*const last)(void) = end;
+__attribute__((used, section(".init_array.00000"))) static void (*const first_constructor)(
+    int, char **) = begin;
+__attribute__((used,
+               section(".fini_array.00000"))) static void (*const last_destructor)(void) = end;
 
 /* Destructors run backwards, so this comes before the C library's, which runs the exit handlers. */
-__attribute__((used, section(".fini_array"))) static void (*const early)(void) = before_destructors;
+__attribute__((used, section(".fini_array"))) static void (*const first_destructor)(void) =
+    before_destructors;

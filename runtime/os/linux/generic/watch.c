@@ -22,8 +22,6 @@ const char *pt_os_displace_thread(pt_host *host) { return REASON; }
 
 const char *pt_os_find_hazard(pt_host *host, const pt_binary **culprit) { return REASON; }
 
-void pt_os_increment(void *word) { __atomic_add_fetch((uint64_t *)word, 1, __ATOMIC_RELAXED); }
-
 const char *pt_os_find_updates(const pt_binary *binary, pt_range counters,
                                pt_incrementer *incrementer, pt_updates *updates) {
     return REASON;

@@ -325,7 +325,6 @@ static void search_function(update_search *search, pt_range function) {
 }
 
 __asm__(".text\n"
-        ".globl pt_os_increment\n"
         ".hidden pt_os_increment\n"
         ".type pt_os_increment, @function\n"
         "pt_os_increment:\n"

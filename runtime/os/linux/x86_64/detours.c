@@ -159,12 +159,12 @@ typedef struct {
     uintptr_t hook;
     uint8_t old_start[40];
     uint8_t *start;
-} slot;
+} detour_slot;
 
-static bool fill_slot(slot *new, const pt_hook *hook, uintptr_t function) {
+static bool fill_slot(detour_slot *new, const pt_hook *hook, uintptr_t function) {
     uint8_t *start = (uint8_t *)pt_skip_branch_target((const uint8_t *)function);
     size_t skipped = (uintptr_t)start - function;
-    *new = (slot){.jump = {0xff, 0x25, 2}, .hook = hook->function, .start = start};
+    *new = (detour_slot){.jump = {0xff, 0x25, 2}, .hook = hook->function, .start = start};
     memcpy(new->old_start, (const void *)function, skipped);
     new->moved_size = (uint16_t)move_start(new->old_start + skipped, start);
     uint8_t trial[4];
@@ -172,7 +172,7 @@ static bool fill_slot(slot *new, const pt_hook *hook, uintptr_t function) {
 }
 
 /* ThreadSanitizer, in the tests' build of the runtime, takes code for read-only. */
-__attribute__((no_sanitize("thread"))) static void divert(const slot *filled) {
+__attribute__((no_sanitize("thread"))) static void divert(const detour_slot *filled) {
     uint32_t distance = (uint32_t)((const uint8_t *)filled - (filled->start + JUMP_SIZE));
     volatile uint8_t *bytes = filled->start;
     for (size_t i = 0; i < filled->moved_size; i++)
@@ -198,7 +198,7 @@ bool pt_install_detours(const pt_binary *libc, pt_hook_list *hooks) {
                         MAP_PRIVATE | MAP_ANONYMOUS, PT_NO_FILE, 0);
     if (pt_status_of(page))
         return false;
-    slot *end = (slot *)page;
+    detour_slot *end = (detour_slot *)page;
     bool is_whole = true;
     PT_FOR_EACH_HOOK(hook, hooks) {
         const row *entry = row_named(hook->name);
@@ -216,7 +216,7 @@ bool pt_install_detours(const pt_binary *libc, pt_hook_list *hooks) {
     }
     bool may_change =
         !PT_CALL(mprotect, page, size, PROT_READ | PROT_EXEC) && protect_code(libc, PROT_WRITE);
-    for (const slot *filled = (slot *)page; may_change && filled < end; filled++)
+    for (const detour_slot *filled = (detour_slot *)page; may_change && filled < end; filled++)
         divert(filled);
     protect_code(libc, 0);
     if (may_change && pt_real_sigaction())

@@ -1,7 +1,7 @@
 /* Tells the runtime when counters cannot be private: for good, or during a dlopen or a fork. */
 #include "os/linux/x86_64/watch.h"
 
-PT_LARGE pt_watch pt_own_watch;
+__attribute__((used)) PT_LOCAL PT_LARGE pt_watch pt_own_watch;
 
 bool pt_is_early_child(void) {
     bool is_child = pt_own_watch.fork_count && pt_os_process_number() != pt_own_host.process_number;
@@ -13,16 +13,16 @@ bool pt_is_early_child(void) {
 typedef struct {
     const pt_binary *culprit;
     const char *reason;
-} hazard;
+} hazard_report;
 
 static void pass_hazard(pt_host *host, const void *context) {
-    const hazard *found = context;
+    const hazard_report *found = context;
     host->events->hazard(host->process, found->culprit, found->reason);
 }
 
 void pt_report_hazard(const pt_binary *culprit, const char *reason) {
     if (pt_is_watching())
-        pt_call_locked(&pt_own_host, pass_hazard, &(hazard){culprit, reason});
+        pt_call_locked(&pt_own_host, pass_hazard, &(hazard_report){culprit, reason});
 }
 
 bool pt_os_is_paused(const pt_host *host) {

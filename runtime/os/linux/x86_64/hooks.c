@@ -65,7 +65,7 @@ static const struct {
 static bool is_optional(int kind) { return kind <= SET_CONTEXT; }
 
 enum { OBSERVED_COUNT = sizeof observed / sizeof observed[0], ENTRY_SIZE = 32 };
-__attribute__((used)) uintptr_t pt_observed_targets[OBSERVED_COUNT];
+__attribute__((used)) static uintptr_t pt_observed_targets[OBSERVED_COUNT];
 
 /* An entry of ENTRY_SIZE bytes for each. None of the functions takes a floating-point argument. */
 extern const char pt_hook_entries[] __attribute__((visibility("hidden")));
@@ -207,8 +207,8 @@ static void before_context_switch(ucontext_t *next) {
 }
 
 /* Returns the function to go on to. */
-uintptr_t pt_observe_call(unsigned index, const unsigned long *arguments);
-uintptr_t pt_observe_call(unsigned index, const unsigned long *arguments) {
+__attribute__((used)) static uintptr_t pt_observe_call(unsigned index,
+                                                       const unsigned long *arguments) {
     switch (observed[index].kind) {
     case ANY_SYSTEM_CALL:
         before_system_call((int)arguments[0], arguments + 1);

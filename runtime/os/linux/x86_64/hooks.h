@@ -62,48 +62,49 @@ static inline long pt_call_real(uintptr_t real, const long *words) {
 /* ---- The hooks ---- */
 
 /* In hooks.c. Lists them all, or only those that matter whatever the counters' mode. */
-void pt_list_hooks(pt_hook_list *list, bool for_private_counters);
+PT_INTERNAL void pt_list_hooks(pt_hook_list *list, bool for_private_counters);
 
 /* Comes before the loader next looks for a symbol, or may unload one of the listed binaries. */
-void pt_hook_later_lookups(void);
+PT_INTERNAL void pt_hook_later_lookups(void);
 
-void pt_list_signal_hooks(pt_hook_list *list);
-void pt_list_exec_hooks(pt_hook_list *list);
+PT_INTERNAL void pt_list_signal_hooks(pt_hook_list *list);
+PT_INTERNAL void pt_list_exec_hooks(pt_hook_list *list);
 
 /* In signal_hooks.c. The sigaction that its hook calls; 0 if there is no such hook. */
-uintptr_t pt_real_sigaction(void);
+PT_INTERNAL uintptr_t pt_real_sigaction(void);
 
 /* In loader.c. Each is called before the function; the first returns what to call in its place. */
-uintptr_t pt_before_dlopen(uintptr_t real, const char *name, int mode, uintptr_t caller);
-void pt_before_dlclose(const void *handle);
+PT_INTERNAL uintptr_t pt_before_dlopen(uintptr_t real, const char *name, int mode,
+                                       uintptr_t caller);
+PT_INTERNAL void pt_before_dlclose(const void *handle);
 
 /* In seccomp.c. `filter` is a sock_fprog, or NULL for the strict mode. */
-void pt_before_seccomp(const void *filter);
+PT_INTERNAL void pt_before_seccomp(const void *filter);
 
 /* ---- imports.c ---- */
 
 /* False if some import that is not optional could not be redirected. */
-bool pt_redirect_imports(const pt_watch *watch, pt_hook_list *hooks);
+PT_INTERNAL bool pt_redirect_imports(const pt_watch *watch, pt_hook_list *hooks);
 
 /* Has the loader find the hooks from now on, for dlsym and for the libraries that it loads. */
-bool pt_redirect_exports(const pt_watch *watch, pt_hook_list *hooks);
+PT_INTERNAL bool pt_redirect_exports(const pt_watch *watch, pt_hook_list *hooks);
 
 /* 0 if the binary exports no such function. */
-uintptr_t pt_find_function(const pt_binary *binary, const char *name);
+PT_INTERNAL uintptr_t pt_find_function(const pt_binary *binary, const char *name);
 
 /* What a binary asks of the loader. The first two change the search for libraries that it loads. */
 enum { PT_OWN_SEARCH_PATH = 1, PT_INHERITED_SEARCH_PATH = 2, PT_NEVER_UNLOADED = 4 };
-unsigned pt_loader_traits_of(const pt_binary *binary);
+PT_INTERNAL unsigned pt_loader_traits_of(const pt_binary *binary);
 
 /* ---- detours.c ---- */
 
 /* `libc` is the program itself if that is static. No other thread may be running. */
-bool pt_install_detours(const pt_binary *libc, pt_hook_list *hooks);
+PT_INTERNAL bool pt_install_detours(const pt_binary *libc, pt_hook_list *hooks);
 
 /* For a static program: whether the system calls of the function at this address are watched. */
-bool pt_is_watched_libc_function(uintptr_t address);
+PT_INTERNAL bool pt_is_watched_libc_function(uintptr_t address);
 
-bool pt_is_in_static_fork(uintptr_t address);
-bool pt_has_static_libc_allocator(const pt_binary *program);
+PT_INTERNAL bool pt_is_in_static_fork(uintptr_t address);
+PT_INTERNAL bool pt_has_static_libc_allocator(const pt_binary *program);
 
 #endif

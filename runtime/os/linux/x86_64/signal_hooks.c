@@ -10,7 +10,7 @@ static bool is_kept_for_host(long number) {
 
 /* ---- Actions ---- */
 
-static long set_action(uintptr_t real, long *arguments, int unused) {
+static long guard_action(uintptr_t real, long *arguments, int unused) {
     (void)unused;
     const struct sigaction *action = (const struct sigaction *)arguments[1];
     struct sigaction *old = (struct sigaction *)arguments[2];
@@ -76,7 +76,7 @@ static long open_mask(uintptr_t real, long *arguments, int position) {
     return pt_call_real(real, arguments);
 }
 
-static long change_mask(uintptr_t real, long *arguments, int unused) {
+static long guard_mask(uintptr_t real, long *arguments, int unused) {
     (void)unused;
     int result = (int)((int)arguments[0] == SIG_UNBLOCK ? pt_call_real(real, arguments)
                                                         : open_mask(real, arguments, 1));
@@ -99,8 +99,7 @@ static long change_short_mask(uintptr_t real, long *arguments, int unused) {
 typedef void timer_function(union sigval value);
 static timer_function *_Atomic timer_functions[32];
 
-void pt_run_timer_function(union sigval value, unsigned index);
-void pt_run_timer_function(union sigval value, unsigned index) {
+__attribute__((used)) static void pt_run_timer_function(union sigval value, unsigned index) {
     pt_open_thread_to_faults();
     timer_functions[index](value);
 }
@@ -145,11 +144,11 @@ static long create_timer(uintptr_t real, long *arguments, int unused) {
 
 // clang-format off
 #define SIGNAL_FUNCTIONS(X)                                                                        \
-    X(sigaction, set_action, 0)                                                                    \
+    X(sigaction, guard_action, 0)                                                                    \
     X(signal, set_handler, BSD)           X(bsd_signal, set_handler, BSD)                          \
     X(sysv_signal, set_handler, SYSTEM_V) X(__sysv_signal, set_handler, SYSTEM_V)                  \
     X(sigignore, ignore, 0)               X(sigset, set_or_hold, 0)                                \
-    X(sigprocmask, change_mask, 0)        X(pthread_sigmask, change_mask, 0)                       \
+    X(sigprocmask, guard_mask, 0)        X(pthread_sigmask, guard_mask, 0)                       \
     X(sigblock, change_short_mask, 0)     X(sigsetmask, change_short_mask, 0)                      \
     X(sigsuspend, open_mask, 0)           X(pselect, open_mask, 5)                                 \
     X(ppoll, open_mask, 3)                X(__ppoll_chk, open_mask, 3)                             \

@@ -1,7 +1,6 @@
 #include "os/linux/host_state.h"
 
 __asm__(".text\n"
-        ".globl pt_call_on_stack\n"
         ".hidden pt_call_on_stack\n"
         ".type pt_call_on_stack, @function\n"
         "pt_call_on_stack:\n"

@@ -60,7 +60,7 @@ static inline pt_binary *pt_binaries_of(const pt_watch *watch) {
     return (pt_binary *)watch->binaries.begin;
 }
 
-extern pt_watch pt_own_watch;
+PT_INTERNAL_VARIABLE pt_watch pt_own_watch;
 
 /* ---- events.c ---- */
 
@@ -68,42 +68,42 @@ extern pt_watch pt_own_watch;
  * In a child that early fork handlers run in, the lock and the list of threads are the parent's. A
  * hook that is told so does nothing, and the child's counters then stay atomic.
  */
-bool pt_is_early_child(void);
+PT_INTERNAL bool pt_is_early_child(void);
 
 /* For a hook that has no lock yet. */
 static inline bool pt_is_watching(void) { return !pt_is_early_child() && pt_own_watch.is_active; }
 
 /* The culprit may be NULL. */
-void pt_report_hazard(const pt_binary *culprit, const char *reason);
+PT_INTERNAL void pt_report_hazard(const pt_binary *culprit, const char *reason);
 
 /* Keep updates atomic in between. The count is one of the two in pt_watch. */
-void pt_pause(pt_host *host, const void *count);
-void pt_resume(pt_host *host, const void *count);
+PT_INTERNAL void pt_pause(pt_host *host, const void *count);
+PT_INTERNAL void pt_resume(pt_host *host, const void *count);
 
 /* ---- code.c ---- */
 
 /* The reason follows the binary's name. */
-const char *pt_hazard_in_binary(const pt_watch *watch, const pt_binary *binary);
+PT_INTERNAL const char *pt_hazard_in_binary(const pt_watch *watch, const pt_binary *binary);
 
 /* ---- threads.c ---- */
 
-void pt_start_threads(pt_watch *watch);
+PT_INTERNAL void pt_start_threads(pt_watch *watch);
 
 typedef int pt_thread_creator(void *handle, const void *attributes, void *(*routine)(void *),
                               void *argument);
 
 /* Calls `create`, so that the thread has its displacement before it runs `routine`. */
-int pt_create_thread(pt_thread_creator *create, void *handle, const void *attributes,
-                     void *(*routine)(void *), void *argument);
+PT_INTERNAL int pt_create_thread(pt_thread_creator *create, void *handle, const void *attributes,
+                                 void *(*routine)(void *), void *argument);
 
 /* libc is setting up a thread. The one that pt_create_thread has asked it for, if any. */
-pt_thread *pt_announced_thread(pt_watch *watch);
+PT_INTERNAL pt_thread *pt_announced_thread(pt_watch *watch);
 
 /* ---- ticks.c ---- */
 
-void pt_tick_if_due(void);
+PT_INTERNAL void pt_tick_if_due(void);
 
 /* For a thread that is about to unload a library. */
-void pt_wait_for_inspection(void);
+PT_INTERNAL void pt_wait_for_inspection(void);
 
 #endif

@@ -8,6 +8,7 @@
  *
  * The last two count only calls that can fail, and create ./fault_reached when their turn comes.
  */
+static long real_system_call(long number, long a, long b, long c, long d, long e, long f);
 #define pt_system_call real_system_call
 #include "os/linux/system_call.c" // NOLINT(bugprone-suspicious-include)
 #undef pt_system_call
@@ -72,7 +73,6 @@ static void note_fault(void) {
     real_system_call(SYS_close, file, 0, 0, 0, 0, 0);
 }
 
-long pt_system_call(long number, long a, long b, long c, long d, long e, long f);
 long pt_system_call(long number, long a, long b, long c, long d, long e, long f) {
     static long calls;
     check_is_listed(number);

@@ -1,0 +1,45 @@
+/* The back end for Linux, as runtime.c includes it. */
+// NOLINTBEGIN(bugprone-suspicious-include)
+#ifdef __x86_64__
+#include "os/linux/x86_64/code.c"
+#endif
+
+PT_FAVOUR_SIZE
+#include "os/linux/alignment.c"
+#include "os/linux/attach.c"
+#include "os/linux/binary.c"
+#include "os/linux/bytes.c"
+#include "os/linux/faults.c"
+#include "os/linux/file_locks.c"
+#include "os/linux/files.c"
+#include "os/linux/host.c"
+#include "os/linux/mappings.c"
+#include "os/linux/memory.c"
+#include "os/linux/modules.c"
+#include "os/linux/process.c"
+#include "os/linux/start.c"
+
+/* The tests put a file here whose calls fail on request. */
+#ifndef PT_SYSTEM_CALLS
+#define PT_SYSTEM_CALLS "os/linux/system_call.c"
+#endif
+#include PT_SYSTEM_CALLS
+
+#ifdef __x86_64__
+#include "os/linux/x86_64/detours.c"
+#include "os/linux/x86_64/events.c"
+#include "os/linux/x86_64/exec_hooks.c"
+#include "os/linux/x86_64/hooks.c"
+#include "os/linux/x86_64/imports.c"
+#include "os/linux/x86_64/loader.c"
+#include "os/linux/x86_64/seccomp.c"
+#include "os/linux/x86_64/signal_hooks.c"
+#include "os/linux/x86_64/stack.c"
+#include "os/linux/x86_64/threads.c"
+#include "os/linux/x86_64/ticks.c"
+#include "os/linux/x86_64/watch.c"
+#else
+#include "os/linux/generic/watch.c"
+#endif
+PT_FAVOUR_SPEED
+// NOLINTEND(bugprone-suspicious-include)
