@@ -301,7 +301,8 @@ typedef enum {
     PROFTALLY_FORMAT_BADGE,
     PROFTALLY_FORMAT_TOTALS,
     PROFTALLY_FORMAT_EDITOR,
-    PROFTALLY_FORMAT_EXCLUSIONS
+    PROFTALLY_FORMAT_EXCLUSIONS,
+    PROFTALLY_FORMAT_LCOV_TESTS
 } proftally_format;
 
 typedef struct {
@@ -368,6 +369,19 @@ typedef struct {
  */
 proftally_error *proftally_tests_find(const proftally_tests_options *options,
                                       proftally_test **tests, size_t *test_count, bool *all);
+
+typedef struct {
+    const char *path; /* relative to the project, if it lies there */
+    uint32_t first_line, last_line;
+} proftally_line_range;
+
+/*
+ * The lines that `test` ran and no other did, as with --unique-to. The options may ask no other
+ * question. Release the ranges, with their paths, by one call of proftally_free.
+ */
+proftally_error *proftally_tests_unique_lines(const proftally_tests_options *options,
+                                              const char *test, proftally_line_range **ranges,
+                                              size_t *range_count);
 
 #pragma GCC visibility pop
 

@@ -1,10 +1,13 @@
 /*
  * The calls that a program can make to proftally's runtime. They have the names and signatures of
  * LLVM's. Each acts on the program or shared library that makes it, keeps errno, and may be called
- * from any thread. Those that return int give 0 on success.
+ * from any thread. Those that return int give 0 on success. tests.h, which comes with this header,
+ * has the calls that mark tests.
  */
 #ifndef PROFTALLY_RUNTIME_H
 #define PROFTALLY_RUNTIME_H
+
+#include "tests.h"
 
 #include <stdint.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
  * Marks the tests inside one process, for a suite whose set-up is too costly to repeat. It works
  * with LLVM's runtime and with proftally's, and does nothing outside `proftally run --per-test`.
  * Call it from one thread at a time. A test owns what all threads ran in the calling program or
- * library meanwhile. docs/tests.md has the rest.
+ * library meanwhile. docs/tests.md has the rest. runtime.h includes this header.
  */
 #ifndef PROFTALLY_TESTS_H
 #define PROFTALLY_TESTS_H
@@ -13,8 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/time.h>
-#include <unistd.h>
+#include <time.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -23,14 +22,43 @@ extern "C" {
 enum proftally_outcome { PROFTALLY_PASSED = 1, PROFTALLY_FAILED, PROFTALLY_SKIPPED };
 
 /* Returns 0 if `run --affected` leaves the test out. Then skip it, and do not end it. */
-static inline int proftally_begin_test(const char *name);
-static inline void proftally_end_test(enum proftally_outcome outcome);
+static __inline__ int proftally_begin_test(const char *name);
+static __inline__ void proftally_end_test(enum proftally_outcome outcome);
 
 /* ---- The rest is private ---- */
 
-/* Weak, so that a build without coverage links too. */
-__attribute__((weak)) uint64_t __llvm_profile_get_size_for_buffer(void);
-__attribute__((weak)) int __llvm_profile_write_buffer(char *buffer);
+/* Weak, so that a build without coverage links too. The program's own references stay strong. */
+static uint64_t proftally_profile_size(void)
+    __attribute__((weakref("__llvm_profile_get_size_for_buffer")));
+static int proftally_write_profile(char *buffer)
+    __attribute__((weakref("__llvm_profile_write_buffer")));
+
+#define PROFTALLY_TEXT_OF(word) #word
+#define PROFTALLY_SYMBOL(prefix, name) PROFTALLY_TEXT_OF(prefix) name
+
+/* Under a name of our own, since <unistd.h> would take names that the program may use. */
+#ifdef _WIN32
+int proftally_process_id(void) __asm__(PROFTALLY_SYMBOL(__USER_LABEL_PREFIX__, "_getpid"));
+#define PROFTALLY_NOT_INHERITED "N"
+#else
+int proftally_process_id(void) __asm__(PROFTALLY_SYMBOL(__USER_LABEL_PREFIX__, "getpid"));
+#define PROFTALLY_NOT_INHERITED "e"
+#endif
+
+/* Strict C99 has only the processor's time, except on Windows. */
+static __inline__ uint64_t proftally_microseconds(void) {
+#if defined _WIN32 || !(defined CLOCK_MONOTONIC || defined TIME_UTC)
+    return (uint64_t)clock() * 1000000 / CLOCKS_PER_SEC;
+#else
+    struct timespec now;
+#ifdef CLOCK_MONOTONIC
+    clock_gettime(CLOCK_MONOTONIC, &now);
+#else
+    timespec_get(&now, TIME_UTC);
+#endif
+    return (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000;
+#endif
+}
 
 struct proftally_marks {
     FILE *file;
@@ -39,10 +67,14 @@ struct proftally_marks {
     long process;
 };
 
+#ifdef _WIN32
+__declspec(selectany) struct proftally_marks proftally_marks_state = {0};
+#else
 __attribute__((weak, visibility("hidden"))) struct proftally_marks proftally_marks_state;
+#endif
 
 /* The run's files are named like its profiles, with the serial numbers that those start with. */
-static inline FILE *proftally_open_run_file(const char *pattern, const char *name,
+static __inline__ FILE *proftally_open_run_file(const char *pattern, const char *name,
                                             const char *mode) {
     const char *prefix = strrchr(pattern, '/');
     char path[4200];
@@ -52,16 +84,15 @@ static inline FILE *proftally_open_run_file(const char *pattern, const char *nam
     return fopen(path, mode);
 }
 
-static inline void proftally_start_marks(struct proftally_marks *marks) {
+static __inline__ void proftally_start_marks(struct proftally_marks *marks) {
     const char *pattern = getenv("PROFTALLY_PER_TEST"), *own = getenv("LLVM_PROFILE_FILE");
-    char name[64];
-    struct timeval now;
+    char name[80];
     FILE *list;
-    marks->process = (long)getpid();
+    marks->process = proftally_process_id();
     /* With another pattern, this whole process is one test already. */
-    if (!pattern || !own || strcmp(pattern, own) != 0 || !__llvm_profile_write_buffer)
+    if (!pattern || !own || strcmp(pattern, own) != 0 || !proftally_write_profile)
         return;
-    if ((list = proftally_open_run_file(pattern, "unaffected", "rbe")) != NULL) {
+    if ((list = proftally_open_run_file(pattern, "unaffected", "rb" PROFTALLY_NOT_INHERITED)) != NULL) {
         long size = fseek(list, 0, SEEK_END) == 0 ? ftell(list) : -1;
         rewind(list);
         if (size > 0 && (marks->unaffected = (char *)calloc((size_t)size + 2, 1)) != NULL &&
@@ -69,26 +100,23 @@ static inline void proftally_start_marks(struct proftally_marks *marks) {
             marks->unaffected[0] = '\0';
         fclose(list);
     }
-    marks->word_count = (__llvm_profile_get_size_for_buffer() + 7) / 8;
+    marks->word_count = (proftally_profile_size() + 7) / 8;
     marks->last = (uint64_t *)calloc(marks->word_count, 8);
     marks->next = (uint64_t *)calloc(marks->word_count, 8);
-    gettimeofday(&now, NULL);
-    snprintf(name, sizeof name, "proftally-marks-%ld-%ld-%p", marks->process, (long)now.tv_usec,
+    snprintf(name, sizeof name, "proftally-marks-%ld-%ld-%p", marks->process, (long)(proftally_microseconds() % 1000000),
              (void *)marks);
     if (marks->last && marks->next)
-        marks->file = proftally_open_run_file(pattern, name, "wbxe");
+        marks->file = proftally_open_run_file(pattern, name, "wbx" PROFTALLY_NOT_INHERITED);
 }
 
 /* Outcome (0 to begin), time, sizes of the profile and name, the name, and the changed words. */
-static inline void proftally_mark(struct proftally_marks *marks, int outcome, const char *name) {
-    struct timeval now;
+static __inline__ void proftally_mark(struct proftally_marks *marks, int outcome, const char *name) {
     uint64_t header[4], i, *held = marks->next;
-    if (!marks->file || marks->process != (long)getpid() ||
-        __llvm_profile_write_buffer((char *)marks->next) != 0)
+    if (!marks->file || marks->process != proftally_process_id() ||
+        proftally_write_profile((char *)marks->next) != 0)
         return;
-    gettimeofday(&now, NULL);
     header[0] = (uint64_t)outcome;
-    header[1] = (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_usec;
+    header[1] = proftally_microseconds();
     header[2] = marks->word_count;
     header[3] = strlen(name);
     fwrite(header, sizeof header, 1, marks->file);
@@ -105,7 +133,7 @@ static inline void proftally_mark(struct proftally_marks *marks, int outcome, co
     marks->last = held;
 }
 
-static inline int proftally_begin_test(const char *name) {
+static __inline__ int proftally_is_affected(const char *name) {
     struct proftally_marks *marks = &proftally_marks_state;
     const char *other;
     if (!marks->process)
@@ -113,11 +141,17 @@ static inline int proftally_begin_test(const char *name) {
     for (other = marks->unaffected; other && *other; other += strlen(other) + 1)
         if (strcmp(other, name) == 0)
             return 0;
-    proftally_mark(marks, 0, name);
     return 1;
 }
 
-static inline void proftally_end_test(enum proftally_outcome outcome) {
+static __inline__ int proftally_begin_test(const char *name) {
+    if (!proftally_is_affected(name))
+        return 0;
+    proftally_mark(&proftally_marks_state, 0, name);
+    return 1;
+}
+
+static __inline__ void proftally_end_test(enum proftally_outcome outcome) {
     proftally_mark(&proftally_marks_state, (int)outcome, "");
 }
 

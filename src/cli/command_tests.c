@@ -19,16 +19,12 @@ static pt_error *complete_settings(const pt_command *command, pt_parsed_argument
 }
 
 static pt_error *put_unique_lines(pt_output *output, const pt_test_index *index) {
-    if (question.places.count || question.functions.count || question.minimal ||
-        pt_report_flags.diff || pt_report_flags.since || format > PT_LIST_JSON)
-        return pt_error_new(PT_ERROR_USAGE,
-                            "--unique-to lists lines, so it goes with no other question or filter");
-    const pt_test *test = pt_find_test(index, unique_to);
-    if (!test)
-        return pt_error_new(PT_ERROR_NOT_FOUND,
-                            "there is no test '%s'; 'proftally tests' lists them", unique_to);
-    return pt_put_unique_lines(output, index, (uint32_t)(test - index->tests.items),
-                               format == PT_LIST_JSON);
+    if (format > PT_LIST_JSON)
+        return pt_error_new(PT_ERROR_USAGE, "--unique-to lists lines, so it makes no filter");
+    PT_SCOPED(pt_vector_release) pt_source_ranges ranges = {0};
+    PT_TRY(pt_ask_for_unique_lines(&question, &pt_report_flags, index, unique_to, &ranges));
+    pt_put_source_ranges(output, &ranges, format == PT_LIST_JSON);
+    return NULL;
 }
 
 static pt_error *run_tests(const pt_words *places) {

@@ -8,7 +8,7 @@ struct proftally_report {
 };
 
 _Static_assert((int)PROFTALLY_FORMAT_TEXT == (int)PT_REPORT_TEXT &&
-                   (int)PROFTALLY_FORMAT_EXCLUSIONS == (int)PT_REPORT_EXCLUSIONS,
+                   (int)PROFTALLY_FORMAT_LCOV_TESTS == (int)PT_REPORT_LCOV_TESTS,
                "the two lists of formats are in step");
 
 static pt_error *build(proftally_list paths, const proftally_report_options *options,

@@ -33,7 +33,22 @@ static pt_error *publish(const pt_test_answer *answer, proftally_test **tests) {
     return NULL;
 }
 
-static pt_error *ask(const proftally_tests_options *options, pt_test_answer *answer) {
+static pt_error *publish_ranges(const pt_source_ranges *found, proftally_line_range **ranges) {
+    size_t size = found->count * sizeof **ranges + 1;
+    for (size_t i = 0; i < found->count; i++)
+        size += strlen(found->items[i].path) + 1;
+    PT_TRY_ALLOC(*ranges = malloc(size));
+    char *end = (char *)(*ranges + found->count);
+    for (size_t i = 0; i < found->count; i++) {
+        pt_source_range range = found->items[i];
+        (*ranges)[i] = (proftally_line_range){put_text(&end, range.path), range.lines.first, range.lines.last};
+    }
+    return NULL;
+}
+
+/* With `unique_to`, the answer goes to `ranges`. */
+static pt_error *ask(const proftally_tests_options *options, const char *unique_to,
+                     pt_test_answer *answer, pt_source_ranges *ranges) {
     proftally_tests_options given = {0};
     PT_TRY(pt_import_options(options, &given, sizeof given));
     pt_test_question question = {.snapshots = pt_borrow_list(given.from),
@@ -46,6 +61,8 @@ static pt_error *ask(const proftally_tests_options *options, pt_test_answer *ans
                                    .diff = given.diff,
                                    .since = given.since};
     PT_TRY(pt_load_tests(&question.snapshots, &settings, answer));
+    if (unique_to)
+        return pt_ask_for_unique_lines(&question, &settings, &answer->index, unique_to, ranges);
     pt_relay relay;
     const pt_messenger *messenger = pt_relay_start(&relay, given.warn, given.context);
     return pt_relay_finish(&relay, pt_ask_tests(&question, &settings, messenger, answer));
@@ -55,9 +72,21 @@ proftally_error *proftally_tests_find(const proftally_tests_options *options,
                                       proftally_test **tests, size_t *test_count, bool *all) {
     *tests = NULL;
     PT_SCOPED(pt_test_answer_free) pt_test_answer answer = {0};
-    pt_error *error = ask(options, &answer);
+    pt_error *error = ask(options, NULL, &answer, NULL);
     error = error ? error : publish(&answer, tests);
     *test_count = error ? 0 : answer.order.count;
     *all = !error && answer.choice.reason_for_all;
+    return pt_publish_error(error);
+}
+
+proftally_error *proftally_tests_unique_lines(const proftally_tests_options *options,
+                                              const char *test, proftally_line_range **ranges,
+                                              size_t *range_count) {
+    *ranges = NULL;
+    PT_SCOPED(pt_test_answer_free) pt_test_answer answer = {0};
+    PT_SCOPED(pt_vector_release) pt_source_ranges found = {0};
+    pt_error *error = ask(options, test, &answer, &found);
+    error = error ? error : publish_ranges(&found, ranges);
+    *range_count = error ? 0 : found.count;
     return pt_publish_error(error);
 }

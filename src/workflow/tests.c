@@ -7,6 +7,7 @@
 #include "os/folder.h"
 #include "os/output_file.h"
 #include "report/demangle.h"
+#include "workflow/report/outputs.h"
 #include "workflow/run_record.h"
 
 #define KEPT_TESTS PT_TEMPORARY_PREFIX "tests"
@@ -206,6 +207,15 @@ static pt_error *ask_of_function(pt_test_answer *answer, const char *wanted) {
                                    wanted);
 }
 
+/* Those of the last run are still there, and git may not ignore them. */
+static pt_error *add_outputs(const pt_report_settings *settings, pt_words *paths) {
+    PT_SCOPED(pt_vector_release) pt_report_outputs outputs = {0};
+    PT_TRY(pt_list_outputs(settings, &outputs));
+    for (size_t i = 0; i < outputs.count; i++)
+        PT_TRY_ALLOC(!outputs.items[i].path || PT_PUSH(paths, outputs.items[i].path));
+    return NULL;
+}
+
 static pt_error *ask_of_changes(pt_test_answer *answer, const pt_test_question *question,
                                 const pt_report_settings *settings, const pt_messenger *messenger) {
     if (settings->diff && settings->since)
@@ -215,10 +225,13 @@ static pt_error *ask_of_changes(pt_test_answer *answer, const pt_test_question *
         PT_TRY(settings->diff ? pt_changes_load(&changes, settings->diff, &answer->project)
                               : pt_changes_since(&changes, settings->since, &answer->project));
     answer->is_of_changes = !question->minimal;
+    PT_SCOPED(pt_vector_release) pt_words own_files = {0};
+    PT_TRY_ALLOC(pt_copy_words(&own_files, &question->snapshots, &answer->choice.arena));
+    PT_TRY(add_outputs(settings, &own_files));
     PT_TRY(pt_choose_affected(&answer->choice,
                               &(pt_impact_options){question->changes ? question->changes : &changes,
                                                    answer->root, &settings->ignored_changes,
-                                                   &question->snapshots, settings->since != NULL}));
+                                                   &own_files, settings->since != NULL}));
     const char *reason = answer->choice.reason_for_all;
     return reason ? PT_SAY_NOTE(messenger, "all tests are selected: %s", reason) : NULL;
 }
@@ -265,4 +278,14 @@ pt_error *pt_ask_tests(const pt_test_question *question, const pt_report_setting
     for (uint32_t i = 0; i < answer->index.tests.count; i++)
         PT_TRY_ALLOC(!pt_is_chosen(choice, i) || PT_PUSH(&answer->order, i));
     return NULL;
+}
+
+pt_error *pt_ask_for_unique_lines(const pt_test_question *question, const pt_report_settings *settings,
+                                  const pt_test_index *index, const char *test, pt_source_ranges *ranges) {
+    if (question->places.count || question->functions.count || question->minimal ||
+        settings->diff || settings->since)
+        return pt_error_new(PT_ERROR_USAGE, "--unique-to lists lines, so it goes with no other question");
+    const pt_test *found = pt_find_test(index, test);
+    return found ? pt_find_unique_lines(index, (uint32_t)(found - index->tests.items), ranges)
+                 : pt_error_new(PT_ERROR_NOT_FOUND, "there is no test '%s'; 'proftally tests' lists them", test);
 }

@@ -3,6 +3,7 @@
  * compared with the changed one, whichever commit it is from. In doubt, a test is selected.
  */
 #include "base/path.h"
+#include "base/pattern.h"
 #include "base/text.h"
 #include "coverage/impact/edits.h"
 #include "coverage/impact/includes.h"
@@ -14,11 +15,13 @@ typedef struct {
     pt_test_choice *choice;
     const pt_impact_options *options;
     pt_include_graph includes;
+    pt_constexpr_macros macros;
     pt_site_list sites;
 } judge;
 
 static void free_judge(judge *self) {
     pt_include_graph_free(&self->includes);
+    pt_map_free(&self->macros.names);
     pt_site_list_free(&self->sites);
 }
 
@@ -119,12 +122,12 @@ static pt_error *choose_widely(judge *self, const char *place, bool exports, con
     return choose_users(self, place, exports, reason);
 }
 
-static pt_error *judge_edits(judge *self, const char *place, const pt_tested_file *version,
+static pt_error *judge_edits_of(judge *self, const char *place, const pt_tested_file *version,
                              pt_lexed_text *tested, pt_lexed_text *edited) {
     uint32_t wide_line = 0;
     PT_TRY(pt_unpack_sites(self->choice->index, version, &self->sites));
     PT_TRY(
-        pt_choose_for_edits(self->choice, version->path, &self->sites, tested, edited, &wide_line));
+        pt_choose_for_edits(self->choice, &self->macros, version->path, &self->sites, tested, edited, &wide_line));
     if (!wide_line)
         return NULL;
     const char *why =
@@ -133,6 +136,20 @@ static pt_error *judge_edits(judge *self, const char *place, const pt_tested_fil
     PT_TRY_ALLOC(why);
     return choose_widely(self, place, pt_may_export_data(tested) || pt_may_export_data(edited),
                          why);
+}
+
+/* A build may copy a header, and will do so again. */
+static pt_error *judge_edits(judge *self, const char *place, const pt_tested_file *version,
+                             pt_lexed_text *tested, pt_lexed_text *edited) {
+    PT_TRY(judge_edits_of(self, place, version, tested, edited));
+    const pt_test_index *index = self->choice->index;
+    for (const pt_tested_file *copy = index->files.items; copy < index->files.items + index->files.count; copy++) {
+        if (copy == version || copy->source_hash != version->source_hash)
+            continue;
+        PT_TRY(place_of(self, self->options->root, copy->path, &place));
+        PT_TRY(judge_edits_of(self, place, copy, tested, edited));
+    }
+    return NULL;
 }
 
 static pt_error *judge_change(judge *self, const char *place, const pt_tested_file *version,
@@ -180,6 +197,9 @@ static pt_error *locate(const judge *self, const char *path, bool may_have_prefi
 
 static pt_error *judge_file(judge *self, const pt_changed_file *change) {
     if (change->is_gone && !change->patch_count) /* the entry of its new name tells of it */
+        return NULL;
+    /* An instrumented program leaves this wherever it runs, as in Meson's check of the compiler. */
+    if (!change->old_path && pt_wildcard_matches("default*.profraw", pt_file_name_of(change->path)))
         return NULL;
     const char *place = NULL;
     size_t count;
@@ -234,6 +254,7 @@ static pt_error *add_doubtful_tests(pt_test_choice *choice) {
 
 pt_error *pt_choose_affected(pt_test_choice *choice, const pt_impact_options *options) {
     PT_SCOPED(free_judge) judge self = {.choice = choice, .options = options};
+    self.macros = (pt_constexpr_macros){&self.includes, .root = pt_is_folder(options->root) ? options->root : NULL};
     const pt_changes *changes = options->changes;
     for (size_t i = 0; i < changes->diff.files.count; i++)
         PT_TRY(judge_file(&self, &changes->diff.files.items[i]));

@@ -56,8 +56,14 @@ typedef bool pt_path_test(const void *context, const char *path);
 pt_error *pt_find_minimal_tests(const pt_test_choice *choice, pt_path_test *counts,
                                 const void *context, pt_test_order *order);
 
-/* Appends the lines of the file that `test` ran and no other test did. */
-pt_error *pt_find_unique_lines(const pt_test_index *index, const pt_tested_file *file,
-                               uint32_t test, pt_line_ranges *ranges);
+typedef struct {
+    const char *path;
+    pt_line_range lines;
+} pt_source_range;
+
+typedef PT_VECTOR(pt_source_range) pt_source_ranges;
+
+/* Appends the lines that `test` ran and no other test did. */
+pt_error *pt_find_unique_lines(const pt_test_index *index, uint32_t test, pt_source_ranges *ranges);
 
 #endif

@@ -3,6 +3,9 @@
  * edit leaves the control flow around the statement alone, and declares nothing that other code
  * sees. So each hunk gets the narrowest of three reaches that its tokens prove enough: its lines,
  * its function, or all that can see its file.
+ *
+ * In Rust the function is the narrowest. rustc derives counts on the assumption that every call
+ * returns, so a test that panics or exits in a loop may seem not to have run the line where it did.
  */
 #include "coverage/impact/edits.h"
 
@@ -11,7 +14,7 @@
 /* These may act where they do not run. */
 #define DECLARING                                                                                  \
     " case default goto static thread_local _Thread_local typedef using struct "                   \
-    "union enum class fn use mod type constexpr consteval __label__ "
+    "union enum class constexpr consteval __label__ "
 #define DECLARING_WIDELY " impl macro_rules macro_export no_mangle asm __asm__ __asm "
 #define CONTROLLING " if else for while do switch match loop try catch "
 
@@ -59,15 +62,23 @@ static bool is_same_token(const pt_placed_token *a, const pt_placed_token *b) {
            (!pt_is_sign(a->token, joining) || a_joins == b_joins);
 }
 
-/* A label, a match arm, or in Rust an item or attribute. */
-static bool has_branch_target(stretch tokens, bool is_rust) {
+static bool has_label(stretch tokens) {
+    for (const pt_placed_token *at = tokens.first; at + 1 < tokens.end; at++)
+        if (at->token.kind == PT_TOKEN_WORD && pt_is_sign(at[1].token, ":") &&
+            next_character(at + 1) != ':' && (at == tokens.first || pt_is_sign(at[-1].token, ";{}")))
+            return true;
+    return false;
+}
+
+/* A type is followed by a name, a declarator or the rest of the type. A macro may hide one. */
+static bool may_declare(stretch tokens) {
     for (const pt_placed_token *at = tokens.first; at < tokens.end; at++) {
-        bool is_label = !is_rust && at->token.kind == PT_TOKEN_WORD && at + 1 < tokens.end &&
-                        pt_is_sign(at[1].token, ":") && next_character(at + 1) != ':' &&
-                        (at == tokens.first || pt_is_sign(at[-1].token, ";{}"));
-        if (is_label ||
-            (is_rust && (pt_is_word(at->token, " const ") || pt_is_sign(at->token, "#") ||
-                         (pt_is_sign(at->token, "=") && next_character(at) == '>'))))
+        if ((at != tokens.first && !pt_is_sign(at[-1].token, ";{}:")) ||
+            at->token.kind != PT_TOKEN_WORD || pt_is_word(at->token, " return throw delete goto "))
+            continue;
+        if (at[1].token.kind == PT_TOKEN_WORD || pt_looks_like_macro(at->token.text) ||
+            (pt_is_sign(at[1].token, "*&<:") && next_character(at + 1) != '=') ||
+            (pt_is_sign(at[1].token, "(") && pt_is_sign(at[2].token, "*")))
             return true;
     }
     return false;
@@ -77,6 +88,7 @@ typedef struct {
     pt_test_choice *choice;
     const pt_site_list *sites;
     const pt_lexed_text *text;
+    pt_constexpr_macros *macros; /* NULL where the language has none */
     bool is_rust;
     const char *reason;
     stretch old_lines, new_lines; /* all tokens of the hunk */
@@ -89,32 +101,48 @@ static const pt_placed_token *statement_start(const edit *self, const pt_placed_
     return at;
 }
 
-/* The outermost function whose body holds the edit, unless the compiler may run it itself. */
-static const pt_test_site *find_function(const edit *self) {
+/* The outermost function whose body holds the edit. Sets `*body` to its opening brace. */
+static const pt_test_site *find_function(const edit *self, const pt_placed_token **body) {
     const pt_test_sites *sites = &self->sites->sites;
     for (const pt_test_site *site = sites->items; site < sites->items + sites->count; site++) {
         if (site->kind != PT_SITE_FUNCTION || !site->start.line ||
             pt_position_key(site->start) >= pt_position_key(self->removed.first->start) ||
             pt_position_key(site->end) <= pt_position_key(self->removed.end->start))
             continue;
-        const pt_placed_token *body =
-            tokens_on(self->text, site->start.line, site->start.line).first;
-        while (body < self->removed.first &&
-               (!pt_is_sign(body->token, "{") ||
-                pt_position_key(body->start) < pt_position_key(site->start)))
-            body++;
-        const pt_placed_token *head = body;
-        while (head > self->text->tokens.items &&
-               !pt_is_sign(head[-1].token, self->is_rust ? "{}" : ";{}"))
-            head--;
-        for (const pt_placed_token *at = head; at < body; at++)
-            if (at->token.kind == PT_TOKEN_WORD &&
-                (self->is_rust ? pt_is_word(at->token, " const ") &&
-                                     pt_is_word(at[1].token, " fn unsafe extern async ")
-                               : pt_is_word(at->token, " constexpr consteval ") ||
-                                     pt_contains(at->token.text, pt_string_of("CONSTEXPR"))))
-                return NULL;
-        return body < self->removed.first ? site : NULL;
+        *body = tokens_on(self->text, site->start.line, site->start.line).first;
+        while (*body < self->removed.first &&
+               (!pt_is_sign((*body)->token, "{") ||
+                pt_position_key((*body)->start) < pt_position_key(site->start)))
+            ++*body;
+        return *body < self->removed.first ? site : NULL;
+    }
+    return NULL;
+}
+
+/* All before a body. A constructor's initialisers and default arguments may have braces too. */
+static stretch head_of(const edit *self, const pt_placed_token *body) {
+    const pt_placed_token *head = body;
+    for (size_t depth = 0; head > self->text->tokens.items; head--) {
+        pt_token last = head[-1].token;
+        bool closes_part = !self->is_rust && pt_is_sign(last, "}") && (depth || pt_is_sign(head->token, ",{)&|.>"));
+        if (!depth && !closes_part && pt_is_sign(last, self->is_rust ? "{}" : ";{}"))
+            break;
+        depth += closes_part;
+        depth -= pt_is_sign(last, "{");
+    }
+    return (stretch){head, body};
+}
+
+/* No counter shows what the compiler has run. In C++ it may run any lambda. */
+static pt_error *may_run_in_compiler(const edit *self, stretch head, bool *may_run) {
+    *may_run = false;
+    for (const pt_placed_token *at = head.first; !*may_run && at < head.end; at++) {
+        if (self->is_rust)
+            *may_run = pt_is_word(at->token, " const ") && pt_is_word(at[1].token, " fn unsafe extern async ");
+        else if (self->macros && at->token.kind == PT_TOKEN_WORD)
+            PT_TRY(pt_may_mean_constexpr(self->macros, at->token.text, may_run));
+        else if (self->macros)
+            *may_run = pt_is_sign(at->token, "=") && pt_is_sign(at[1].token, "[");
     }
     return NULL;
 }
@@ -133,15 +161,20 @@ static bool choose_lines(const edit *self, uint32_t first, uint32_t last) {
 }
 
 /* False if the tests of some lines are not known to be enough. */
-static bool choose_by_lines(const edit *self) {
+static bool choose_by_lines(const edit *self, const pt_test_site *function) {
     stretch removed = self->removed, added = self->added, old_lines = self->old_lines;
     if (count_signs(removed, "{}") || count_signs(added, "{}") ||
         either_has_word(old_lines, self->new_lines, DECLARING) ||
-        has_branch_target(old_lines, self->is_rust) ||
-        has_branch_target(self->new_lines, self->is_rust) ||
+        has_label(old_lines) ||
+        has_label(self->new_lines) ||
         either_has_word(removed, added, CONTROLLING))
         return false;
     const pt_placed_token *start = statement_start(self, old_lines.first);
+    /* A jump may lead past a declaration, to code that uses it. */
+    uint32_t last_line = PT_MIN(function->end.line, self->text->source.line_count);
+    if ((may_declare((stretch){start, old_lines.end}) || may_declare(self->new_lines)) &&
+        has_word(tokens_on(self->text, function->start.line, last_line + 1), " case default goto "))
+        return false;
     /* One more or less statement under a bare `if` moves the next one in or out of it. */
     if (count_signs(removed, ";") != count_signs(added, ";") &&
         (start != old_lines.first || either_has_word(old_lines, self->new_lines, CONTROLLING)))
@@ -155,25 +188,18 @@ static bool choose_by_lines(const edit *self) {
     }
     /* These decide which other parts of the statement run. */
     bool regroups = count_signs(removed, "|&?:,") || count_signs(added, "|&?:,") ||
-                    !is_balanced(removed) || !is_balanced(added) ||
-                    (self->is_rust && start != old_lines.first);
+                    !is_balanced(removed) || !is_balanced(added);
     for (const pt_placed_token *at = old_lines.first; at < old_lines.end; at++)
         if ((at == old_lines.first || at->start.line != at[-1].start.line) &&
             !choose_lines(self, at->start.line, at->start.line))
             return false;
-    if (regroups || self->is_rust)
+    if (regroups)
         choose_lines(self, start->start.line, old_lines.first->start.line);
-    if (!regroups)
-        return true;
-    /* In a pattern, they decide which arm runs. */
-    const pt_placed_token *end = old_lines.end - 1;
-    while (end->token.kind != PT_TOKEN_END && !pt_is_sign(end->token, ";{}"))
-        end++;
-    return !has_branch_target((stretch){start, end}, self->is_rust);
+    return true;
 }
 
-/* False if the edit reaches beyond functions. */
-static bool choose_for_hunk(edit *self, pt_hunk hunk) {
+/* Sets `*is_wide` if the edit reaches beyond functions. */
+static pt_error *choose_for_hunk(edit *self, pt_hunk hunk, bool *is_wide) {
     stretch *removed = &self->removed, *added = &self->added;
     for (; removed->first < removed->end && added->first < added->end &&
            is_same_token(removed->first, added->first);
@@ -186,31 +212,34 @@ static bool choose_for_hunk(edit *self, pt_hunk hunk) {
     if (removed->first == removed->end && added->first == added->end) { /* comments or spaces */
         if (self->old_lines.first < self->old_lines.end)
             choose_lines(self, hunk.old_first, hunk.old_end - 1);
-        return true;
+        return NULL;
     }
-    const pt_test_site *function = find_function(self);
-    if (!function || has_directive(*removed) || has_directive(*added) ||
-        either_has_word(self->old_lines, self->new_lines, DECLARING_WIDELY))
-        return false;
-    if (!choose_by_lines(self))
+    const pt_placed_token *body = NULL;
+    const pt_test_site *function = find_function(self, &body);
+    *is_wide = !function || has_directive(*removed) || has_directive(*added) ||
+               either_has_word(self->old_lines, self->new_lines, DECLARING_WIDELY);
+    PT_TRY(*is_wide ? NULL : may_run_in_compiler(self, head_of(self, body), is_wide));
+    if (!*is_wide && (self->is_rust || !choose_by_lines(self, function)))
         pt_choose_sites(self->choice, self->sites, PT_SITE_FUNCTION,
                         (pt_line_range){function->start.line, function->end.line}, self->reason);
-    return true;
+    return NULL;
 }
 
-pt_error *pt_choose_for_edits(pt_test_choice *choice, const char *path, const pt_site_list *sites,
+pt_error *pt_choose_for_edits(pt_test_choice *choice, pt_constexpr_macros *macros, const char *path, const pt_site_list *sites,
                               pt_lexed_text *tested, pt_lexed_text *edited, uint32_t *wide_line) {
     PT_SCOPED(pt_vector_release) pt_hunks hunks = {0};
     PT_TRY(pt_compare_texts(tested, edited, path, &hunks));
     for (size_t i = 0; i < hunks.count; i++) {
         pt_hunk hunk = hunks.items[i];
         edit self = {
-            choice, sites, tested, pt_language_of(path) == PT_LANGUAGE_RUST,
+            choice, sites, tested, pt_ends_with(pt_string_of(path), ".c") ? NULL : macros, pt_language_of(path) == PT_LANGUAGE_RUST,
             .reason = pt_arena_format(&choice->arena, "%s:%u has changed", path, hunk.old_first)};
         PT_TRY_ALLOC(self.reason);
         self.removed = self.old_lines = tokens_on(tested, hunk.old_first, hunk.old_end);
         self.added = self.new_lines = tokens_on(edited, hunk.new_first, hunk.new_end);
-        if (!choose_for_hunk(&self, hunk) && !*wide_line)
+        bool is_wide = false;
+        PT_TRY(choose_for_hunk(&self, hunk, &is_wide));
+        if (is_wide && !*wide_line)
             *wide_line = hunk.old_first;
     }
     return NULL;

@@ -65,12 +65,16 @@ static bool may_hold_sources(void *context, const char *path, const char *name) 
     return name[0] != '.' && strncmp(name, "CompilerId", strlen("CompilerId")) != 0;
 }
 
+pt_error *pt_load_include_graph(pt_include_graph *graph, const char *root) {
+    if (graph->is_loaded)
+        return NULL;
+    graph->is_loaded = true;
+    return pt_walk_folder(root, &(pt_walk){add_file, may_hold_sources, true, .context = graph});
+}
+
 pt_error *pt_find_includers(pt_include_graph *graph, const char *root, const char *path,
                             pt_words *includers) {
-    if (!graph->is_loaded)
-        PT_TRY(
-            pt_walk_folder(root, &(pt_walk){add_file, may_hold_sources, true, .context = graph}));
-    graph->is_loaded = true;
+    PT_TRY(pt_load_include_graph(graph, root));
     PT_SCOPED(pt_free_pointer) bool *is_found = calloc(graph->paths.count + 1, sizeof *is_found);
     PT_TRY_ALLOC(is_found);
     bool is_header = !pt_ends_with(pt_string_of(path), ".c");

@@ -16,6 +16,9 @@ typedef struct {
 
 void pt_include_graph_free(pt_include_graph *graph);
 
+/* Reads the sources under `root`, unless it has done so. */
+pt_error *pt_load_include_graph(pt_include_graph *graph, const char *root);
+
 /* Appends all files under `root` that may include `path`, also through others. */
 pt_error *pt_find_includers(pt_include_graph *graph, const char *root, const char *path,
                             pt_words *includers);

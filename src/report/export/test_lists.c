@@ -3,8 +3,8 @@
 #include "base/escape.h"
 #include "base/path.h"
 #include "base/sort.h"
+#include "coverage/tabulate.h"
 #include "report/export/export.h"
-#include "report/result.h"
 
 #include <ctype.h>
 
@@ -50,6 +50,10 @@ static const runner_syntax syntaxes[] = {
 };
 
 static void put_name(pt_output *output, const char *name, pt_test_list_format format) {
+    if (format == PT_LIST_CATCH2 && strncmp(name, "exclude:", strlen("exclude:")) == 0) {
+        pt_put_char(output, '*'); /* Catch2 has no way to spell this start */
+        name++;
+    }
     for (; *name; name++) {
         if (strchr(syntaxes[format].special, *name))
             pt_put_char(output, '\\');
@@ -139,20 +143,30 @@ static void start_record(pt_output *output, const char *name, const char *root, 
     pt_put_lcov_line_end(output, pt_string_of(path));
 }
 
-/* A record without a name has all lines, so that those which no test ran count too. */
+static const pt_line_row *row_of(const pt_line_table *table, uint32_t line) {
+    size_t row = pt_first_row_from(table, line);
+    return row < table->lines.count && table->lines.items[row].line == line ? &table->lines.items[row] : NULL;
+}
+
+/*
+ * A record without a name has all lines, so that those which no test ran count too. They are those
+ * of `table`, if there is one. Without `is_wanted`, all tests are.
+ */
 static pt_error *put_records(pt_output *output, const pt_test_index *index, const bool *is_wanted,
-                             const pt_tested_file *file, const char *root) {
+                             const pt_tested_file *file, const pt_line_table *table, const char *root) {
     PT_SCOPED(pt_site_list_free) pt_site_list list = {0};
     PT_SCOPED(pt_vector_release) PT_VECTOR(pt_keyed) hits = {0}; /* a test from 1, and a line */
-    PT_TRY(pt_unpack_sites(index, file, &list));
+    PT_TRY(file->packed_sites.size ? pt_unpack_sites(index, file, &list) : NULL);
+    for (size_t i = 0; table && i < table->lines.count; i++)
+        PT_TRY_ALLOC(PT_PUSH(&hits, (pt_keyed){0, table->lines.items[i].line}));
     for (size_t i = 0; i < list.sites.count; i++) {
         const pt_test_site *site = &list.sites.items[i];
-        if (site->kind != PT_SITE_LINE || !site->counts)
+        if (site->kind != PT_SITE_LINE || !(table ? row_of(table, site->start.line) != NULL : site->counts))
             continue;
-        PT_TRY_ALLOC(PT_PUSH(&hits, (pt_keyed){0, site->start.line}));
+        PT_TRY_ALLOC(table || PT_PUSH(&hits, (pt_keyed){0, site->start.line}));
         for (size_t j = 0; j < site->tests.count; j++)
             PT_TRY_ALLOC(
-                !is_wanted[site->tests.ids[j]] ||
+                (is_wanted && !is_wanted[site->tests.ids[j]]) ||
                 PT_PUSH(&hits, (pt_keyed){site->tests.ids[j] + UINT64_C(1), site->start.line}));
     }
     PT_TRY_ALLOC(pt_sort_keyed(hits.items, hits.count));
@@ -162,7 +176,8 @@ static pt_error *put_records(pt_output *output, const pt_test_index *index, cons
             start_record(output, test ? index->tests.items[test - 1].name : "", root, file->path);
         pt_put(output, "DA:");
         pt_put_u64(output, hits.items[i].value);
-        pt_put(output, test ? ",1\n" : ",0\n");
+        bool has_run = test || (table && row_of(table, (uint32_t)hits.items[i].value)->count);
+        pt_put(output, has_run ? ",1\n" : ",0\n");
         pt_put(output,
                i + 1 == hits.count || test != hits.items[i + 1].key ? "end_of_record\n" : "");
     }
@@ -178,29 +193,38 @@ pt_error *pt_put_test_tracefile(pt_output *output, const pt_test_index *index,
     const pt_tested_file *files = index->files.items;
     for (size_t i = 0; i < index->files.count; i++)
         if (!i || strcmp(files[i - 1].path, files[i].path) != 0)
-            PT_TRY(put_records(output, index, is_wanted, &files[i], root));
+            PT_TRY(put_records(output, index, is_wanted, &files[i], NULL, root));
     return NULL;
 }
 
-pt_error *pt_put_unique_lines(pt_output *output, const pt_test_index *index, uint32_t test,
-                              bool as_json) {
-    const char *separator = "\n";
+static pt_error *put_reported_file(void *context, size_t place, const pt_tabulator *lines, pt_output *output) {
+    const pt_result *result = context;
+    pt_string path = pt_shown_path(result, result->coverage->files.items[place]->path);
+    const pt_tested_file *file = pt_find_tested_file(result->tests, path, &(size_t){0});
+    return put_records(output, result->tests, NULL, file ? file : &(pt_tested_file){.path = path.data},
+                       &lines->table, result->base);
+}
+
+pt_error *pt_export_test_tracefile(const pt_result *result, const pt_listing_options *options,
+                                   pt_output *output, pt_totals *sum) {
+    (void)options;
+    return result->tests
+               ? pt_write_tables(result->coverage, put_reported_file, (void *)result, output, sum)
+               : pt_error_new(PT_ERROR_USAGE, "lcov-tests needs a result that was made with --per-test");
+}
+
+void pt_put_source_ranges(pt_output *output, const pt_source_ranges *ranges, bool as_json) {
     pt_put(output, as_json ? "{\"lines\":[" : "");
-    for (const pt_tested_file *file = index->files.items;
-         file < index->files.items + index->files.count; file++) {
-        PT_SCOPED(pt_vector_release) pt_line_ranges ranges = {0};
-        PT_TRY(pt_find_unique_lines(index, file, test, &ranges));
-        for (size_t i = 0; !as_json && i < ranges.count; i++) {
-            pt_put_printable(output, pt_string_of(file->path));
-            pt_putf(output, ":%s\n", pt_format_range(ranges.items[i]).text);
-        }
-        for (size_t i = 0; as_json && i < ranges.count; i++, separator = ",\n") {
-            pt_putf(output, "%s{\"file\":", separator);
-            pt_put_json_string(output, pt_string_of(file->path));
-            pt_putf(output, ",\"first\":%u,\"last\":%u}", ranges.items[i].first,
-                    ranges.items[i].last);
+    for (size_t i = 0; i < ranges->count; i++) {
+        pt_source_range range = ranges->items[i];
+        if (as_json) {
+            pt_put(output, i ? ",\n{\"file\":" : "\n{\"file\":");
+            pt_put_json_string(output, pt_string_of(range.path));
+            pt_putf(output, ",\"first\":%u,\"last\":%u}", range.lines.first, range.lines.last);
+        } else {
+            pt_put_printable(output, pt_string_of(range.path));
+            pt_putf(output, ":%s\n", pt_format_range(range.lines).text);
         }
     }
     pt_put(output, as_json ? "\n]}\n" : "");
-    return NULL;
 }

@@ -3,6 +3,8 @@
 #define PT_REPORT_EXPORT_TEST_LISTS_H
 
 #include "coverage/impact/choice.h"
+#include "report/listing_options.h"
+#include "report/result.h"
 
 typedef enum {
     PT_LIST_NAMES,
@@ -31,8 +33,11 @@ pt_error *pt_put_test_list(pt_output *output, pt_test_list_format format,
 pt_error *pt_put_test_tracefile(pt_output *output, const pt_test_index *index,
                                 const pt_test_order *order, const char *root);
 
-/* "FILE:FIRST-LAST" for the lines that only the test ran, or the same as JSON. */
-pt_error *pt_put_unique_lines(pt_output *output, const pt_test_index *index, uint32_t test,
-                              bool as_json);
+/* The same for the lines of a report, with all its tests. */
+pt_error *pt_export_test_tracefile(const pt_result *result, const pt_listing_options *options,
+                                   pt_output *output, pt_totals *sum);
+
+/* A "FILE:FIRST-LAST" on each line, or the same as JSON. */
+void pt_put_source_ranges(pt_output *output, const pt_source_ranges *ranges, bool as_json);
 
 #endif

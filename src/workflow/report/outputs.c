@@ -10,13 +10,14 @@
 #include "report/demangle.h"
 #include "report/export/export.h"
 #include "report/export/services.h"
+#include "report/export/test_lists.h"
 #include "report/html/html.h"
 #include "report/text/overview.h"
 #include "report/text/text.h"
 
 const char *const pt_report_format_names[PT_REPORT_FORMAT_COUNT + 1] = {
     "text",      "html",    "lcov",   "json",  "cobertura", "markdown", "snapshot",
-    "sonarqube", "codecov", "github", "badge", "totals",    "editor",   "exclusions"};
+    "sonarqube", "codecov", "github", "badge", "totals",    "editor",   "exclusions", "lcov-tests"};
 
 static pt_error *parse_write(const char *word, pt_report_output *how) {
     pt_string name, path;
@@ -151,7 +152,7 @@ pt_error *pt_report_put(const pt_report *report, const pt_report_output *how, pt
         [PT_REPORT_SONARQUBE] = pt_export_sonarqube,  [PT_REPORT_CODECOV] = pt_export_codecov,
         [PT_REPORT_GITHUB] = pt_export_github,        [PT_REPORT_BADGE] = pt_export_badge,
         [PT_REPORT_TOTALS] = pt_export_totals,        [PT_REPORT_EDITOR] = pt_export_editor_lines,
-        [PT_REPORT_EXCLUSIONS] = pt_export_exclusions};
+        [PT_REPORT_EXCLUSIONS] = pt_export_exclusions, [PT_REPORT_LCOV_TESTS] = pt_export_test_tracefile};
     const pt_coverage *coverage = &report->coverage;
     pt_listing_options options = listing_options_of(report, how);
     if (how->format == PT_REPORT_LCOV && coverage->has_stated_totals)

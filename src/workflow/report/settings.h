@@ -25,6 +25,7 @@ typedef enum {
     PT_REPORT_TOTALS,
     PT_REPORT_EDITOR,
     PT_REPORT_EXCLUSIONS,
+    PT_REPORT_LCOV_TESTS,
     PT_REPORT_FORMAT_COUNT,
 } pt_report_format;
 

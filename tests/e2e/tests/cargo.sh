@@ -39,6 +39,9 @@ assert_equal "$(tests --function=demo::sign)" "(doctests) large tests::negative 
 assert_status 0 proftally run --per-test -- cargo test --lib small -- --test-threads 1
 assert_equal "$(grep -c '\.\.\. ok' stdout)" 1
 sed -i '7s/-1/-2/' src/lib.rs
+assert_equal "$(tests --since=HEAD)" "(doctests) large tests::negative tests::small"
+git checkout -q src
+sed -i '17s/-1) }/-2) }/' src/lib.rs
 assert_equal "$(tests --since=HEAD)" tests::negative
 assert_status 101 proftally run --since=HEAD --affected -- cargo test --tests
 assert_equal "$(grep '^test tests' stdout | sort -u)" "test tests::negative ... FAILED"
@@ -49,7 +52,7 @@ assert_status 0 proftally run --per-test -- cargo nextest run
 assert_equal "$(tests src/lib.rs:9)" "large tests::small"
 assert_status 0 proftally run --since=HEAD --affected -- cargo nextest run
 assert_contains stderr "0 tests run"
-sed -i '12s/1/0 + 1/' src/lib.rs
+sed -i '19s/1) }/0 + 1) }/' src/lib.rs
 export CARGO_TARGET_DIR=target/plain
 proftally tests --since=HEAD --format=nextest | xargs cargo nextest run 2>stderr
 assert_contains stderr "1 test run"

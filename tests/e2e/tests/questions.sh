@@ -20,6 +20,13 @@ proftally tests --from=all.tally --format=lcov |
   awk -F'[:,]' '/^TN/ { name = $2 } /^SF/ { file = $2 } /^DA/ && $3 { print name, file, $2 }' | sort >actual
 assert_same actual expected
 
+# A report names the tests too, for the lines that it counts.
+proftally report all.tally --exclude=check.c --format=lcov-tests -o named.info
+awk -F'[:,]' '/^TN/ { name = $2 } /^SF/ { file = $2 } /^DA/ && $3 && name { print name, file, $2 }' named.info |
+  sort >actual
+grep -v check.c expected >fewer
+assert_same actual fewer
+
 # Shards add up, and a later test replaces its namesake and no other.
 proftally report --per-test raw/{answer,day,large}.profraw --format=snapshot -o a.tally
 proftally report --per-test raw/{negative,small,week}.profraw --format=snapshot -o b.tally
@@ -62,6 +69,7 @@ assert_equal "$(sqlite3 all.tally 'SELECT count(*) FROM tests')" 6
 assert_fails "nothing.c is no source" proftally tests --from=all.tally nothing.c:1
 assert_fails "is not FILE:LINE" proftally tests --from=all.tally sign.c:7-4
 assert_fails "no function 'sig'" proftally tests --from=all.tally --function=sig
+assert_fails "made with --per-test" proftally report plain.tally --format=lcov-tests
 assert_fails "has no tests" proftally tests --from=plain.tally
 assert_fails "run --per-test" proftally tests
 cp all.tally first.tally
