@@ -13,9 +13,9 @@
 #if __has_include(<catch2/reporters/catch_reporter_event_listener.hpp>)
 #include <catch2/catch_test_case_info.hpp>
 #include <catch2/catch_test_macros.hpp>
-#include <catch2/internal/catch_test_case_registry_impl.hpp>
 #include <catch2/interfaces/catch_interfaces_registry_hub.hpp>
 #include <catch2/interfaces/catch_interfaces_testcase.hpp>
+#include <catch2/internal/catch_test_case_registry_impl.hpp>
 #include <catch2/reporters/catch_reporter_event_listener.hpp>
 #include <catch2/reporters/catch_reporter_registrars.hpp>
 #define PROFTALLY_CATCH2_BASE EventListenerBase
@@ -37,7 +37,8 @@ struct ProftallyUnaffected : Catch::ITestInvoker {
     void invoke() const override {
         Catch::AssertionHandler handler("", CATCH_INTERNAL_LINEINFO, "",
                                         Catch::ResultDisposition::ContinueOnFailure);
-        handler.handleMessage(should_fail ? Catch::ResultWas::ExplicitFailure : Catch::ResultWas::Ok,
+        handler.handleMessage(should_fail ? Catch::ResultWas::ExplicitFailure
+                                          : Catch::ResultWas::Ok,
                               std::string("not affected"));
         handler.complete();
     }
@@ -51,7 +52,8 @@ struct ProftallyListener : Catch::PROFTALLY_CATCH2_BASE {
     /* A listener cannot skip a test, so the list that Catch2 is about to run is changed. */
     void testRunStarting(const Catch::TestRunInfo &run) override {
         PROFTALLY_CATCH2_BASE::testRunStarting(run);
-        for (auto &listed : Catch::getRegistryHub().getTestCaseRegistry().getAllTestsSorted(*m_config)) {
+        for (auto &listed :
+             Catch::getRegistryHub().getTestCaseRegistry().getAllTestsSorted(*m_config)) {
             const Catch::TestCaseInfo &test = listed.getTestCaseInfo();
             if (!proftally_is_affected(test.name.c_str()))
                 leave_out(const_cast<PROFTALLY_CATCH2_TEST &>(listed), test);
@@ -65,7 +67,7 @@ struct ProftallyListener : Catch::PROFTALLY_CATCH2_BASE {
     void testCaseEnded(const Catch::TestCaseStats &stats) override {
         const Catch::Counts &counts = stats.totals.testCases;
         if (runs)
-            proftally_end_test(counts.failed                        ? PROFTALLY_FAILED
+            proftally_end_test(counts.failed                         ? PROFTALLY_FAILED
                                : counts.passed || counts.failedButOk ? PROFTALLY_PASSED
                                                                      : PROFTALLY_SKIPPED);
     }
@@ -75,7 +77,8 @@ struct ProftallyListener : Catch::PROFTALLY_CATCH2_BASE {
 
     void leave_out(PROFTALLY_CATCH2_TEST &listed, const Catch::TestCaseInfo &test) {
 #ifdef PROFTALLY_CATCH2_OLD
-        listed = Catch::TestCase(new ProftallyUnaffected(test.expectedToFail()), Catch::TestCaseInfo(test));
+        listed = Catch::TestCase(new ProftallyUnaffected(test.expectedToFail()),
+                                 Catch::TestCaseInfo(test));
 #else
         static ProftallyUnaffected passing(false), failing(true);
         listed = Catch::TestCaseHandle(const_cast<Catch::TestCaseInfo *>(&test),

@@ -75,7 +75,7 @@ __attribute__((weak, visibility("hidden"))) struct proftally_marks proftally_mar
 
 /* The run's files are named like its profiles, with the serial numbers that those start with. */
 static __inline__ FILE *proftally_open_run_file(const char *pattern, const char *name,
-                                            const char *mode) {
+                                                const char *mode) {
     const char *prefix = strrchr(pattern, '/');
     char path[4200];
     if (!prefix++ || snprintf(path, sizeof path, "%.*s.proftally.%.*s%s", (int)(prefix - pattern),
@@ -92,7 +92,8 @@ static __inline__ void proftally_start_marks(struct proftally_marks *marks) {
     /* With another pattern, this whole process is one test already. */
     if (!pattern || !own || strcmp(pattern, own) != 0 || !proftally_write_profile)
         return;
-    if ((list = proftally_open_run_file(pattern, "unaffected", "rb" PROFTALLY_NOT_INHERITED)) != NULL) {
+    if ((list = proftally_open_run_file(pattern, "unaffected", "rb" PROFTALLY_NOT_INHERITED)) !=
+        NULL) {
         long size = fseek(list, 0, SEEK_END) == 0 ? ftell(list) : -1;
         rewind(list);
         if (size > 0 && (marks->unaffected = (char *)calloc((size_t)size + 2, 1)) != NULL &&
@@ -103,14 +104,15 @@ static __inline__ void proftally_start_marks(struct proftally_marks *marks) {
     marks->word_count = (proftally_profile_size() + 7) / 8;
     marks->last = (uint64_t *)calloc(marks->word_count, 8);
     marks->next = (uint64_t *)calloc(marks->word_count, 8);
-    snprintf(name, sizeof name, "proftally-marks-%ld-%ld-%p", marks->process, (long)(proftally_microseconds() % 1000000),
-             (void *)marks);
+    snprintf(name, sizeof name, "proftally-marks-%ld-%ld-%p", marks->process,
+             (long)(proftally_microseconds() % 1000000), (void *)marks);
     if (marks->last && marks->next)
         marks->file = proftally_open_run_file(pattern, name, "wbx" PROFTALLY_NOT_INHERITED);
 }
 
 /* Outcome (0 to begin), time, sizes of the profile and name, the name, and the changed words. */
-static __inline__ void proftally_mark(struct proftally_marks *marks, int outcome, const char *name) {
+static __inline__ void proftally_mark(struct proftally_marks *marks, int outcome,
+                                      const char *name) {
     uint64_t header[4], i, *held = marks->next;
     if (!marks->file || marks->process != proftally_process_id() ||
         proftally_write_profile((char *)marks->next) != 0)

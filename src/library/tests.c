@@ -41,7 +41,8 @@ static pt_error *publish_ranges(const pt_source_ranges *found, proftally_line_ra
     char *end = (char *)(*ranges + found->count);
     for (size_t i = 0; i < found->count; i++) {
         pt_source_range range = found->items[i];
-        (*ranges)[i] = (proftally_line_range){put_text(&end, range.path), range.lines.first, range.lines.last};
+        (*ranges)[i] =
+            (proftally_line_range){put_text(&end, range.path), range.lines.first, range.lines.last};
     }
     return NULL;
 }

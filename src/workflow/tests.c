@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "coverage/impact/survey.h"
 #include "coverage/import/snapshot.h"
 #include "os/file.h"
 #include "os/folder.h"
@@ -9,6 +10,8 @@
 #include "report/demangle.h"
 #include "workflow/report/outputs.h"
 #include "workflow/run_record.h"
+
+#include <ctype.h>
 
 #define KEPT_TESTS PT_TEMPORARY_PREFIX "tests"
 
@@ -27,7 +30,9 @@ static pt_error *add_snapshot(const char *path, pt_test_index *sum) {
     PT_SCOPED(pt_arena_free) pt_arena scratch = {0};
     PT_SCOPED(pt_test_index_free) pt_test_index index = {0};
     pt_bytes contents;
-    PT_TRY(pt_read_file(path, &scratch, &contents));
+    PT_SCOPED(pt_file_close) pt_file file = {0};
+    PT_TRY(pt_file_open(&file, path));
+    PT_TRY(pt_file_load_all(&file, 0, &scratch, &contents));
     pt_error *error = pt_parse_snapshot_tests(contents, &index);
     if (!error && !index.tests.count)
         error =
@@ -179,32 +184,47 @@ static bool is_named(const char *name, const char *wanted) {
     return false;
 }
 
-static pt_error *ask_of_function(pt_test_answer *answer, const char *wanted) {
-    PT_SCOPED(pt_site_list_free) pt_site_list list = {0};
+/* What any mangling of the name has too, or nothing. Operators and some of std have codes. */
+static pt_string unmangled_part(const char *wanted) {
+    const char *colon = strrchr(wanted, ':'), *last = colon ? colon + 1 : wanted;
+    bool has_code =
+        strstr(wanted, "operator") || strstr(last, "basic_") || strstr(last, "allocator");
+    for (const char *at = last; *at; at++)
+        has_code |= !isalnum((uint8_t)*at) && *at != '_';
+    return pt_string_of(has_code ? "" : last);
+}
+
+static pt_error *keep_named_functions(const void *wanted, pt_test_sites *sites) {
     PT_SCOPED(pt_output_free) pt_output plain = {0};
+    const char *part = unmangled_part(wanted).data;
+    size_t count = 0;
+    for (size_t i = 0; i < sites->count; i++) {
+        const pt_test_site *site = &sites->items[i];
+        if (site->kind != PT_SITE_FUNCTION || !strstr(site->name, part))
+            continue;
+        plain.size = 0;
+        pt_put_demangled_name(NULL, &(pt_coverage_function){.name = pt_string_of(site->name)},
+                              &plain);
+        pt_put_char(&plain, '\0');
+        PT_TRY(pt_output_finish(&plain));
+        if (is_named(site->name, wanted) || is_named(plain.data, wanted))
+            sites->items[count++] = *site;
+    }
+    sites->count = count;
+    return NULL;
+}
+
+static pt_error *ask_of_function(pt_test_answer *answer, const char *wanted) {
+    PT_SCOPED(pt_survey_free) pt_survey survey = {&answer->index, unmangled_part(wanted),
+                                                  .sift = keep_named_functions, .context = wanted};
     const char *reason = pt_arena_format(&answer->choice.arena, "it ran %s", wanted);
     PT_TRY_ALLOC(reason);
-    bool is_found = false;
-    for (size_t i = 0; *wanted && i < answer->index.files.count; i++) {
-        PT_TRY(pt_unpack_sites(&answer->index, &answer->index.files.items[i], &list));
-        for (size_t j = 0; j < list.sites.count; j++) {
-            const pt_test_site *site = &list.sites.items[j];
-            if (site->kind != PT_SITE_FUNCTION)
-                continue;
-            plain.size = 0;
-            pt_put_demangled_name(NULL, &(pt_coverage_function){.name = pt_string_of(site->name)},
-                                  &plain);
-            pt_put_char(&plain, '\0');
-            PT_TRY(pt_output_finish(&plain));
-            if (!is_named(site->name, wanted) && !is_named(plain.data, wanted))
-                continue;
-            is_found = true;
-            pt_choose_set(&answer->choice, site->tests, reason);
-        }
-    }
-    return is_found ? NULL
-                    : pt_error_new(PT_ERROR_NOT_FOUND, "the tested programs have no function '%s'",
-                                   wanted);
+    PT_TRY(*wanted ? pt_run_survey(&survey) : NULL);
+    for (size_t i = 0; i < survey.sets.count; i++)
+        pt_choose_set(&answer->choice, survey.sets.items[i].tests, reason);
+    return survey.sets.count ? NULL
+                             : pt_error_new(PT_ERROR_NOT_FOUND,
+                                            "the tested programs have no function '%s'", wanted);
 }
 
 /* Those of the last run are still there, and git may not ignore them. */
@@ -280,12 +300,15 @@ pt_error *pt_ask_tests(const pt_test_question *question, const pt_report_setting
     return NULL;
 }
 
-pt_error *pt_ask_for_unique_lines(const pt_test_question *question, const pt_report_settings *settings,
-                                  const pt_test_index *index, const char *test, pt_source_ranges *ranges) {
+pt_error *pt_ask_for_unique_lines(const pt_test_question *question,
+                                  const pt_report_settings *settings, const pt_test_index *index,
+                                  const char *test, pt_source_ranges *ranges) {
     if (question->places.count || question->functions.count || question->minimal ||
         settings->diff || settings->since)
-        return pt_error_new(PT_ERROR_USAGE, "--unique-to lists lines, so it goes with no other question");
+        return pt_error_new(PT_ERROR_USAGE,
+                            "--unique-to lists lines, so it goes with no other question");
     const pt_test *found = pt_find_test(index, test);
     return found ? pt_find_unique_lines(index, (uint32_t)(found - index->tests.items), ranges)
-                 : pt_error_new(PT_ERROR_NOT_FOUND, "there is no test '%s'; 'proftally tests' lists them", test);
+                 : pt_error_new(PT_ERROR_NOT_FOUND,
+                                "there is no test '%s'; 'proftally tests' lists them", test);
 }

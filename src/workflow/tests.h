@@ -34,8 +34,9 @@ pt_error *pt_ask_tests(const pt_test_question *question, const pt_report_setting
                        const pt_messenger *messenger, pt_test_answer *answer);
 
 /* Or appends the lines that only `test` ran. No other question may go with that. */
-pt_error *pt_ask_for_unique_lines(const pt_test_question *question, const pt_report_settings *settings,
-                                  const pt_test_index *index, const char *test, pt_source_ranges *ranges);
+pt_error *pt_ask_for_unique_lines(const pt_test_question *question,
+                                  const pt_report_settings *settings, const pt_test_index *index,
+                                  const char *test, pt_source_ranges *ranges);
 
 /* Where a run's folder keeps the index of all its runs. NULL if out of memory. */
 const char *pt_kept_tests_path(const char *folder, pt_arena *arena);

@@ -20,7 +20,8 @@ static pt_error *judge(const pt_test_index *index, const pt_site_list *sites, pt
     PT_TRY(pt_choice_start(&choice, index));
     PT_TRY(load_text((pt_bytes){input.data, half}, &before));
     PT_TRY(load_text((pt_bytes){input.data + half, input.size - half}, &after));
-    PT_TRY(pt_choose_for_edits(&choice, &(pt_constexpr_macros){0}, path, sites, &before, &after, &(uint32_t){0}));
+    PT_TRY(pt_choose_for_edits(&choice, &(pt_constexpr_macros){0}, path, sites, &before, &after,
+                               &(uint32_t){0}));
     pt_may_export_data(&after);
     return NULL;
 }

@@ -123,11 +123,11 @@ static pt_error *choose_widely(judge *self, const char *place, bool exports, con
 }
 
 static pt_error *judge_edits_of(judge *self, const char *place, const pt_tested_file *version,
-                             pt_lexed_text *tested, pt_lexed_text *edited) {
+                                pt_lexed_text *tested, pt_lexed_text *edited) {
     uint32_t wide_line = 0;
     PT_TRY(pt_unpack_sites(self->choice->index, version, &self->sites));
-    PT_TRY(
-        pt_choose_for_edits(self->choice, &self->macros, version->path, &self->sites, tested, edited, &wide_line));
+    PT_TRY(pt_choose_for_edits(self->choice, &self->macros, version->path, &self->sites, tested,
+                               edited, &wide_line));
     if (!wide_line)
         return NULL;
     const char *why =
@@ -143,7 +143,8 @@ static pt_error *judge_edits(judge *self, const char *place, const pt_tested_fil
                              pt_lexed_text *tested, pt_lexed_text *edited) {
     PT_TRY(judge_edits_of(self, place, version, tested, edited));
     const pt_test_index *index = self->choice->index;
-    for (const pt_tested_file *copy = index->files.items; copy < index->files.items + index->files.count; copy++) {
+    for (const pt_tested_file *copy = index->files.items;
+         copy < index->files.items + index->files.count; copy++) {
         if (copy == version || copy->source_hash != version->source_hash)
             continue;
         PT_TRY(place_of(self, self->options->root, copy->path, &place));
@@ -254,7 +255,8 @@ static pt_error *add_doubtful_tests(pt_test_choice *choice) {
 
 pt_error *pt_choose_affected(pt_test_choice *choice, const pt_impact_options *options) {
     PT_SCOPED(free_judge) judge self = {.choice = choice, .options = options};
-    self.macros = (pt_constexpr_macros){&self.includes, .root = pt_is_folder(options->root) ? options->root : NULL};
+    self.macros = (pt_constexpr_macros){&self.includes,
+                                        .root = pt_is_folder(options->root) ? options->root : NULL};
     const pt_changes *changes = options->changes;
     for (size_t i = 0; i < changes->diff.files.count; i++)
         PT_TRY(judge_file(&self, &changes->diff.files.items[i]));

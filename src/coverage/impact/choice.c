@@ -80,7 +80,7 @@ pt_error *pt_choose_lines(pt_test_choice *choice, const pt_tested_file *versions
 }
 
 static pt_error *add_unique_lines(const pt_test_index *index, const pt_tested_file *file,
-                               uint32_t test, pt_source_ranges *ranges) {
+                                  uint32_t test, pt_source_ranges *ranges) {
     PT_SCOPED(pt_site_list_free) pt_site_list list = {0};
     PT_TRY(pt_unpack_sites(index, file, &list));
     size_t version_count;
@@ -101,13 +101,15 @@ static pt_error *add_unique_lines(const pt_test_index *index, const pt_tested_fi
         if (is_unique && goes_on)
             ranges->items[ranges->count - 1].lines.last = site.start.line;
         else if (is_unique)
-            PT_TRY_ALLOC(PT_PUSH(ranges, (pt_source_range){file->path, {site.start.line, site.start.line}}));
+            PT_TRY_ALLOC(
+                PT_PUSH(ranges, (pt_source_range){file->path, {site.start.line, site.start.line}}));
         goes_on = is_unique;
     }
     return NULL;
 }
 
-pt_error *pt_find_unique_lines(const pt_test_index *index, uint32_t test, pt_source_ranges *ranges) {
+pt_error *pt_find_unique_lines(const pt_test_index *index, uint32_t test,
+                               pt_source_ranges *ranges) {
     for (size_t i = 0; i < index->files.count; i++)
         PT_TRY(add_unique_lines(index, &index->files.items[i], test, ranges));
     return NULL;

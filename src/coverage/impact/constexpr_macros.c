@@ -84,6 +84,7 @@ pt_error *pt_may_mean_constexpr(pt_constexpr_macros *macros, pt_string word, boo
     if (*may || !pt_looks_like_macro(word))
         return NULL;
     PT_TRY(macros->root && !macros->is_loaded ? load(macros) : NULL);
-    *may = !macros->root || pt_map_get(&macros->names, pt_hash(word.data, word.size), &(uint32_t){0});
+    *may =
+        !macros->root || pt_map_get(&macros->names, pt_hash(word.data, word.size), &(uint32_t){0});
     return NULL;
 }

@@ -65,7 +65,8 @@ static bool is_same_token(const pt_placed_token *a, const pt_placed_token *b) {
 static bool has_label(stretch tokens) {
     for (const pt_placed_token *at = tokens.first; at + 1 < tokens.end; at++)
         if (at->token.kind == PT_TOKEN_WORD && pt_is_sign(at[1].token, ":") &&
-            next_character(at + 1) != ':' && (at == tokens.first || pt_is_sign(at[-1].token, ";{}")))
+            next_character(at + 1) != ':' &&
+            (at == tokens.first || pt_is_sign(at[-1].token, ";{}")))
             return true;
     return false;
 }
@@ -124,7 +125,8 @@ static stretch head_of(const edit *self, const pt_placed_token *body) {
     const pt_placed_token *head = body;
     for (size_t depth = 0; head > self->text->tokens.items; head--) {
         pt_token last = head[-1].token;
-        bool closes_part = !self->is_rust && pt_is_sign(last, "}") && (depth || pt_is_sign(head->token, ",{)&|.>"));
+        bool closes_part = !self->is_rust && pt_is_sign(last, "}") &&
+                           (depth || pt_is_sign(head->token, ",{)&|.>"));
         if (!depth && !closes_part && pt_is_sign(last, self->is_rust ? "{}" : ";{}"))
             break;
         depth += closes_part;
@@ -138,7 +140,8 @@ static pt_error *may_run_in_compiler(const edit *self, stretch head, bool *may_r
     *may_run = false;
     for (const pt_placed_token *at = head.first; !*may_run && at < head.end; at++) {
         if (self->is_rust)
-            *may_run = pt_is_word(at->token, " const ") && pt_is_word(at[1].token, " fn unsafe extern async ");
+            *may_run = pt_is_word(at->token, " const ") &&
+                       pt_is_word(at[1].token, " fn unsafe extern async ");
         else if (self->macros && at->token.kind == PT_TOKEN_WORD)
             PT_TRY(pt_may_mean_constexpr(self->macros, at->token.text, may_run));
         else if (self->macros)
@@ -164,10 +167,8 @@ static bool choose_lines(const edit *self, uint32_t first, uint32_t last) {
 static bool choose_by_lines(const edit *self, const pt_test_site *function) {
     stretch removed = self->removed, added = self->added, old_lines = self->old_lines;
     if (count_signs(removed, "{}") || count_signs(added, "{}") ||
-        either_has_word(old_lines, self->new_lines, DECLARING) ||
-        has_label(old_lines) ||
-        has_label(self->new_lines) ||
-        either_has_word(removed, added, CONTROLLING))
+        either_has_word(old_lines, self->new_lines, DECLARING) || has_label(old_lines) ||
+        has_label(self->new_lines) || either_has_word(removed, added, CONTROLLING))
         return false;
     const pt_placed_token *start = statement_start(self, old_lines.first);
     /* A jump may lead past a declaration, to code that uses it. */
@@ -225,14 +226,19 @@ static pt_error *choose_for_hunk(edit *self, pt_hunk hunk, bool *is_wide) {
     return NULL;
 }
 
-pt_error *pt_choose_for_edits(pt_test_choice *choice, pt_constexpr_macros *macros, const char *path, const pt_site_list *sites,
-                              pt_lexed_text *tested, pt_lexed_text *edited, uint32_t *wide_line) {
+pt_error *pt_choose_for_edits(pt_test_choice *choice, pt_constexpr_macros *macros, const char *path,
+                              const pt_site_list *sites, pt_lexed_text *tested,
+                              pt_lexed_text *edited, uint32_t *wide_line) {
     PT_SCOPED(pt_vector_release) pt_hunks hunks = {0};
     PT_TRY(pt_compare_texts(tested, edited, path, &hunks));
     for (size_t i = 0; i < hunks.count; i++) {
         pt_hunk hunk = hunks.items[i];
         edit self = {
-            choice, sites, tested, pt_ends_with(pt_string_of(path), ".c") ? NULL : macros, pt_language_of(path) == PT_LANGUAGE_RUST,
+            choice,
+            sites,
+            tested,
+            pt_ends_with(pt_string_of(path), ".c") ? NULL : macros,
+            pt_language_of(path) == PT_LANGUAGE_RUST,
             .reason = pt_arena_format(&choice->arena, "%s:%u has changed", path, hunk.old_first)};
         PT_TRY_ALLOC(self.reason);
         self.removed = self.old_lines = tokens_on(tested, hunk.old_first, hunk.old_end);

@@ -10,8 +10,9 @@
  * `sites` are those of `tested`. Chooses the tests for each edit inside a function. `*wide_line` is
  * set to the line of an edit that reaches beyond functions, if there is one.
  */
-pt_error *pt_choose_for_edits(pt_test_choice *choice, pt_constexpr_macros *macros, const char *path, const pt_site_list *sites,
-                              pt_lexed_text *tested, pt_lexed_text *edited, uint32_t *wide_line);
+pt_error *pt_choose_for_edits(pt_test_choice *choice, pt_constexpr_macros *macros, const char *path,
+                              const pt_site_list *sites, pt_lexed_text *tested,
+                              pt_lexed_text *edited, uint32_t *wide_line);
 
 /* Whether a lexed C file may define data that other files see without calling into it. */
 bool pt_may_export_data(const pt_lexed_text *text);

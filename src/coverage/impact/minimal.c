@@ -4,8 +4,8 @@
  * can only shrink, so only the top of the heap is ever brought up to date. Last, the tests that
  * later ones have made needless are dropped.
  */
-#include "base/hash.h"
 #include "coverage/impact/choice.h"
+#include "coverage/impact/survey.h"
 
 enum { START_UP_MICROSECONDS = 1000 }; /* so that noise among quick tests decides nothing */
 
@@ -24,7 +24,6 @@ typedef PT_VECTOR(uint32_t) numbers;
 typedef struct {
     const pt_test_index *index;
     PT_VECTOR(demand) demands;
-    pt_map by_tests;
     numbers *demands_of; /* by test */
     PT_VECTOR(offer) heap;
 } cover;
@@ -35,19 +34,12 @@ static void free_cover(cover *self) {
     free(self->demands_of);
     PT_VECTOR_FREE(&self->demands);
     PT_VECTOR_FREE(&self->heap);
-    pt_map_free(&self->by_tests);
 }
 
-static pt_error *add_demand(cover *self, pt_test_set tests) {
-    uint64_t key = pt_hash(tests.ids, tests.count * sizeof *tests.ids);
-    uint32_t place = (uint32_t)self->demands.count;
-    if (!pt_map_get(&self->by_tests, key, &place)) {
-        PT_TRY_ALLOC(PT_PUSH(&self->demands, (demand){0}) &&
-                     pt_map_add(&self->by_tests, key, place));
-        for (size_t i = 0; i < tests.count; i++)
-            PT_TRY_ALLOC(PT_PUSH(&self->demands_of[tests.ids[i]], place));
-    }
-    self->demands.items[place].site_count++;
+static pt_error *add_demand(cover *self, pt_gathered_set set) {
+    for (size_t i = 0; i < set.tests.count; i++)
+        PT_TRY_ALLOC(PT_PUSH(&self->demands_of[set.tests.ids[i]], (uint32_t)self->demands.count));
+    PT_TRY_ALLOC(PT_PUSH(&self->demands, (demand){.site_count = set.site_count}));
     return NULL;
 }
 
@@ -118,16 +110,11 @@ pt_error *pt_find_minimal_tests(const pt_test_choice *choice, pt_path_test *coun
                                 const void *context, pt_test_order *order) {
     const pt_test_index *index = choice->index;
     PT_SCOPED(free_cover) cover self = {.index = index};
-    PT_SCOPED(pt_site_list_free) pt_site_list list = {0};
+    PT_SCOPED(pt_survey_free) pt_survey survey = {index, .wants_file = counts, .context = context};
     PT_TRY_ALLOC(self.demands_of = calloc(index->tests.count + 1, sizeof *self.demands_of));
-    for (size_t i = 0; i < index->files.count; i++) {
-        if (!counts(context, index->files.items[i].path))
-            continue;
-        PT_TRY(pt_unpack_sites(index, &index->files.items[i], &list));
-        for (size_t j = 0; j < list.sites.count; j++)
-            if (list.sites.items[j].counts && list.sites.items[j].tests.count)
-                PT_TRY(add_demand(&self, list.sites.items[j].tests));
-    }
+    PT_TRY(pt_run_survey(&survey));
+    for (size_t i = 0; i < survey.sets.count; i++)
+        PT_TRY(add_demand(&self, survey.sets.items[i]));
     for (uint32_t test = 0; test < index->tests.count; test++)
         PT_TRY_ALLOC(!pt_is_chosen(choice, test) || PT_PUSH(&self.heap, offer_of(&self, test)));
     PT_TRY(take_greedily(&self, order));

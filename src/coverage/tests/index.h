@@ -89,9 +89,15 @@ typedef struct {
 
 void pt_site_list_free(pt_site_list *list);
 
+/* The same as the next, but may leave `list` empty if no function has `part` in its name. */
+pt_error *pt_unpack_sites_with(const pt_test_index *index, const pt_tested_file *file,
+                               pt_string part, pt_site_list *list);
+
 /* Replaces the contents of `list`. Sites with the same tests have the same `tests.ids`. */
-pt_error *pt_unpack_sites(const pt_test_index *index, const pt_tested_file *file,
-                          pt_site_list *list);
+static inline pt_error *pt_unpack_sites(const pt_test_index *index, const pt_tested_file *file,
+                                        pt_site_list *list) {
+    return pt_unpack_sites_with(index, file, (pt_string){0}, list);
+}
 
 /* For a file that has a `source_hash`. */
 pt_error *pt_unpack_text(const pt_tested_file *file, pt_source_text *text);

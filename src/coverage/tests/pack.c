@@ -2,6 +2,7 @@
 #include "base/cursor.h"
 #include "base/hash.h"
 #include "base/output.h"
+#include "base/text.h"
 #include "coverage/tests/frame.h"
 #include "coverage/tests/index.h"
 
@@ -146,11 +147,18 @@ void pt_site_list_free(pt_site_list *list) {
 }
 
 /* A number that is not below `limit` fails the cursor. */
-static uint32_t take_below(pt_cursor *cursor, uint64_t limit) {
+static uint32_t take_any_below(pt_cursor *cursor, uint64_t limit) {
     uint64_t number = pt_cursor_uleb128(cursor);
     if (number >= limit)
         pt_cursor_fail(cursor);
     return cursor->overrun ? 0 : (uint32_t)number;
+}
+
+/* Nearly all are one byte. */
+static inline uint32_t take_below(pt_cursor *cursor, uint64_t limit) {
+    return cursor->position < cursor->size && cursor->data[cursor->position] < PT_MIN(limit, 0x80U)
+               ? cursor->data[cursor->position++]
+               : take_any_below(cursor, limit);
 }
 
 typedef PT_VECTOR(pt_test_set) set_list;
@@ -166,34 +174,43 @@ static pt_error *take_sets(pt_cursor *cursor, size_t test_count, pt_arena *arena
     return NULL;
 }
 
-pt_error *pt_unpack_sites(const pt_test_index *index, const pt_tested_file *file,
-                          pt_site_list *list) {
+pt_error *pt_unpack_sites_with(const pt_test_index *index, const pt_tested_file *file,
+                               pt_string part, pt_site_list *list) {
     list->sites.count = 0;
     pt_arena_reset(&list->arena);
     pt_bytes bytes;
     PT_TRY(pt_expand_frame(&list->framer, file->packed_sites, &list->arena, &bytes));
+    if (part.size && !pt_contains(pt_string_of_bytes(bytes), part))
+        return NULL;
     pt_cursor cursor = pt_cursor_on(bytes, false);
     PT_SCOPED(pt_vector_release) set_list sets = {0};
     PT_TRY(take_sets(&cursor, index->tests.count, &list->arena, &sets));
-    for (pt_test_site last = {0}; pt_cursor_left(&cursor);) {
+    uint32_t kind = 0, line = 0;
+    while (pt_cursor_left(&cursor)) {
+        PT_TRY_ALLOC(list->sites.count < list->sites.capacity ||
+                     PT_RESERVE(&list->sites, 2 * list->sites.count + 1024));
+        pt_test_site *site = &list->sites.items[list->sites.count++];
         uint32_t flags = take_below(&cursor, (uint64_t)2 * COUNTS);
-        pt_test_site site = {.kind = flags & KIND_MASK, .counts = flags & COUNTS};
-        if (site.kind < last.kind)
+        if ((flags & KIND_MASK) < kind)
             pt_cursor_fail(&cursor);
-        uint32_t line = site.kind == last.kind ? last.start.line : 0;
-        site.start.line = site.end.line = line + take_below(&cursor, PT_LINE_LIMIT + 1 - line);
-        site.tests = sets.items[take_below(&cursor, sets.count)];
-        if (site.kind != PT_SITE_LINE) {
-            site.start.column = take_below(&cursor, UINT64_C(1) << 32);
-            site.end.line = take_below(&cursor, UINT64_C(1) << 32);
-            site.end.column = take_below(&cursor, UINT64_C(1) << 32);
-            site.number = take_below(&cursor, UINT64_C(1) << 32);
+        line = (flags & KIND_MASK) == kind ? line : 0;
+        kind = flags & KIND_MASK;
+        line += take_below(&cursor, PT_LINE_LIMIT + 1 - line);
+        *site = (pt_test_site){.start.line = line,
+                               .end.line = line,
+                               .kind = (uint8_t)kind,
+                               .counts = flags & COUNTS,
+                               .tests = sets.items[take_below(&cursor, sets.count)]};
+        if (kind != PT_SITE_LINE) {
+            site->start.column = take_below(&cursor, UINT64_C(1) << 32);
+            site->end.line = take_below(&cursor, UINT64_C(1) << 32);
+            site->end.column = take_below(&cursor, UINT64_C(1) << 32);
+            site->number = take_below(&cursor, UINT64_C(1) << 32);
         }
-        if (site.kind == PT_SITE_FUNCTION) {
+        if (kind == PT_SITE_FUNCTION) {
             pt_bytes name = pt_cursor_bytes(&cursor, pt_cursor_uleb128(&cursor));
-            PT_TRY_ALLOC(site.name = pt_arena_string(&list->arena, pt_string_of_bytes(name)));
+            PT_TRY_ALLOC(site->name = pt_arena_string(&list->arena, pt_string_of_bytes(name)));
         }
-        PT_TRY_ALLOC(PT_PUSH(&list->sites, last = site));
     }
     return cursor.overrun
                ? pt_error_new(PT_ERROR_MALFORMED, "the tests of %s are damaged", file->path)

@@ -145,7 +145,9 @@ static void start_record(pt_output *output, const char *name, const char *root, 
 
 static const pt_line_row *row_of(const pt_line_table *table, uint32_t line) {
     size_t row = pt_first_row_from(table, line);
-    return row < table->lines.count && table->lines.items[row].line == line ? &table->lines.items[row] : NULL;
+    return row < table->lines.count && table->lines.items[row].line == line
+               ? &table->lines.items[row]
+               : NULL;
 }
 
 /*
@@ -153,7 +155,8 @@ static const pt_line_row *row_of(const pt_line_table *table, uint32_t line) {
  * of `table`, if there is one. Without `is_wanted`, all tests are.
  */
 static pt_error *put_records(pt_output *output, const pt_test_index *index, const bool *is_wanted,
-                             const pt_tested_file *file, const pt_line_table *table, const char *root) {
+                             const pt_tested_file *file, const pt_line_table *table,
+                             const char *root) {
     PT_SCOPED(pt_site_list_free) pt_site_list list = {0};
     PT_SCOPED(pt_vector_release) PT_VECTOR(pt_keyed) hits = {0}; /* a test from 1, and a line */
     PT_TRY(file->packed_sites.size ? pt_unpack_sites(index, file, &list) : NULL);
@@ -161,7 +164,8 @@ static pt_error *put_records(pt_output *output, const pt_test_index *index, cons
         PT_TRY_ALLOC(PT_PUSH(&hits, (pt_keyed){0, table->lines.items[i].line}));
     for (size_t i = 0; i < list.sites.count; i++) {
         const pt_test_site *site = &list.sites.items[i];
-        if (site->kind != PT_SITE_LINE || !(table ? row_of(table, site->start.line) != NULL : site->counts))
+        if (site->kind != PT_SITE_LINE ||
+            !(table ? row_of(table, site->start.line) != NULL : site->counts))
             continue;
         PT_TRY_ALLOC(table || PT_PUSH(&hits, (pt_keyed){0, site->start.line}));
         for (size_t j = 0; j < site->tests.count; j++)
@@ -197,12 +201,14 @@ pt_error *pt_put_test_tracefile(pt_output *output, const pt_test_index *index,
     return NULL;
 }
 
-static pt_error *put_reported_file(void *context, size_t place, const pt_tabulator *lines, pt_output *output) {
+static pt_error *put_reported_file(void *context, size_t place, const pt_tabulator *lines,
+                                   pt_output *output) {
     const pt_result *result = context;
     pt_string path = pt_shown_path(result, result->coverage->files.items[place]->path);
     const pt_tested_file *file = pt_find_tested_file(result->tests, path, &(size_t){0});
-    return put_records(output, result->tests, NULL, file ? file : &(pt_tested_file){.path = path.data},
-                       &lines->table, result->base);
+    return put_records(output, result->tests, NULL,
+                       file ? file : &(pt_tested_file){.path = path.data}, &lines->table,
+                       result->base);
 }
 
 pt_error *pt_export_test_tracefile(const pt_result *result, const pt_listing_options *options,
@@ -210,7 +216,8 @@ pt_error *pt_export_test_tracefile(const pt_result *result, const pt_listing_opt
     (void)options;
     return result->tests
                ? pt_write_tables(result->coverage, put_reported_file, (void *)result, output, sum)
-               : pt_error_new(PT_ERROR_USAGE, "lcov-tests needs a result that was made with --per-test");
+               : pt_error_new(PT_ERROR_USAGE,
+                              "lcov-tests needs a result that was made with --per-test");
 }
 
 void pt_put_source_ranges(pt_output *output, const pt_source_ranges *ranges, bool as_json) {

@@ -16,8 +16,8 @@
 #include "report/text/text.h"
 
 const char *const pt_report_format_names[PT_REPORT_FORMAT_COUNT + 1] = {
-    "text",      "html",    "lcov",   "json",  "cobertura", "markdown", "snapshot",
-    "sonarqube", "codecov", "github", "badge", "totals",    "editor",   "exclusions", "lcov-tests"};
+    "text",    "html",   "lcov",  "json",   "cobertura", "markdown",   "snapshot",  "sonarqube",
+    "codecov", "github", "badge", "totals", "editor",    "exclusions", "lcov-tests"};
 
 static pt_error *parse_write(const char *word, pt_report_output *how) {
     pt_string name, path;
@@ -148,11 +148,16 @@ static pt_error *put_snapshot(const pt_report *report, pt_output *output, pt_tot
 pt_error *pt_report_put(const pt_report *report, const pt_report_output *how, pt_output *output,
                         pt_totals *sum) {
     static pt_exporter *const exporters[PT_REPORT_FORMAT_COUNT] = {
-        [PT_REPORT_LCOV] = pt_export_tracefile,       [PT_REPORT_COBERTURA] = pt_export_cobertura,
-        [PT_REPORT_SONARQUBE] = pt_export_sonarqube,  [PT_REPORT_CODECOV] = pt_export_codecov,
-        [PT_REPORT_GITHUB] = pt_export_github,        [PT_REPORT_BADGE] = pt_export_badge,
-        [PT_REPORT_TOTALS] = pt_export_totals,        [PT_REPORT_EDITOR] = pt_export_editor_lines,
-        [PT_REPORT_EXCLUSIONS] = pt_export_exclusions, [PT_REPORT_LCOV_TESTS] = pt_export_test_tracefile};
+        [PT_REPORT_LCOV] = pt_export_tracefile,
+        [PT_REPORT_COBERTURA] = pt_export_cobertura,
+        [PT_REPORT_SONARQUBE] = pt_export_sonarqube,
+        [PT_REPORT_CODECOV] = pt_export_codecov,
+        [PT_REPORT_GITHUB] = pt_export_github,
+        [PT_REPORT_BADGE] = pt_export_badge,
+        [PT_REPORT_TOTALS] = pt_export_totals,
+        [PT_REPORT_EDITOR] = pt_export_editor_lines,
+        [PT_REPORT_EXCLUSIONS] = pt_export_exclusions,
+        [PT_REPORT_LCOV_TESTS] = pt_export_test_tracefile};
     const pt_coverage *coverage = &report->coverage;
     pt_listing_options options = listing_options_of(report, how);
     if (how->format == PT_REPORT_LCOV && coverage->has_stated_totals)
