@@ -10,16 +10,18 @@
     return templates;
   }
 
-  // The page has only a <div> for each instantiation, with its name and count.
+  // The page has only a <div> for each instantiation. Those that lack something are listed first.
   function unpack(list) {
     const { make } = proftally;
-    for (const body of list.querySelectorAll(":scope > div[title]")) {
-      const { count = 0, body: number } = body.dataset;
-      const className = count ? body.className : "bad";
-      const summary = make("summary", { className }, `${count}× `, make("var", {}, body.title));
-      const fold = make("details", {}, summary, make("div", {}));
-      fold.lastChild.dataset.body = number;
-      body.replaceWith(fold);
+    const rank = (row) => (!row.dataset.count ? 0 : row.className === "lacks" ? 1 : 2);
+    for (const row of [...list.querySelectorAll(":scope > div[title]")].sort((a, b) => rank(a) - rank(b))) {
+      const { count = 0, body: number } = row.dataset;
+      const className = count ? row.className : "bad";
+      const body = make("div", {});
+      body.dataset.body = number;
+      if (className === "even") body.dataset.count = count;
+      row.remove();
+      list.append(make("details", {}, make("summary", { className }, `${count}× `, make("var", {}, row.title)), body));
     }
     return list;
   }
@@ -29,8 +31,11 @@
     if (!templatesByFile.has(file)) templatesByFile.set(file, collect(file, new Map()));
     if (fold.matches(".instantiations")) unpack(fold);
     const body = fold.querySelector(":scope > [data-body]");
-    if (body && !body.querySelector(":scope > p"))
+    if (body && !body.querySelector(":scope > p")) {
       body.replaceChildren(templatesByFile.get(file).get(body.dataset.body).content.cloneNode(true));
+      const { count } = body.dataset;
+      if (count) for (const cell of body.querySelectorAll("b")) cell.replaceChildren(proftally.countOf(count));
+    }
 
     // The list of functions borrows the instantiations from under their first line.
     if (fold.matches("li > [data-group]") && fold.children.length === 1) {

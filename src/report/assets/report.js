@@ -69,6 +69,14 @@
       return element;
     },
 
+    // As html/line.c writes a count: from a million on it is shortened.
+    countOf(digits) {
+      if (digits.length < 7) return digits;
+      const whole = ((digits.length - 1) % 3) + 1;
+      const unit = "MGTPE"[(digits.length - whole) / 3 - 2];
+      return proftally.make("abbr", { title: digits }, `${digits.slice(0, whole)}.${digits[whole]}${unit}`);
+    },
+
     // What stands under a line, up to the next one.
     under(line) {
       const found = [];

@@ -5,6 +5,17 @@ proftally.onReady(() => {
   const topBarHeight = document.querySelector(".top").offsetHeight;
   let current = -1; // an index into `lines`
 
+  // A function that a macro defines shares its line with others, or has none.
+  for (const link of document.querySelectorAll(".functions li.miss > a")) {
+    const line = document.getElementById(link.hash.slice(1));
+    if (!line || line.matches(".miss, .part, .off")) continue;
+    if (!line.className) line.firstChild.after(proftally.make("b", {}));
+    line.className = "part";
+    const note = proftally.make("div", { className: "note lack" }, link.firstChild.cloneNode(true), " never ran");
+    line.after(note);
+    proftally.shortenNames(note);
+  }
+
   // A run of lines that never ran is one miss, even with blank lines or comments inside.
   const misses = [];
   const lines = [];

@@ -3,18 +3,20 @@
 proftally.watchBlock = () => {};
 proftally.onReady(() => {
   if (!CSS.highlights) return;
-  const keywords = `alignas alignof as async auto await bool break case catch char class co_await
-    co_return co_yield concept const const_cast consteval constexpr continue crate decltype default
-    delete do double dyn dynamic_cast else enum explicit extern false float fn for friend goto if
-    impl inline int let long loop match mod move mut mutable namespace new noexcept nullptr operator
-    override private protected pub public register reinterpret_cast requires return self short
-    signed sizeof static static_assert static_cast struct switch template this throw trait true try
-    typedef typename union unsafe unsigned use using virtual void volatile where while`;
+  const common = "break const continue else enum extern false for if return static struct true union while";
+  const keywordsOf = (words) => new Set(`${common} ${words}`.split(/\s+/));
+  const inRust = keywordsOf(`as async await crate dyn fn impl in let loop match mod move mut pub ref
+    self Self super trait type unsafe use where`);
+  const inC = keywordsOf(`alignas alignof auto bool case catch char class co_await co_return co_yield
+    concept const_cast consteval constexpr decltype default delete do double dynamic_cast explicit
+    float friend goto inline int long mutable namespace new noexcept nullptr operator override private
+    protected public register reinterpret_cast requires short signed sizeof static_assert static_cast
+    switch template this throw try typedef typename unsigned using virtual void volatile`);
   const token = new RegExp(
     [
       String.raw`(?<comment>//.*|/\*.*?(?:\*/|(?<open>$)))`,
       String.raw`(?<string>"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.\w*)')`,
-      String.raw`(?<keyword>^\s*#\s*\w+|\b(?:${keywords.split(/\s+/).join("|")})\b)`,
+      String.raw`(?<keyword>^\s*#\s*\w+|(?<word>\b[A-Za-z_]\w*))`,
       String.raw`(?<number>\b\d[\w.']*)`,
     ].join("|"),
     "g",
@@ -29,10 +31,11 @@ proftally.onReady(() => {
     );
 
   // Calls `found(kind, start, end)` for each token. Returns whether a comment stays open.
-  function scan(text, inComment, found) {
+  function scan(text, inComment, keywords, found) {
     const prefix = inComment ? "/*" : "";
     let open = false;
     for (const match of (prefix + text).matchAll(token)) {
+      if (match.groups.word && !keywords?.has(match[0])) continue;
       const start = match.index - prefix.length;
       found(kinds.find((kind) => match.groups[kind]), start, start + match[0].length);
       open = match.groups.open !== undefined;
@@ -44,18 +47,20 @@ proftally.onReady(() => {
   function startsInComment(block) {
     const above = block.previousElementSibling?.querySelectorAll(":scope > p") ?? [];
     const text = (line) => sourceNodes(line).map((node) => node.data).join("");
-    return [...above].reduce((inComment, line) => scan(text(line), inComment, () => {}), false);
+    return [...above].reduce((inComment, line) => scan(text(line), inComment, null, () => {}), false);
   }
 
   function paint(block) {
     const painted = [];
+    const path = block.closest("section")?.firstChild.textContent ?? document.title;
+    const keywords = path.endsWith(".rs") ? inRust : inC;
     let inComment = startsInComment(block);
     for (const line of block.querySelectorAll(":scope > p")) {
       const nodes = sourceNodes(line);
       let index = 0;
       let offset = 0;
       // Tokens come in order, so one pass over the nodes serves them all.
-      inComment = scan(nodes.map((node) => node.data).join(""), inComment, (kind, start, end) => {
+      inComment = scan(nodes.map((node) => node.data).join(""), inComment, keywords, (kind, start, end) => {
         for (; index < nodes.length; offset += nodes[index++].length) {
           const node = nodes[index];
           const startOffset = Math.max(start - offset, 0);

@@ -175,13 +175,23 @@ static pt_error *put_macro(const pt_html_walk *walk, const pt_html_macro *macro)
     return put_body(walk, fold, writer->options->expansions);
 }
 
+/* Most instantiations do, and then share a listing, into which a script puts that count. */
+static bool has_one_count(const pt_coverage_function *function) {
+    return function->never_ran ||
+           (function->count && function->region_count == 1 && !function->branch_count);
+}
+
 /* A project has tens of thousands, so a script makes each into a fold when its list opens. */
 static void begin_row(pt_html_writer *writer, const pt_html_fold *fold) {
     pt_output *output = writer->output;
     pt_put(output, "\n<div title=\"");
     pt_put_html_attribute(output, pt_html_name_of(writer, fold->function));
     if (fold->function->count) {
-        pt_put(output, fold->has_miss ? "\" class=\"lacks\" data-count=\"" : "\" data-count=\"");
+        if (fold->has_miss)
+            pt_put(output, "\" class=\"lacks");
+        else if (has_one_count(fold->function))
+            pt_put(output, "\" class=\"even");
+        pt_put(output, "\" data-count=\"");
         pt_put_u64(output, writer->options->binary_counts ? 1 : fold->function->count);
     }
     pt_put_char(output, '"');
@@ -190,7 +200,7 @@ static void begin_row(pt_html_writer *writer, const pt_html_fold *fold) {
 /* Instantiations lie all over memory, and each step towards one would wait for it. */
 static void prefetch_instantiation(const pt_coverage_function *function) {
     pt_html_prefetch_name(function);
-    if (function->never_ran)
+    if (has_one_count(function))
         return;
     pt_prefetch(function->parts);
     pt_prefetch(function->regions);
@@ -200,10 +210,9 @@ static void prefetch_instantiation(const pt_coverage_function *function) {
 static pt_error *put_instantiation(const pt_html_walk *walk, const pt_coverage_function *function) {
     pt_html_writer *writer = walk->writer;
     pt_output *output = writer->output;
-    /* Most instantiations never ran, and then their shape says all. */
-    pt_html_fold fold = function->never_ran
-                            ? (pt_html_fold){function, PT_MAIN_PART, .key = function->shape_key}
-                            : survey(function, PT_MAIN_PART);
+    pt_html_fold fold = {function, PT_MAIN_PART, .key = function->shape_key + !function->never_ran};
+    if (!has_one_count(function))
+        fold = survey(function, PT_MAIN_PART);
     if (!writer->options->instantiations) {
         begin_row(writer, &fold);
         return put_shared_body(walk, &fold);
@@ -231,6 +240,8 @@ static pt_error *put_instantiations(pt_html_walk *walk, uint32_t line) {
                 "instantiations ran</summary>\n",
                 walk->group, ran < group->count ? " class=\"lacks\"" : "", ran, group->count);
         for (size_t i = 0; i < group->count; i++) {
+            if (i + 2 * AHEAD < group->count)
+                pt_prefetch(group->functions[i + 2 * AHEAD]);
             for (size_t j = i ? i + AHEAD : 0; j <= i + AHEAD && j < group->count; j++)
                 prefetch_instantiation(group->functions[j]);
             PT_TRY(put_instantiation(walk, group->functions[i]));

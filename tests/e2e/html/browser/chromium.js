@@ -93,9 +93,10 @@ class Page {
     await Promise.all([this.#next("Page.loadEventFired"), action()]);
   }
 
-  open(path, hash = "") {
-    const url = pathToFileURL(resolve(path)) + hash;
-    return this.navigation(() => this.send("Page.navigate", { url }));
+  // By way of an empty page, since a move within one page would load nothing.
+  async open(path, hash = "") {
+    for (const url of [...(hash ? ["about:blank"] : []), pathToFileURL(resolve(path)) + hash])
+      await this.navigation(() => this.send("Page.navigate", { url }));
   }
 
   reload() {

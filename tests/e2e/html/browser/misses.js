@@ -57,6 +57,29 @@ async function checkInstantiations(page) {
   await page.until(() => document.querySelector("li.part details[open] p.miss"));
 }
 
+async function checkEachInstantiationHasItsCount(page) {
+  await page.open(pageOf("misses.cpp"), "#L31");
+  await page.type("e");
+  await page.until(() => document.querySelector(".instantiations[open] var"));
+  deepEqual((await page.texts(".instantiations[open] > * > summary")).map((text) => text[0]), ["0", "0", "1"]);
+
+  await page.open(pageOf("misses.cpp"), "#L48");
+  await page.type("e");
+  await page.until(() => document.querySelector(".instantiations[open] var"));
+  for (const place of ["first", "last"]) await page.click(`.instantiations[open] > :${place}-of-type:is(details) > summary`);
+  await page.until(() => document.querySelectorAll(".instantiations[open] p").length === 2);
+  deepEqual((await page.texts(".instantiations[open] p.hit > b")).sort(), ["1", "1.2M"]);
+  const keywords = () => [...CSS.highlights.get("keyword")].map((at) => at.startContainer.data.slice(at.startOffset, at.endOffset));
+  const words = await page.evaluate(keywords);
+  ok(words.includes("long") && !words.includes("impl"), "Rust's keywords are none in C++");
+}
+
+async function checkFunctionOfMacro(page) {
+  await page.open(pageOf("misses.cpp"), "#L48");
+  equal(await press(page, "n"), "L49");
+  deepEqual(await page.shown("#L49.part + .note"), ["forgotten() never ran"]);
+}
+
 async function checkIndexKeepsItsView(page) {
   const view = () => [
     document.querySelector("[aria-sort=descending]")?.textContent,
@@ -165,6 +188,8 @@ module.exports = [
   checkMacros,
   checkTextIsOnlyCode,
   checkInstantiations,
+  checkEachInstantiationHasItsCount,
+  checkFunctionOfMacro,
   checkIndexKeepsItsView,
   checkSearch,
   checkLinksToLines,

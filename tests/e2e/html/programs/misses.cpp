@@ -44,3 +44,12 @@ int main() {
     Box<int> c = b;
     return c.size() + c.flagged(1) - 4;
 }
+
+template <typename T> T same(T value) { return value; }
+#define GETTER(name) int name() { return 1; }
+GETTER(called)
+GETTER(forgotten)
+[[gnu::constructor]] void early() {
+    same('c'), called();
+    for (long impl = 0; impl < 1234567; impl++) same(impl);
+}
