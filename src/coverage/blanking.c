@@ -52,6 +52,29 @@ static bool append_blank_line(pt_segments *list, uint32_t number, pt_segment res
     return !resumed.has_count || PT_PUSH(list, resumed);
 }
 
+/*
+ * Clang maps no gaps inside a macro, so the unbraced body of an `if` on a line of its own would
+ * have the count of the `if`.
+ */
+static bool hides_miss(unsigned flags, const pt_line *line) {
+    if (!(flags & PT_LINE_MACRO_BODY) || !line->count || !line->segment_count ||
+        !line->segments->is_entry)
+        return false;
+    for (const pt_segment *next = line->segments; next < line->segments + line->segment_count;
+         next++)
+        if (next->is_entry && (next->count || !next->has_count || next->is_gap))
+            return false;
+    return true;
+}
+
+/* It starts at the very end of the line before. */
+static bool append_gap_before(pt_segments *list, uint32_t number) {
+    pt_segment gap = {.start = {INT32_MAX, number - 1}, .has_count = true, .is_gap = true};
+    list->count -= list->count && pt_position_key(list->items[list->count - 1].start) ==
+                                      pt_position_key(gap.start);
+    return PT_PUSH(list, gap);
+}
+
 pt_error *pt_blank_excluded_lines(pt_view_scratch *scratch, const pt_source_file *file,
                                   pt_segments *segments) {
     scratch->blanked = 0;
@@ -68,8 +91,14 @@ pt_error *pt_blank_excluded_lines(pt_view_scratch *scratch, const pt_source_file
         number = is_in_code ? number + 1 : walk.next->start.line;
         unsigned flags = number <= file->last_line ? file->line_flags[number] : 0;
         pt_line line = pt_line_at(&walk, number);
-        if (!is_blanked(&history, flags, &line))
+        bool needs_gap = hides_miss(flags, &line);
+        line.count = needs_gap ? 0 : line.count;
+        if (!is_blanked(&history, flags, &line)) {
+            PT_TRY_ALLOC(!needs_gap ||
+                         (append(kept, done, line.segments) && append_gap_before(kept, number)));
+            done = needs_gap ? line.segments : done;
             continue;
+        }
         scratch->blanked += line.mapped && is_excluded_code(flags);
         PT_TRY_ALLOC(append(kept, done, line.segments) &&
                      append_blank_line(kept, number, walk.next[-1]));

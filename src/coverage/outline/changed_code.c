@@ -51,6 +51,16 @@ static pt_error *require_code(pt_outlined_source *source, const pt_coverage *cov
     return NULL;
 }
 
+/* Of a function, whose first line stands for it even if it is empty. */
+static bool has_changed_statement(const pt_outlined_source *source, pt_diff_cursor *cursor,
+                                  pt_line_range lines) {
+    for (uint32_t line = lines.first; line <= lines.last; line++)
+        if ((line == lines.first || source->outline.has_statement[line]) &&
+            pt_has_changed(source, cursor, (pt_line_range){line, line}))
+            return true;
+    return false;
+}
+
 /* Within a function, clang maps what the preprocessor or `if constexpr` drops as skipped. */
 static pt_error *find_skipped_statements(pt_outlined_source *source, const pt_coverage *coverage) {
     const pt_source_file *file = source->file;
@@ -78,7 +88,7 @@ static pt_error *find_unbuilt_code(pt_outlined_source *source, const pt_coverage
     pt_diff_cursor cursor = {0};
     for (size_t i = 0; i < outline->functions.count; i++) {
         const pt_definition *function = &outline->functions.items[i];
-        if (!function->is_excluded && pt_has_changed(source, &cursor, function->lines))
+        if (!function->is_excluded && has_changed_statement(source, &cursor, function->lines))
             PT_TRY(require_code(source, coverage, PT_UNBUILT_FUNCTION, function->lines));
     }
     for (size_t i = 0; i < outline->cfg_statements.count; i++) /* they may nest */
@@ -148,21 +158,50 @@ pt_error *pt_trace_changed_code(pt_changed_code *code, pt_coverage *coverage) {
     return NULL;
 }
 
-static bool is_dropped(const pt_outlined_source *source, const pt_coverage_function *function) {
+static bool is_chosen(const pt_outlined_source *source, const pt_coverage_function *function) {
+    return pt_map_get(&source->chosen, function->index, &(uint32_t){0});
+}
+
+static bool has_run(const pt_function_group *group) {
+    for (size_t i = 0; i < group->count; i++)
+        if (group->functions[i]->count)
+            return true;
+    return false;
+}
+
+/* Collects the places at which a chosen function starts that never ran. */
+static pt_error *find_missed_starts(const pt_outlined_source *source, pt_map *starts) {
+    const pt_source_file *file = source->file;
+    for (const pt_function_group *group = file->groups; group < file->groups + file->group_count;
+         group++) {
+        uint64_t start = pt_position_key(group->functions[0]->start);
+        if (is_chosen(source, group->functions[0]) && !has_run(group) &&
+            !pt_map_get(starts, start, &(uint32_t){0}))
+            PT_TRY_ALLOC(pt_map_add(starts, start, 0));
+    }
+    return NULL;
+}
+
+static bool is_dropped(const pt_outlined_source *source, const pt_map *missed_starts,
+                       const pt_coverage_function *function) {
     bool is_narrowed = false;
     for (size_t i = 0; i < source->narrowed.count; i++)
         is_narrowed |= pt_range_holds(source->narrowed.items[i], function->start.line);
     return is_narrowed && pt_function_file(function) == source->file &&
-           !pt_map_get(&source->chosen, function->index, &(uint32_t){0});
+           (!is_chosen(source, function) ||
+            (function->count &&
+             pt_map_get(missed_starts, pt_position_key(function->start), &(uint32_t){0})));
 }
 
-/* The functions of one macro share its lines, so the old ones would cover the new. */
+/* The functions of one macro share its lines, so an old one, or one that ran, would hide a miss. */
 static pt_error *drop_unchanged_functions(const pt_outlined_source *source, pt_coverage *coverage) {
     pt_source_file *file = source->file;
+    PT_SCOPED(pt_map_free) pt_map missed_starts = {0};
+    PT_TRY(find_missed_starts(source, &missed_starts));
     size_t count = 0;
     for (size_t i = 0; i < file->function_count; i++) {
         const pt_coverage_function *function = file->functions[i];
-        if (!is_dropped(source, function))
+        if (!is_dropped(source, &missed_starts, function))
             file->functions[count++] = function;
         else
             for (uint32_t part = 0; part < function->part_count; part++)
@@ -171,7 +210,7 @@ static pt_error *drop_unchanged_functions(const pt_outlined_source *source, pt_c
     file->function_count = count;
     count = 0;
     for (size_t i = 0; i < file->use_count; i++)
-        if (!is_dropped(source, coverage->functions.items[file->uses[i].function]))
+        if (!is_dropped(source, &missed_starts, coverage->functions.items[file->uses[i].function]))
             file->uses[count++] = file->uses[i];
     file->use_count = count;
     return pt_regroup_functions(file, &coverage->arena);

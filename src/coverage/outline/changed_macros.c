@@ -185,11 +185,12 @@ static pt_error *find_uses(follower *self, size_t first) {
     for (size_t i = first; i < end; i++) {
         const followed_macro *followed = &self->macros.items[i];
         pt_string name = followed->macro->name;
+        uint32_t line = pt_outline_line(&followed->source->outline, followed->macro->body.data);
         if (!followed->is_used && (followed->inner != NO_MACRO || is_code(followed)))
             PT_TRY_ALLOC(pt_map_add(&self->wanted, pt_hash(name.data, name.size), i));
         if (followed->is_used && !followed->is_used_where_it_counts) /* as when only tests use it */
             PT_TRY_ALLOC(PT_PUSH(&followed->source->reached, followed->macro->lines) &&
-                         PT_PUSH(&followed->source->revived, followed->macro->lines));
+                         PT_PUSH(&followed->source->revived, (pt_line_range){line, line}));
     }
     PT_TRY(self->wanted.count ? pt_read_all_outlines(self->code, self->coverage) : NULL);
     for (size_t i = 0; self->wanted.count && i < self->code->sources.count; i++) {

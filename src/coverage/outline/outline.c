@@ -126,7 +126,7 @@ static pt_error *read_cfg(walk *self, bool is_in_function) {
 /* Clang's mappings skip what only the compiler evaluates, also where the code around it runs. */
 static void read_statement(walk *self, pt_token token) {
     pt_lexer *lexer = &self->lexer;
-    if (pt_is_word(token, " if ")) {
+    if (!lexer->is_rust && pt_is_word(token, " if ")) {
         pt_lexer after = *lexer;
         bool is_negated = pt_take_sign(&after, "!");
         pt_token word = pt_next_token(&after);
@@ -205,9 +205,9 @@ static pt_error *read_token(walk *self, pt_token token) {
         pt_take_macro_rules(&self->lexer, &macro)) {
         macro.lines = lines_of(outline, pt_text_up_to(token, &self->lexer));
         PT_TRY_ALLOC(PT_PUSH(&outline->macros, macro));
-    } else if (is_in_function && !is_rust) {
+    } else if (is_in_function) {
         read_statement(self, token);
-    } else if (!is_in_function && token.kind == PT_TOKEN_WORD) {
+    } else if (token.kind == PT_TOKEN_WORD) {
         return read_outer_word(self, token);
     }
     return NULL;

@@ -37,7 +37,7 @@ typedef struct {
     PT_VECTOR(pt_outer_use) uses;
     PT_VECTOR(pt_string) includes; /* the names between the quotes or brackets */
     pt_line_ranges cfg_statements; /* in Rust's functions */
-    bool *has_statement;           /* by line of a C function: more than punctuation or comments */
+    bool *has_statement;           /* by line of a function: more than punctuation or comments */
 } pt_outline;
 
 /* Fills a zeroed outline, which must then stay in place. Free it after a failure too. */

@@ -90,18 +90,25 @@ static pt_error *find_lines_of_code(pt_outlined_source *source, const pt_coverag
     for (size_t i = 0; i < tabulator.table.lines.count; i++)
         if (tabulator.table.lines.items[i].line <= file->last_line)
             source->is_line_of_code[tabulator.table.lines.items[i].line] = true;
+    for (size_t i = 0; i < file->function_count; i++) { /* all their lines may be left out */
+        const pt_coverage_function *function = file->functions[i];
+        source->is_line_of_code[function->start.line] =
+            source->is_line_of_code[function->end_line] = true;
+    }
     return NULL;
 }
 
 pt_error *pt_is_measured(pt_outlined_source *source, const pt_coverage *coverage,
                          pt_line_range lines, bool *is_measured) {
-    enum { LEFT_OUT = PT_LINE_EXCLUDED | PT_LINE_SPARED | PT_LINE_IN_RANGE };
+    enum { LEFT_OUT = PT_LINE_EXCLUDED | PT_LINE_SPARED };
     const pt_source_file *file = source->file;
-    *is_measured = pt_is_left_out(source, lines.first);
+    *is_measured =
+        pt_is_left_out(source, lines.first) ||
+        (file && lines.first == lines.last && pt_line_is_excluded(file, lines.first, LEFT_OUT));
     if (file && !source->is_line_of_code)
         PT_TRY(find_lines_of_code(source, coverage));
     for (uint32_t line = lines.first; file && line <= PT_MIN(lines.last, file->last_line); line++)
-        *is_measured |= source->is_line_of_code[line] || pt_line_is_excluded(file, line, LEFT_OUT);
+        *is_measured |= source->is_line_of_code[line];
     return NULL;
 }
 

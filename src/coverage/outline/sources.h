@@ -24,7 +24,7 @@ typedef struct pt_outlined_source {
     bool is_listed; /* as not built at all */
 
     pt_line_ranges reached; /* lines that count as changed, beside those of the diff */
-    pt_line_ranges revived; /* of macros, whose own lines are code */
+    pt_line_ranges revived; /* where a macro starts that is code even if it never ran */
     /* Of the macros at these lines, only the functions in `chosen` count. */
     pt_line_ranges narrowed;
     pt_map chosen; /* by index in the model */
@@ -58,7 +58,7 @@ static inline bool pt_shares_macros(const pt_outlined_source *definer,
 /* Whether the diff adds any of the lines. Ask about one list in order, with a zeroed cursor. */
 bool pt_has_changed(const pt_outlined_source *source, pt_diff_cursor *cursor, pt_line_range lines);
 
-/* Whether any of the lines is code in the model, or is left out on purpose. */
+/* Whether any of the lines is code in the model, or they are left out on purpose. */
 pt_error *pt_is_measured(pt_outlined_source *source, const pt_coverage *coverage,
                          pt_line_range lines, bool *is_measured);
 

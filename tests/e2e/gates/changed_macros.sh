@@ -20,10 +20,13 @@ cat >macros.h <<'C'
 #else
 #define NAP(x) (void)(x)
 #endif
+#define REQUIRE(x) \
+  if (!(x)) \
+    return 9
 C
 cat >lib.c <<'C'
 #include "macros.h"
-int hot(int x) { NAP(x); return HOT(x); }
+int hot(int x) { NAP(x); REQUIRE(x < 1); return HOT(x); }
 int cold(int x) { return COLD(x); }
 int nested(int x) { return OUTER(x); }
 int argument(int x) { return HOT(ARGUMENT(x)); }
@@ -54,6 +57,7 @@ change macros.h 's/+ 3/+ 30/' 2 'lib.c 4:0'
 change macros.h 's/+ 4/+ 40/' 2 'lib.c 5:0'
 change macros.h 's/(void)(x)/(void)(x + 1)/' 0 'lib.c 2:1'
 change macros.h 's/+ 5/+ 50/' 0 'macros.h 6:1'
+change macros.h 's/return 9/return 90/' 2 'lib.c 2:1 macros.h 17:0'
 change macros.h 's/6$/60/' 0 ''
 assert_contains said 'No changed line is code'
 change macros.h 's/\* 8/* 80/' 2 ''
@@ -71,6 +75,7 @@ assert_equal "$(hits --since=main whole.tally)" 'macros.h 8:0 9:0'
 assert_status 2 proftally report --since=main --fail-under-lines=1 whole.info
 change lib.c '$a GETTER(size)' 0 'macros.h 8:1 9:1' call
 assert_status 2 proftally report --since=main --fail-under-branches=100
+change lib.c '$a GETTER(size) GETTER(idle)' 2 'macros.h 8:0 9:0' call
 change lib.c '$a #ifdef _WIN32\nGETTER(handle)\n#endif' 2 ''
 assert_contains said 'no binary has the functions of 1 changed macro use, at line 8'
 

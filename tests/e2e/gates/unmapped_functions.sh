@@ -37,7 +37,13 @@ clang++-22 "${COVERAGE[@]}" -DOTHER test.cpp -o test
 assert_status 0 proftally run -- ./test
 assert_status 0 proftally report --since=main --fail-under-lines=100 .proftally first.tally
 
-# So do lines of a function that a condition leaves out.
+# An assertion or a marker in such a function does not stand for all of it.
+after='\ninline int last() { return 0; }\nint end = last();'
+gate 2 "#ifdef OTHER\ninline int fresh(int x) {\nassert(x);\nx++; // LCOV_EXCL_LINE\nreturn x; }\n#endif$after"
+commit other a.h
+gate 0 "#ifdef OTHER\ninline int fresh(int x) {\n// A comment.\nassert(x);\nx--; // LCOV_EXCL_LINE\nreturn x; }\n#endif$after"
+
+# Lines of a function that a condition leaves out fail too.
 body() { printf 'template <class T> int f() {\\n%s\\nreturn 0; }\\nint value = f<int>();' "$1"; }
 gate 2 "$(body '#ifdef OTHER\nused();\n#endif')"
 assert_contains stderr 'a condition keeps out of every binary 1 changed line, at line 7'
