@@ -160,15 +160,27 @@ if(WIN32)
 endif()
 finish_program(proftally)
 
-# The program under its other names. Windows lets only administrators make symbolic links.
-# Runners start this for each test, so it must load no library but libc.
+# Runners start this for each test, and it uses only libc. Where it can be static, it starts sooner,
+# and the test's LD_LIBRARY_PATH and LD_PRELOAD do not act on it.
 add_executable(proftally-test cli/wrapper/main.c)
-target_link_libraries(proftally-test PRIVATE proftally_cli)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT PROFTALLY_SANITIZE)
+  include(CheckLinkerFlag)
+  check_linker_flag(C -static CAN_LINK_STATICALLY)
+endif()
+if(CAN_LINK_STATICALLY AND NOT PROFTALLY_SANITIZE)
+  target_include_directories(proftally-test PRIVATE .)
+  add_dependencies(proftally-test proftally_cli proftally_core)
+  target_link_libraries(proftally-test PRIVATE
+    -static $<TARGET_FILE:proftally_cli> $<TARGET_FILE:proftally_core> Threads::Threads)
+else()
+  target_link_libraries(proftally-test PRIVATE proftally_cli)
+endif()
 set_target_properties(proftally-test PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/proftally)
 add_dependencies(proftally proftally-test)
 install(TARGETS proftally-test RUNTIME DESTINATION libexec/proftally)
 
+# The program under its other names. Windows lets only administrators make symbolic links.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/proftally)
 foreach(name llvm-profdata llvm-cov proftally-rustc proftally-rustdoc proftally-doctest)
   set(link ${PROJECT_BINARY_DIR}/libexec/proftally/${name}${CMAKE_EXECUTABLE_SUFFIX})

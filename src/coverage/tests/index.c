@@ -76,6 +76,7 @@ pt_error *pt_unite_tests(pt_test *test, const pt_test *other, pt_arena *arena) {
 typedef struct {
     const pt_test_index *index;
     uint32_t *new_ids; /* by test: its place in the sum, or REPLACED */
+    size_t kept_count; /* of tests that are not replaced */
     pt_site_list list;
 } addend;
 
@@ -98,6 +99,7 @@ static pt_error *add_tests(addend *early, addend *late, pt_test_index *sum) {
         PT_TRY(adds_up ? pt_unite_tests(&sum->tests.items[id], &a[i], &sum->arena) : NULL);
         if (order <= 0)
             early->new_ids[i] = order < 0 || adds_up ? id : REPLACED;
+        early->kept_count += order < 0 || adds_up;
         if (order >= 0)
             late->new_ids[j] = id;
         i += order <= 0;
@@ -144,6 +146,10 @@ static pt_error *add_file(addend *from, const pt_tested_file *file, addend *earl
                           pt_test_index *sum) {
     PT_SCOPED(pt_vector_release) pt_test_sites sites = {0};
     bool is_used = from != early;
+    if (is_used && !early->kept_count) { /* as after a whole run, where no number changes */
+        PT_TRY_ALLOC(PT_PUSH(&sum->files, *file));
+        return NULL;
+    }
     PT_TRY(take_sites(from, file, &sites, &is_used));
     const pt_tested_file *twin = from == early ? NULL : same_version(early->index, file);
     if (twin)

@@ -45,7 +45,7 @@ void pt_recorder_free(pt_test_recorder **recorder) {
     free(self);
 }
 
-/* The caller holds the lock. */
+/* The caller holds the recorder's lock. */
 static pt_error *find_layout(pt_test_recorder *self, const pt_raw_part *part, uint32_t test,
                              pt_raw_layout **found) {
     uint64_t key = pt_raw_part_key(part);
@@ -55,18 +55,28 @@ static pt_error *find_layout(pt_test_recorder *self, const pt_raw_part *part, ui
         if (pt_raw_parts_match(&self->layouts.items[i]->part, part))
             layout = self->layouts.items[i];
     if (!layout) {
-        PT_TRY_ALLOC((layout = PT_ARENA_NEW(&self->arena, pt_raw_layout, 1)) &&
-                     PT_PUSH(&self->layouts, layout) &&
-                     pt_raw_part_keep(part, &self->arena, &layout->part));
-        PT_TRY(pt_accumulator_start(&layout->accumulator, part, self->options.correlator, 1,
-                                    &layout->profile));
-        if (!(part->version & PT_VARIANT_IR))
-            PT_TRY(pt_link_functions(self->options.mapping, &layout->profile, &layout->links));
-        PT_TRY_ALLOC(pt_map_add(&self->layout_index, key, self->layouts.count - 1));
+        PT_TRY_ALLOC(layout = PT_ARENA_NEW(&self->arena, pt_raw_layout, 1));
+        *layout = (pt_raw_layout){.lock = PT_MUTEX_INITIALIZER};
+        PT_TRY_ALLOC(PT_PUSH(&self->layouts, layout) &&
+                     pt_raw_part_keep(part, &self->arena, &layout->part) &&
+                     pt_map_add(&self->layout_index, key, self->layouts.count - 1));
     }
     PT_TRY_ALLOC(PT_PUSH(&layout->tests, test));
     *found = layout;
     return NULL;
+}
+
+/* The caller holds the layout's lock. After a failure it has no links, so its tests are partial. */
+static pt_error *decode_layout(const pt_test_recorder *self, pt_raw_layout *layout,
+                               const pt_raw_part *part) {
+    if (layout->is_decoded)
+        return NULL;
+    layout->is_decoded = true;
+    PT_TRY(pt_accumulator_start(&layout->accumulator, part, self->options.correlator, 1,
+                                &layout->profile));
+    return part->version & PT_VARIANT_IR
+               ? NULL
+               : pt_link_functions(self->options.mapping, &layout->profile, &layout->links);
 }
 
 static void set_bit(uint64_t *bits, size_t probe, uint64_t count) {
@@ -125,6 +135,10 @@ pt_error *pt_record_part(pt_test_recorder *recorder, unsigned worker_index, uint
     pt_mutex_lock(&recorder->lock);
     pt_error *error = find_layout(recorder, part, test, &layout);
     pt_mutex_unlock(&recorder->lock);
+    PT_TRY(error);
+    pt_mutex_lock(&layout->lock);
+    error = decode_layout(recorder, layout, part);
+    pt_mutex_unlock(&layout->lock);
     PT_TRY(error);
     *is_known |= layout->links.count > 0;
     for (size_t i = 0; i < layout->links.count; i++) {

@@ -27,6 +27,8 @@ static inline size_t pt_probe_count(const pt_coverage_function *function) {
 /* What all raw profiles of one binary share. */
 typedef struct {
     pt_raw_part part;
+    pt_mutex lock; /* guards the decoding, which fills the next four */
+    bool is_decoded;
     pt_profile profile; /* without counts */
     pt_raw_accumulator accumulator;
     pt_function_links links;

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "os/file.h"
 #include "os/installation.h"
+#include "workflow/tests/journal.h"
 #include "workflow/tests/wrapper.h"
 
 /* ctest also looks for a bare name in the test's folder. */
@@ -47,7 +48,16 @@ static pt_error *wrap_cargo_program(pt_wrapper *self, const char *const *command
         PT_TRY(pt_add_launched(self, command, &words));
         return pt_run_test(self, command[2], origin, words.items, ending);
     }
-    const char *program = NULL;
+    const char *program = NULL,
+               *unaffected = pt_side_file(&self->run, PT_UNAFFECTED_FILE, &self->arena);
+    PT_TRY_ALLOC(unaffected);
+    if (getenv("NEXTEST") && command[1] && strcmp(command[1], "--list") == 0 &&
+        !pt_exists(unaffected)) {
+        const char *variables[] = {pt_profile_variable(self, PT_LISTING_PROFILE), NULL};
+        PT_TRY_ALLOC(variables[0]);
+        PT_TRY(pt_add_launched(self, command, &words));
+        return pt_become(words.items, variables, ending);
+    }
     PT_TRY(pt_installed_program("bin/proftally", &self->arena, &program));
     PT_TRY_ALLOC(PT_PUSH(&words, program) && PT_PUSH(&words, "test") &&
                  PT_PUSH(&words, "--runner=program"));

@@ -5,9 +5,6 @@
 #include "os/foreground.h"
 #include "workflow/run/folder.h"
 
-/* A side file with the tests that are not to run. They are in order, and each ends with a NUL. */
-#define PT_UNAFFECTED_FILE "unaffected"
-
 /* Who has started the wrapper, which decides where the test's name comes from. */
 typedef enum {
     PT_RUNNER_NONE,    /* the first word is the name */

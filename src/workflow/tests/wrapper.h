@@ -8,6 +8,9 @@
 /* Holds the run's pattern for profiles, which a runner may replace in LLVM_PROFILE_FILE. */
 #define PT_PER_TEST_VARIABLE "PROFTALLY_PER_TEST"
 
+/* A side file with the tests that are not to run. They are in order, and each ends with a NUL. */
+#define PT_UNAFFECTED_FILE "unaffected"
+
 typedef struct {
     pt_run_files run; /* zero outside a run that keeps tests apart */
     const char *pattern;
