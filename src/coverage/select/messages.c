@@ -16,25 +16,30 @@ static bool is_copy(const pt_region *a, const pt_region *b) {
 }
 
 /* Ends the copies after `failure` with the macro's arguments. */
-static void set_message_apart(pt_marks *marks, pt_region *failure, const pt_region *end,
-                              unsigned line_flags) {
+static pt_error *set_message_apart(pt_marks *marks, pt_region *failure, const pt_region *end,
+                                   bool is_spared) {
     const pt_source_text *source = &marks->source;
     pt_lexer lexer = {pt_source_at(source, failure->start),
                       .end = pt_source_at(source, failure->end)};
     if (!lexer.at || !lexer.end || lexer.end < lexer.at || !pt_take_sign(&lexer, "(") ||
         !pt_skip_brackets(&lexer))
-        return;
+        return NULL;
     pt_position arguments_end = pt_source_position(source, lexer.at);
     if (!pt_take_operator(&lexer, "<<"))
-        return;
+        return NULL;
     for (pt_region *copy = failure + 1; copy != end && is_copy(copy, failure); copy++)
         copy->end = arguments_end;
-    pt_flag_lines(marks, arguments_end.line + 1, failure->end.line, line_flags);
+    pt_position own_lines = {.line = arguments_end.line + 1, .column = 1};
+    if (!is_spared || own_lines.line > failure->end.line)
+        return NULL;
+    pt_flag_lines(marks, own_lines.line, failure->end.line, PT_LINE_SPARED);
+    return pt_exclude(marks, (pt_exclusion){own_lines, failure->end, PT_SPARES_CODE,
+                                            "an assertion's message", 0});
 }
 
-void pt_find_streamed_messages(pt_marks *marks, unsigned line_flags) {
+pt_error *pt_find_streamed_messages(pt_marks *marks, bool are_spared) {
     if (pt_is_rust(marks) || pt_ends_with(pt_string_of(marks->file->local_path), ".c"))
-        return;
+        return NULL;
     for (size_t i = 0; i < marks->file->function_count; i++) {
         const pt_coverage_function *function = marks->file->functions[i];
         if (function->region_count < 4)
@@ -42,6 +47,7 @@ void pt_find_streamed_messages(pt_marks *marks, unsigned line_flags) {
         pt_region *end = function->regions + function->parts[1].first_region;
         for (pt_region *region = function->regions + 1; region + 1 < end; region++)
             if (is_copy(region, region + 1) && !is_copy(region - 1, region))
-                set_message_apart(marks, region, end, line_flags);
+                PT_TRY(set_message_apart(marks, region, end, are_spared));
     }
+    return NULL;
 }

@@ -48,7 +48,7 @@ pt_error *pt_apply_text_rules(const pt_rules *rules, pt_marks *marks) {
     if (!settings->include_assertions &&
         (!file->table || pt_language_of(file->local_path) != PT_LANGUAGE_OTHER))
         PT_TRY(pt_spare_assertions(marks));
-    pt_find_streamed_messages(marks, settings->include_assertions ? 0 : PT_LINE_SPARED);
+    PT_TRY(pt_find_streamed_messages(marks, !settings->include_assertions));
     /* The tool that wrote a table has judged what is code. */
     return file->table ? NULL : pt_mark_what_is_not_code(marks);
 }

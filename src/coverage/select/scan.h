@@ -38,8 +38,8 @@ pt_error *pt_mark_what_is_not_code(pt_marks *marks);
 /* compile_time.c */
 pt_error *pt_exclude_compile_time_functions(pt_marks *marks);
 
-/* messages.c: gives what is streamed into an assertion its own count, and flags its lines. */
-void pt_find_streamed_messages(pt_marks *marks, unsigned line_flags);
+/* messages.c: gives what is streamed into an assertion its own count, and spares its lines. */
+pt_error *pt_find_streamed_messages(pt_marks *marks, bool are_spared);
 
 /* macros.c */
 pt_error *pt_spare_assertions(pt_marks *marks);

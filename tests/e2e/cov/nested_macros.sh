@@ -43,4 +43,6 @@ for option in -isystem -I; do
   assert_equal "$(counted)" "2,3 3,3 4,3 5,3 6,3 8,3 9,1 10,3 11,1"
   assert_equal "$(counted --include-assertions)" "2,3 3,3 4,3 5,3 6,3 7,0 8,3 9,1 10,3 11,1"
 done
+assert_status 0 proftally report p.profdata --binaries=test --format=exclusions
+assert_contains stdout "test.cpp:7: excluded the failing side in line 7: an assertion's message"
 assert_equal "$(lines assertions.h test | cut -d' ' -f3-)" "3:1 4:1 5:0 6:1 7:12 8:12 9:6 10:6"
