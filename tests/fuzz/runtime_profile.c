@@ -13,10 +13,11 @@
 #include "hosted/module/targets.c"
 #include "hosted/module/values.c"
 #include "hosted/support/text.c"
-#include "os/linux/files.c"
 #include "os/linux/memory.c"
-#include "os/linux/process.c"
 #include "os/linux/system_call.c"
+#include "os/unix/files.c"
+#include "os/unix/memory.c"
+#include "os/unix/process.c"
 // NOLINTEND(bugprone-suspicious-include)
 
 #include <stdlib.h>

@@ -6,9 +6,10 @@
 #include "core/merge.c"
 #include "core/write.c"
 #include "hosted/module/values.c"
-#include "os/linux/files.c"
 #include "os/linux/memory.c"
 #include "os/linux/system_call.c"
+#include "os/unix/files.c"
+#include "os/unix/memory.c"
 // NOLINTEND(bugprone-suspicious-include)
 
 enum { RECORDS = 4, MOST_SITES = RECORDS * PT_VALUE_KIND_COUNT * 9, SLOTS = 32 };

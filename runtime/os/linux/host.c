@@ -57,6 +57,15 @@ void pt_call_locked(pt_host *host, pt_locked_function *function, const void *con
     pt_os_leave(&visit);
 }
 
+/* glibc's second name for it, which neither a sanitizer nor a test's mock stands in for. */
+int __sigaction(int, const struct sigaction *, struct sigaction *) __attribute__((weak));
+
+void pt_prepare_host(pt_host *host) {
+    host->seccomp_mode = PT_CALL(prctl, PR_GET_SECCOMP);
+    host->no_new_privileges = host->seccomp_mode ? PT_CALL(prctl, PR_GET_NO_NEW_PRIVS) : 0;
+    host->set_action = __sigaction ? __sigaction : sigaction;
+}
+
 /*
  * A watched host is seen to install its filter. Otherwise the kernel is asked. In a container there
  * is a filter from the start, and only the step that must come before a second one shows.

@@ -1,14 +1,9 @@
 #include "core/hash.h"
-#include "os/linux/system_call.h"
+#include "os/unix/calls.h"
 
 #include <elf.h>
 #include <string.h>
 #include <sys/prctl.h>
-#include <sys/utsname.h>
-#include <time.h>
-#include <unistd.h>
-
-uint64_t pt_os_process_number(void) { return (uint64_t)PT_CALL(getpid); }
 
 /* Reads the start of a file in /proc as text. */
 static bool read_text(const char *path, char *text, size_t size) {
@@ -71,12 +66,6 @@ void pt_os_identify_child(pt_process_id *id_of_parent) {
     id_of_parent->number = pt_os_process_number();
 }
 
-uint64_t pt_os_processor_time(void) {
-    struct timespec time = {0};
-    PT_CALL(clock_gettime, CLOCK_PROCESS_CPUTIME_ID, &time);
-    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
-}
-
 uint64_t pt_start_time_in(const char *stat_path) {
     enum { FIELDS_AFTER_NAME = 20 };
     char text[512];
@@ -111,59 +100,6 @@ bool pt_os_has_moved_on(const pt_process_id *other) {
         if (pairs[i][0] == AT_RANDOM)
             return layout_of(pairs[i][1]) != other->layout;
     return length == 0;
-}
-
-pt_process_fate pt_os_fate_of(const pt_process_id *other, const pt_process_id *self) {
-    if (other->number == self->number && other->program == self->program)
-        return PT_PROCESS_RUNS;
-    if (!self->scope || other->scope != self->scope || !other->number || other->number > INT32_MAX)
-        return PT_PROCESS_OUT_OF_SIGHT;
-    bool ended = other->number == self->number || PT_CALL(kill, other->number, 0) == -ESRCH;
-    return ended ? PT_PROCESS_ENDED : PT_PROCESS_RUNS;
-}
-
-pt_status pt_os_host_name(char *name, size_t size) {
-    struct utsname system = {0};
-    PT_CHECK(pt_status_of(PT_CALL(uname, &system)));
-    if (strlen(system.nodename) >= size)
-        return ENAMETOOLONG;
-    memcpy(name, system.nodename, strlen(system.nodename) + 1);
-    return PT_OK;
-}
-
-static const char *find_variable(const char *name) {
-    size_t size = strlen(name);
-    for (char **entry = environ; entry && *entry; entry++)
-        if (strncmp(*entry, name, size) == 0 && (*entry)[size] == '=')
-            return *entry + size + 1;
-    return NULL;
-}
-
-const char *pt_os_variable(const char *name) {
-    const char *value = find_variable(name);
-    return value && value[0] ? value : NULL;
-}
-
-/* The new list is never freed, as the host may keep pointers into it. */
-void pt_os_add_variable(const char *name, const char *value) {
-    if (find_variable(name) || (&__libc_single_threaded && !__libc_single_threaded))
-        return;
-    size_t count = 0;
-    while (environ && environ[count])
-        count++;
-    size_t name_size = strlen(name);
-    pt_range memory;
-    if (pt_os_allocate_pages(&memory, (count + 2) * sizeof(char *) + name_size + strlen(value) + 2))
-        return;
-    char **list = (char **)memory.begin;
-    char *entry = (char *)(list + count + 2);
-    for (size_t i = 0; i < count; i++)
-        list[i] = environ[i];
-    memcpy(entry, name, name_size + 1);
-    entry[name_size] = '=';
-    memcpy(entry + name_size + 1, value, strlen(value) + 1);
-    list[count] = entry;
-    environ = list;
 }
 
 bool pt_os_is_privileged(void) { return pt_auxiliary_value(AT_SECURE) != 0; }

@@ -5,19 +5,26 @@
 #endif
 
 PT_FAVOUR_SIZE
-#include "os/linux/alignment.c"
-#include "os/linux/attach.c"
-#include "os/linux/binary.c"
-#include "os/linux/bytes.c"
-#include "os/linux/faults.c"
+#include "os/elf/alignment.c"
+#include "os/elf/binary.c"
+#include "os/elf/modules.c"
+#include "os/elf/sections.c"
+#include "os/elf/start.c"
+#include "os/linux/binary_file.c"
+#include "os/linux/bus_cover.c"
+#include "os/linux/bus_signal.c"
 #include "os/linux/file_locks.c"
-#include "os/linux/files.c"
 #include "os/linux/host.c"
 #include "os/linux/mappings.c"
 #include "os/linux/memory.c"
-#include "os/linux/modules.c"
 #include "os/linux/process.c"
-#include "os/linux/start.c"
+#include "os/unix/attach.c"
+#include "os/unix/bytes.c"
+#include "os/unix/faults.c"
+#include "os/unix/file_locks.c"
+#include "os/unix/files.c"
+#include "os/unix/memory.c"
+#include "os/unix/process.c"
 
 /* The tests put a file here whose calls fail on request. */
 #ifndef PT_SYSTEM_CALLS
@@ -39,7 +46,7 @@ PT_FAVOUR_SIZE
 #include "os/linux/x86_64/ticks.c"
 #include "os/linux/x86_64/watch.c"
 #else
-#include "os/linux/generic/watch.c"
+#include "os/unix/unwatched.c"
 #endif
 PT_FAVOUR_SPEED
 // NOLINTEND(bugprone-suspicious-include)

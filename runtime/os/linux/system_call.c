@@ -1,4 +1,4 @@
-#include "os/linux/system_call.h"
+#include "os/unix/calls.h"
 
 #include <signal.h>
 #include <sys/auxv.h>
@@ -26,6 +26,8 @@ long pt_system_call(long number, long a, long b, long c, long d, long e, long f)
 
 bool pt_os_has_one_thread(void) { return &__libc_single_threaded && __libc_single_threaded; }
 
+bool pt_has_started_threads(void) { return &__libc_single_threaded && !__libc_single_threaded; }
+
 uintptr_t pt_auxiliary_value(unsigned long type) {
     int error_number = errno;
     uintptr_t value = getauxval(type);
@@ -39,4 +41,12 @@ void pt_discard_signal_of(pt_status status) {
     uint64_t raised = PT_SIGNAL_BIT(status == EFBIG ? SIGXFSZ : SIGPIPE);
     struct timespec no_wait = {0};
     PT_CALL(rt_sigtimedwait, &raised, NULL, &no_wait, PT_SIGNAL_SET_SIZE);
+}
+
+size_t pt_os_page_size(void) {
+#ifdef __x86_64__
+    return 4096;
+#else
+    return pt_auxiliary_value(AT_PAGESZ);
+#endif
 }

@@ -5,8 +5,10 @@
 #ifndef PT_OS_LINUX_SYSTEM_CALL_H
 #define PT_OS_LINUX_SYSTEM_CALL_H
 
-#include "os/os.h"
+#include "os/unix/results.h"
 
+#include <fcntl.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 
 _Static_assert(sizeof(long) == 8, "the calls are written for the kernel's 64-bit interface");
@@ -29,8 +31,35 @@ PT_INTERNAL long pt_system_call(long number, long a, long b, long c, long d, lon
         SYS_rt_sigprocmask, SYS_rt_sigqueueinfo, SYS_rt_sigreturn, SYS_rt_sigtimedwait,            \
         SYS_rt_tgsigqueueinfo, SYS_sched_yield, SYS_tgkill, SYS_uname, SYS_unlinkat, SYS_write
 
-static inline pt_status pt_status_of(long result) {
-    return result < 0 && result > -4096 ? (pt_status)-result : PT_OK;
+/* The calls of os/unix whose name or arguments are not those of POSIX's function. */
+#define pt_call_fstat(file, status) PT_CALL(fstat, file, status)
+#define pt_call_stat(path, status) PT_CALL(newfstatat, AT_FDCWD, path, status, 0)
+#define pt_call_pread(file, bytes, size, offset) PT_CALL(pread64, file, bytes, size, offset)
+#define pt_call_pwrite(file, bytes, size, offset) PT_CALL(pwrite64, file, bytes, size, offset)
+#define pt_call_ftruncate(file, size) PT_CALL(ftruncate, file, size)
+#define pt_call_mmap(...) PT_CALL(mmap, __VA_ARGS__)
+#define pt_call_getcwd(path, size) PT_CALL(getcwd, path, size)
+#ifdef SYS_renameat
+#define pt_call_rename(from, to) PT_CALL(renameat, AT_FDCWD, from, AT_FDCWD, to)
+#else
+#define pt_call_rename(from, to) PT_CALL(renameat2, AT_FDCWD, from, AT_FDCWD, to, 0)
+#endif
+
+/* Flags for mmap. Older headers lack the second, and a kernel that does so too ignores it. */
+#define PT_MAP_ZEROS (MAP_ANONYMOUS | MAP_NORESERVE)
+#define PT_MAP_IF_FREE 0x100000
+
+/* Opens a folder so that the descriptor can be neither read nor written. */
+#define PT_OPEN_USELESS O_PATH
+
+static inline uintptr_t pt_thread_pointer(void) {
+#ifdef __x86_64__ /* older compilers lack the built-in here */
+    uintptr_t pointer;
+    __asm__("mov %%fs:0, %0" : "=r"(pointer));
+    return pointer;
+#else
+    return (uintptr_t)__builtin_thread_pointer();
+#endif
 }
 
 /* From glibc 2.32 on. */
@@ -51,10 +80,6 @@ static inline uint64_t pt_leading_number(const char *text) {
 PT_INTERNAL uint64_t pt_start_time_in(const char *stat_path);
 
 /* Sets of signals, as the kernel has them. */
-#define PT_SIGNAL_BIT(number) (UINT64_C(1) << ((number) - 1))
 enum { PT_SIGNAL_SET_SIZE = 8 };
-
-/* Takes back the signal that a write with this result raised. It must be blocked. */
-PT_INTERNAL void pt_discard_signal_of(pt_status status);
 
 #endif

@@ -18,8 +18,8 @@ done
 
 # The runtime's lock is made of atomics, which ThreadSanitizer follows when it has compiled them.
 sources=("$ROOT"/runtime/core/{linked,merge,module,write}.c)
-for source in "$ROOT"/runtime/{hosted/*,os/linux,os/linux/x86_64}/*.c; do
-  [[ $source =~ /(stated_version|default_[a-z]+|bytes)\.c$ ]] || sources+=("$source")
+for source in "$ROOT"/runtime/{hosted/*,os/{elf,unix,linux,linux/x86_64}}/*.c; do
+  [[ $source =~ /(stated_version|default_[a-z]+|bytes|system|unwatched)\.c$ ]] || sources+=("$source")
 done
 for sanitizers in address,undefined thread; do
   clang-22 -I"$ROOT/include" "${PGO[@]}" "${COMPILE[@]}" -c "$SUPPORT/script.c"

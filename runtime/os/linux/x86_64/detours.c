@@ -4,7 +4,7 @@
  */
 #include "os/linux/x86_64/hooks.h"
 
-#include "os/linux/binary.h"
+#include "os/elf/binary.h"
 #include "os/linux/x86_64/decode.h"
 
 #include <string.h>

@@ -6,7 +6,7 @@
  */
 #include "os/linux/x86_64/hooks.h"
 
-#include "os/linux/binary.h"
+#include "os/elf/binary.h"
 #include "os/linux/system_call.h"
 
 #include <string.h>

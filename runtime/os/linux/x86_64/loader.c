@@ -5,7 +5,7 @@
  */
 #include "os/linux/x86_64/hooks.h"
 
-#include "os/linux/binary.h"
+#include "os/elf/binary.h"
 
 #include <dlfcn.h>
 

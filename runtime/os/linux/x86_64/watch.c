@@ -1,7 +1,7 @@
 /* Puts the hooks in place, and starts the watch if counters can be private. */
 #include "os/linux/x86_64/hooks.h"
 
-#include "os/linux/binary.h"
+#include "os/elf/binary.h"
 #include "os/linux/system_call.h"
 
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-#include "os/linux/system_call.h"
+#include "os/unix/calls.h"
 
 #include <fcntl.h>
 #include <string.h>
@@ -16,14 +16,14 @@ static void describe(const struct stat *status, pt_file_info *info) {
 
 pt_status pt_os_describe_file(pt_os_file file, pt_file_info *info) {
     struct stat status = {0};
-    long result = PT_CALL(fstat, file, &status);
+    long result = pt_call_fstat(file, &status);
     describe(&status, info);
     return pt_status_of(result);
 }
 
 pt_status pt_os_describe_path(const char *path, pt_file_info *info) {
     struct stat status = {0};
-    long result = PT_CALL(newfstatat, AT_FDCWD, path, &status, 0);
+    long result = pt_call_stat(path, &status);
     describe(&status, info);
     return pt_status_of(result);
 }
@@ -36,7 +36,7 @@ static long open_above_standard_streams(const char *path, int flags) {
     long fillers[STDERR_FILENO + 2];
     size_t count = 0;
     for (bool is_low = !pt_os_has_one_thread(); is_low && count <= STDERR_FILENO + 1;) {
-        fillers[count] = PT_CALL(openat, AT_FDCWD, "/", O_PATH | O_CLOEXEC);
+        fillers[count] = PT_CALL(openat, AT_FDCWD, "/", PT_OPEN_USELESS | O_CLOEXEC);
         is_low = fillers[count] >= 0 && fillers[count] <= STDERR_FILENO;
         if (is_low)
             count++;
@@ -79,14 +79,18 @@ void pt_os_copy_permissions(pt_os_file file, const pt_file_info *model) {
     PT_CALL(fchmod, file, model->permissions);
 }
 
+typedef enum { READING, WRITING, APPENDING } direction;
+
 /* Repeats a read or write until all the bytes have gone through. */
-static pt_status transfer(long call, pt_os_file file, const void *bytes, size_t size,
+static pt_status transfer(direction way, pt_os_file file, const void *bytes, size_t size,
                           size_t offset) {
     for (size_t done = 0; done < size;) {
-        long step = pt_system_call(call, file, (long)bytes + (long)done, (long)(size - done),
-                                   (long)(offset + done), 0, 0);
+        uint8_t *rest = (uint8_t *)bytes + done;
+        long step = way == READING   ? pt_call_pread(file, rest, size - done, offset + done)
+                    : way == WRITING ? pt_call_pwrite(file, rest, size - done, offset + done)
+                                     : PT_CALL(write, file, rest, size - done);
         if (step == 0)
-            return call == SYS_pread64 ? ENODATA : ENOSPC;
+            return way == READING ? ENODATA : ENOSPC;
         if (step < 0 && step != -EINTR) {
             pt_discard_signal_of(pt_status_of(step));
             return pt_status_of(step);
@@ -97,15 +101,15 @@ static pt_status transfer(long call, pt_os_file file, const void *bytes, size_t 
 }
 
 pt_status pt_os_read(pt_os_file file, void *bytes, size_t size, size_t offset) {
-    return transfer(SYS_pread64, file, bytes, size, offset);
+    return transfer(READING, file, bytes, size, offset);
 }
 
 pt_status pt_os_write(pt_os_file file, const void *bytes, size_t size, size_t offset) {
-    return transfer(SYS_pwrite64, file, bytes, size, offset);
+    return transfer(WRITING, file, bytes, size, offset);
 }
 
 pt_status pt_os_append(pt_os_file stream, const void *bytes, size_t size) {
-    return transfer(SYS_write, stream, bytes, size, 0);
+    return transfer(APPENDING, stream, bytes, size, 0);
 }
 
 bool pt_os_only_appends(pt_os_file file) { return PT_CALL(fcntl, file, F_GETFL) & O_APPEND; }
@@ -113,17 +117,13 @@ bool pt_os_only_appends(pt_os_file file) { return PT_CALL(fcntl, file, F_GETFL) 
 void pt_os_print_error(const char *line, size_t size) { pt_os_append(STDERR_FILENO, line, size); }
 
 pt_status pt_os_resize(pt_os_file file, size_t size) {
-    pt_status status = pt_status_of(PT_CALL(ftruncate, file, size));
+    pt_status status = pt_status_of(pt_call_ftruncate(file, size));
     pt_discard_signal_of(status);
     return status;
 }
 
 pt_status pt_os_rename(const char *from, const char *to) {
-#ifdef SYS_renameat
-    return pt_status_of(PT_CALL(renameat, AT_FDCWD, from, AT_FDCWD, to));
-#else
-    return pt_status_of(PT_CALL(renameat2, AT_FDCWD, from, AT_FDCWD, to, 0));
-#endif
+    return pt_status_of(pt_call_rename(from, to));
 }
 
 pt_status pt_os_remove(const char *path) {
@@ -135,7 +135,7 @@ pt_status pt_os_make_folder(const char *path, unsigned permissions) {
     pt_file_info info;
     unsigned for_owner = permissions & 0700;
     if (!pt_os_describe_path(path, &info) && ~info.permissions & for_owner)
-        PT_CALL(fchmodat, AT_FDCWD, path, info.permissions | for_owner);
+        PT_CALL(fchmodat, AT_FDCWD, path, info.permissions | for_owner, 0);
     return PT_OK;
 }
 
@@ -149,7 +149,7 @@ pt_status pt_os_read_link(const char *path, char *target, size_t size) {
 }
 
 pt_status pt_os_current_folder(char *path, size_t size) {
-    PT_CHECK(pt_status_of(PT_CALL(getcwd, path, size)));
+    PT_CHECK(pt_status_of(pt_call_getcwd(path, size)));
     return path[0] == '/' ? PT_OK : ENOENT; /* it can lie outside the root */
 }
 
@@ -160,4 +160,17 @@ bool pt_os_is_stream(const char *path) {
             return true;
     pt_file_info info;
     return !pt_os_describe_path(path, &info) && !info.is_regular;
+}
+
+pt_status pt_make_absolute(const char *name, char path[PT_PATH_SIZE]) {
+    size_t at = 0;
+    if (name[0] != '/') {
+        PT_CHECK(pt_os_current_folder(path, PT_PATH_SIZE));
+        at = strlen(path);
+        path[at++] = '/';
+    }
+    if (at + strlen(name) >= PT_PATH_SIZE)
+        return ENAMETOOLONG;
+    memcpy(path + at, name, strlen(name) + 1);
+    return PT_OK;
 }

@@ -1,5 +1,6 @@
 /* The start and end of a module. */
-#include "os/linux/host_state.h"
+#include "os/elf/binary.h"
+#include "os/unix/host_state.h"
 
 int __cxa_atexit(void (*function)(void *), void *argument, void *library);
 extern char __dso_handle __attribute__((visibility("hidden")));

@@ -1,6 +1,6 @@
 /* ELF binaries in memory. */
-#ifndef PT_OS_LINUX_BINARY_H
-#define PT_OS_LINUX_BINARY_H
+#ifndef PT_OS_ELF_BINARY_H
+#define PT_OS_ELF_BINARY_H
 
 #include "os/os.h"
 
@@ -35,5 +35,16 @@ PT_INTERNAL pt_status pt_protect_segment(const pt_binary *binary, const pt_progr
 
 PT_INTERNAL pt_range pt_find_binary_note(const pt_binary *binary, const char owner[4],
                                          uint32_t type);
+
+/* Opens the file that it was loaded from. Each system defines this. */
+PT_INTERNAL pt_status pt_open_binary(const pt_binary *binary, pt_os_file *file);
+
+/* The sanitizers that have this stand in for libc's functions, and must see the calls as made. */
+extern const char __sanitizer_get_allocated_size[] __attribute__((weak));
+static inline bool pt_has_sanitizer(void) { return __sanitizer_get_allocated_size; }
+
+/* In modules.c. */
+PT_INTERNAL bool pt_has_runtime(const pt_binary *binary);
+PT_INTERNAL pt_range pt_runtime_code_in(const pt_binary *binary);
 
 #endif

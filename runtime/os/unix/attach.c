@@ -1,9 +1,7 @@
 /* Has the system report faults and forks. */
-#include "os/linux/host_state.h"
-#include "os/linux/system_call.h"
+#include "os/unix/host_state.h"
 
 #include <pthread.h>
-#include <sys/prctl.h>
 
 /*
  * The lock is not held across the fork: the handlers that run after this one may wait for a thread
@@ -34,8 +32,7 @@ pt_host *pt_os_attach(const pt_host_events *events, pt_process *process, bool is
     host->process = process;
     host->is_program = is_program;
     host->process_number = pt_os_process_number();
-    host->seccomp_mode = PT_CALL(prctl, PR_GET_SECCOMP);
-    host->no_new_privileges = host->seccomp_mode ? PT_CALL(prctl, PR_GET_NO_NEW_PRIVS) : 0;
+    pt_prepare_host(host);
     int error_number = errno;
     pt_catch_faults(host);
     /* Another thread could unload a library while its handler runs in the parent. */

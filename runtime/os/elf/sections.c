@@ -1,102 +1,7 @@
-#include "os/linux/binary.h"
-
-#include "os/linux/system_call.h"
+/* What only a binary's file can tell. */
+#include "os/elf/binary.h"
 
 #include <string.h>
-#include <sys/mman.h>
-
-pt_binary pt_binary_of(const struct dl_phdr_info *info) {
-    pt_binary binary = {.path = info->dlpi_name,
-                        .bias = info->dlpi_addr,
-                        .base = UINTPTR_MAX,
-                        .headers = info->dlpi_phdr,
-                        .header_count = info->dlpi_phnum};
-    uintptr_t end = 0;
-    PT_FOR_EACH_HEADER(header, &binary) {
-        uintptr_t start = binary.bias + header->p_vaddr;
-        if (header->p_type == PT_LOAD) {
-            binary.base = start < binary.base ? start : binary.base;
-            end = start + header->p_memsz > end ? start + header->p_memsz : end;
-        }
-    }
-    binary.span = end > binary.base ? end - binary.base : 0;
-    binary.is_program = (uintptr_t)binary.headers == pt_auxiliary_value(AT_PHDR) || !binary.path[0];
-    return binary;
-}
-
-pt_range pt_find_header(const pt_binary *binary, uint32_t type) {
-    PT_FOR_EACH_HEADER(header, binary) {
-        if (header->p_type == type)
-            return pt_memory_of(binary, header);
-    }
-    return (pt_range){0};
-}
-
-pt_status pt_protect_segment(const pt_binary *binary, const pt_program_header *header, int more) {
-    pt_range memory = pt_memory_of(binary, header);
-    size_t skew = (uintptr_t)memory.begin % pt_os_page_size();
-    int rights = (header->p_flags & PF_R ? PROT_READ : 0) |
-                 (header->p_flags & PF_W ? PROT_WRITE : 0) |
-                 (header->p_flags & PF_X ? PROT_EXEC : 0);
-    return pt_status_of(PT_CALL(mprotect, memory.begin - skew, memory.size + skew, rights | more));
-}
-
-/* Steps of 4 suit notes that are aligned to 8 as well, and mold puts both kinds in one segment. */
-pt_range pt_find_binary_note(const pt_binary *binary, const char owner[4], uint32_t type) {
-    pt_range note = {0};
-    PT_FOR_EACH_HEADER(header, binary) {
-        if (header->p_type == PT_NOTE && !note.size)
-            note = pt_find_note(pt_memory_of(binary, header), 4, owner, type);
-    }
-    return note;
-}
-
-static int describe_if_own(struct dl_phdr_info *info, size_t info_size, void *binary) {
-    (void)info_size;
-    *(pt_binary *)binary = pt_binary_of(info);
-    return pt_binary_has(binary, (uintptr_t)describe_if_own);
-}
-
-bool pt_os_find_own_binary(pt_binary *binary) {
-    if (!dl_iterate_phdr(describe_if_own, binary))
-        return false;
-    binary->build_id = pt_find_binary_note(binary, "GNU", NT_GNU_BUILD_ID);
-    return true;
-}
-
-/* After `ld.so PROGRAM`, the kernel takes the loader for the program. */
-static bool is_kernels_program(const pt_binary *binary) {
-    return binary->is_program &&
-           (pt_auxiliary_value(AT_BASE) || !pt_find_header(binary, PT_INTERP).size);
-}
-
-pt_status pt_os_locate_binary(const pt_binary *binary, char path[PT_PATH_SIZE]) {
-    if (is_kernels_program(binary) && !pt_os_read_link("/proc/self/exe", path, PT_PATH_SIZE))
-        return PT_OK;
-    const char *name =
-        binary->is_program ? (const char *)pt_auxiliary_value(AT_EXECFN) : binary->path;
-    if (!name)
-        return ENOENT;
-    size_t at = 0;
-    if (name[0] != '/') {
-        PT_CHECK(pt_os_current_folder(path, PT_PATH_SIZE));
-        at = strlen(path);
-        path[at++] = '/';
-    }
-    if (at + strlen(name) >= PT_PATH_SIZE)
-        return ENAMETOOLONG;
-    memcpy(path + at, name, strlen(name) + 1);
-    return PT_OK;
-}
-
-static pt_status open_binary(const pt_binary *binary, pt_os_file *file) {
-    if (!binary->is_program)
-        return pt_os_open(binary->path, PT_OPEN_READ, file);
-    pt_status status =
-        is_kernels_program(binary) ? pt_os_open("/proc/self/exe", PT_OPEN_READ, file) : ENOENT;
-    const char *typed_name = (const char *)pt_auxiliary_value(AT_EXECFN);
-    return status && typed_name ? pt_os_open(typed_name, PT_OPEN_READ, file) : status;
-}
 
 static pt_status read_part(pt_os_file file, pt_range *part, size_t offset, size_t size) {
     PT_CHECK(pt_os_allocate(part, size));
@@ -109,7 +14,7 @@ static pt_status read_part(pt_os_file file, pt_range *part, size_t offset, size_
 /* From the file where possible: a debugger's breakpoints change the copy in memory. */
 void pt_os_put_contents(const pt_binary *binary, pt_sink *sink) {
     pt_os_file file;
-    bool opened = open_binary(binary, &file) == PT_OK;
+    bool opened = pt_open_binary(binary, &file) == PT_OK;
     PT_FOR_EACH_HEADER(header, binary) {
         pt_range bytes;
         if (header->p_type != PT_LOAD)
@@ -151,7 +56,7 @@ static pt_status read_table(section_table *table) {
 
 static pt_status open_table(const pt_binary *binary, section_table *table) {
     *table = (section_table){0};
-    PT_CHECK(open_binary(binary, &table->file));
+    PT_CHECK(pt_open_binary(binary, &table->file));
     pt_status status = read_table(table);
     if (status)
         close_table(table);

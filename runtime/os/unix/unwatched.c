@@ -1,7 +1,7 @@
-/* On processors other than x86-64 the host is not watched, and counters stay atomic. */
-#include "os/linux/host_state.h"
+/* Where the host cannot be watched, counters stay atomic. */
+#include "os/unix/host_state.h"
 
-#define REASON "private counters need an x86-64 processor"
+#define REASON "private counters need Linux on an x86-64 processor"
 
 // NOLINTBEGIN(misc-unused-parameters)
 #pragma GCC diagnostic ignored "-Wunused-parameter"

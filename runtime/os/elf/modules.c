@@ -1,7 +1,7 @@
 /* How the copies of the runtime in a process find each other. */
-#include "os/linux/binary.h"
-#include "os/linux/host_state.h"
-#include "os/linux/system_call.h"
+#include "os/elf/binary.h"
+#include "os/unix/calls.h"
+#include "os/unix/host_state.h"
 
 /*
  * Each module has a note, which no version script can hide, with distances that are right even

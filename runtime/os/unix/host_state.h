@@ -1,0 +1,86 @@
+/* What the files that deal with the host share. */
+#ifndef PT_OS_UNIX_HOST_STATE_H
+#define PT_OS_UNIX_HOST_STATE_H
+
+#include "os/host.h"
+#include "os/unix/calls.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+
+typedef void pt_signal_handler(int number, siginfo_t *info, void *context);
+typedef int pt_action_setter(int number, const struct sigaction *action, struct sigaction *old);
+
+/* Modules find each other's through a note. A change here needs a new NOTE_TYPE in modules.c. */
+struct pt_host {
+    atomic_uint lock;             /* 0 when free */
+    atomic_uintptr_t lock_holder; /* its thread pointer */
+    const pt_host_events *events;
+    pt_process *process;
+    uint64_t process_number;
+    bool is_program;
+    bool came_with_program;
+
+    long seccomp_mode; /* Linux's. These two are as they were at the start */
+    long no_new_privileges;
+    atomic_bool is_sandboxed;
+    atomic_bool has_sandboxed_child; /* of vfork or a bare fork, which may be this process */
+    atomic_bool knows_filters;       /* every seccomp filter since the start has been read */
+    atomic_bool may_report;          /* and none of them forbids that */
+
+    /* In a host without the runtime, the first library's handler serves those that follow it. */
+    pt_signal_handler *bus_handler; /* ours */
+    struct sigaction bus_action;    /* what the host wants for SIGBUS */
+    bool is_follower;
+    pt_host *_Atomic next_follower;
+    pt_action_setter *set_action; /* libc's sigaction, past any hook */
+    unsigned uncover_count;
+    atomic_bool has_opened_mask;
+
+    struct pt_watch *watch; /* NULL unless there are hooks */
+};
+
+/* That of this copy of the runtime, for signal and fork handlers, which get no argument. */
+PT_INTERNAL_VARIABLE pt_host pt_own_host;
+
+/* Sets `set_action`, and notes what the host allows. Each back end defines it, and the next four.
+ */
+PT_INTERNAL void pt_prepare_host(pt_host *host);
+
+typedef enum { PT_BUS_WAS_SENT, PT_BUS_LACKS_DATA, PT_BUS_OTHER_FAULT } pt_bus_cause;
+PT_INTERNAL pt_bus_cause pt_cause_of(const siginfo_t *info);
+
+/* Whether the host takes SIGBUS for blocked where it was interrupted, although it is not. */
+PT_INTERNAL bool pt_seems_blocked(void *context);
+
+/* Each has the signal come again: once the host unblocks it, or once the handler has returned. */
+PT_INTERNAL void pt_keep_pending(siginfo_t *info, void *context);
+PT_INTERNAL void pt_send_to_this_thread(siginfo_t *info);
+
+/* In faults.c. */
+PT_INTERNAL void pt_catch_faults(pt_host *host);
+PT_INTERNAL void pt_stop_catching_faults(pt_host *host);
+
+PT_INTERNAL void pt_install_bus_handler(const pt_host *host);
+PT_INTERNAL bool pt_is_bus_handler(const pt_host *host, pt_signal_handler *handler);
+
+/* In modules.c. Calls `visit` with the pt_host of each module that has this runtime. */
+PT_INTERNAL void pt_for_each_host(void (*visit)(pt_host *other, void *context), void *context);
+
+/*
+ * Calls a function with the lock held, on a stack of the runtime's own: the host may have come from
+ * a fiber that has just enough for what it asked of libc.
+ */
+typedef void pt_locked_function(pt_host *host, const void *context);
+PT_INTERNAL void pt_call_locked(pt_host *host, pt_locked_function *function, const void *context);
+
+/* In the folder for this processor, as are the three below. */
+void pt_call_on_stack(pt_host *host, const void *context, pt_locked_function *function,
+                      uint8_t *top);
+
+/* The watch's part in the fork handlers. All but the one for the parent have the lock held. */
+PT_INTERNAL void pt_watch_before_fork(pt_host *host);
+PT_INTERNAL void pt_watch_in_parent(void);
+PT_INTERNAL void pt_watch_in_child(pt_host *host);
+
+#endif
