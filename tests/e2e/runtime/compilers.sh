@@ -11,7 +11,7 @@ for version in $CLANG_VERSIONS; do
   build_script front "${COVERAGE[@]}" "${COMPILE[@]}" -Werror
   PROFTALLY_COUNTERS=private run_killed front.profraw ./front threads 2 300000 kill
   assert_calls tick 600000 front.profraw
-  (($(segments front.profraw) == 4)) || fail "clang $version's counters did not become private"
+  assert_sets front.profraw 4
 
   build_script ir "${PGO[@]}"
   run "ir$version/%m.profraw" ./ir call 100 copy 300

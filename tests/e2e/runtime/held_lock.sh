@@ -13,7 +13,7 @@ int main(int argc, char **argv) {
   return lockf(open(argv[1], O_RDWR), F_LOCK, 0) || write(1, "\n", 1) != 1 || read(0, &byte, 1) != 1;
 }
 S
-clang-22 holder.c -o holder
+on_host clang-22 holder.c -o holder
 hold "" ./holder pool/*
 assert_status 0 env LLVM_PROFILE_FILE=pool/%m.profraw ./script tick 2
 assert_one_message "cannot lock"

@@ -2,7 +2,7 @@
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"
 
-clang-22 -O1 "$SUPPORT/storm.c" -o storm
+on_host clang-22 -O1 "$SUPPORT/storm.c" -o storm
 build worker "${PGO[@]}" "${COMPILE[@]}" -DWORKER "$SUPPORT/storm.c"
 mkdir rounds
 export LLVM_PROFILE_FILE=pool/%m.profraw

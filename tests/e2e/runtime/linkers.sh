@@ -9,7 +9,7 @@ check() {
   run_killed p.profraw "$1" tick 5 threads 2 10 kill
   assert_calls tick 25 p.profraw
   assert_value usual:18
-  assert_equal "$(segments p.profraw)" 4 "sets of counters"
+  assert_sets p.profraw 4
 }
 
 clang-22 -I"$ROOT/include" "${PGO[@]}" "${COMPILE[@]}" -ffunction-sections -fdata-sections \

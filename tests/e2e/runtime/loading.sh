@@ -2,6 +2,7 @@
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"
 
+only_with private
 use_checked_runtime
 export PROFTALLY_COUNTERS=
 library() { clang-22 -O1 -w -shared -fPIC -mfsgsbase -xc - -o "$@"; }

@@ -22,4 +22,4 @@ for threads in 8 2000; do
   assert_equal "$(entry_count tick $threads.profraw)" $((1000 * threads))
   (($(stat -c%s $threads.profraw) < 200000000)) || fail "$threads threads take $(du -h $threads.profraw)"
 done
-assert_equal "$(segments 8.profraw)" 10 "sets of counters"
+assert_sets 8.profraw 10

@@ -2,7 +2,8 @@
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"
 
-need python3 objdump rustc
+only_with private
+need python3 objdump
 
 # assert_all_rewritten PROGRAM ARGUMENT...
 assert_all_rewritten() {
@@ -42,6 +43,8 @@ for version in $CLANG_VERSIONS; do
   assert_all_rewritten ./script
 done
 
+only_with rust
+need rustc
 cat >main.rs <<'S'
 fn main() {
     let shared = std::sync::Arc::new(std::env::args().collect::<Vec<_>>());

@@ -2,6 +2,7 @@
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"
 
+only_with rust
 need rustc
 read -ra flags <<<"$(proftally flags --rust)"
 cat >helper.rs <<'S'

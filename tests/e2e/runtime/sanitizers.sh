@@ -3,6 +3,8 @@
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"
 
+only_with sanitizers
+
 exercise() {
   rm -rf out
   run out/%m.profraw ./script tick 1 threads 3 1000 copy 9 fork churn 3 write reset

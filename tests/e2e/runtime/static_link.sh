@@ -2,7 +2,7 @@
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"
 
-need rustc
+only_with private
 use_checked_runtime
 cat >app.c <<'S'
 #include <linux/seccomp.h>
@@ -50,6 +50,8 @@ S
 assert_mode "counters are private" ./app
 assert_calls tick 100000000 p.profraw
 
+only_with rust
+need rustc
 cat >main.rs <<'S'
 #[no_mangle] #[inline(never)] fn tick() { std::hint::black_box(()); }
 fn race() { for _ in 0..5_000_000 { tick() } }

@@ -12,6 +12,11 @@ COVERAGE=(-fprofile-instr-generate -fcoverage-mapping)
 PGO=(-O1 -fprofile-generate)
 export SUPPORT COMPILE LINK COVERAGE PGO
 
+need_root() { [[ $EUID == 0 ]] || missing "root"; }
+
+# shellcheck source=tests/e2e/runtime/support/target.sh
+source "$SUPPORT/target.sh"
+
 # build OUTPUT ARGUMENT...: links with the runtime, using $CC or clang 22.
 build() {
   "${CC:-clang-22}" -I"$ROOT/include" -o "$@" "${LINK[@]}"
@@ -98,18 +103,25 @@ release() {
 
 # use_checked_runtime: later builds link the archive that support/faults.c describes.
 use_checked_runtime() {
-  LINK=("${LINK[@]/lib\/proftally\/libproftally_rt.a/runtime/libproftally_rt_checked.a}")
+  if [[ ${RUNTIME_TARGET:-} ]]; then
+    use_target_runtime -DPT_CHECK_INVARIANTS -I"$TESTS" '-DPT_SYSTEM_CALLS=<e2e/runtime/support/faults.c>'
+  else
+    LINK=("${LINK[@]/lib\/proftally\/libproftally_rt.a/runtime/libproftally_rt_checked.a}")
+  fi
 }
-
-need_root() { [[ $EUID == 0 ]] || missing "root"; }
 
 # segments FILE: how many profiles it holds.
 segments() { grep -aoF $'\x81rforpl\xff' "$1" | wc -l; }
+
+# assert_sets FILE COUNT: of counters, where those can be private. Elsewhere there is one.
+assert_sets() {
+  assert_equal "$(segments "$1")" "$(has private && echo "$2" || echo 1)" "sets of counters in $1"
+}
 
 # assert_mode TEXT COMMAND...: the command succeeds, and its last word on the counters has TEXT.
 assert_mode() {
   rm -f p.profraw # on overlayfs, one that a child has shared may be taken to be in use
   assert_status 0 env LLVM_PROFILE_VERBOSE=1 LLVM_PROFILE_FILE=p.profraw "${@:2}"
   grep '^proftally: counters' stderr | tail -n 1 >mode
-  assert_contains mode "$1"
+  if has private; then assert_contains mode "$1"; else assert_contains mode "counters are atomic"; fi
 }

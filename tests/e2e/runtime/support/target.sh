@@ -1,0 +1,80 @@
+# shellcheck shell=bash
+# With RUNTIME_TARGET=NAME the runtime's tests build and run their programs for another target.
+# platforms/support/targets/NAME.sh describes it:
+#
+#   TARGET_OPTIONS   clang's options for the runtime and for the tests' programs
+#   PROGRAM_OPTIONS  more for the programs alone, after all others
+#   EMULATOR         the qemu-user that runs them, if the machine cannot
+#   LACKS            for each test or feature that does not apply there, the reason
+TARGET_OPTIONS=() PROGRAM_OPTIONS=() EMULATOR=
+declare -A LACKS=()
+HOST_PATH=$PATH
+
+# has FEATURE...
+has() {
+  local feature
+  for feature; do [[ -z ${LACKS[$feature]:-} ]] || return 1; done
+}
+
+# only_with FEATURE...: ends the test here on a target that lacks one.
+only_with() {
+  local feature
+  for feature; do
+    if ! has "$feature"; then echo "does not apply from here on: ${LACKS[$feature]}" && exit 0; fi
+  done
+}
+
+# on_host COMMAND...: with the compilers for this machine.
+on_host() { PATH=$HOST_PATH "$@"; }
+
+aim_compilers_at_target() {
+  local version driver real
+  mkdir "$SCRATCH/target"
+  for version in $CLANG_VERSIONS; do
+    for driver in clang clang++; do
+      real=$(command -v "$driver-$version") || real=$TOOLCHAINS/$version/bin/$driver
+      [[ -x $real ]] || continue
+      cat >"$SCRATCH/target/$driver-$version" <<S
+#!/bin/bash
+more=(${PROGRAM_OPTIONS[*]@Q})
+[[ " \$* " != *" -shared "* ]] || more=("\${more[@]/#-static/-shared}")
+exec ${real@Q} -Qunused-arguments ${TARGET_OPTIONS[*]@Q} "\$@" "\${more[@]}"
+S
+    done
+  done
+  chmod +x "$SCRATCH"/target/*
+  PATH=$SCRATCH/target:$PATH
+}
+
+# use_target_runtime OPTION...: later builds link a runtime that was compiled with these too.
+use_target_runtime() {
+  local sources=$ROOT/runtime words archive member
+  words=(clang-22 "${TARGET_OPTIONS[@]}" "@$sources/options.rsp" -fPIC -I"$ROOT"/{runtime,src,include} "$@")
+  archive=$BUILD/runtime/targets/$(find "$sources" "$SUPPORT/faults.c" -type f -printf '%T@' |
+    cat - <(echo "${words[*]}") | cksum | cut -d' ' -f1)/libproftally_rt.a
+  if [[ ! -e $archive ]]; then
+    mkdir -p "${archive%/*}" "$SCRATCH/objects"
+    for member in runtime hosted/api/default_{filename,version}; do
+      on_host "${words[@]}" -Qunused-arguments -c "$sources/$member.c" -o "$SCRATCH/objects/${member##*/}.o"
+    done
+    ar rcs "$archive.$$" "$SCRATCH"/objects/*.o && mv "$archive.$$" "$archive"
+  fi
+  read -ra LINK <<<"$(proftally flags --link)"
+  LINK=("${LINK[@]/$BUILD\/lib\/proftally\/libproftally_rt.a/$archive}")
+}
+
+if [[ ${RUNTIME_TARGET:-} ]]; then
+  # shellcheck disable=SC1090
+  source "$TESTS/e2e/platforms/support/targets/$RUNTIME_TARGET.sh"
+  only_with "$(basename "$0" .sh)"
+  if [[ $EMULATOR && -z ${IS_EMULATING:-} ]]; then
+    need "$EMULATOR"
+    need_root
+    trap - ERR
+    IS_EMULATING=1 bash "$TESTS/e2e/platforms/support/emulate.sh" "$(command -v "$EMULATOR")" \
+      bash "$HERE/${0##*/}"
+    exit
+  fi
+  aim_compilers_at_target
+  use_target_runtime
+fi
