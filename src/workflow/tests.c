@@ -231,8 +231,11 @@ static pt_error *ask_of_function(pt_test_answer *answer, const char *wanted) {
 static pt_error *add_outputs(const pt_report_settings *settings, pt_words *paths) {
     PT_SCOPED(pt_vector_release) pt_report_outputs outputs = {0};
     PT_TRY(pt_list_outputs(settings, &outputs));
-    for (size_t i = 0; i < outputs.count; i++)
-        PT_TRY_ALLOC(!outputs.items[i].path || PT_PUSH(paths, outputs.items[i].path));
+    for (size_t i = 0; i < outputs.count; i++) {
+        const char *path = outputs.items[i].path;
+        path = !path && pt_writes_folder(&outputs.items[i]) ? PT_DEFAULT_HTML_FOLDER : path;
+        PT_TRY_ALLOC(!path || PT_PUSH(paths, path));
+    }
     return NULL;
 }
 

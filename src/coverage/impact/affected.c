@@ -48,10 +48,20 @@ static const pt_tested_file *versions_at(const judge *self, const char *place, s
                                count);
 }
 
+/* `own` may be the folder of an HTML report. */
+static bool is_own_file(const char *own, const char *place) {
+    const char *dot = strrchr(place, '.');
+    if (!dot || !pt_is_listed(" html js css ", pt_string_of(dot + 1)) || !pt_is_folder(own))
+        return pt_same_file(own, place);
+    PT_SCOPED(pt_free_pointer) char *folder = pt_realpath(own), *real = pt_realpath(place);
+    pt_string rest = pt_string_of(real ? real : "");
+    return folder && pt_consume_prefix(&rest, folder) && *rest.data == '/';
+}
+
 static bool is_ignored(const judge *self, const char *place) {
     const pt_impact_options *options = self->options;
     for (size_t i = 0; i < options->own_files->count; i++)
-        if (pt_same_file(options->own_files->items[i], place))
+        if (is_own_file(options->own_files->items[i], place))
             return true;
     for (size_t i = 0; i < options->ignored->count; i++)
         if (pt_project_glob_matches(options->changes->project, options->ignored->items[i], place))

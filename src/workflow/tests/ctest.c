@@ -24,9 +24,11 @@ static const char *const linked[] = {"Testing", "DartConfiguration.tcl", "CTestC
  * usual counts of them have a branch each, which is several times quicker than building the call.
  */
 static const char redefinitions[] =
-    "macro(proftally_pass_on first)\n"
+    "cmake_policy(PUSH)\n"
+    "cmake_policy(SET CMP0007 NEW)\n"
+    "macro(proftally_pass_on)\n"
     "  math(EXPR last \"${count} - 1\")\n"
-    "  foreach(i RANGE ${first} ${last})\n"
+    "  foreach(i RANGE ${last})\n"
     "    string(APPEND call \" \\\"\\${ARGV${i}}\\\"\")\n"
     "  endforeach()\n"
     "  cmake_language(EVAL CODE \"${call})\")\n"
@@ -39,7 +41,7 @@ static const char redefinitions[] =
     "  else()\n"
     "    set(count ${ARGC})\n"
     "    set(call [[_add_test(\"${ARGV0}\" \"${proftally}\" ctest]])\n"
-    "    proftally_pass_on(0)\n"
+    "    proftally_pass_on()\n"
     "  endif()\n"
     "  if(proftally_leave_out)\n"
     "    string(HEX \"${ARGV0}\" key)\n"
@@ -70,9 +72,10 @@ static const char redefinitions[] =
     "  else()\n"
     "    set(count ${ARGC})\n"
     "    set(call \"_set_tests_properties(\")\n"
-    "    proftally_pass_on(0)\n"
+    "    proftally_pass_on()\n"
     "  endif()\n"
-    "endfunction()\n";
+    "endfunction()\n"
+    "cmake_policy(POP)\n";
 
 static void put_quoted(pt_output *output, const char *text) {
     pt_put_char(output, '"');
@@ -115,28 +118,40 @@ static pt_error *read_if_any(const char *folder, const char *name, pt_arena *are
     return pt_is_regular_file(path) ? pt_read_file(path, arena, text) : NULL;
 }
 
-static pt_error *add_link(const pt_per_test_run *run, const char *name) {
-    const char *target = pt_arena_format(&run->folder->arena, "%s/%s", run->ctest_folder, name);
-    const char *link = pt_arena_format(&run->folder->arena, "%s/%s", run->ctest_script, name);
-    PT_TRY_ALLOC(target && link);
-    PT_TRY(name == linked[0] ? pt_make_folders(target) : NULL);
-    return !pt_exists(target) || pt_symlink(target, link) || errno == EEXIST
-               ? NULL
-               : pt_error_system(errno, link);
+static pt_error *add_links(const pt_per_test_run *run) {
+    pt_arena *arena = &run->folder->arena;
+    for (size_t i = 0; i < PT_COUNT_OF(linked); i++) {
+        const char *target = pt_arena_format(arena, "%s/%s", run->ctest_folder, linked[i]);
+        const char *link = pt_arena_format(arena, "%s/%s", run->ctest_script, linked[i]);
+        PT_TRY_ALLOC(target && link);
+        PT_TRY(i ? NULL : pt_make_folders(target));
+        if (pt_exists(target) && !pt_symlink(target, link))
+            return pt_error_system(errno, link);
+    }
+    return NULL;
 }
 
-/* CTestCustom may have commands that run in our folder, and may name any file of the build's. */
-static pt_error *add_links(const pt_per_test_run *run) {
-    for (size_t i = 0; i < PT_COUNT_OF(linked); i++)
-        PT_TRY(add_link(run, linked[i]));
-    PT_SCOPED(pt_vector_release) pt_folder_entries entries = {0};
-    PT_TRY(pt_read_folder(run->ctest_folder, &run->folder->arena, &entries));
-    bool is_customised = false;
-    for (size_t i = 0; i < entries.count; i++)
-        is_customised |=
-            strncmp(entries.items[i].name, "CTestCustom.", strlen("CTestCustom.")) == 0;
-    for (size_t i = 0; is_customised && i < entries.count; i++)
-        PT_TRY(add_link(run, entries.items[i].name));
+/* The commands that go before and after the tests expect to run in the build folder. */
+static pt_error *write_customisation(const pt_per_test_run *run) {
+    static const char *const names[] = {"CTestCustom.cmake", "CTestCustom.ctest"};
+    for (size_t i = 0; i < PT_COUNT_OF(names); i++) {
+        const char *path =
+            pt_arena_format(&run->folder->arena, "%s/%s", run->ctest_folder, names[i]);
+        PT_TRY_ALLOC(path);
+        if (!pt_is_regular_file(path))
+            continue;
+        PT_SCOPED(pt_output_free) pt_output script = {0};
+        PT_TRY(pt_output_open_in(&script, run->ctest_script, names[0]));
+        pt_put(&script, "include(");
+        put_quoted(&script, path);
+        pt_put(&script, ")\nset(proftally_folder ");
+        put_quoted(&script, run->ctest_folder);
+        pt_put(&script, ")\nforeach(phase PRE POST)\n"
+                        "  list(TRANSFORM CTEST_CUSTOM_${phase}_TEST PREPEND\n"
+                        "    \"cmake -E chdir \\\"${proftally_folder}\\\" \")\n"
+                        "endforeach()\n");
+        return pt_output_finish(&script);
+    }
     return NULL;
 }
 
@@ -224,6 +239,7 @@ pt_error *pt_redirect_ctest(pt_per_test_run *run, const char *const *command,
     PT_TRY_ALLOC(run->ctest_script = pt_side_file(&run->folder->own, "ctest", arena));
     PT_TRY(write_script(run, quick_wrapper, uses_label ? "LABELS " LABEL : "DISABLED ON"));
     PT_TRY(add_links(run));
+    PT_TRY(write_customisation(run));
     /* include(CTest) and presets name the build folder, and ctest would go back there. */
     PT_TRY_ALLOC(PT_PUSH(words, "--overwrite"));
     PT_TRY(pt_add_word(words, arena, "BuildDirectory=%s", run->ctest_script));

@@ -79,7 +79,7 @@ selects copy 10 0 api.h
 # What runs leave behind is no change.
 echo left >default.profraw
 for _ in 1 2; do
-  assert_status 0 proftally run --since=HEAD --affected --write=lcov:coverage.info -- sh -c "$SUITE"
+  assert_status 0 proftally run --since=HEAD --affected --write=lcov:coverage.info --write=html:pages -- sh -c "$SUITE"
   assert_contains stderr "no test is affected"
   echo TN: >coverage.info
 done

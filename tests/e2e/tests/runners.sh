@@ -86,12 +86,15 @@ assert_fails "ran no test" proftally run --per-test -- ./check day
 # A preset keeps its own filter, and a fixture runs for those that need it.
 cat >>"build dir/CTestTestfile.cmake" <<'CMAKE'
 add_test(prepare ../check answer)
-set_tests_properties(prepare PROPERTIES FIXTURES_SETUP data)
+set_tests_properties(prepare PROPERTIES FIXTURES_SETUP data _BACKTRACE_TRIPLES "a;1;;")
 set_tests_properties("sign (large)" PROPERTIES FIXTURES_REQUIRED data DEPENDS "words;children")
 CMAKE
+echo 'set(CTEST_CUSTOM_PRE_TEST "touch \"before tests\"")' >"build dir/CTestCustom.cmake"
 rm -r .proftally
 git commit -qam second
 assert_status 0 proftally run --per-test -- ctest --preset good
+assert_lacks stderr Warning
+[[ -e "build dir/before tests" ]] || fail "CTEST_CUSTOM_PRE_TEST ran elsewhere"
 assert_equal "$(tests sign.c:4)" "sign (negative)"
 sed -i '6s/STEP/+STEP/' sign.c
 build_project
