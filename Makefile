@@ -4,7 +4,7 @@ CMAKE_FLAGS ?=
 JOBS ?= $(shell nproc)
 CONFIGURE = cmake -S . -B build -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
 
-.PHONY: build install demo test lint bench gpu-check clean
+.PHONY: build install demo test test-platforms lint bench gpu-check clean
 
 build:
 	@scripts/install-deps.sh build
@@ -22,7 +22,13 @@ test:
 	@scripts/install-deps.sh test
 	$(CONFIGURE) -DPROFTALLY_TESTS=ON
 	cmake --build build -j $(JOBS)
-	ctest --test-dir build -j $(JOBS) --output-on-failure
+	ctest --test-dir build -j $(JOBS) --output-on-failure -LE full
+
+test-platforms:
+	@scripts/install-deps.sh test
+	$(CONFIGURE) -DPROFTALLY_TESTS=ON
+	cmake --build build -j $(JOBS)
+	ctest --test-dir build -j $(JOBS) --output-on-failure -R '^platforms/'
 
 lint:
 	@scripts/install-deps.sh test lint

@@ -1,4 +1,5 @@
 # The runtime that instrumented programs link. It gets none of the tools' settings or sanitizers.
+include(CheckSymbolExists)
 set(home ${PROJECT_BINARY_DIR}/lib/proftally)
 
 # options.rsp also serves the builds for other targets. No ident: the runtime looks for the program's
@@ -28,31 +29,42 @@ function(add_runtime_archive name)
   target_link_libraries(${name} PRIVATE proftally_runtime_settings)
 endfunction()
 
-if(CMAKE_SIZEOF_VOID_P EQUAL 8)
+# On other systems the runtime depends on the release of clang, and is built on first use.
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   add_runtime_archive(proftally_rt)
   set_target_properties(proftally_rt PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${home})
   install(TARGETS proftally_rt ARCHIVE DESTINATION lib/proftally)
-else()
-  message(WARNING "The runtime for hosted programs needs a 64-bit system, and is left out")
+  # `proftally flags --cc` looks for it under its target's name.
+  check_symbol_exists(__GLIBC__ errno.h PROFTALLY_GLIBC)
+  set(named lib/proftally/${CMAKE_SYSTEM_PROCESSOR}-linux-musl)
+  if(PROFTALLY_GLIBC)
+    set(named lib/proftally/${CMAKE_SYSTEM_PROCESSOR}-linux-gnu)
+  endif()
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${named})
+  file(CREATE_LINK ../libproftally_rt.a ${PROJECT_BINARY_DIR}/${named}/libproftally_rt.a SYMBOLIC)
+  install(FILES ${PROJECT_BINARY_DIR}/${named}/libproftally_rt.a DESTINATION ${named})
 endif()
 
 function(install_source file folder)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
   configure_file(${file} ${PROJECT_BINARY_DIR}/${folder}/ COPYONLY)
   install(FILES ${file} DESTINATION ${folder})
 endfunction()
 
-foreach(folder include/proftally lib/proftally/src/core lib/proftally/src/format)
-  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
-endforeach()
 install_source(os/linux/build-id.cfg lib/proftally)
 foreach(header runtime tests gtest_listener catch2_listener)
   install_source(${PROJECT_SOURCE_DIR}/include/proftally/${header}.h include/proftally)
 endforeach()
 
-# The core is installed as source too, for users' cross compilers.
-file(GLOB core CONFIGURE_DEPENDS core/*.c core/*.h)
-foreach(file ${core})
-  install_source(${file} lib/proftally/src/core)
+# The sources are installed too, for users' cross compilers.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
+  core/*.[ch] hosted/*.[ch] os/*.[ch])
+foreach(file runtime.c probe.c options.rsp ${sources})
+  cmake_path(GET file PARENT_PATH folder)
+  install_source(${file} lib/proftally/src/${folder})
+endforeach()
+foreach(header runtime tests)
+  install_source(${PROJECT_SOURCE_DIR}/include/proftally/${header}.h lib/proftally/src/proftally)
 endforeach()
 foreach(name raw.h variant.h)
   install_source(${PROJECT_SOURCE_DIR}/src/format/${name} lib/proftally/src/format)

@@ -102,8 +102,9 @@ def program_of(file: File) -> str:
 
 def check_folders(tree: Tree) -> Iterator[str]:
     present = {
-        file.parent if file.parts[0] == "src" else File(*file.parts[:2]) for file in tree.text
-    }
+        file.parent if file.parts[0] == "src" else File(*file.parent.parts[:2])
+        for file in tree.text
+    } - {File("runtime")}
     listed = {row for row in tree.rows if row.parts[0] == "src" or len(row.parts) == 2}
     for folder in sorted(present ^ listed):
         yield f"docs/architecture.md and the tree disagree about {folder}/"

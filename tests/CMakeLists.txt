@@ -31,7 +31,8 @@ foreach(source ${fuzz_targets})
   endif()
 endforeach()
 
-# A script's "# Labels: asan tsan" line names the sanitizer builds that also run it.
+# A script's "# Labels: asan tsan" line names the sanitizer builds that also run it. One with
+# the label "full" runs only in `make test-platforms`.
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/e2e e2e/*/*.sh)
 foreach(script ${scripts})
   string(REGEX REPLACE "\\.sh$" "" name ${script})
@@ -39,6 +40,10 @@ foreach(script ${scripts})
   string(REGEX MATCHALL " [a-z]+" labels "${labels}")
   list(TRANSFORM labels STRIP)
   add_test(NAME ${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/e2e/${script})
-  set_tests_properties(${name} PROPERTIES LABELS "e2e;${labels}" SKIP_RETURN_CODE 77 TIMEOUT 300
+  set(seconds 300)
+  if(full IN_LIST labels)
+    set(seconds 3600)
+  endif()
+  set_tests_properties(${name} PROPERTIES LABELS "e2e;${labels}" SKIP_RETURN_CODE 77 TIMEOUT ${seconds}
     ENVIRONMENT "PROFTALLY_BUILD=${PROJECT_BINARY_DIR};PROFTALLY_SANITIZE=${PROFTALLY_SANITIZE}")
 endforeach()

@@ -11,6 +11,7 @@ TOOLCHAINS=${PROFTALLY_TOOLCHAINS:-$HOME/.cache/proftally/toolchains}
 CLANG_VERSIONS="13 14 15 16 17 18 19 20 21 22 23"
 export TESTS ROOT HERE BUILD TOOLCHAINS CLANG_VERSIONS
 export PATH=$BUILD/bin:$PATH:$TOOLCHAINS/rust/bin LC_ALL=C
+export PROFTALLY_CACHE=$BUILD/cache # for the runtimes that are built on first use
 unset LLVM_PROFILE_FILE DEBUGINFOD_URLS
 
 SCRATCH=$(mktemp -d "${TMPDIR:-/tmp}/proftally-test.XXXXXX")

@@ -18,7 +18,6 @@ set_target_properties(proftally_device PROPERTIES
 install(TARGETS proftally_device ARCHIVE DESTINATION lib/proftally)
 
 # The device half is compiled by its users, for their own GPUs.
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib/proftally/src/device/gpu)
 install_source(gpu/device_half.h lib/proftally/src/device/gpu)
 install_source(gpu/version.ld lib/proftally/src/device/gpu)
 install_source(${PROJECT_SOURCE_DIR}/src/format/offload.h lib/proftally/src/format)

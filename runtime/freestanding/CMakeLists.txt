@@ -1,7 +1,5 @@
 # Users compile this code themselves, so it is installed as source, beside the core's.
 set(sources lib/proftally/src)
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${sources}/freestanding
-  ${PROJECT_BINARY_DIR}/${sources}/proftally)
 
 file(GLOB files CONFIGURE_DEPENDS *.c *.h)
 foreach(file ${files})

@@ -1,11 +1,11 @@
 /* proftally flags: what a build adds to use the runtime. */
 #include "base/escape.h"
 #include "cli/commands.h"
-#include "cli/flags.h"
-#include "cli/flags_device.h"
 #include "cli/frame/messages.h"
 #include "format/raw.h"
 #include "os/output_file.h"
+#include "workflow/runtime/flags.h"
+#include "workflow/runtime/flags_device.h"
 
 #include <stdio.h>
 
@@ -20,21 +20,24 @@ static struct {
     bool hip;
     bool openmp_device;
     const char *compiler;
+    const char *triple;
 } settings;
 
-static pt_error *identify_compiler(pt_flags *flags) {
-    if (!flags->compiler)
-        return NULL;
-    PT_TRY(pt_clang_release_of(flags->compiler, &flags->clang_release));
-    if (flags->clang_release && flags->clang_release < OLDEST_CLANG)
+static pt_error *identify_target(pt_target *target) {
+    if (settings.rust)
+        return pt_target_of_rust(target, settings.triple, settings.compiler);
+    if (!settings.compiler)
+        return settings.link ? pt_target_of_machine(target) : NULL;
+    PT_TRY(pt_target_of_compiler(target, settings.compiler));
+    if (target->clang_release && target->clang_release < OLDEST_CLANG)
         return pt_error_in_file(pt_error_new(PT_ERROR_UNSUPPORTED,
                                              "is clang %u; the runtime needs clang %d or later",
-                                             flags->clang_release, OLDEST_CLANG),
-                                flags->compiler);
-    if (flags->clang_release && !pt_raw_format_of_llvm(flags->clang_release))
+                                             target->clang_release, OLDEST_CLANG),
+                                settings.compiler);
+    if (target->clang_release && !pt_raw_format_of(target->raw_version))
         pt_warn("%s is clang %u, which is newer than this runtime; a program says so at start-up "
                 "if its records have a layout that the runtime does not know",
-                flags->compiler, flags->clang_release);
+                settings.compiler, target->clang_release);
     return NULL;
 }
 
@@ -43,8 +46,7 @@ static pt_error *check_choice(const pt_words *arguments) {
     if (arguments->count)
         return pt_error_new(PT_ERROR_USAGE, "unexpected argument '%s'; a compiler goes in --cc",
                             arguments->items[0]);
-    const char *without_compiler = settings.rust           ? "--rust"
-                                   : settings.cmake        ? "--cmake"
+    const char *without_compiler = settings.cmake          ? "--cmake"
                                    : settings.freestanding ? "--freestanding"
                                                            : NULL;
     int kinds = for_clang + settings.rust + settings.cmake + settings.freestanding + settings.hip +
@@ -54,6 +56,11 @@ static pt_error *check_choice(const pt_words *arguments) {
                                             "--cmake, --freestanding, --hip and --openmp-device");
     if (settings.compiler && without_compiler)
         return pt_error_new(PT_ERROR_USAGE, "--cc does not apply to %s", without_compiler);
+    if (settings.triple && !settings.rust)
+        return pt_error_new(PT_ERROR_USAGE,
+                            "--target is for --rust; for clang, give "
+                            "--cc='clang --target=%s'",
+                            settings.triple);
     return NULL;
 }
 
@@ -71,9 +78,11 @@ static pt_error *print_words(const pt_words *words) {
     return pt_output_finish(&output);
 }
 
-static pt_error *print_flags(const pt_words *arguments, pt_flags *flags) {
+static pt_error *run_flags(const pt_words *arguments) {
+    PT_SCOPED(pt_flags_free) pt_flags storage = {0};
+    pt_flags *flags = &storage;
     PT_TRY(check_choice(arguments));
-    PT_TRY(identify_compiler(flags));
+    PT_TRY(identify_target(&flags->target));
     if (settings.compile)
         PT_TRY(pt_flags_add_compile(flags));
     if (settings.link)
@@ -91,14 +100,6 @@ static pt_error *print_flags(const pt_words *arguments, pt_flags *flags) {
     return print_words(&flags->words);
 }
 
-static pt_error *run_flags(const pt_words *arguments) {
-    pt_flags flags = {.compiler = settings.compiler};
-    pt_error *error = print_flags(arguments, &flags);
-    PT_VECTOR_FREE(&flags.words);
-    pt_arena_free(&flags.arena);
-    return error;
-}
-
 static const pt_option options[] = {
     {"compile", .flag = &settings.compile,
      .help = "For compiling with clang: makes the counts of threads exact"},
@@ -112,7 +113,9 @@ static const pt_option options[] = {
     {"openmp-device", .flag = &settings.openmp_device,
      .help = "For linking an OpenMP program, with counts from its target regions"},
     {"cc", .text = &settings.compiler, .value_name = "COMPILER",
-     .help = "The compiler that gets the flags, which is asked for its version"},
+     .help = "The C compiler, with the options that choose its target"},
+    {"target", .text = &settings.triple, .value_name = "TRIPLE",
+     .help = "With --rust: the target, as rustc spells it"},
     {0},
 };
 
@@ -125,7 +128,9 @@ const pt_command pt_command_flags = {
                    "-fprofile-generate, or -fprofile-instr-generate -fcoverage-mapping, or\n"
                    "rustc's -Cinstrument-coverage or -Cprofile-generate. A path with spaces is\n"
                    "quoted for the shell.\n\n"
-                   "--cmake does both. It prints one path, unquoted:\n"
+                   "A target that has no installed runtime gets one on first use, in your cache:\n"
+                   "  proftally flags --compile --link --cc='clang --target=aarch64-linux-gnu'\n\n"
+                   "--cmake also instruments. It prints one path, unquoted:\n"
                    "  cmake -DCMAKE_PROJECT_INCLUDE=\"$(proftally flags --cmake)\" ...\n",
     .tables = (const pt_option *const[]){options, NULL},
     .run = run_flags,

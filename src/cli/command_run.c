@@ -1,6 +1,5 @@
 #include "base/escape.h"
 #include "cli/commands.h"
-#include "cli/flags.h"
 #include "cli/frame/messages.h"
 #include "cli/report_options.h"
 #include "os/file.h"
@@ -26,20 +25,11 @@ static pt_error *print_use_flags(const char *path, bool is_ir) {
     return pt_output_finish(&output);
 }
 
-static void free_flags(pt_flags *flags) {
-    PT_VECTOR_FREE(&flags->words);
-    pt_arena_free(&flags->arena);
-}
-
 static pt_error *run_and_report(const pt_words *command, pt_child_ending *ending) {
     if (!command->count)
         return pt_error_new(PT_ERROR_USAGE, "no command given; try 'proftally run -- make test'");
     const pt_report_settings *settings = &pt_report_flags;
     pt_run_settings how = pt_run_flags;
-    PT_SCOPED(free_flags) pt_flags runtime = {0};
-    if (pt_cargo_may_apply(command->items, (pt_cargo_mode)how.cargo))
-        PT_TRY(pt_flags_add_rust(&runtime));
-    how.rust_flags = runtime.words;
     pt_run_result result;
     PT_TRY(pt_run_command(command->items, &how, settings, &pt_console, ending, &result));
     if (result.kind == PT_RUN_MERGED)

@@ -150,7 +150,7 @@ pt_error *pt_run_command(const char *const *command, const pt_run_settings *how,
     PT_SCOPED(pt_report_job_free) pt_report_job job = {0};
     PT_SCOPED(pt_run_free) pt_run run = {.command = command};
     PT_TRY(pt_report_start(&job, settings, messenger));
-    PT_TRY(pt_cargo_prepare(&run.cargo, command, (pt_cargo_mode)how->cargo, &how->rust_flags));
+    PT_TRY(pt_cargo_prepare(&run.cargo, command, (pt_cargo_mode)how->cargo));
     const char *folder =
         settings->profile_folder ? settings->profile_folder : PT_DEFAULT_PROFILE_FOLDER;
     if (!settings->profile_folder && pt_is_link(folder))

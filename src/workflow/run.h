@@ -17,10 +17,9 @@ typedef struct {
 
 /* Zero is the default for everything. */
 typedef struct {
-    int cargo;           /* a pt_cargo_mode */
-    pt_words rust_flags; /* that link our runtime; needed if pt_cargo_may_apply */
-    bool only_affected;  /* tests, by the report's diff */
-    pt_words snapshots;  /* that say which those are; none for the earlier runs */
+    int cargo;          /* a pt_cargo_mode */
+    bool only_affected; /* tests, by the report's diff */
+    pt_words snapshots; /* that say which those are; none for the earlier runs */
 } pt_run_settings;
 
 /* `ending` is set after a failure too, once the command was tried. */

@@ -3,6 +3,7 @@
 
 #include "cli/frame/response_file.h"
 #include "profile/edit.h"
+#include "workflow/run/words.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     pt_bytes text = {data, size};

@@ -2,36 +2,9 @@
 
 #include "base/text.h"
 #include "os/file.h"
-
-#include <ctype.h>
+#include "workflow/run/words.h"
 
 enum { NESTING_LIMIT = 16 };
-
-pt_error *pt_split_words(pt_bytes text, pt_arena *arena, pt_words *words) {
-    pt_string source = pt_lines_of(text).rest;
-    char *end = pt_arena_alloc(arena, source.size + 1);
-    PT_TRY_ALLOC(end);
-    for (size_t i = 0; i < source.size; i++) {
-        if (isspace((unsigned char)source.data[i]))
-            continue;
-        PT_TRY_ALLOC(PT_PUSH(words, end));
-        for (char quote = 0; i < source.size; i++) {
-            char c = source.data[i];
-            if (!quote && isspace((unsigned char)c))
-                break;
-            if (c == '\\' && i + 1 < source.size)
-                *end++ = source.data[++i];
-            else if (quote && c == quote)
-                quote = 0;
-            else if (!quote && (c == '"' || c == '\''))
-                quote = c;
-            else
-                *end++ = c;
-        }
-        *end++ = '\0';
-    }
-    return NULL;
-}
 
 static pt_error *expand(const char *word, int depth, pt_arena *arena, pt_words *words) {
     const char *path = word + 1;

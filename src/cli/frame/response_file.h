@@ -9,7 +9,4 @@
 /* Appends `word`, or if it is `@` and the name of a file, the words in that file. */
 pt_error *pt_expand_argument(const char *word, pt_arena *arena, pt_words *words);
 
-/* Splits at white space, honouring quotes and backslashes. */
-pt_error *pt_split_words(pt_bytes text, pt_arena *arena, pt_words *words);
-
 #endif

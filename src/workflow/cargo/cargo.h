@@ -35,13 +35,8 @@ typedef struct {
     pt_arena arena;
 } pt_cargo_build;
 
-bool pt_cargo_may_apply(const char *const *command, pt_cargo_mode mode);
-
-/*
- * Fills a zeroed `build`. Free it after a failure too. `runtime_flags` have rustc link our runtime.
- */
-pt_error *pt_cargo_prepare(pt_cargo_build *build, const char *const *command, pt_cargo_mode mode,
-                           const pt_words *runtime_flags);
+/* Fills a zeroed `build`. Free it after a failure too. */
+pt_error *pt_cargo_prepare(pt_cargo_build *build, const char *const *command, pt_cargo_mode mode);
 void pt_cargo_build_free(pt_cargo_build *build);
 
 /*

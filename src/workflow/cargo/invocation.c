@@ -8,7 +8,9 @@
 #include "os/installation.h"
 #include "workflow/cargo/tools.h"
 #include "workflow/cargo/variables.h"
+#include "workflow/run/ask.h"
 #include "workflow/run/folder.h"
+#include "workflow/runtime/flags.h"
 
 pt_error *pt_cargo_tool_path(const char *name, pt_arena *arena, const char **path) {
     const char *relative = pt_arena_format(arena, "libexec/proftally/%s", name);
@@ -76,6 +78,23 @@ static pt_error *find_origin(pt_invocation *call) {
     return NULL;
 }
 
+pt_error *pt_cargo_runtime_flags(pt_flags *flags, const char *triple) {
+    if (triple ? !strstr(triple, "-linux-") || strstr(triple, "-android") : !pt_system.is_linux)
+        return NULL;
+    pt_error *error = pt_target_of_rust(&flags->target, triple, NULL);
+    return error ? pt_demote_to_warning(NULL, error) : pt_flags_add_rust(flags);
+}
+
+static pt_error *find_runtime_flags(pt_invocation *call) {
+    if (!call->target)
+        return pt_add_parts(&call->runtime_flags, &call->arena,
+                            pt_string_of(pt_variable(PT_RUNTIME_VARIABLE)), PT_FLAG_END);
+    PT_SCOPED(pt_flags_free) pt_flags flags = {0};
+    PT_TRY(pt_cargo_runtime_flags(&flags, call->target));
+    PT_TRY_ALLOC(pt_copy_words(&call->runtime_flags, &flags.words, &call->arena));
+    return NULL;
+}
+
 pt_error *pt_invocation_read(pt_invocation *call, const char *program,
                              const char *const *arguments) {
     call->name_suffix = "";
@@ -86,6 +105,7 @@ pt_error *pt_invocation_read(pt_invocation *call, const char *program,
     if (!call->launcher.count)
         return pt_error_new(PT_ERROR_USAGE, "only Cargo calls this, during 'proftally run'");
     PT_TRY(read_options(call));
+    PT_TRY(find_runtime_flags(call));
     return find_origin(call);
 }
 
@@ -95,12 +115,8 @@ void pt_invocation_free(pt_invocation *call) {
     PT_VECTOR_FREE(&call->launcher);
     PT_VECTOR_FREE(&call->options);
     PT_VECTOR_FREE(&call->libraries);
+    PT_VECTOR_FREE(&call->runtime_flags);
     pt_arena_free(&call->arena);
-}
-
-static bool suits_our_runtime(pt_string target) {
-    return pt_consume_prefix(&target, pt_machine_name()) && pt_consume_prefix(&target, "-") &&
-           pt_ends_with(target, "-linux-gnu");
 }
 
 pt_error *pt_ask_compiler(pt_invocation *call) {
@@ -110,10 +126,8 @@ pt_error *pt_ask_compiler(pt_invocation *call) {
     for (pt_lines lines = pt_lines_of(text); pt_next_line(&lines, &line);) {
         pt_string minor;
         uint64_t number;
-        if (pt_consume_prefix(&line, "host: ")) {
-            call->is_native = suits_our_runtime(call->target ? pt_string_of(call->target) : line);
-        } else if (pt_consume_prefix(&line, "release: 1.") && pt_split(line, '.', &minor, &line) &&
-                   pt_parse_u64(minor, 10, &number)) {
+        if (pt_consume_prefix(&line, "release: 1.") && pt_split(line, '.', &minor, &line) &&
+            pt_parse_u64(minor, 10, &number)) {
             call->minor_version = (unsigned)number;
             call->is_nightly = pt_ends_with(line, "-nightly") || pt_ends_with(line, "-dev");
         }
@@ -127,12 +141,10 @@ pt_error *pt_add_option(pt_invocation *call, const char *option) {
 }
 
 pt_error *pt_add_runtime_flags(pt_invocation *call, const char *start) {
-    PT_SCOPED(pt_vector_release) pt_words flags = {0};
-    PT_TRY(pt_add_parts(&flags, &call->arena, pt_string_of(pt_variable(PT_RUNTIME_VARIABLE)),
-                        PT_FLAG_END));
-    for (size_t i = 0; i < flags.count; i++)
-        if (strncmp(flags.items[i], start, strlen(start)) == 0)
-            PT_TRY(pt_add_option(call, flags.items[i]));
+    const pt_words *flags = &call->runtime_flags;
+    for (size_t i = 0; i < flags->count; i++)
+        if (strncmp(flags->items[i], start, strlen(start)) == 0)
+            PT_TRY(pt_add_option(call, flags->items[i]));
     return NULL;
 }
 
@@ -155,7 +167,7 @@ static pt_error *has_llvms_runtime(pt_invocation *call, const pt_words *rustc, b
 pt_error *pt_add_instrumentation(pt_invocation *call, const pt_words *rustc) {
     if (call->instrumentation)
         return NULL;
-    bool has_runtime = call->is_native;
+    bool has_runtime = call->runtime_flags.count;
     PT_TRY(has_runtime ? NULL : has_llvms_runtime(call, rustc, &has_runtime));
     return has_runtime ? pt_add_option(call, "-Cinstrument-coverage") : NULL;
 }

@@ -3,6 +3,7 @@
 #define PT_WORKFLOW_CARGO_INVOCATION_H
 
 #include "workflow/cargo/workspace.h"
+#include "workflow/runtime/flags.h"
 
 typedef enum {
     PT_OF_DEPENDENCY,
@@ -20,13 +21,19 @@ typedef struct {
     pt_words libraries; /* the paths in --extern */
     pt_instrumentation instrumentation;
     pt_origin origin;
+    pt_words runtime_flags; /* that link our runtime; none if it does not suit the target */
 
     /* After pt_ask_compiler. */
     unsigned minor_version;
     bool is_nightly;
-    bool is_native; /* our runtime suits the target */
     pt_arena arena;
 } pt_invocation;
+
+/*
+ * Fills zeroed `flags` for a target, or for rustc's own if `triple` is NULL. There are none, and
+ * rustc's runtime serves, if that is not Linux or no C compiler for it is at hand.
+ */
+pt_error *pt_cargo_runtime_flags(pt_flags *flags, const char *triple);
 
 /* Fills a zeroed `call`. `program` may be NULL if `arguments` start with it. */
 pt_error *pt_invocation_read(pt_invocation *call, const char *program,

@@ -6,6 +6,7 @@
 #include "os/file.h"
 #include "os/installation.h"
 #include "os/process.h"
+#include "workflow/cargo/invocation.h"
 #include "workflow/cargo/tools.h"
 #include "workflow/cargo/variables.h"
 
@@ -14,7 +15,7 @@
 
 #define OWN_FOLDER "proftally"
 
-bool pt_cargo_may_apply(const char *const *command, pt_cargo_mode mode) {
+static bool may_apply(const char *const *command, pt_cargo_mode mode) {
     if (mode != PT_CARGO_AUTO)
         return mode == PT_CARGO_ALWAYS;
     PT_SCOPED(pt_cargo_command_free) pt_cargo_command parsed = {0};
@@ -61,13 +62,15 @@ static pt_error *stand_in(pt_cargo_build *build, const char *variable, const cha
                        users ? users : "");
 }
 
-static pt_error *describe_instrumentation(pt_cargo_build *build, const pt_words *runtime_flags) {
+static pt_error *describe_instrumentation(pt_cargo_build *build) {
+    PT_SCOPED(pt_flags_free) pt_flags runtime = {0};
+    PT_TRY(pt_cargo_runtime_flags(&runtime, NULL));
     PT_SCOPED(pt_output_free) pt_output members = {0};
     PT_SCOPED(pt_output_free) pt_output flags = {0};
     for (size_t i = 0; i < build->workspace.packages.count; i++)
         pt_put(&members, pt_digest_of_member(build->workspace.packages.items[i].folder).text);
-    for (size_t i = 0; i < runtime_flags->count; i++)
-        pt_putf(&flags, "%s%c", runtime_flags->items[i], PT_FLAG_END);
+    for (size_t i = 0; i < runtime.words.count; i++)
+        pt_putf(&flags, "%s%c", runtime.words.items[i], PT_FLAG_END);
     PT_TRY(pt_output_finish(&members));
     PT_TRY(pt_output_finish(&flags));
     pt_words *variables = &build->variables;
@@ -81,18 +84,15 @@ static pt_error *describe_instrumentation(pt_cargo_build *build, const pt_words 
         return pt_add_word(variables, &build->arena, PT_STAMP_VARIABLE "=");
 
     /* Not the runtime's time: CI installs it anew each time, and caches the target folder. */
-    const char *archive;
-    pt_bytes runtime;
-    PT_TRY(pt_installed_path("lib/proftally/libproftally_rt.a", &build->arena, &archive));
-    PT_TRY(pt_read_file(archive, &build->arena, &runtime));
+    pt_bytes archive = {0};
+    PT_TRY(runtime.archive ? pt_read_file(runtime.archive, &build->arena, &archive) : NULL);
     uint64_t stamp = pt_hash_pair(pt_md5(pt_output_text(&members)), pt_md5(pt_output_text(&flags)));
     return pt_add_word(variables, &build->arena, PT_STAMP_VARIABLE "=" PT_VERSION "-%016" PRIx64,
-                       pt_hash_pair(stamp, pt_md5(pt_string_of_bytes(runtime))));
+                       pt_hash_pair(stamp, pt_md5(pt_string_of_bytes(archive))));
 }
 
-pt_error *pt_cargo_prepare(pt_cargo_build *build, const char *const *command, pt_cargo_mode mode,
-                           const pt_words *runtime_flags) {
-    if (!pt_cargo_may_apply(command, mode))
+pt_error *pt_cargo_prepare(pt_cargo_build *build, const char *const *command, pt_cargo_mode mode) {
+    if (!may_apply(command, mode))
         return NULL;
     const pt_cargo_workspace *workspace = &build->workspace;
     PT_TRY(pt_cargo_parse_command(command, &build->parsed));
@@ -117,7 +117,7 @@ pt_error *pt_cargo_prepare(pt_cargo_build *build, const char *const *command, pt
     PT_TRY(stand_in(build, "RUSTC_WRAPPER", PT_RUSTC_WRAPPER, workspace->rustc_wrapper,
                     PT_WRAPPER_VARIABLE));
     PT_TRY(stand_in(build, "RUSTDOC", PT_RUSTDOC_WRAPPER, workspace->rustdoc, PT_RUSTDOC_VARIABLE));
-    return describe_instrumentation(build, runtime_flags);
+    return describe_instrumentation(build);
 }
 
 void pt_cargo_build_free(pt_cargo_build *build) {

@@ -5,25 +5,8 @@
 #include "base/text.h"
 #include "os/file.h"
 #include "os/process.h"
+#include "workflow/run/ask.h"
 #include "workflow/run/json.h"
-
-pt_error *pt_ask_quietly(const pt_words *launcher, const char *const *arguments, pt_arena *arena,
-                         pt_bytes *output) {
-    PT_SCOPED(pt_vector_release) pt_words command = {0};
-    PT_TRY_ALLOC(pt_copy_words(&command, launcher, arena));
-    do
-        PT_TRY_ALLOC(PT_PUSH(&command, *arguments));
-    while (*arguments++);
-    bool succeeded = false;
-    pt_bytes complaints;
-    pt_error *error = pt_run_capturing(command.items, arena, output, &complaints, &succeeded);
-    if (error && error->code == PT_ERROR_NO_MEMORY)
-        return error;
-    pt_error_free(error);
-    if (!succeeded)
-        *output = (pt_bytes){0};
-    return NULL;
-}
 
 /* A package is given as NAME, NAME@VERSION, a glob, or the URL that is its id. */
 static bool names_package(const char *spec, const char *name, const char *id) {

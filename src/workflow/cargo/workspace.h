@@ -44,8 +44,4 @@ const char *pt_locate_configured(const char *path, pt_arena *arena);
 /* What one or more of rustc's options ask for. */
 pt_instrumentation pt_instrumentation_in(const char *flags);
 
-/* Runs a command without showing its complaints. `*output` is empty if it fails. */
-pt_error *pt_ask_quietly(const pt_words *launcher, const char *const *arguments, pt_arena *arena,
-                         pt_bytes *output);
-
 #endif

@@ -26,9 +26,9 @@ static pt_error *instrument(pt_invocation *call) {
     /* A build script may still link a member. Its build id tells which profiles to remove. */
     if (pt_consume_prefix(&(pt_string){call->crate_name, strlen(call->crate_name)},
                           "build_script_"))
-        return call->is_native ? pt_add_option(call, "-Clink-arg=-Wl,--build-id") : NULL;
+        return call->runtime_flags.count ? pt_add_option(call, "-Clink-arg=-Wl,--build-id") : NULL;
 
-    PT_TRY(call->is_native ? pt_add_runtime_flags(call, "") : NULL);
+    PT_TRY(pt_add_runtime_flags(call, ""));
     return pt_add_instrumentation(call, &call->launcher);
 }
 

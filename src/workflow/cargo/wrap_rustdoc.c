@@ -26,7 +26,7 @@ static pt_error *instrument(pt_invocation *call) {
     PT_TRY(pt_add_option(call, "-Cstrip=debuginfo")); /* the standard library's, in each binary */
     const char *rustc = *pt_variable("RUSTC") ? pt_variable("RUSTC") : "rustc";
     PT_TRY(pt_add_instrumentation(call, &(pt_words){.items = &rustc, .count = 1}));
-    if (!call->is_native)
+    if (!call->runtime_flags.count)
         return NULL;
     /* rustdoc refuses -l. The runtime comes with the documented library, if a doctest uses that. */
     PT_TRY(pt_build_is_ours() ? pt_add_runtime_flags(call, "-Cllvm-args") : NULL);

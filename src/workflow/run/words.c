@@ -40,3 +40,29 @@ void pt_sort_words(pt_words *words) {
             words->items[kept++] = words->items[i];
     words->count = kept;
 }
+
+pt_error *pt_split_words(pt_bytes text, pt_arena *arena, pt_words *words) {
+    pt_string source = pt_lines_of(text).rest;
+    char *end = pt_arena_alloc(arena, source.size + 1);
+    PT_TRY_ALLOC(end);
+    for (size_t i = 0; i < source.size; i++) {
+        if (pt_is_space(source.data[i]))
+            continue;
+        PT_TRY_ALLOC(PT_PUSH(words, end));
+        for (char quote = 0; i < source.size; i++) {
+            char c = source.data[i];
+            if (!quote && pt_is_space(c))
+                break;
+            if (c == '\\' && i + 1 < source.size)
+                *end++ = source.data[++i];
+            else if (quote && c == quote)
+                quote = 0;
+            else if (!quote && (c == '"' || c == '\''))
+                quote = c;
+            else
+                *end++ = c;
+        }
+        *end++ = '\0';
+    }
+    return NULL;
+}

@@ -6,6 +6,7 @@
 #include "os/process.h"
 #include "os/system/machine.h"
 #include "workflow/cargo/cargo.h"
+#include "workflow/run/ask.h"
 #include "workflow/run/json.h"
 #include "workflow/tests/quick_wrap.h"
 

@@ -1,8 +1,8 @@
-#include "cli/flags_device.h"
+#include "workflow/runtime/flags_device.h"
 
-#define SOURCES "lib/proftally/src"
-#define DEVICE_ARCHIVE "lib/proftally/libproftally_device.a"
-#define RUNTIME_ARCHIVE "lib/proftally/libproftally_rt.a"
+#include "os/installation.h"
+
+#define SOURCES PT_RUNTIME_SOURCES
 
 enum { HIP_CLANG = 23, OLDEST_OPENMP_CLANG = 16, FORWARDING_CLANG = 19 };
 
@@ -12,17 +12,19 @@ pt_error *pt_flags_add_freestanding(pt_flags *flags) {
 }
 
 static pt_error *require_clang(const pt_flags *flags, unsigned oldest, const char *option) {
-    if (!flags->compiler || flags->clang_release >= oldest)
+    if (!flags->target.compiler.count || flags->target.clang_release >= oldest)
         return NULL;
     return pt_error_in_file(
         pt_error_new(PT_ERROR_UNSUPPORTED, "%s needs clang %u or later", option, oldest),
-        flags->compiler);
+        flags->target.compiler.items[0]);
 }
 
 /* Links the runtime, and the member of the device archive that defines `symbol`. */
 static pt_error *add_host_link(pt_flags *flags, const char *symbol) {
     PT_TRY(pt_flags_add(flags, "-Wl,-u,%s", symbol));
-    PT_TRY(pt_flags_add_archive(flags, DEVICE_ARCHIVE));
+    const char *archive;
+    PT_TRY(pt_installed_path(PT_RUNTIME_FOLDER "/libproftally_device.a", &flags->arena, &archive));
+    PT_TRY(pt_flags_add_archive(flags, archive));
     PT_TRY(pt_flags_add_link(flags));
     return pt_flags_add(flags, "-ldl"); /* part of libc from glibc 2.34 on */
 }
@@ -53,13 +55,13 @@ pt_error *pt_flags_add_hip(pt_flags *flags) {
 static pt_error *add_host_device_link(pt_flags *flags) {
     PT_TRY(pt_flags_add(flags, "-Xoffload-linker"));
     PT_TRY(pt_flags_add(flags, "-upt_runtime")); /* older clangs drop a word that has '=' */
-    if (flags->clang_release >= FORWARDING_CLANG)
+    if (flags->target.clang_release >= FORWARDING_CLANG)
         return NULL;
     static const char *const vendors[] = {"pc", "unknown"};
     for (size_t i = 0; i < PT_COUNT_OF(vendors); i++) {
         PT_TRY(
             pt_flags_add(flags, "-Xoffload-linker-%s-%s-linux-gnu", pt_machine_name(), vendors[i]));
-        PT_TRY(pt_flags_add_path(flags, "", RUNTIME_ARCHIVE));
+        PT_TRY(pt_flags_add_path(flags, "", PT_RUNTIME_FOLDER "/" PT_RUNTIME_ARCHIVE));
     }
     return NULL;
 }
