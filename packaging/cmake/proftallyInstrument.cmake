@@ -121,7 +121,7 @@ function(_proftally_flags step compiler result)
     set_property(GLOBAL PROPERTY ${key} "${flags}")
     # If the cache that holds the runtime is cleared, the next build configures and builds it again.
     separate_arguments(words UNIX_COMMAND "${flags}")
-    if(words MATCHES "(-Wl,|--for-linker=|;)([^;]*proftally_rt\\.(a|lib))(;|$)")
+    if(words MATCHES "(-Wl,|--for-linker=)([^;]*proftally_rt\\.(a|lib))(;|$)")
       set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${CMAKE_MATCH_2}")
     endif()
   endif()
