@@ -1,6 +1,12 @@
 /* The sections of the module that this file is linked into. */
 #include "core/module.h"
 
+#ifdef __MACH__
+/* The linker defines these, and adds a section that is absent. */
+#define DECLARE_BOUNDS(section)                                                                    \
+    extern uint8_t __start_##section[] __asm__("section$start$__DATA$" #section);                  \
+    extern uint8_t __stop_##section[] __asm__("section$end$__DATA$" #section)
+#else
 /*
  * Hidden, so that each shared library sees its own. Weak, since a section may be absent: both of
  * its bounds then have one value, which with gold is not null.
@@ -8,6 +14,7 @@
 #define DECLARE_BOUNDS(section)                                                                    \
     extern uint8_t __start_##section[] __attribute__((weak, visibility("hidden")));                \
     extern uint8_t __stop_##section[] __attribute__((weak, visibility("hidden")))
+#endif
 #define SET_RANGE(range, section) set_range(&(range), __start_##section, __stop_##section)
 
 DECLARE_BOUNDS(__llvm_prf_data);

@@ -165,7 +165,7 @@ PT_INTERNAL pt_status pt_os_rewrite_updates(const pt_binary *binary, const pt_up
                                             bool private);
 
 /* For the value hooks, while updates are private. */
-#if defined(__x86_64__) && defined(__linux__)
+#if defined(__x86_64__) && defined(__linux__) && !defined(PT_PLAIN_POSIX)
 __attribute__((visibility("hidden"))) pt_incrementer pt_os_increment;
 
 static inline uintptr_t pt_os_own_displacement(void) {

@@ -11,6 +11,10 @@
 
 #include <errno.h>
 
+#ifndef ENODATA /* as on FreeBSD */
+#define ENODATA ENOMSG
+#endif
+
 /* The result of everything in the hosted runtime that can fail: PT_OK, or a name from errno.h. */
 typedef int pt_status;
 enum { PT_OK = 0 };
@@ -31,8 +35,24 @@ enum { PT_OK = 0 };
 
 #define PT_WEAK_HIDDEN __attribute__((weak, visibility("hidden")))
 
+/*
+ * Declare a variable or a text that the compiler may have defined in this binary. Only ELF lets a
+ * name stay undefined. Elsewhere these are zeros, which any real definition replaces.
+ */
+#ifdef __ELF__
+#define PT_OPTIONAL(type, name) extern type name PT_WEAK_HIDDEN
+#define PT_OPTIONAL_TEXT(name) extern const char name[] PT_WEAK_HIDDEN
+#else
+#define PT_OPTIONAL(type, name) type name __attribute__((common))
+#define PT_OPTIONAL_TEXT(name) char name[1] __attribute__((common))
+#endif
+
 /* Keeps a large zeroed variable apart, so that the small ones share a page and cost one fault. */
+#ifdef __ELF__
 #define PT_LARGE __attribute__((section(".bss.proftally_large")))
+#else
+#define PT_LARGE
+#endif
 
 /* The functions from the first of these to the second are compiled to be small. */
 #ifdef __clang__
@@ -75,6 +95,9 @@ PT_INTERNAL pt_status pt_os_reserve(pt_range place);
 /* Each of these replaces the pages at `place` in one step: other threads may be using them. */
 PT_INTERNAL pt_status pt_os_map_zeros(pt_range place);
 PT_INTERNAL pt_status pt_os_map_again(pt_range place, uint8_t *shared);
+
+/* Follows the last pt_os_map_again of the pages that were just allocated. */
+PT_INTERNAL void pt_os_finish_sharing(void);
 
 /* Says that all these pages are about to be written, which saves a fault for each. */
 PT_INTERNAL void pt_os_will_write(pt_range pages);
@@ -202,6 +225,10 @@ PT_INTERNAL void pt_os_add_variable(const char *name, const char *value);
 /* Whether the process has more rights than the user who chose its environment. */
 PT_INTERNAL bool pt_os_is_privileged(void);
 
+/* Tell the host's sanitizer, if it has one, of writes that it has not seen or is not to judge. */
+PT_INTERNAL void pt_os_note_written(void *bytes, size_t size);
+PT_INTERNAL void pt_os_ignore_races(bool ignores);
+
 /* ---- Binaries ---- */
 
 /* A program or shared library, as it lies in memory. */
@@ -232,6 +259,9 @@ PT_INTERNAL void pt_os_put_contents(const pt_binary *binary, pt_sink *sink);
 
 /* Allocates the zero-terminated notes that the compilers left, one after another. */
 PT_INTERNAL pt_status pt_os_read_comments(const pt_binary *binary, pt_range *comments);
+
+/* The section that lists gcov's functions in this binary. */
+PT_INTERNAL pt_range pt_os_gcov_section(void);
 
 /* Whether the section has its pages to itself, so that a file can be mapped over it. */
 PT_INTERNAL bool pt_os_is_mappable(const pt_binary *binary, pt_range section);

@@ -7,26 +7,13 @@
 
 #include <stdio.h>
 
-/*
- * A sanitizer in the host sees our calls to stdio, but not our own stores or the system calls that
- * allocate our memory. It would report races and uninitialised bytes, so it is told to look away.
- */
-void AnnotateIgnoreWritesBegin(const char *file, int line) __attribute__((weak));
-void AnnotateIgnoreWritesEnd(const char *file, int line) __attribute__((weak));
-void __msan_unpoison(const volatile void *bytes, size_t size) __attribute__((weak));
-
-void pt_note_written(void *bytes, size_t size) {
-    if (__msan_unpoison)
-        __msan_unpoison(bytes, size);
-}
-
 static pt_status serialise(const pt_counts *counts, pt_range *bytes) {
     pt_sink measure = {0};
     pt_put_profile(counts, &measure);
     PT_CHECK(pt_os_allocate(bytes, measure.size));
     pt_range room = *bytes;
     pt_put_profile(counts, &(pt_sink){.put = pt_put_in_range, .context = &room});
-    pt_note_written(bytes->begin, bytes->size);
+    pt_os_note_written(bytes->begin, bytes->size);
     return PT_OK;
 }
 
@@ -94,14 +81,11 @@ static pt_status merge_into_file_object(pt_parcel *parcel) {
 static pt_status write_parcel(pt_parcel *parcel) {
     if (!parcel->file_object)
         return put_in_output(parcel);
-    bool has_race_detector = AnnotateIgnoreWritesBegin && AnnotateIgnoreWritesEnd;
-    if (has_race_detector)
-        AnnotateIgnoreWritesBegin("proftally", 0);
+    pt_os_ignore_races(true);
     flockfile(parcel->file_object);
     pt_status status = parcel->merges ? merge_into_file_object(parcel) : put_in_output(parcel);
     funlockfile(parcel->file_object);
-    if (has_race_detector)
-        AnnotateIgnoreWritesEnd("proftally", 0);
+    pt_os_ignore_races(false);
     return status;
 }
 

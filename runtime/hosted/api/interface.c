@@ -28,7 +28,7 @@ static void copy_file_name(char name[PT_PATH_SIZE]) {
 const char *__llvm_profile_get_filename(void) {
     char name[PT_PATH_SIZE];
     copy_file_name(name); /* the allocator may wait for a thread that wants the lock */
-    pt_note_written(name, strlen(name) + 1);
+    pt_os_note_written(name, strlen(name) + 1);
     int error_number = errno;
     const char *copy = strdup(name);
     errno = error_number;
@@ -149,7 +149,7 @@ int __llvm_profile_write_buffer(char *buffer) {
         fitting.values = limited;
         status = pt_put_profile(&fitting, &(pt_sink){.put = pt_put_in_range, .context = &room});
         memset(room.begin, 0, room.size); /* readers skip zeros */
-        pt_note_written(buffer, buffer_size());
+        pt_os_note_written(buffer, buffer_size());
     }
     pt_os_release(&limited);
     pt_counts_free(&own);

@@ -56,10 +56,10 @@ DEFINE_BOUNDS(vtabnames, vtable_names, own_module)
 void *__llvm_profile_begin_vnodes(void) { return NULL; }
 void *__llvm_profile_end_vnodes(void) { return NULL; }
 
-extern uint8_t __start___llvm_covinit[] PT_WEAK_HIDDEN;
-extern uint8_t __stop___llvm_covinit[] PT_WEAK_HIDDEN;
-void *__llvm_profile_begin_covinit(void) { return __start___llvm_covinit; }
-void *__llvm_profile_end_covinit(void) { return __stop___llvm_covinit; }
+void *__llvm_profile_begin_covinit(void) { return pt_os_gcov_section().begin; }
+void *__llvm_profile_end_covinit(void) {
+    return (void *)((uintptr_t)pt_os_gcov_section().begin + pt_os_gcov_section().size);
+}
 
 static size_t distance(const uint8_t *begin, const uint8_t *end) { return (size_t)(end - begin); }
 

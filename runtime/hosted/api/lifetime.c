@@ -12,13 +12,14 @@
  * A program that defines __llvm_profile_runtime itself wants no profile unless it asks for one.
  */
 int pt_runtime;
-extern int __llvm_profile_runtime __attribute__((weak, alias("pt_runtime")));
+enum { OURS = 0x50545921 };
+__attribute__((weak)) int __llvm_profile_runtime = OURS;
 
 /* Emitted by IR instrumentation, and by the front end only for unusual counters. */
-extern uint64_t __llvm_profile_raw_version PT_WEAK_HIDDEN;
+PT_OPTIONAL(uint64_t, __llvm_profile_raw_version);
 
 /* The pattern that was given to the compiler. */
-extern const char __llvm_profile_filename[] PT_WEAK_HIDDEN;
+PT_OPTIONAL_TEXT(__llvm_profile_filename);
 
 #ifndef PT_STATED_VERSION
 /* In stated_version.c. `proftally flags --link --cc` has the link take one from the archive. */
@@ -48,10 +49,7 @@ static unsigned stated_version(const pt_binary *binary) {
 }
 #endif
 
-static bool starts_by_itself(void) {
-    int *volatile linked = &__llvm_profile_runtime; /* or the compiler would know the answer */
-    return linked == &pt_runtime;
-}
+static bool starts_by_itself(void) { return __llvm_profile_runtime == OURS; }
 
 /* A library calls the program's copy, perhaps before the program's constructors have run. */
 __attribute__((used)) pt_process *pt_own_process(void) {

@@ -22,7 +22,4 @@ PT_INTERNAL void pt_enable_hooks(void);
 /* In deliver.c. Called without the lock. Says any failure, and frees the parcel. */
 PT_INTERNAL pt_status pt_deliver(pt_parcel *parcel);
 
-/* Tells MemorySanitizer, if the host has it, that these bytes have been written. */
-PT_INTERNAL void pt_note_written(void *bytes, size_t size);
-
 #endif

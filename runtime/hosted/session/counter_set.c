@@ -108,6 +108,7 @@ pt_status pt_set_open_in_memory(pt_counter_set *set, const pt_description *modul
     pt_status status = PT_OK;
     for (pt_part part = 0; part < PT_PART_COUNT && !status; part++)
         status = pt_os_map_again(live.of[part], set->view.of[part].begin);
+    pt_os_finish_sharing();
     set->place = PT_IN_MEMORY;
     if (status)
         pt_set_abandon(set);

@@ -19,6 +19,8 @@ pt_status pt_os_map_again(pt_range place, uint8_t *shared) {
         PT_CALL(mremap, shared, 0, place.size, MREMAP_MAYMOVE | MREMAP_FIXED, place.begin));
 }
 
+void pt_os_finish_sharing(void) {}
+
 static bool is_large(pt_range range) {
     return range.size >= FEWEST_PAGES_WORTH_A_CALL * pt_os_page_size();
 }

@@ -8,6 +8,7 @@ PT_FAVOUR_SIZE
 #include "os/elf/alignment.c"
 #include "os/elf/binary.c"
 #include "os/elf/modules.c"
+#include "os/elf/optional.c"
 #include "os/elf/sections.c"
 #include "os/elf/start.c"
 #include "os/linux/binary_file.c"

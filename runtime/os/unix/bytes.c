@@ -7,7 +7,9 @@
 
 #include <string.h>
 
-#define IN_PLACE_OF(name) __asm__(#name) __attribute__((used))
+#define AS_TEXT(prefix) #prefix
+#define LABEL(prefix, name) AS_TEXT(prefix) #name
+#define IN_PLACE_OF(name) __asm__(LABEL(__USER_LABEL_PREFIX__, name)) __attribute__((used))
 static void *own_memcpy(void *restrict to, const void *restrict from, size_t size)
     IN_PLACE_OF(memcpy);
 static void *own_memset(void *to, int byte, size_t size) IN_PLACE_OF(memset);
