@@ -3,13 +3,27 @@
 from __future__ import annotations
 
 import os
+import shutil
 
 from harness import Bench, Command, Row, Timing
-from jobs.cargo import TOOLCHAINS, copy_crates
-from jobs.tests_selection import prepare_cjson
+from jobs.cargo import REGISTRY, TOOLCHAINS, copy_crates
+from jobs.tests_selection import CJSON, CJSON_COMMIT, COVERAGE
 
 PEER_SAMPLE = 3
 LINE = "opcodes/i386-dis.c:9600"
+
+# Where each is, its commit, and its options for CMake and for ctest.
+CTEST_SUITES = {
+    "cJSON": (CJSON, CJSON_COMMIT, ["-DENABLE_CJSON_UTILS=ON"], []),
+    "jansson": (
+        os.environ.get("JANSSON", "https://github.com/akheron/jansson"), "v2.15.1",
+        ["-DJANSSON_BUILD_DOCS=OFF"], [],
+    ),
+    "libarchive": (
+        os.environ.get("LIBARCHIVE", "https://github.com/libarchive/libarchive"), "v3.8.9",
+        ["-DENABLE_WERROR=OFF", "-DBUILD_SHARED_LIBS=OFF"], ["-R", "libarchive_test_read_format"],
+    ),
+}
 
 
 def index_binutils(bench: Bench) -> None:
@@ -40,14 +54,11 @@ def index_binutils(bench: Bench) -> None:
         peer = Timing(some.seconds * len(profiles) / PEER_SAMPLE, some.megabytes)
         ours = bench.measure([*index, folder / "raw"])
         bench.record(Row(job, ours, peer, f"{megabytes()}; LLVM from {PEER_SAMPLE} tests"))
-        bench.compare(
-            f"{job}: who ran a line",
-            [bench.proftally, "tests", "--from=tests.tally", LINE],
-            ["llvm-cov-22", "report", "-instr-profile=one.profdata", binary],
-        )
-        for name in "--function=print_insn", "--minimal":
+        for question in LINE, "--function=print_insn", "--minimal":
             bench.compare(
-                f"{job}: {name}", [bench.proftally, "tests", "--from=tests.tally", name], None
+                f"{job}: {question}",
+                [bench.proftally, "tests", "--from=tests.tally", question],
+                ["llvm-cov-22", "report", "-instr-profile=one.profdata", binary],
             )
 
 
@@ -61,14 +72,30 @@ def compare_runs(bench: Bench, job: str, folder: str, command: Command) -> None:
     bench.record(Row(job, apart, None, remark))
 
 
+def compare_ctest(bench: Bench, name: str) -> None:
+    job = f"run --per-test, ctest on {name}"
+    if not bench.wants(job):
+        return
+    address, commit, cmake_options, ctest_options = CTEST_SUITES[name]
+    bench.call(["git", "clone", "-q", "--no-checkout", address, name])
+    bench.call(["git", "-C", name, "checkout", "-q", commit])
+    bench.call([
+        "cmake", "-S", name, "-B", f"{name}/out", "-G", "Ninja", "--log-level=ERROR",
+        "-DCMAKE_C_COMPILER=clang-22", f"-DCMAKE_C_FLAGS=-w {COVERAGE}", *cmake_options,
+    ])
+    bench.call(["ninja", "-C", f"{name}/out"])
+    compare_runs(bench, job, name, ["ctest", "--test-dir", "out", "-j2", *ctest_options])
+
+
 def run(bench: Bench) -> None:
     index_binutils(bench)
-    job = "run --per-test, ctest on cJSON"
-    if bench.wants(job):
-        prepare_cjson(bench)
-        compare_runs(bench, job, "cjson", ["ctest", "--test-dir", "build", "-j2"])
-    job = "run --per-test, nextest on strsim"
-    if bench.wants(job):
+    for name in CTEST_SUITES:
+        compare_ctest(bench, name)
+    jobs = {name: f"run --per-test, nextest on {name}" for name in ("strsim", "regex-syntax")}
+    if any(map(bench.wants, jobs.values())):
         copy_crates(bench)
+        shutil.copytree(max(REGISTRY.glob("regex-syntax-[0-9]*")), bench.scratch / "regex-syntax")
         os.environ["PATH"] += f":{TOOLCHAINS}/cargo-nextest/bin"
-        compare_runs(bench, job, "strsim", ["cargo", "nextest", "run", "--status-level=none"])
+    for name, job in jobs.items():
+        if bench.wants(job):
+            compare_runs(bench, job, name, ["cargo", "nextest", "run", "--status-level=none"])

@@ -13,35 +13,43 @@
 
 #define SCRIPT "CTestTestfile.cmake"
 #define LABEL "proftally-unaffected"
+
+/* The script lists tests in these: those that others rely on, and those that may pass with any exit
+ * code. */
 #define FIXTURES "fixtures"
+#define MAY_FAIL "may-fail"
 
 /* The first is a folder that must exist. */
 static const char *const linked[] = {"Testing", "DartConfiguration.tcl", "CTestConfiguration.ini",
                                      "CMakeCache.txt"};
 
 /*
- * Arguments are passed on by reference, since a list would lose empty ones and semicolons. The
- * usual counts of them have a branch each, which is several times quicker than building the call.
+ * Arguments are passed on by reference, since a list would lose empty ones and semicolons. That
+ * takes a macro for each count of them, which is made on first use.
  */
 static const char redefinitions[] =
     "cmake_policy(PUSH)\n"
     "cmake_policy(SET CMP0007 NEW)\n"
-    "macro(proftally_pass_on)\n"
+    "function(proftally_define kind count call)\n"
     "  math(EXPR last \"${count} - 1\")\n"
     "  foreach(i RANGE ${last})\n"
     "    string(APPEND call \" \\\"\\${ARGV${i}}\\\"\")\n"
     "  endforeach()\n"
-    "  cmake_language(EVAL CODE \"${call})\")\n"
-    "endmacro()\n"
+    "  cmake_language(EVAL CODE \"macro(proftally_${kind}_${count})\\n${call})\\nendmacro()\")\n"
+    "endfunction()\n"
+    "function(proftally_note file list)\n"
+    "  foreach(name IN LISTS ${list})\n"
+    "    file(APPEND \"${proftally_folder}/${file}\" \"${name}\\n\")\n"
+    "  endforeach()\n"
+    "endfunction()\n"
     "function(add_test)\n"
+    "  if(NOT COMMAND proftally_add_${ARGC})\n"
+    "    proftally_define(add ${ARGC} [[_add_test(\"${ARGV0}\" \"${proftally}\" ctest]])\n"
+    "  endif()\n"
     "  if(ARGV1 MATCHES \"^NOT_AVAILABLE$|_NOT_BUILT\")\n"
     "    _add_test(\"${ARGV0}\" \"${ARGV1}\")\n"
-    "  elseif(ARGC EQUAL 2)\n"
-    "    _add_test(\"${ARGV0}\" \"${proftally}\" ctest \"${ARGV0}\" \"${ARGV1}\")\n"
     "  else()\n"
-    "    set(count ${ARGC})\n"
-    "    set(call [[_add_test(\"${ARGV0}\" \"${proftally}\" ctest]])\n"
-    "    proftally_pass_on()\n"
+    "    cmake_language(CALL proftally_add_${ARGC})\n"
     "  endif()\n"
     "  if(proftally_leave_out)\n"
     "    string(HEX \"${ARGV0}\" key)\n"
@@ -51,29 +59,27 @@ static const char redefinitions[] =
     "  endif()\n"
     "endfunction()\n"
     "function(set_tests_properties)\n"
-    "  if(ARGV MATCHES \";(FIXTURES_SETUP|FIXTURES_CLEANUP|DEPENDS);\")\n"
-    "    cmake_parse_arguments(PARSE_ARGV 0 given \"\" \"DEPENDS;FIXTURES_SETUP;FIXTURES_CLEANUP\" "
-    "PROPERTIES)\n"
+    "  if(ARGV MATCHES "
+    "\";(FIXTURES_(SETUP|CLEANUP)|DEPENDS|WILL_FAIL|PASS_REGULAR_EXPRESSION);\")\n"
+    "    cmake_parse_arguments(PARSE_ARGV 0 given \"\" DEPENDS \"\")\n"
     "    list(FIND ARGV PROPERTIES end)\n"
     "    list(SUBLIST ARGV 0 ${end} names)\n"
-    "    if(DEFINED given_FIXTURES_SETUP)\n"
-    "      list(APPEND given_DEPENDS ${names})\n"
+    "    proftally_note(" FIXTURES " given_DEPENDS)\n"
+    "    if(ARGV MATCHES \";FIXTURES_SETUP;\")\n"
+    "      proftally_note(" FIXTURES " names)\n"
     "    endif()\n"
-    "    foreach(name IN LISTS given_DEPENDS)\n"
-    "      file(APPEND \"${proftally_fixtures}\" \"${name}\\n\")\n"
-    "    endforeach()\n"
+    "    if(ARGV MATCHES \";(WILL_FAIL|PASS_REGULAR_EXPRESSION);\")\n"
+    "      proftally_note(" MAY_FAIL " names)\n"
+    "    endif()\n"
     "    if(proftally_leave_out MATCHES ^DISABLED AND ARGV MATCHES "
     "\";FIXTURES_(SETUP|CLEANUP);\")\n"
     "      _set_tests_properties(${names} PROPERTIES DISABLED OFF)\n"
     "    endif()\n"
     "  endif()\n"
-    "  if(ARGC EQUAL 4)\n"
-    "    _set_tests_properties(\"${ARGV0}\" \"${ARGV1}\" \"${ARGV2}\" \"${ARGV3}\")\n"
-    "  else()\n"
-    "    set(count ${ARGC})\n"
-    "    set(call \"_set_tests_properties(\")\n"
-    "    proftally_pass_on()\n"
+    "  if(NOT COMMAND proftally_set_${ARGC})\n"
+    "    proftally_define(set ${ARGC} \"_set_tests_properties(\")\n"
     "  endif()\n"
+    "  cmake_language(CALL proftally_set_${ARGC})\n"
     "endfunction()\n"
     "cmake_policy(POP)\n";
 
@@ -93,10 +99,9 @@ static pt_error *write_script(const pt_per_test_run *run, const char *quick_wrap
     PT_TRY(pt_output_open_in(&script, run->ctest_script, SCRIPT));
     pt_put(&script, "set(proftally ");
     put_quoted(&script, quick_wrapper);
-    pt_put(&script, ")\nstring(CONCAT proftally_fixtures ");
+    pt_put(&script, ")\nset(proftally_folder ");
     put_quoted(&script, run->ctest_script);
-    pt_putf(&script, " /" FIXTURES ")\nset(proftally_leave_out %s)\n",
-            run->unaffected.count ? leave_out : "OFF");
+    pt_putf(&script, ")\nset(proftally_leave_out %s)\n", run->unaffected.count ? leave_out : "OFF");
     for (size_t i = 0; i < run->unaffected.count; i++) {
         pt_put(&script, "set(unaffected_");
         pt_put_hex(&script, pt_bytes_of_string(pt_string_of(run->unaffected.items[i])));
@@ -144,11 +149,11 @@ static pt_error *write_customisation(const pt_per_test_run *run) {
         PT_TRY(pt_output_open_in(&script, run->ctest_script, names[0]));
         pt_put(&script, "include(");
         put_quoted(&script, path);
-        pt_put(&script, ")\nset(proftally_folder ");
+        pt_put(&script, ")\nset(proftally_build ");
         put_quoted(&script, run->ctest_folder);
         pt_put(&script, ")\nforeach(phase PRE POST)\n"
                         "  list(TRANSFORM CTEST_CUSTOM_${phase}_TEST PREPEND\n"
-                        "    \"cmake -E chdir \\\"${proftally_folder}\\\" \")\n"
+                        "    \"cmake -E chdir \\\"${proftally_build}\\\" \")\n"
                         "endforeach()\n");
         return pt_output_finish(&script);
     }
@@ -254,13 +259,12 @@ pt_error *pt_redirect_ctest(pt_per_test_run *run, const char *const *command,
                                : pt_add_word(words, arena, "%s/%s", run->ctest_folder, junit);
 }
 
-static pt_error *note_fixtures(const pt_per_test_run *run) {
+/* Appends `entry` for each name that the script has put in the file. */
+static pt_error *note_listed(const pt_per_test_run *run, const char *file, pt_journal_entry entry) {
     pt_bytes names;
-    PT_TRY(read_if_any(run->ctest_script, FIXTURES, &run->folder->arena, &names));
-    pt_lines lines = pt_lines_of(names);
-    for (pt_string name; pt_next_line(&lines, &name);)
-        PT_TRY(pt_journal_append(&run->folder->own,
-                                 &(pt_journal_entry){PT_ENTRY_FIXTURE, .text = name}));
+    PT_TRY(read_if_any(run->ctest_script, file, &run->folder->arena, &names));
+    for (pt_lines lines = pt_lines_of(names); pt_next_line(&lines, &entry.text);)
+        PT_TRY(entry.text.size ? pt_journal_append(&run->folder->own, &entry) : NULL);
     return NULL;
 }
 
@@ -289,13 +293,16 @@ pt_error *pt_note_ctest_verdicts(const pt_per_test_run *run, const pt_child_endi
     const char *log =
         pt_arena_format(arena, "%s/Testing/Temporary/LastTestsFailed.log", run->ctest_folder);
     PT_TRY_ALLOC(log);
-    PT_TRY(note_fixtures(run));
+    PT_TRY(note_listed(run, FIXTURES, (pt_journal_entry){.kind = PT_ENTRY_FIXTURE}));
     if (ending->interrupted || ending->signal ||
         (ending->exit_code && pt_modification_time(log) < run->start_time))
         return NULL;
     pt_bytes failures = {0};
     PT_TRY(ending->exit_code ? pt_read_file(log, arena, &failures) : NULL);
-    PT_TRY(pt_note_verdict(files, pt_string_of(""), PT_TEST_PASSED));
+    PT_TRY(note_listed(run, MAY_FAIL,
+                       (pt_journal_entry){PT_ENTRY_VERDICT, .outcome = PT_TEST_PASSED}));
+    /* Any other that did not exit with 0 was skipped, unless ctest lists it as failed. */
+    PT_TRY(pt_note_verdict(files, pt_string_of(""), PT_TEST_SKIPPED));
     PT_TRY(note_skipped(run));
     pt_lines lines = pt_lines_of(failures);
     for (pt_string line, number, name; pt_next_line(&lines, &line);)

@@ -87,7 +87,8 @@ static void overrule(pt_test *test, pt_test_outcome verdict) {
 static void apply_verdict(journal_reader *self, const pt_journal_entry *entry) {
     pt_test *starts = self->inputs->starts.items;
     for (size_t i = self->first_start; !entry->text.size && i < self->inputs->starts.count; i++)
-        overrule(&starts[i], entry->outcome);
+        if (starts[i].outcome == PT_TEST_FAILED)
+            starts[i].outcome = entry->outcome;
     pt_map_search search = pt_map_find(&self->by_name, pt_hash(entry->text.data, entry->text.size));
     for (uint32_t i; pt_map_next(&search, &i);)
         overrule(&starts[i], entry->outcome);

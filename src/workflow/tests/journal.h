@@ -29,7 +29,7 @@ typedef enum {
     PT_ENTRY_END,     /* `id` ended with `outcome`, after `microseconds` */
     PT_ENTRY_CRASH,   /* likewise by a signal, for which LLVM's runtime writes no profile */
     PT_ENTRY_SHARED,  /* `id` has left processes behind, which may serve any later test */
-    PT_ENTRY_VERDICT, /* the runner says that the test `text`, or each if empty, has `outcome` */
+    PT_ENTRY_VERDICT, /* the test `text`, or if empty each that seems to fail, has `outcome` */
     PT_ENTRY_TWIN,    /* `id` has ended, and cannot be told from the test `text` */
     PT_ENTRY_FIXTURE, /* the test `text` prepares something for others */
     PT_ENTRY_KIND_COUNT,

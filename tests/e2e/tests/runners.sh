@@ -20,6 +20,8 @@ add_test(missing no-such-program)
 set_tests_properties(missing PROPERTIES WILL_FAIL ON LABELS bad)
 add_test(skips sh -c "../check day; echo later")
 set_tests_properties(skips PROPERTIES SKIP_REGULAR_EXPRESSION later LABELS bad)
+add_test(by-code ../check wrong)
+set_tests_properties(by-code PROPERTIES SKIP_RETURN_CODE 1 LABELS bad)
 add_test(crash ../check crash)
 add_test(hang ../check hang)
 set_tests_properties(crash hang PROPERTIES TIMEOUT 1 LABELS bad)
@@ -61,7 +63,7 @@ read -ra runtime < <(proftally flags --link)
 build_project "${runtime[@]}"
 assert_status 8 proftally run --per-test -- "${CTEST[@]}"
 assert_equal "$(with_outcome failed)" "by-output crash hang missing"
-assert_equal "$(with_outcome skipped)" skips
+assert_equal "$(with_outcome skipped)" "by-code skips"
 assert_equal "$(tests sign.c:4)" "crash hang sign (negative)"
 assert_equal "$(tests days.c:7)" children
 proftally report --format=snapshot -o ../last.tally
