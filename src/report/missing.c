@@ -1,70 +1,9 @@
 #include "report/missing.h"
 
-#include "base/escape.h"
 #include "base/text.h"
 #include "coverage/mcdc.h"
 
 #include <inttypes.h>
-
-enum { QUOTE_LIMIT = 100 };
-
-/* A range's text, and what precedes it on its line. Both are empty if it cannot be had. */
-typedef struct {
-    pt_string before, text;
-} excerpt;
-
-static pt_error *find_excerpt(const pt_explainer *self, pt_source_file *file, pt_position start,
-                              pt_position end, excerpt *found) {
-    *found = (excerpt){pt_string_of(""), pt_string_of("")};
-    const pt_source_text *source = self->source;
-    pt_error *error = file == self->file ? NULL : pt_source_cached(file, &source);
-    if (error && error->code != PT_ERROR_NO_MEMORY) {
-        pt_error_free(error); /* it is reported where that file is listed */
-        return NULL;
-    }
-    PT_TRY(error);
-    const char *first = pt_source_at(source, start), *last = pt_source_at(source, end);
-    if (first && last > first)
-        *found = (excerpt){{first - (start.column - 1), start.column - 1},
-                           {first, (size_t)(last - first)}};
-    return NULL;
-}
-
-static bool is_blank_at(pt_string text, size_t i) {
-    bool continues_line = text.data[i] == '\\' && i + 1 < text.size &&
-                          (text.data[i + 1] == '\n' || text.data[i + 1] == '\r');
-    return continues_line || pt_is_space(text.data[i]);
-}
-
-static void put_quote(const pt_explainer *self, pt_string text) {
-    enum { LONGEST_CHARACTER = 4 };
-    char line[QUOTE_LIMIT + LONGEST_CHARACTER];
-    size_t size = 0, i = 0;
-    for (; i < text.size && size < sizeof line; i++) {
-        if (size >= QUOTE_LIMIT && ((uint8_t)text.data[i] & 0xc0) != 0x80)
-            break;
-        if (!is_blank_at(text, i))
-            line[size++] = text.data[i];
-        else if (size && line[size - 1] != ' ')
-            line[size++] = ' ';
-    }
-    pt_put(self->output, self->is_markup ? "<code>" : "`");
-    (self->is_markup ? pt_put_markup_text : pt_put_printable)(self->output,
-                                                              (pt_string){line, size});
-    pt_put(self->output, i < text.size ? "..." : "");
-    pt_put(self->output, self->is_markup ? "</code>" : "`");
-}
-
-pt_error *pt_quote_source(const pt_explainer *self, const pt_coverage_function *function,
-                          uint32_t part, pt_position start, pt_position end) {
-    excerpt found;
-    PT_TRY(find_excerpt(self, function->parts[part].file, start, end, &found));
-    if (found.text.size)
-        put_quote(self, found.text);
-    else
-        pt_put(self->output, "a condition in a macro");
-    return NULL;
-}
 
 bool pt_branch_lacks_outcome(const pt_merged_branch *merged) {
     const pt_branch *branch = &merged->branch;
@@ -114,19 +53,39 @@ static const char *describe_switch(const pt_merged_branch *merged) {
                                        : " went only one way: to a case, or past them all";
 }
 
-pt_error *pt_explain_branch(const pt_explainer *self, const pt_merged_branch *merged) {
+static bool is_copy(const pt_merged_branch *a, const pt_merged_branch *b) {
+    return a->function == b->function && a->branch.part == b->branch.part &&
+           pt_position_key(a->branch.start) == pt_position_key(b->branch.start) &&
+           pt_position_key(a->branch.end) == pt_position_key(b->branch.end);
+}
+
+static pt_quoted_range range_of_branch(const pt_merged_branches *all, size_t index) {
+    enum { REACH = 100 }; /* keeps the work linear */
+    const pt_merged_branch *merged = &all->items[index];
+    const pt_branch *branch = &merged->branch;
+    pt_quoted_range range = {merged->function, branch->part, branch->start, .end = branch->end};
+    while (range.copy < PT_MIN(index, REACH) && is_copy(merged - range.copy - 1, merged))
+        range.copy++;
+    range.copy_count = range.copy + 1;
+    for (size_t i = index + 1; i < PT_MIN(all->count, index + REACH) && is_copy(&all->items[i], merged); i++)
+        range.copy_count++;
+    return range;
+}
+
+pt_error *pt_explain_branch(const pt_explainer *self, const pt_merged_branches *all, size_t index) {
+    const pt_merged_branch *merged = &all->items[index];
     const pt_branch *branch = &merged->branch;
     bool lacks_true = !branch->true_folded && !branch->true_count;
     bool lacks_false = !branch->false_folded && !branch->false_count;
-    excerpt found;
-    PT_TRY(find_excerpt(self, merged->function->parts[branch->part].file, branch->start,
-                        branch->end, &found));
+    pt_quoted_range range = range_of_branch(all, index);
+    pt_excerpt found;
+    PT_TRY(pt_find_excerpt(self, &range, &found));
     if (pt_string_equal(found.text, pt_string_of(":"))) { /* of a loop over a range */
         pt_put(self->output, lacks_true ? "the loop never ran its body"
                                         : "the loop never reached the end of its range");
         return NULL;
     }
-    PT_TRY(pt_quote_source(self, merged->function, branch->part, branch->start, branch->end));
+    PT_TRY(pt_quote_range(self, &range));
     if (is_case_label(found.text))
         pt_put(self->output, lacks_true ? " was never taken" : " was always taken");
     else if (lacks_true && lacks_false)
@@ -271,10 +230,29 @@ static pt_error *pool_run(pt_decision_run run, pt_arena *arena, pt_decision *sum
     return NULL;
 }
 
-static pt_error *quote_condition(const pt_explainer *self, pt_decision_run run, uint32_t column) {
-    const pt_condition *condition = &run.items->decision->conditions[column];
-    return pt_quote_source(self, run.items->function, condition->part, condition->start,
-                           condition->end);
+/* Whether evaluation can lead from one condition to another, which then stands later in the text. */
+static bool leads_to(const pt_decision *decision, uint32_t from, uint32_t to, uint64_t *seen) {
+    if (from == to || from >= decision->condition_count || (*seen >> from & 1))
+        return from == to;
+    *seen |= UINT64_C(1) << from;
+    const uint32_t *next = decision->conditions[from].next;
+    return leads_to(decision, next[0], to, seen) || leads_to(decision, next[1], to, seen);
+}
+
+pt_error *pt_quote_condition(const pt_explainer *self, const pt_placed_decision *placed, uint32_t column) {
+    const pt_decision *decision = placed->decision;
+    const pt_condition *own = &decision->conditions[column];
+    pt_quoted_range range = {placed->function, own->part, own->start, own->end, 0, 1, true};
+    for (uint32_t i = 0; decision->condition_count <= 64 && i < decision->condition_count; i++) {
+        const pt_condition *other = &decision->conditions[i];
+        if (i == column || other->part != own->part ||
+            pt_position_key(other->start) != pt_position_key(own->start) ||
+            pt_position_key(other->end) != pt_position_key(own->end))
+            continue;
+        range.copy += leads_to(decision, i, column, &(uint64_t){0});
+        range.copy_count++;
+    }
+    return pt_quote_range(self, &range);
 }
 
 /* "A" to "Z", then "A2", so that a new vector is not taken for one that ran. */
@@ -308,7 +286,7 @@ static pt_error *put_vector(const pt_explainer *self, pt_decision_run run,
         if (values[i] == PT_CONDITION_NOT_EVALUATED)
             continue;
         pt_put(self->output, separator);
-        PT_TRY(quote_condition(self, run, i));
+        PT_TRY(pt_quote_condition(self, run.items, i));
         pt_put(self->output, values[i] == PT_CONDITION_TRUE ? " true" : " false");
         separator = ", ";
     }
@@ -344,7 +322,7 @@ pt_error *pt_explain_decision(const pt_explainer *self, pt_decision_run run, con
         if (!pt_condition_is_open(&sum.conditions[i]))
             continue;
         pt_putf(output, "%s  C%" PRIu32 " ", before, i + 1);
-        PT_TRY(quote_condition(self, run, i));
+        PT_TRY(pt_quote_condition(self, run.items, i));
         put_pair(output, completion.pairs[i], sum.vector_count);
         pt_put(output, after);
     }

@@ -2,29 +2,16 @@
 #ifndef PT_REPORT_MISSING_H
 #define PT_REPORT_MISSING_H
 
-#include "base/output.h"
 #include "coverage/completion.h"
 #include "coverage/line_table.h"
-#include "coverage/source.h"
 #include "coverage/view.h"
-
-/* The listing that a sentence goes into. */
-typedef struct {
-    pt_output *output;
-    const pt_source_file *file;
-    const pt_source_text *source; /* of `file`; those of other files are read as needed */
-    bool is_markup;               /* source text stands in <code>, and not between backquotes */
-} pt_explainer;
-
-/* Quotes a range of one of the function's parts, on one line and shortened if it is long. */
-pt_error *pt_quote_source(const pt_explainer *self, const pt_coverage_function *function,
-                          uint32_t part, pt_position start, pt_position end);
+#include "report/quotes.h"
 
 /* Whether there is an outcome that the branch could have had and did not, and a text to quote. */
 bool pt_branch_lacks_outcome(const pt_merged_branch *merged);
 
 /* For such a branch: "`!c` was never false". */
-pt_error *pt_explain_branch(const pt_explainer *self, const pt_merged_branch *merged);
+pt_error *pt_explain_branch(const pt_explainer *self, const pt_merged_branches *all, size_t index);
 
 /* One instantiation of a decision, at its place in a listing. */
 typedef struct {
@@ -34,6 +21,8 @@ typedef struct {
     uint32_t body;    /* of the file's */
     uint32_t copy;    /* a macro may hold one decision twice */
 } pt_placed_decision;
+
+pt_error *pt_quote_condition(const pt_explainer *self, const pt_placed_decision *placed, uint32_t column);
 
 /* In order of site, with the instantiations of one decision next to each other. */
 typedef PT_VECTOR(pt_placed_decision) pt_placed_decisions;

@@ -50,6 +50,15 @@
   }
   document.addEventListener("toggle", ({ target }) => target.open && fill(target), true);
 
+  // Only its rows say whether a list in which all ran holds a miss.
+  proftally.onReady(() => {
+    for (const group of document.querySelectorAll(".instantiations:has(> .lacks, > details > .lacks)")) {
+      const listed = `.functions [data-group="${group.dataset.group}"] > summary`;
+      group.firstChild.className = "lacks";
+      group.closest("section, main").querySelector(listed)?.classList.add("lacks");
+    }
+  });
+
   proftally.toggleFolds = (folds) => {
     const open = !folds.every((fold) => fold.open);
     for (const fold of folds) fold.open = open;

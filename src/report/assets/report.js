@@ -77,6 +77,12 @@
       return proftally.make("abbr", { title: digits }, `${digits.slice(0, whole)}.${digits[whole]}${unit}`);
     },
 
+    // The text nodes of a line's source, without its gutter and labels.
+    sourceNodes: (parent) =>
+      [...parent.childNodes].flatMap((node) =>
+        node.nodeType === Node.TEXT_NODE ? [node] : node.tagName === "MARK" ? proftally.sourceNodes(node) : [],
+      ),
+
     // What stands under a line, up to the next one.
     under(line) {
       const found = [];

@@ -95,17 +95,25 @@ proftally.onReady(() => {
     m: () => linesWith(".no.condition"),
     x: () => lines.flatMap((line, index) => (line.dataset.change === "lost" ? [index] : [])),
   };
-  for (const [key, stops] of Object.entries(kinds)) {
-    proftally.onKey(key, () => step(stops(), true));
-    proftally.onKey(key.toUpperCase(), () => step(stops(), false));
+  for (const [key, find] of Object.entries(kinds)) {
+    proftally.onKey(key, () => step(find(), true));
+    proftally.onKey(key.toUpperCase(), () => step(find(), false));
   }
 
   function bindControl(id, keys, action) {
     document.getElementById(id).addEventListener("click", action);
     for (const key of keys) proftally.onKey(key, action);
   }
-  bindControl("next", "nj", () => step(misses, true));
-  bindControl("previous", "pk", () => step(misses, false));
+
+  // One test's view shows no misses, so there the stops are where its stretches of lines begin.
+  function stops() {
+    if (!document.body.classList.contains("one-test")) return misses;
+    const code = lines.flatMap((line, index) => (line.className ? [index] : []));
+    const ran = (index) => lines[index]?.hasAttribute("data-ran");
+    return code.filter((index, i) => ran(index) && !ran(code[i - 1]));
+  }
+  bindControl("next", "nj", () => step(stops(), true));
+  bindControl("previous", "pk", () => step(stops(), false));
   proftally.onKey("c", () => document.body.classList.toggle("only-missed-labels"));
   proftally.onKey("w", () => document.body.classList.toggle("all-notes"));
   proftally.onKey("e", () => {

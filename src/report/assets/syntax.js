@@ -21,14 +21,9 @@ proftally.onReady(() => {
     ].join("|"),
     "g",
   );
+  const { sourceNodes } = proftally;
   const kinds = ["comment", "string", "keyword", "number"];
   for (const kind of kinds) CSS.highlights.set(kind, new Highlight());
-
-  // The text nodes of a line's source, without its gutter and labels.
-  const sourceNodes = (parent) =>
-    [...parent.childNodes].flatMap((node) =>
-      node.nodeType === Node.TEXT_NODE ? [node] : node.tagName === "MARK" ? sourceNodes(node) : [],
-    );
 
   // Calls `found(kind, start, end)` for each token. Returns whether a comment stays open.
   function scan(text, inComment, keywords, found) {

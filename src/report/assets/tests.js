@@ -76,12 +76,20 @@ proftally.onReady(() => {
 
   function fileTable(files, test) {
     const row = (tag, ...cells) => make("tr", {}, ...cells.map((cell) => make(tag, {}, cell)));
-    const table = make("table", {}, row("th", "File", "Lines that it ran"));
+    const table = make("table", { id: "test-files" }, row("th", "File", "Lines that it ran"));
     const used = files.map((file) => [file, linesOf(file, test).length]).filter(([, ran]) => ran);
     for (const [{ href, path, size }, ran] of used.sort((a, b) => b[1] - a[1]))
       table.append(row("td", make("a", { href: (proftally.root ?? "") + href }, path), `${ran} of ${size}`));
     return table;
   }
+
+  const fileFilter = document.getElementById("filter");
+  function filterFiles() {
+    const words = fileFilter.value.toLowerCase().split(/\s+/);
+    for (const link of document.querySelectorAll("#test-files a"))
+      link.closest("tr").hidden = !words.every((word) => link.textContent.toLowerCase().includes(word));
+  }
+  fileFilter?.addEventListener("input", filterFiles);
 
   const panel = make("div", { id: "one-test" });
   async function showTest() {
@@ -89,6 +97,7 @@ proftally.onReady(() => {
     const name = view.get("test");
     const test = name ? tests.findIndex(([other]) => other === name) : -1;
     panel.remove();
+    document.getElementById("test-files")?.remove();
     if (!document.body.classList.toggle("one-test", test >= 0)) return;
 
     let total = 0;
@@ -108,8 +117,10 @@ proftally.onReady(() => {
     const details = facts.filter(Boolean).map((fact) => `, ${fact}`).join("");
     const leave = make("button", { className: "test", onclick }, "Show all tests");
     panel.replaceChildren(make("p", { className: "notice" }, "Only what ", make("code", {}, name), ` ran${details}. `, leave));
-    if (document.getElementById("tree")) panel.append(fileTable(files, test));
     document.querySelector("main").prepend(panel);
+    if (!fileFilter) return;
+    document.getElementById("tree").before(fileTable(files, test));
+    filterFiles();
   }
   if (view.has("test")) showTest();
 
@@ -121,4 +132,10 @@ proftally.onReady(() => {
   }
   picker.addEventListener("toggle", ({ newState }) => newState === "open" && listAllTests());
   filter.addEventListener("input", listAllTests);
+  filter.addEventListener("keydown", async ({ key }) => {
+    if (key !== "Enter") return;
+    await listAllTests();
+    const links = [...list.querySelectorAll(".test")];
+    (links.find((link) => link.textContent === filter.value) ?? links[0])?.click();
+  });
 });

@@ -149,7 +149,8 @@ proftally.onReady(() => {
     if (event.key !== "Enter") return;
     await search;
     const inList = (selector) => (found.hidden ? null : found.querySelector(selector));
-    (inList("a.exact") ?? body.querySelector("tr:not(.folder) a") ?? inList("a"))?.click();
+    const files = document.getElementById("test-files") ?? body;
+    (inList("a.exact") ?? files.querySelector("tr:not(.folder, [hidden]) a") ?? inList("a"))?.click();
     filter.blur();
   });
   onlyMisses.addEventListener("change", () => {
@@ -164,10 +165,11 @@ proftally.onReady(() => {
     render();
   });
   addEventListener("resize", () => treemap.hidden || render());
-  proftally.onKey("/", () => {
+  function startSearch() {
     filter.focus();
     filter.select();
-  });
+  }
+  proftally.onKey("/", startSearch);
 
   const [rule, ...others] = (view.get("open") ?? "auto").split("\n");
   for (const folder of folders) folder.open = isOpenBy(rule, folder) !== others.includes(folder.path);
@@ -180,5 +182,5 @@ proftally.onReady(() => {
   const request = new URLSearchParams(location.hash.slice(1));
   if (request.has("folder")) find(request.get("folder"));
   if (request.has("folder") || request.has("find")) location.replace("#");
-  if (request.has("find")) filter.focus();
+  if (request.has("find")) startSearch();
 });

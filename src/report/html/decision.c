@@ -12,7 +12,7 @@ static void put_pairs(pt_output *output, const pt_decision *decision) {
         else if (condition->is_waived)
             pt_put(output, "<td>cannot affect the result</td>");
         else if (condition->covered && !condition->pair[0])
-            pt_put(output, "<td>several instantiations</td>");
+            pt_put(output, "<td>other instantiations</td>");
         else if (condition->covered)
             pt_putf(output, "<td>%" PRIu32 ", %" PRIu32 "</td>", condition->pair[0],
                     condition->pair[1]);
@@ -46,13 +46,18 @@ static void put_vectors(pt_output *output, const pt_decision *decision) {
 
 static pt_error *put_conditions(const pt_explainer *explainer, const pt_placed_decision *placed) {
     for (uint32_t i = 0; i < placed->decision->condition_count; i++) {
-        const pt_condition *condition = &placed->decision->conditions[i];
         pt_putf(explainer->output, "<div class=\"note\">C%" PRIu32 " ", i + 1);
-        PT_TRY(pt_quote_source(explainer, placed->function, condition->part, condition->start,
-                               condition->end));
+        PT_TRY(pt_quote_condition(explainer, placed, i));
         pt_put(explainer->output, "</div>\n");
     }
     return NULL;
+}
+
+static bool owes_to_others(const pt_decision *decision) {
+    bool found = false;
+    for (uint32_t i = 0; i < decision->condition_count; i++)
+        found |= decision->conditions[i].covered && !decision->conditions[i].pair[0];
+    return found;
 }
 
 static pt_error *put_tables(const pt_html_walk *walk, pt_decision_run run, bool is_explained) {
@@ -64,8 +69,9 @@ static pt_error *put_tables(const pt_html_walk *walk, pt_decision_run run, bool 
     else
         pt_putf(output,
                 "<details class=\"decision\"><summary%s>MC/DC: %" PRIu64 " of %" PRIu64
-                " conditions</summary>\n",
-                sum.covered < sum.count ? " class=\"bad\"" : "", sum.covered, sum.count);
+                " conditions%s</summary>\n",
+                sum.covered < sum.count ? " class=\"bad\"" : "", sum.covered, sum.count,
+                run.count == 1 && owes_to_others(run.items->decision) ? ", with other instantiations" : "");
     PT_TRY(put_conditions(&explainer, run.items));
     for (const pt_placed_decision *item = run.items; item < run.items + run.count; item++) {
         if (!item->decision->vector_count && !item->decision->unrun_count)

@@ -27,6 +27,7 @@ static const uint8_t style[] = {
 static const uint8_t script[] = {
 #include "assets/report.js.inc" /* first, since the others use it */
 
+#include "assets/copy.js.inc"
 #include "assets/folds.js.inc"
 #include "assets/marks.js.inc"
 #include "assets/search.js.inc"

@@ -93,7 +93,7 @@ typedef struct {
 
 static inline pt_explainer pt_html_explainer(const pt_html_walk *walk) {
     return (pt_explainer){walk->writer->output, walk->listing->view.file, walk->listing->source,
-                          true};
+                          true, walk->listing->part != PT_MAIN_PART};
 }
 
 /* `report` lets every instantiation be opened. In `cov`, an option decides. */

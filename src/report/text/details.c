@@ -158,7 +158,7 @@ void pt_text_put_decision(const pt_text_printer *printer, const pt_decision *dec
 pt_error *pt_text_explain_misses(pt_text_printer *printer, const pt_source_file *file,
                                  const pt_line *line) {
     static const char margin[] = "     |       | ^ ";
-    const pt_explainer explainer = {printer->output, file, &printer->source, false};
+    const pt_explainer explainer = {printer->output, file, .source = &printer->source};
     /* Of a line that never ran, there is no more to say. */
     for (; printer->next_branch < printer->branches.count; printer->next_branch++) {
         const pt_merged_branch *branch = &printer->branches.items[printer->next_branch];
@@ -168,7 +168,7 @@ pt_error *pt_text_explain_misses(pt_text_printer *printer, const pt_source_file 
             continue;
         pt_put(printer->output, margin);
         pt_put(printer->output, branch->in_macro ? "in a macro, " : "");
-        PT_TRY(pt_explain_branch(&explainer, branch));
+        PT_TRY(pt_explain_branch(&explainer, &printer->branches, printer->next_branch));
         pt_put_char(printer->output, '\n');
     }
     while (printer->next_decision < printer->decisions.count &&

@@ -10,10 +10,10 @@ assert_status 0 proftally report p.profraw misses.cpp --write=snapshot:p.tally
 mv stdout listing
 sed -n 's/^ *| *| ^ //p' listing >said
 cat >expected <<'TEXT'
-in a macro, `(b)` was never false
+in a macro, `(y)` was never false
 MC/DC: 1 of 2 conditions; 1 more test vector would cover all
-  C2 `(b)` needs vector A
-  vector A: `(a)` true, `(b)` false
+  C2 `(y)` needs vector A
+  vector A: `(x)` true, `(y)` false
 `a < 1` was never false
 `b` was never evaluated
 `!c` was never false
@@ -26,7 +26,7 @@ MC/DC: 0 of 3 conditions; 3 more test vectors would cover all
   vector C: `a < 1` false, `b` true, `!c` true
 `n` always matched a case
 `case 1` was always taken
-in a macro, `c` was never false
+in a macro, `n > 0` was never false
 TEXT
 assert_same said expected
 assert_status 0 proftally report p.tally misses.cpp

@@ -14,9 +14,9 @@ async function checkMacros(page) {
   equal(await press(page, "m"), "L14");
   deepEqual(await page.texts("#L13.hit > b"), ["3"]);
   const notes = await page.shown(".note");
-  for (const note of ["in a macro, (b) was never false", "  vector A: (a) true, (b) false", "!c was never false"])
+  for (const note of ["in a macro, (y) was never false", "  vector A: (x) true, (y) false", "!c was never false"])
     ok(notes.includes(note), note);
-  ok(!notes.includes("in a macro, c was never false"), "only the selected line speaks of its macros");
+  ok(!notes.includes("in a macro, n > 0 was never false"), "only the selected line speaks of its macros");
   deepEqual(await page.shown(".expansion"), []);
 
   await page.click("#L14 [data-use]");
@@ -36,10 +36,13 @@ async function checkMacros(page) {
 async function checkTextIsOnlyCode(page) {
   await page.open(pageOf("misses.cpp"));
   const copied = await page.evaluate(() => {
-    getSelection().setBaseAndExtent(document.getElementById("L17"), 0, document.getElementById("L19"), 0);
-    return getSelection().toString();
+    const [first, last] = ["L17", "L22"].map((id) => proftally.sourceNodes(document.getElementById(id))[0]);
+    getSelection().setBaseAndExtent(first, 4, last, 8);
+    const clipboardData = new DataTransfer();
+    document.dispatchEvent(new ClipboardEvent("copy", { clipboardData }));
+    return clipboardData.getData("text/plain");
   });
-  deepEqual(copied.split("\n").filter(Boolean), ["    if ((a < 1 || b) && !c)", "        return 1;"]);
+  equal(copied, "if ((a < 1 || b) && !c)\n        return 1;\n    return 0;\n}\n\nint pick");
   for (const text of ["(a < 1 || b) && !c", "return BOTH(x, y)"])
     ok(await page.evaluate((wanted) => find(wanted, true, false, true), text), text);
 }
@@ -72,6 +75,21 @@ async function checkEachInstantiationHasItsCount(page) {
   const keywords = () => [...CSS.highlights.get("keyword")].map((at) => at.startContainer.data.slice(at.startOffset, at.endOffset));
   const words = await page.evaluate(keywords);
   ok(words.includes("long") && !words.includes("impl"), "Rust's keywords are none in C++");
+}
+
+async function checkInstantiationThatLacks(page) {
+  await page.open(pageOf("misses.cpp"), "#L57");
+  deepEqual(await page.texts("summary.lacks:not(.expansion > *)"), [
+    "1 of 3 ran",
+    "2 of 2 ran",
+    "1 of 3 instantiations ran",
+    "2 of 2 instantiations ran",
+  ]);
+  await page.type("e");
+  await page.until(() => document.querySelector(".instantiations[open] var"));
+  await page.click(".instantiations[open] > details > .lacks");
+  await page.until(() => document.querySelector(".instantiations .decision"));
+  deepEqual(await page.texts(".instantiations .decision > summary"), ["MC/DC: 2 of 2 conditions, with other instantiations"]);
 }
 
 async function checkFunctionOfMacro(page) {
@@ -108,6 +126,9 @@ async function checkSearch(page) {
   equal((await found(page))[0], "1wide2() wide.cpp:3");
   await page.navigation(() => page.type(["Enter"]));
   equal(await press(page, ""), "L3");
+  await page.navigation(() => page.type("/"));
+  await page.type("pick");
+  equal(await page.evaluate(() => document.getElementById("filter").value), "pick", "it replaces the last search");
 
   await page.open("second/single.html");
   await page.type("/lacks_a");
@@ -189,6 +210,7 @@ module.exports = [
   checkTextIsOnlyCode,
   checkInstantiations,
   checkEachInstantiationHasItsCount,
+  checkInstantiationThatLacks,
   checkFunctionOfMacro,
   checkIndexKeepsItsView,
   checkSearch,

@@ -19,6 +19,8 @@ async function checkListing(page) {
   await page.click(".note.tests .test");
   await page.until(() => document.getElementById("one-test"));
   deepEqual(await page.texts("[data-ran] > a"), ["1", "2", "4", "5", "7", "8"]);
+  await page.type("n");
+  deepEqual(await page.texts(":target > a"), ["7"], "the next stretch that it ran");
 }
 
 withPage(async (page) => {
@@ -37,9 +39,16 @@ withPage(async (page) => {
   await page.until(() => document.activeElement.matches("#tests input"));
   await page.type("neg");
   deepEqual(await page.texts("#tests .test"), ["negative"]);
-  await page.click("#tests .test");
+  await page.type(["Enter"]);
   await page.until(() => document.querySelector("#one-test code").textContent === "negative");
   deepEqual(await page.shown("td"), ["sign.c", "4 of 8"]);
+  await page.type("/main");
+  await page.until(() => document.querySelector("#found a")?.checkVisibility());
+  deepEqual(await page.shown("td"), []);
+  await page.evaluate(() => {
+    const filter = Object.assign(document.getElementById("filter"), { value: "" });
+    filter.dispatchEvent(new Event("input"));
+  });
   await page.click("#one-test .test");
   await page.until(() => document.getElementById("tree").checkVisibility());
   deepEqual(page.problems, []);

@@ -53,3 +53,6 @@ GETTER(forgotten)
     same('c'), called();
     for (long impl = 0; impl < 1234567; impl++) same(impl);
 }
+
+template <typename T> bool any(T a, T b) { return a || b; }
+[[gnu::constructor]] void earlier() { any(0, 0), any(1, 0), any(0, 1), any(0L, 0L); }
