@@ -67,7 +67,8 @@ static pt_quoted_range range_of_branch(const pt_merged_branches *all, size_t ind
     while (range.copy < PT_MIN(index, REACH) && is_copy(merged - range.copy - 1, merged))
         range.copy++;
     range.copy_count = range.copy + 1;
-    for (size_t i = index + 1; i < PT_MIN(all->count, index + REACH) && is_copy(&all->items[i], merged); i++)
+    for (size_t i = index + 1;
+         i < PT_MIN(all->count, index + REACH) && is_copy(&all->items[i], merged); i++)
         range.copy_count++;
     return range;
 }
@@ -230,7 +231,8 @@ static pt_error *pool_run(pt_decision_run run, pt_arena *arena, pt_decision *sum
     return NULL;
 }
 
-/* Whether evaluation can lead from one condition to another, which then stands later in the text. */
+/* Whether evaluation can lead from one condition to another, which then stands later in the text.
+ */
 static bool leads_to(const pt_decision *decision, uint32_t from, uint32_t to, uint64_t *seen) {
     if (from == to || from >= decision->condition_count || (*seen >> from & 1))
         return from == to;
@@ -239,7 +241,8 @@ static bool leads_to(const pt_decision *decision, uint32_t from, uint32_t to, ui
     return leads_to(decision, next[0], to, seen) || leads_to(decision, next[1], to, seen);
 }
 
-pt_error *pt_quote_condition(const pt_explainer *self, const pt_placed_decision *placed, uint32_t column) {
+pt_error *pt_quote_condition(const pt_explainer *self, const pt_placed_decision *placed,
+                             uint32_t column) {
     const pt_decision *decision = placed->decision;
     const pt_condition *own = &decision->conditions[column];
     pt_quoted_range range = {placed->function, own->part, own->start, own->end, 0, 1, true};

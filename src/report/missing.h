@@ -22,7 +22,8 @@ typedef struct {
     uint32_t copy;    /* a macro may hold one decision twice */
 } pt_placed_decision;
 
-pt_error *pt_quote_condition(const pt_explainer *self, const pt_placed_decision *placed, uint32_t column);
+pt_error *pt_quote_condition(const pt_explainer *self, const pt_placed_decision *placed,
+                             uint32_t column);
 
 /* In order of site, with the instantiations of one decision next to each other. */
 typedef PT_VECTOR(pt_placed_decision) pt_placed_decisions;

@@ -5,7 +5,13 @@
 #include "coverage/select/lexer.h"
 
 /* These keep the work for one quote small, whatever the macros hold. */
-enum { QUOTE_LIMIT = 100, TEXT_LIMIT = 1024, DEPTH_LIMIT = 16, SEARCH_LIMIT = 4096, OPERAND_LIMIT = 64 };
+enum {
+    QUOTE_LIMIT = 100,
+    TEXT_LIMIT = 1024,
+    DEPTH_LIMIT = 16,
+    SEARCH_LIMIT = 4096,
+    OPERAND_LIMIT = 64
+};
 
 /* `*source` is NULL if it cannot be read, which is reported where that file is listed. */
 static pt_error *find_source(const pt_explainer *self, pt_source_file *file,
@@ -19,7 +25,8 @@ static pt_error *find_source(const pt_explainer *self, pt_source_file *file,
     return NULL;
 }
 
-pt_error *pt_find_excerpt(const pt_explainer *self, const pt_quoted_range *range, pt_excerpt *found) {
+pt_error *pt_find_excerpt(const pt_explainer *self, const pt_quoted_range *range,
+                          pt_excerpt *found) {
     *found = (pt_excerpt){pt_string_of(""), pt_string_of("")};
     const pt_source_text *source;
     PT_TRY(find_source(self, range->function->parts[range->part].file, &source));
@@ -62,8 +69,9 @@ static pt_string take_list_item(pt_string *list) {
 static pt_string parameters_around(const pt_source_text *source, uint32_t line) {
     if (!source || line == 0 || line > source->line_count)
         return pt_string_of("");
-    for (uint32_t steps = 0; line > 1 && steps < SEARCH_LIMIT &&
-                             pt_ends_with(pt_source_line(source, line - 1), "\\"); steps++)
+    for (uint32_t steps = 0;
+         line > 1 && steps < SEARCH_LIMIT && pt_ends_with(pt_source_line(source, line - 1), "\\");
+         steps++)
         line--;
     pt_lexer lexer = lexer_at(source, (pt_position){.line = line, .column = 1});
     if (!pt_take_sign(&lexer, "#") || !pt_is_word(pt_next_token(&lexer), " define "))
@@ -91,7 +99,8 @@ static bool find_uses(expander *self, const pt_region *use, uint32_t part) {
     if (use->expanded_part == part)
         return true;
     const pt_part *inner = &self->function->parts[use->expanded_part];
-    for (uint32_t i = inner->first_region; i < inner[1].first_region && self->steps++ < SEARCH_LIMIT; i++)
+    for (uint32_t i = inner->first_region;
+         i < inner[1].first_region && self->steps++ < SEARCH_LIMIT; i++)
         if (find_uses(self, &self->function->regions[i], part))
             return true;
     self->depth--;
@@ -105,7 +114,8 @@ static void append(expander *self, const char *start, const char *end) {
 }
 
 /* The place of `word` among the parameters, as the arguments from there on. */
-static bool find_argument(pt_string word, pt_string parameters, pt_string arguments, pt_string *found) {
+static bool find_argument(pt_string word, pt_string parameters, pt_string arguments,
+                          pt_string *found) {
     while (parameters.size && arguments.size) {
         pt_string parameter = take_list_item(&parameters);
         if (pt_string_equal(parameter, pt_string_of("..."))) {
@@ -133,7 +143,8 @@ static pt_error *expand(expander *self, size_t depth, uint32_t line, pt_string t
                          self->steps++ < 2 * SEARCH_LIMIT &&
                          (token = pt_next_token(&lexer)).kind != PT_TOKEN_END;) {
         pt_string argument;
-        if (token.kind != PT_TOKEN_WORD || !(pt_contains(parameters, token.text) || *token.text.data == '_'))
+        if (token.kind != PT_TOKEN_WORD ||
+            !(pt_contains(parameters, token.text) || *token.text.data == '_'))
             continue;
         if (!outer) {
             uint32_t part = depth > 1 ? self->uses[depth - 2]->expanded_part : PT_MAIN_PART;
@@ -156,7 +167,8 @@ static bool split_at_operator(pt_string text, pt_string sides[2]) {
     pt_lexer lexer = pt_lexer_in_macro(text, false);
     for (pt_lexer before = lexer; before.at != before.end; before = lexer) {
         pt_token token = pt_next_token(&lexer);
-        bool is_doubled = pt_is_sign(token, "|&") && lexer.at != lexer.end && *lexer.at == *token.text.data;
+        bool is_doubled =
+            pt_is_sign(token, "|&") && lexer.at != lexer.end && *lexer.at == *token.text.data;
         bool is_or = (is_doubled && *lexer.at == '|') || pt_is_word(token, " or ");
         lexer.at += is_doubled;
         if (pt_is_sign(token, "?") || (pt_is_sign(token, "([{") && !pt_skip_brackets(&lexer)))
@@ -199,7 +211,8 @@ static void add_operand(operands *list, pt_string text) {
     list->count++;
 }
 
-/* False if `text` is no operation. Clang lists the operands of an operator after all within them. */
+/* False if `text` is no operation. Clang lists the operands of an operator after all within them.
+ */
 static bool list_operands(operands *list, pt_string text) {
     pt_string sides[2];
     if (!split_operation(text, sides))
@@ -217,7 +230,8 @@ static bool list_operands(operands *list, pt_string text) {
 /* Narrows `*text` to the range's operand, if it has as many as there are copies of the range. */
 static bool choose_operand(const pt_quoted_range *range, pt_string *text) {
     operands list = {.is_in_text_order = range->is_of_decision};
-    if (!list_operands(&list, *text) || list.count != range->copy_count || list.count > OPERAND_LIMIT)
+    if (!list_operands(&list, *text) || list.count != range->copy_count ||
+        list.count > OPERAND_LIMIT)
         return false;
     *text = list.items[range->copy];
     return true;
@@ -256,7 +270,8 @@ static void put_quote(const pt_explainer *self, pt_string text) {
             line[size++] = ' ';
     }
     pt_put(self->output, self->is_markup ? "<code>" : "`");
-    (self->is_markup ? pt_put_markup_text : pt_put_printable)(self->output, (pt_string){line, size});
+    (self->is_markup ? pt_put_markup_text : pt_put_printable)(self->output,
+                                                              (pt_string){line, size});
     pt_put(self->output, i < text.size ? "..." : "");
     pt_put(self->output, self->is_markup ? "</code>" : "`");
 }

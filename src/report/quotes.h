@@ -24,7 +24,7 @@ typedef struct {
     uint32_t part;
     pt_position start, end;
     uint32_t copy, copy_count; /* among those with this range */
-    bool is_of_decision;       /* then they are in the order of the text, and otherwise in clang's */
+    bool is_of_decision; /* then they are in the order of the text, and otherwise in clang's */
 } pt_quoted_range;
 
 /* A range's text as it stands, and what precedes it on its line. Empty if it cannot be had. */
@@ -32,7 +32,8 @@ typedef struct {
     pt_string before, text;
 } pt_excerpt;
 
-pt_error *pt_find_excerpt(const pt_explainer *self, const pt_quoted_range *range, pt_excerpt *found);
+pt_error *pt_find_excerpt(const pt_explainer *self, const pt_quoted_range *range,
+                          pt_excerpt *found);
 
 /*
  * Quotes it on one line, shortened if it is long. If its own text cannot be told, this writes

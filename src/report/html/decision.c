@@ -71,7 +71,9 @@ static pt_error *put_tables(const pt_html_walk *walk, pt_decision_run run, bool 
                 "<details class=\"decision\"><summary%s>MC/DC: %" PRIu64 " of %" PRIu64
                 " conditions%s</summary>\n",
                 sum.covered < sum.count ? " class=\"bad\"" : "", sum.covered, sum.count,
-                run.count == 1 && owes_to_others(run.items->decision) ? ", with other instantiations" : "");
+                run.count == 1 && owes_to_others(run.items->decision)
+                    ? ", with other instantiations"
+                    : "");
     PT_TRY(put_conditions(&explainer, run.items));
     for (const pt_placed_decision *item = run.items; item < run.items + run.count; item++) {
         if (!item->decision->vector_count && !item->decision->unrun_count)

@@ -161,6 +161,7 @@ pt_error *pt_html_put_file(pt_html_writer *writer, const pt_source_file *file, p
     pt_html_put_cards(writer->output, options, totals);
     if (writer->change)
         pt_html_put_changed_lines(writer->output, writer->change, writer->id_prefix);
+    PT_TRY(pt_html_find_instantiations(writer));
     pt_html_put_function_list(writer, totals);
 
     pt_listing_options on_page = {.context = writer, .warn = warn_on_page};
@@ -187,6 +188,8 @@ void pt_html_writer_free(pt_html_writer *writer) {
     }
     pt_map_free(&writer->bodies);
     pt_map_free(&writer->seen);
+    PT_VECTOR_FREE(&writer->groups);
+    PT_VECTOR_FREE(&writer->instantiations);
     pt_output_free(&writer->name);
     pt_source_free(&writer->source);
 }

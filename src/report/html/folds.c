@@ -229,7 +229,7 @@ static pt_error *put_instantiations(pt_html_walk *walk, uint32_t line) {
     pt_output *output = walk->writer->output;
     const pt_source_file *file = walk->listing->view.file;
     for (; walk->group < file->group_count; walk->group++) {
-        const pt_function_group *group = &file->groups[walk->group];
+        const pt_function_group *group = &walk->writer->groups.items[walk->group];
         if (group->functions[0]->start.line > line)
             break;
         if (group->count < 2 || pt_line_is_excluded(file, line, PT_EXCLUDE_LINE))

@@ -49,7 +49,7 @@ static void put_search_row(pt_output *rows, pt_string name, const pt_function_gr
 
 static void put_function(pt_html_writer *writer, size_t index) {
     pt_output *output = writer->output;
-    const pt_function_group *group = &writer->file->groups[index];
+    const pt_function_group *group = &writer->groups.items[index];
     const pt_coverage_function *busiest = group->functions[0];
     uint64_t count = 0;
     for (size_t i = 0; i < group->count; i++) {

@@ -71,6 +71,8 @@ typedef struct {
     uint32_t last_id;             /* functions that are listed one by one may share lines */
     pt_map bodies;                /* the number of each fold's listing that the file has written */
     pt_map seen;                  /* scratch space */
+    PT_VECTOR(pt_function_group) groups; /* those of `file`, with the instantiations to list */
+    PT_VECTOR(const pt_coverage_function *) instantiations;
     pt_output name;
     pt_source_text source;
     pt_html_listing listings[PT_HTML_DEPTH_LIMIT]; /* by depth of nesting */
@@ -117,6 +119,9 @@ pt_string pt_html_name_of(pt_html_writer *writer, const pt_coverage_function *fu
 void pt_html_put_name(pt_html_writer *writer, const pt_coverage_function *function);
 size_t pt_html_count_that_ran(const pt_function_group *group);
 void pt_html_put_function_list(pt_html_writer *writer, const pt_totals *totals);
+
+/* instantiations.c: fills in the groups from the file. */
+pt_error *pt_html_find_instantiations(pt_html_writer *writer);
 
 /* line.c */
 void pt_html_put_count(pt_output *output, const pt_listing_options *options, uint64_t count);

@@ -1,5 +1,6 @@
 # A condition in a macro's argument is quoted as it would be outside the macro.
 # Labels: asan
+# shellcheck disable=SC2016 # the backquotes are text
 source "${0%/*}/../../lib.sh"
 source "$TESTS/e2e/report/support/build.sh"
 need clang-14 clang-19 clang-23
