@@ -27,9 +27,9 @@ add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wvl
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 add_subdirectory(src)
+add_subdirectory(runtime)
+add_subdirectory(runtime/freestanding)
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
-  add_subdirectory(runtime)
-  add_subdirectory(runtime/freestanding)
   add_subdirectory(runtime/device)
   add_subdirectory(runtime/omp_profiler)
 endif()

@@ -43,7 +43,7 @@ fi
 if [[ $system != static ]]; then
   export PKG_CONFIG_LIBDIR=$prefix/lib/pkgconfig
   options+=(-DCMAKE_FIND_ROOT_PATH="$prefix" -DCMAKE_PREFIX_PATH=/
-    -DCMAKE_FIND_ROOT_PATH_MODE_{INCLUDE,LIBRARY}=ONLY -DCMAKE_FIND_ROOT_PATH_MODE_PROGRAM=NEVER
+    -DCMAKE_FIND_ROOT_PATH_MODE_{INCLUDE,LIBRARY}"=ONLY" -DCMAKE_FIND_ROOT_PATH_MODE_PROGRAM=NEVER
     -DCMAKE_AR="$(command -v $AR)" -DCMAKE_RANLIB="$(command -v llvm-ranlib-22)")
 fi
 

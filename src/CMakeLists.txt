@@ -3,7 +3,6 @@ if(WIN32 AND (MSVC OR NOT CMAKE_C_COMPILER_ID STREQUAL Clang))
   message(FATAL_ERROR "On Windows, build with clang for MinGW, such as that of MSYS2's CLANG64")
 endif()
 
-find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 set(modules libdeflate libzstd sqlite3 inih libcjson)
 if(WIN32)
@@ -36,6 +35,8 @@ if(PROFTALLY_STATIC)
 else()
   set(libraries ${MD_LIBRARY} PkgConfig::LIBRARIES)
 endif()
+# For the clients of libproftally.a. Not every system has a pkg-config file for libmd.
+set(CLIENT_LIBRARIES ${LIBRARIES_LIBRARIES} md CACHE INTERNAL "")
 # Few commands need these, and loading them would slow the start of all. So programs take the
 # archives where there are any.
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT PROFTALLY_STATIC)
@@ -55,14 +56,16 @@ target_include_directories(proftally_settings SYSTEM INTERFACE
   ${LIBRARIES_INCLUDE_DIRS} ${XXHASH_INCLUDE_DIR} ${MD_INCLUDE_DIR} ${IBERTY_INCLUDE_DIR})
 target_compile_definitions(proftally_settings INTERFACE
   _GNU_SOURCE _FILE_OFFSET_BITS=64 PT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(proftally_settings INTERFACE ${libraries} Threads::Threads m ${CMAKE_DL_LIBS})
+target_link_libraries(proftally_settings INTERFACE ${libraries} m ${CMAKE_DL_LIBS})
 if(WIN32)
   target_compile_definitions(proftally_settings INTERFACE
     _WIN32_WINNT=0x0A00 __USE_MINGW_ANSI_STDIO=1 CJSON_HIDE_SYMBOLS)
   # Every thread gets as much stack as on Linux.
   target_link_options(proftally_settings INTERFACE LINKER:--stack,8388608)
-elseif(NOT APPLE)
-  target_link_options(proftally_settings INTERFACE LINKER:--as-needed)
+else()
+  find_package(Threads REQUIRED)
+  target_link_libraries(proftally_settings INTERFACE Threads::Threads)
+  target_link_options(proftally_settings INTERFACE $<$<NOT:$<PLATFORM_ID:Darwin>>:LINKER:--as-needed>)
 endif()
 if(PROFTALLY_SANITIZE)
   target_compile_options(proftally_settings INTERFACE
@@ -174,6 +177,7 @@ if(CAN_LINK_STATICALLY AND NOT PROFTALLY_SANITIZE)
     -static $<TARGET_FILE:proftally_cli> $<TARGET_FILE:proftally_core> Threads::Threads)
 else()
   target_link_libraries(proftally-test PRIVATE proftally_cli)
+  finish_program(proftally-test)
 endif()
 set_target_properties(proftally-test PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/proftally)

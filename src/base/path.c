@@ -61,9 +61,11 @@ static void put_root(pt_output *output, pt_string *path) {
 }
 
 void pt_put_clean_path(pt_output *output, pt_string folder, pt_string path) {
-    if (pt_root_size(path))
-        folder.size = 0;
     size_t start = output->size;
+    if (pt_root_size(path) == 1 && pt_root_size(folder) == 3) /* the root of the folder's drive */
+        folder.size = 3;
+    else if (pt_root_size(path))
+        folder.size = 0;
     put_root(output, folder.size ? &folder : &path);
     size_t root_end = output->size, fixed_size = root_end;
     put_parts(output, folder, root_end, &fixed_size, root_end > start);
@@ -99,6 +101,35 @@ void pt_put_portable_path(pt_output *output, pt_string path) {
     pt_put_clean_path(output, (pt_string){0}, path);
 }
 
+pt_string pt_without_drive(pt_string path) {
+    return pt_root_size(path) == 3 ? (pt_string){path.data + 2, path.size - 2} : path;
+}
+
+static int folded(char c) { return pt_is_slash(c) ? '/' : pt_ascii_lower(c); }
+
+bool pt_same_path(pt_string a, pt_string b) {
+    if (!pt_system.is_windows)
+        return pt_string_equal(a, b);
+    if (pt_root_size(a) != pt_root_size(b)) {
+        a = pt_without_drive(a);
+        b = pt_without_drive(b);
+    }
+    size_t size = 0;
+    while (size < a.size && size < b.size && folded(a.data[size]) == folded(b.data[size]))
+        size++;
+    return size == a.size && size == b.size;
+}
+
+/* FNV-1a, so that this file needs no library. */
+uint64_t pt_hash_path(pt_string path) {
+    uint64_t hash = UINT64_C(0xcbf29ce484222325);
+    path = pt_without_drive(path);
+    for (size_t i = 0; i < path.size; i++)
+        hash = (hash ^ (uint8_t)(pt_system.is_windows ? folded(path.data[i]) : path.data[i])) *
+               UINT64_C(0x100000001b3);
+    return hash ^ hash >> 32;
+}
+
 bool pt_is_in_folder(pt_string path, pt_string folder) {
     if (!path.size || folder.size > path.size)
         return false;
@@ -115,15 +146,19 @@ pt_string pt_folder_of(pt_string path) {
 
 pt_string pt_common_folder(pt_string folder, pt_string path) {
     size_t size = 0;
-    while (size < folder.size && size < path.size && folder.data[size] == path.data[size])
+    while (size < folder.size && size < path.size &&
+           (pt_system.is_windows ? folded(folder.data[size]) == folded(path.data[size])
+                                 : folder.data[size] == path.data[size]))
         size++;
     return pt_folder_of((pt_string){folder.data, size});
 }
 
 pt_string pt_relative_path(const char *path, const char *root) {
     pt_string relative = pt_string_of(path);
-    pt_consume_prefix(&relative, root);
-    return relative;
+    size_t size = strlen(root);
+    bool is_inside = size <= relative.size &&
+                     (pt_system.is_windows ? pt_strncasecmp : strncmp)(path, root, size) == 0;
+    return is_inside ? (pt_string){path + size, relative.size - size} : relative;
 }
 
 const char *pt_file_name_of(const char *path) {

@@ -40,6 +40,16 @@ static inline bool pt_is_absolute_path(pt_string path) {
     return (path.size && path.data[0] == '/') || pt_is_windows_path(path);
 }
 
+/* On Windows, `path` without the "C:" that it may start with. */
+pt_string pt_without_drive(pt_string path);
+
+/*
+ * Whether two clean paths name one file, and a hash that agrees with that. Windows ignores case and
+ * the kind of slash, and there "/a" may be on any drive.
+ */
+bool pt_same_path(pt_string a, pt_string b);
+uint64_t pt_hash_path(pt_string path);
+
 /* Whether a portable path starts with `folder` and its slash. Windows ignores case. */
 bool pt_is_in_folder(pt_string path, pt_string folder);
 
@@ -49,7 +59,8 @@ pt_string pt_folder_of(pt_string path);
 /* The longest folder, with its slash, that holds both `folder` and `path`. */
 pt_string pt_common_folder(pt_string folder, pt_string path);
 
-/* `path` without `root`, a folder with its slash. A path outside it stays whole. */
+/* `path` without `root`, a folder with its slash, as this system compares them.
+ * A path outside it stays whole. */
 pt_string pt_relative_path(const char *path, const char *root);
 
 /* What follows the last slash. */

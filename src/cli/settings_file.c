@@ -100,7 +100,11 @@ static pt_error *confine(const settings_reader *self, const char *path) {
     bool is_allowed = inside.size && inside.data != real && !pt_has_link_inside(real);
     for (pt_string name; is_allowed && inside.size;) {
         pt_split(inside, '/', &name, &inside);
-        is_allowed = !pt_is_listed(" .git .hg .jj .svn " FILE_NAME " ", name);
+        char lower[sizeof FILE_NAME]; /* Windows and macOS ignore case */
+        for (size_t i = 0; i < PT_MIN(name.size, sizeof lower); i++)
+            lower[i] = (char)pt_ascii_lower(name.data[i]);
+        is_allowed = !pt_is_listed(" .git .hg .jj .svn " FILE_NAME " ",
+                                   (pt_string){lower, PT_MIN(name.size, sizeof lower)});
     }
     return is_allowed ? NULL
                       : pt_error_new(

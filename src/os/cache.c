@@ -3,13 +3,12 @@
 #include "base/path.h"
 
 pt_error *pt_cache_folder(pt_arena *arena, const char **path) {
-    static const struct {
+    const struct {
         const char *variable, *below;
     } places[] = {
         {"PROFTALLY_CACHE", ""},
         {"XDG_CACHE_HOME", "/proftally"},
-        {"LOCALAPPDATA", "/proftally"},
-        {"HOME", "/.cache/proftally"},
+        {pt_system.is_windows ? "LOCALAPPDATA" : "HOME", pt_system.cache_folder},
     };
     for (size_t i = 0; i < PT_COUNT_OF(places); i++) {
         const char *folder = getenv(places[i].variable);

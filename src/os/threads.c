@@ -8,8 +8,6 @@
 
 #include "os/system/machine.h"
 
-#include <sched.h>
-
 enum { POLLING_NANOSECONDS = 1000000, JOINING_NANOSECONDS = 300000, MOST_LINGERING = 64 };
 
 /* A lingering thread takes a free slot, and marks it as waiting until a call is put there. */
@@ -28,12 +26,12 @@ void pt_let_threads_linger(void) { may_linger = true; }
 
 void pt_wait_for_lingering_threads(void) {
     while (lingering_count)
-        sched_yield();
+        pt_yield();
 }
 
 /* Yields to other work, and says whether it is still worth polling. */
 static bool poll_until(int64_t deadline) {
-    sched_yield();
+    pt_yield();
     return pt_nanoseconds_now() < deadline;
 }
 
@@ -100,7 +98,7 @@ bool pt_thread_start(pt_thread_call *call) {
     lingering_count++;
     bool started = pt_create_thread(&call->thread);
     if (started)
-        pthread_detach(call->thread.id);
+        pt_detach_thread(&call->thread);
     else
         lingering_count--;
     return started;
@@ -116,7 +114,7 @@ static bool withdraw(pt_thread_call *call) {
 
 void pt_thread_join(pt_thread_call *call) {
     if (!call->lingers) {
-        pthread_join(call->thread.id, NULL);
+        pt_await_thread(&call->thread);
         return;
     }
     if (withdraw(call))

@@ -44,7 +44,13 @@ bool pt_read_listed_source(const pt_listing_options *options, const pt_view *vie
 void pt_put_page_path(pt_output *output, const char *source_path, const char *extension) {
     /* Cleaned as a path from the root, it has no ".." left. */
     PT_SCOPED(pt_output_free) pt_output rooted = {0};
-    pt_putf(&rooted, "/%s.%s", source_path, extension + (*extension == '.'));
+    pt_string path = pt_without_drive(pt_string_of(source_path));
+    while (path.size && pt_is_slash(*path.data))
+        path = (pt_string){path.data + 1, path.size - 1};
+    pt_putf(&rooted, "/%s.%s", path.data, extension + (*extension == '.'));
+    for (size_t i = 0; pt_system.is_windows && i < rooted.size; i++)
+        if (strchr("<>:\"|?*", rooted.data[i])) /* no name there can have these */
+            rooted.data[i] = '_';
     output->error_number = rooted.error_number ? rooted.error_number : output->error_number;
     pt_put(output, "coverage");
     pt_put_portable_path(output, (pt_string){rooted.data, rooted.size});

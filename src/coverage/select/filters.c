@@ -1,6 +1,5 @@
 #include "coverage/select/filters.h"
 
-#include "base/hash.h"
 #include "base/path.h"
 #include "base/pattern.h"
 #include "base/text.h"
@@ -19,9 +18,9 @@ static pt_error *compile_patterns(const pt_words *expressions, pt_patterns *patt
 
 /* The place of a path among the sources, or SIZE_MAX. */
 static size_t find_source(const pt_filters *filters, const char *path) {
-    pt_map_search search = pt_map_find(&filters->source_index, pt_hash(path, strlen(path)));
+    pt_map_search search = pt_map_find(&filters->source_index, pt_hash_path(pt_string_of(path)));
     for (uint32_t i; pt_map_next(&search, &i);)
-        if (strcmp(filters->sources.items[i], path) == 0)
+        if (pt_same_path(pt_string_of(filters->sources.items[i]), pt_string_of(path)))
             return i;
     return SIZE_MAX;
 }
@@ -41,9 +40,8 @@ static pt_error *add_source(pt_filters *filters, const char *folder, const char 
     PT_TRY_ALLOC(copy);
     if (is_left_out(filters, text) || find_source(filters, copy) != SIZE_MAX)
         return NULL;
-    PT_TRY_ALLOC(
-        pt_map_add(&filters->source_index, pt_hash(text.data, text.size), filters->sources.count) &&
-        PT_PUSH(&filters->sources, copy));
+    PT_TRY_ALLOC(pt_map_add(&filters->source_index, pt_hash_path(text), filters->sources.count) &&
+                 PT_PUSH(&filters->sources, copy));
     return NULL;
 }
 

@@ -46,7 +46,7 @@ static pt_error *join(pt_locator *self, const char *folder, const char *path, co
 
 /* Each folder is resolved once, as that takes a system call for every name in its path. */
 static pt_error *find_real_path(pt_locator *self, const char *path, const char **real) {
-    if (pt_is_link(path))
+    if (pt_system.is_windows || pt_is_link(path)) /* there it also gives the name its true case */
         return pt_resolve_path(path, &self->arena, real);
     pt_string folder = pt_folder_of(pt_string_of(path));
     const char *real_folder = recall(&self->real_folders, key_of(folder));
@@ -65,9 +65,11 @@ static pt_error *follow_links(pt_locator *self, const char **path) {
     const char *real = NULL;
     PT_TRY(find_real_path(self, *path, &real));
     if (pt_is_in_folder(pt_string_of(real), pt_string_of(project->real_root)))
-        return join(self, project->root, real + strlen(project->real_root), path);
-    *path = pt_project_contains(project, *path) ? *path : real;
-    return take_first_spelling(self, key_of(pt_string_of(real)), path);
+        PT_TRY(join(self, project->root, real + strlen(project->real_root), path));
+    else if (!pt_project_contains(project, *path))
+        *path = real;
+    return take_first_spelling(
+        self, pt_system.is_windows ? folded_key_of(real) : key_of(pt_string_of(real)), path);
 }
 
 /* Sets `*found` if the longest tail of `path` that is a file in the project, or here, exists. */
@@ -150,6 +152,11 @@ static pt_error *locate(pt_locator *self, const char *given, const char **path) 
     PT_TRY(pt_output_finish(&clean));
     PT_TRY_ALLOC(*path = pt_arena_string(&self->arena, pt_output_text(&clean)));
     bool is_local = pt_is_rooted(given);
+    if (pt_system.is_windows && **path == '/') { /* from another system, or on the current drive */
+        const char *here = NULL;
+        PT_TRY(join(self, self->project->current_folder, *path, &here));
+        *path = pt_project_contains(self->project, here) || pt_is_regular_file(here) ? here : *path;
+    }
     if (is_local && pt_is_regular_file(*path) && strncmp(*path, "/proc/", strlen("/proc/")) != 0) {
         self->has_local_source |= pt_project_contains(self->project, *path);
         return follow_links(self, path);

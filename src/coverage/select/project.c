@@ -10,10 +10,10 @@
 
 /* /usr/src is missing on purpose: containers keep their projects there. */
 static const char *const system_prefixes[] = {
-    "/usr/include/",       "/usr/lib",    "/usr/local/include/", "/usr/local/lib",
-    "/usr/share/",         "/nix/store/", "/opt/homebrew/",      "/opt/rocm",
-    "/usr/local/cuda",     "/rustc/",     "/rust/deps/",         "/Library/Developer/",
-    "/Applications/Xcode",
+    "/usr/include/",       "/usr/lib",         "/usr/local/include/", "/usr/local/lib",
+    "/usr/share/",         "/nix/store/",      "/opt/homebrew/",      "/opt/rocm",
+    "/usr/local/cuda",     "/rustc/",          "/rust/deps/",         "/Library/Developer/",
+    "/Applications/Xcode", "/msys64/mingw64/", "/msys64/ucrt64/",     "/msys64/clang64/",
 };
 
 static const char *const vendor_folders[] = {"/3rdparty/", "/third_party/", "/third-party/",
@@ -77,9 +77,13 @@ static bool starts_with(const char *text, const char *prefix) {
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+static bool is_under(const char *path, const char *root) {
+    return pt_relative_path(path, root).data != path;
+}
+
 bool pt_project_contains(const pt_project *project, const char *path) {
-    return !pt_is_absolute_path(pt_string_of(path)) || starts_with(path, project->root) ||
-           starts_with(path, project->real_root);
+    return !pt_is_absolute_path(pt_string_of(path)) || is_under(path, project->root) ||
+           is_under(path, project->real_root);
 }
 
 /* The project itself may lie in a folder with one of those names, so that much is passed over. */
@@ -115,8 +119,10 @@ bool pt_is_dependency(const pt_project *project, const char *path) {
     for (size_t i = 0; i < PT_COUNT_OF(dependency_folders); i++)
         if (strstr(rest, dependency_folders[i]) || starts_with(path, dependency_folders[i] + 1))
             return true;
+    const char *from_root = pt_without_drive(pt_string_of(path)).data;
     for (size_t i = 0; i < PT_COUNT_OF(system_prefixes); i++)
-        if (starts_with(path, system_prefixes[i]) && shared < strlen(system_prefixes[i]))
+        if (starts_with(from_root, system_prefixes[i]) &&
+            rest < from_root + strlen(system_prefixes[i]) - 1)
             return true;
     return false;
 }
@@ -128,7 +134,7 @@ const char *pt_project_base(pt_project *project, const pt_coverage *coverage) {
         if (!pt_is_rooted(path) || pt_is_dependency(project, path))
             continue;
         if (project->root_is_known && pt_project_contains(project, path))
-            return starts_with(path, project->root) ? project->root : project->real_root;
+            return is_under(path, project->root) ? project->root : project->real_root;
         common = pt_common_folder(common.data ? common : pt_string_of(path), pt_string_of(path));
     }
     if (common.size <= pt_root_size(common))

@@ -11,6 +11,11 @@ const pt_conventions pt_system = {
 #ifdef __linux__
     .is_linux = true,
 #endif
+#ifdef __APPLE__
+    .cache_folder = "/Library/Caches/proftally",
+#else
+    .cache_folder = "/.cache/proftally",
+#endif
     .list_separator = ':',
     .program_suffix = "",
     .null_device = "/dev/null"};

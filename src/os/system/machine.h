@@ -13,6 +13,7 @@ typedef struct {
     char list_separator;        /* between the folders in PATH */
     const char *program_suffix; /* ".exe" or "" */
     const char *null_device;
+    const char *cache_folder; /* ours, below the home folder or LOCALAPPDATA */
 } pt_conventions;
 
 extern const pt_conventions pt_system;

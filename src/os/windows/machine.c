@@ -6,8 +6,11 @@
 #include <signal.h>
 #include <string.h>
 
-const pt_conventions pt_system = {
-    .is_windows = true, .list_separator = ';', .program_suffix = ".exe", .null_device = "NUL"};
+const pt_conventions pt_system = {.is_windows = true,
+                                  .list_separator = ';',
+                                  .program_suffix = ".exe",
+                                  .null_device = "NUL",
+                                  .cache_folder = "/proftally"};
 
 const char *pt_machine_name(void) {
     SYSTEM_INFO machine;

@@ -15,7 +15,7 @@
 pt_error *pt_cargo_tool_path(const char *name, pt_arena *arena, const char **path) {
     const char *relative = pt_arena_format(arena, "libexec/proftally/%s", name);
     PT_TRY_ALLOC(relative);
-    return pt_installed_path(relative, arena, path);
+    return pt_installed_program(relative, arena, path);
 }
 
 bool pt_build_is_ours(void) { return *pt_variable(PT_STAMP_VARIABLE); }

@@ -41,6 +41,15 @@ void pt_sort_words(pt_words *words) {
     words->count = kept;
 }
 
+/* On Windows, backslashes are special only in front of a quotation mark. */
+static bool protects_next(pt_string rest) {
+    if (!pt_system.is_windows)
+        return rest.size;
+    while (pt_consume_prefix(&rest, "\\"))
+        continue;
+    return pt_consume_prefix(&rest, "\"");
+}
+
 pt_error *pt_split_words(pt_bytes text, pt_arena *arena, pt_words *words) {
     pt_string source = pt_lines_of(text).rest;
     char *end = pt_arena_alloc(arena, source.size + 1);
@@ -53,11 +62,11 @@ pt_error *pt_split_words(pt_bytes text, pt_arena *arena, pt_words *words) {
             char c = source.data[i];
             if (!quote && pt_is_space(c))
                 break;
-            if (c == '\\' && i + 1 < source.size)
+            if (c == '\\' && protects_next((pt_string){source.data + i + 1, source.size - i - 1}))
                 *end++ = source.data[++i];
             else if (quote && c == quote)
                 quote = 0;
-            else if (!quote && (c == '"' || c == '\''))
+            else if (!quote && (c == '"' || (c == '\'' && !pt_system.is_windows)))
                 quote = c;
             else
                 *end++ = c;

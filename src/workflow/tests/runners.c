@@ -118,7 +118,7 @@ pt_error *pt_start_per_test(pt_per_test_run *run, const char *const *command, pt
     run->start_time = pt_modification_time(journal);
     PT_TRY(run->unaffected.count ? write_unaffected(run) : NULL);
     const char *self_path = NULL, *quick_wrapper = NULL, *name = pt_file_name_of(command[0]);
-    PT_TRY(pt_installed_path("bin/proftally", arena, &self_path));
+    PT_TRY(pt_installed_program("bin/proftally", arena, &self_path));
     PT_TRY(pt_installed_program(PT_QUICK_WRAPPER, arena, &quick_wrapper));
     if (strcmp(name, "ctest") == 0)
         PT_TRY(pt_redirect_ctest(run, command, quick_wrapper));

@@ -1,0 +1,45 @@
+/*
+ * Under wine, NAME.exe runs the Linux program NAME and waits for it. Wine would start that itself,
+ * but not wait. Paths on drive Z: become those of Linux again.
+ */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <windows.h>
+
+#include <shellapi.h>
+
+static char *for_linux(const wchar_t *wide) {
+    int size = WideCharToMultiByte(CP_UTF8, 0, wide, -1, NULL, 0, NULL, NULL);
+    char *text = malloc(size);
+    WideCharToMultiByte(CP_UTF8, 0, wide, -1, text, size, NULL, NULL);
+    for (char *drive; (drive = strstr(text, "Z:/"));)
+        memmove(drive, drive + 2, strlen(drive + 1));
+    return text;
+}
+
+int main(void) {
+    static char *words[4096] = {"env"};
+    int count = 1, given;
+    for (const wchar_t *at = GetEnvironmentStringsW(); *at; at += wcslen(at) + 1) {
+        char *variable = for_linux(at);
+        if (strncmp(variable, "LINUX_", 6) == 0) /* wine has its own PATH and HOME */
+            words[count++] = variable + 6;
+        else if (strncmp(variable, "LLVM_", 5) == 0 || strncmp(variable, "PROFTALLY_", 10) == 0)
+            words[count++] = variable;
+    }
+    words[count++] = "LC_ALL=C";
+
+    wchar_t **arguments = CommandLineToArgvW(GetCommandLineW(), &given);
+    for (wchar_t *slash = arguments[0]; (slash = wcschr(slash, '\\'));)
+        *slash = '/';
+    char *name = for_linux(arguments[0]);
+    name[strlen(name) - strlen(".exe")] = '\0';
+    words[count++] = strstr(name, "/bridges/") ? strrchr(name, '/') + 1 : name;
+    for (int i = 1; i < given; i++)
+        words[count++] = for_linux(arguments[i]);
+
+    LONG(WINAPI * spawn)(char **words, int waits) =
+        (void *)GetProcAddress(GetModuleHandleA("ntdll"), "__wine_unix_spawnvp");
+    return spawn(words, TRUE);
+}

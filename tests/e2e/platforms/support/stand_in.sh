@@ -1,0 +1,39 @@
+# shellcheck shell=bash
+# Sourced after lib.sh. Runs the tests of other folders against another build of proftally.
+
+# stand_in PROGRAM: makes a tree like $BUILD in $SCRATCH/stand-in, with a copy of PROGRAM in it.
+stand_in() {
+  local tree=$SCRATCH/stand-in entry
+  mkdir -p "$tree/bin" "$tree/libexec"
+  cp "$1" "$tree/bin/proftally"
+  cp -a "$BUILD/libexec/proftally" "$tree/libexec"
+  for entry in lib include; do ln -s "$BUILD/$entry" "$tree/$entry"; done
+}
+
+# stand_in_windows BUILD-FOLDER: the same with scripts that start its programs through
+# under_wine.sh. Source wine.sh first.
+stand_in_windows() {
+  local tree=$SCRATCH/stand-in name
+  stand_in "$BUILD/bin/proftally"
+  mkdir "$tree/bridges"
+  windows_clang -O1 -o "$tree/bridge.exe" "$TESTS/e2e/platforms/support/bridge.c"
+  for name in git sh true false cat c++filt; do ln "$tree/bridge.exe" "$tree/bridges/$name.exe"; done
+  for name in bin/proftally libexec/proftally/llvm-{profdata,cov}; do
+    rm "$tree/$name"
+    printf '#!/bin/bash\n%s\nsource %q\n' \
+      "$(printf '%s=%q ' tree "$tree" program "$1/$name.exe" wine "$SCRATCH/tools/wine" native "$BUILD")" \
+      "$TESTS/e2e/platforms/support/under_wine.sh" >"$tree/$name"
+    chmod +x "$tree/$name"
+  done
+}
+
+# run_tests AREA/NAME...: runs them all against the stand-in, and fails if any does.
+run_tests() {
+  local name failed=()
+  for name; do
+    PROFTALLY_BUILD=$SCRATCH/stand-in bash "$TESTS/e2e/$name.sh" >log 2>&1 && continue
+    [[ $? == 77 ]] || failed+=("$name")
+    tail -n 20 log >&2
+  done
+  ((${#failed[@]} == 0)) || fail "these failed: ${failed[*]}"
+}

@@ -1,0 +1,24 @@
+# shellcheck shell=bash disable=SC2154 # stand_in.sh sets tree, program, wine and native
+# Lets a test that was written for Linux use proftally.exe. The test's own programs stay those of
+# Linux, and a bridge starts them. Its expectations do too, so drive Z: is left out of what is shown.
+
+[[ $1 != flags ]] || exec "$native/bin/proftally" "$@"
+
+arguments=() made=() previous=
+for word; do
+  if [[ $word =~ ^(.*)(/dev/fd/[0-9]+)$ ]]; then # wine's server would open its own
+    made+=("$(mktemp "$tree/pipe.XXXXXX")")
+    cat "${BASH_REMATCH[2]}" >"${made[-1]}"
+    word=${BASH_REMATCH[1]}${made[-1]}
+  elif [[ $previous == -- && $word == */* && -x $word ]]; then
+    ln -s "$tree/bridge.exe" "$word.exe" && made+=("$word.exe")
+  elif [[ $previous == -- ]] && type -P "$word" >"$tree/found"; then
+    ln -f "$tree/bridge.exe" "$tree/bridges/$word.exe"
+  fi
+  arguments+=("$word") previous=$word
+done
+trap 'rm -f "${made[@]}"' EXIT
+
+set -o pipefail
+export WINEPATH=Z:$tree/bridges LINUX_PATH=$PATH LINUX_HOME=$HOME
+{ "$wine" "$program" "${arguments[@]}" 2>&1 >&3 | sed 's|Z:/|/|g' >&2; } 3>&1 | sed 's|Z:/|/|g'
