@@ -42,14 +42,16 @@ bool pt_call_start(pt_call *call, pt_site *site) {
     pt_globals_load(device);
     call->must_place_globals = device->has_unplaced_globals;
     call->run = ++site->record->counts.calls;
-    call->examines = pt_may_be_due(device, call->run, site->kernel_clock);
-    site->kernel_clock = device->kernel_clock;
     call->own_ticks = call->trace_id = call->queue_end = call->later_ticks = 0;
     /* The routines wait for their copies, so the host's clock is right for them. */
     call->estimated = device->record->estimated && call->kind <= PT_SITE_UPDATE;
     call->step_weight = call->estimated ? 1 : step_weight(&site->record->counts);
     pt_current_call = call;
     call->start = pt_now();
+    site->is_spaced = call->start - site->spaced_at >= PT_SPACING;
+    site->spaced_at = site->is_spaced ? call->start : site->spaced_at;
+    call->examines = pt_may_be_due(device, site, site->kernel_clock);
+    site->kernel_clock = device->kernel_clock;
     return true;
 }
 

@@ -87,9 +87,16 @@ static inline bool pt_is_due(uint64_t run, uint64_t size) {
            run % PERIOD == 0;
 }
 
+/*
+ * A run is spaced if it starts this many ticks, at most half a millisecond, after the last that
+ * was. Reading a small copy back then costs little beside what the program does meanwhile.
+ */
+enum { PT_SPACING = 500000 };
+
 /* Whether any may be, given the kernel clock since which their destinations could have changed. */
-static inline bool pt_may_be_due(const pt_device *device, uint64_t run, uint64_t since) {
-    return pt_is_due(run, 0) || device->has_large_repeats || since < device->new_kernel_clock;
+static inline bool pt_may_be_due(const pt_device *device, const pt_site *site, uint64_t since) {
+    return site->is_spaced || pt_is_due(site->record->counts.calls, 0) ||
+           device->has_large_repeats || since < device->new_kernel_clock;
 }
 
 /* The start of an operation or kernel, and then its interval. `call` may be NULL. */

@@ -18,13 +18,14 @@ enum {
 
 /*
  * A sample of the runs would miss a change that happens now and then. So while a repeat still looks
- * like waste, a large one is always checked, and a small one after any kernel that is new.
+ * like waste, a large one is always checked. So is a small one, unless its construct runs in a
+ * tight loop with no kernel that is new.
  */
-static bool is_due(const pt_held *held, uint64_t run, pt_activity direction) {
+static bool is_due(const pt_held *held, const pt_site *site, uint64_t run, pt_activity direction) {
     const pt_copy *copy = &held->copy;
     return pt_is_due(run, copy->size) ||
            (held->repeated && !copy->usage->counts->evidence[direction].refuted &&
-            (copy->size >= PT_LARGE_COPY ||
+            (copy->size >= PT_LARGE_COPY || site->is_spaced ||
              held->kernel_clock < copy->mapping->device->new_kernel_clock));
 }
 
@@ -79,8 +80,8 @@ PT_COLD void pt_confirm_send(pt_call *call, uintptr_t host, uint64_t size, uintp
     /* A map clause does not promise that its data is present, so another thread may free it. */
     bool stays = call->phase == PT_UPDATING || stay->thread == &pt_current_call ||
                  stay->row.dynamic_count == PT_MAPS_INFINITE;
-    bool in_doubt =
-        stays && is_due(held, call->run, PT_ACTIVITY_TO_DEVICE) && pt_waste_is_in_doubt(held);
+    bool in_doubt = stays && is_due(held, call->site, call->run, PT_ACTIVITY_TO_DEVICE) &&
+                    pt_waste_is_in_doubt(held);
     pt_content expected = held->content;
     pt_unlock();
     if (in_doubt && pt_same_content(pt_content_of(host, (size_t)size), expected) &&
@@ -93,7 +94,7 @@ PT_COLD void pt_confirm_fetch(pt_call *call, uintptr_t host, uint64_t size, uint
     if (!held)
         return;
     bool in_doubt = held->copy.call != call->id &&
-                    is_due(held, call->run, PT_ACTIVITY_FROM_DEVICE) &&
+                    is_due(held, call->site, call->run, PT_ACTIVITY_FROM_DEVICE) &&
                     (held->to_device || held->repeated || size <= CHEAP_SIZE);
     pt_unlock();
     if (!in_doubt)
@@ -153,7 +154,8 @@ static bool deserves_last_look(const pt_held *held, bool spend) {
     uint64_t size = held->copy.size, charge = size < LEAST_CHARGE ? LEAST_CHARGE : size;
     uint64_t stays = stay->owner->counts->activity[PT_ACTIVITY_ALLOCATION].count;
     if (held->repeated)
-        return is_due(held, stay->owner->site->record->counts.calls, PT_ACTIVITY_TO_DEVICE);
+        return is_due(held, stay->owner->site, stay->owner->site->record->counts.calls,
+                      PT_ACTIVITY_TO_DEVICE);
     if (stays > 2 || charge > SPECULATION_BUDGET - spent ||
         (size > CHEAP_SIZE && stay->owner->site->record->kind != PT_SITE_TARGET))
         return false;

@@ -4,9 +4,9 @@
  * again to undo that. So the destination is examined before it is overwritten or freed.
  *
  * Examining costs as much as the copy, so it is done in a construct's first runs and then now and
- * again, unless a large copy keeps repeating. The runs between are presumed to be alike, and one
- * change withdraws the whole finding.
- * Each function here takes the session's lock.
+ * again, unless a copy keeps repeating and is large or infrequent. The runs between are presumed to
+ * be alike, and one change withdraws the whole finding. Each function here takes the session's
+ * lock.
  */
 #ifndef PT_OMP_PROFILER_CONFIRM_H
 #define PT_OMP_PROFILER_CONFIRM_H

@@ -172,8 +172,7 @@ PT_HOT PT_NOINLINE pt_mapping *pt_observe_freeing(int device_number, uintptr_t a
     if (mapping && mapping->by_address.key == address && mapping->stay.owner) {
         pt_table_remove(mapping);
         *examine = mapping->ranges &&
-                   pt_may_be_due(device, mapping->stay.owner->site->record->counts.calls,
-                                 mapping->stay.kernel_clock);
+                   pt_may_be_due(device, mapping->stay.owner->site, mapping->stay.kernel_clock);
     } else {
         mapping = NULL;
     }

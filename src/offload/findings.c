@@ -152,8 +152,10 @@ bool pt_offload_finding_in(const pt_offload_profile *profile, const pt_offload_p
     }
     /* If one repeat was needed, the remedy would break the program. */
     finding->refuted = evidence.refuted;
+    /* Most repeats need no look if a fetch has just shown what the device holds. */
+    bool is_unfounded = !evidence.confirmed && evidence.presumed > wasted.count / 8;
     if (!is_habit(wasted.count, finding->operations) || !is_significant(profile, wasted) ||
-        (evidence.presumed && !evidence.confirmed))
+        is_unfounded)
         return false;
     finding->wasted = wasted;
     finding->presumed = PT_MIN(evidence.presumed, wasted.count);

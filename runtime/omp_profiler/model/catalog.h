@@ -14,6 +14,8 @@ typedef struct {
     pt_maps_site *record;
     struct pt_recording *recording; /* see replay.h */
     uint64_t kernel_clock;          /* its device's, when it last started */
+    uint64_t spaced_at;             /* when its last spaced run started; see call.h */
+    bool is_spaced;                 /* whether that is its latest run */
 } pt_site;
 
 typedef struct {

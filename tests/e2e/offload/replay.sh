@@ -7,7 +7,7 @@ build brief.c
 facts() {
   assert_status 139 proftally offload --format=json -o report.json ./brief "${@:2}" 2>crash.txt
   jq 'del(.command, .devices[].pid) | .findings |= map(select(.bytes / .count > 64)) |
-    walk(if type == "object" then with_entries(select(.key | test("second|latency|address") | not))
+    walk(if type == "object" then with_entries(select(.key | test("second|latency|address|presumed") | not))
          elif type == "array" then sort else . end)' report.json >"$1"
 }
 for seed in $(seq "${SEEDS:-4}"); do

@@ -4,6 +4,8 @@
  */
 #include "cases.h"
 
+#include <unistd.h>
+
 static double sum;
 
 static void update(void) {
@@ -72,20 +74,25 @@ static void rarely(void) {
     }
 }
 
-/* The next three change it in one late step that no sample of the runs would meet. */
+/* The next four change it in one late step that no sample of the runs would meet. */
 enum { LONG_RUN = 400, ODD_STEP = 300 };
 
-static void late_and_large(void) {
-    double *a = ramp(10 * N), *b = ramp(10 * N), *c = ramp(10 * N);
-#pragma omp target data map(alloc : a[0 : 10 * N]) map(to : c[0 : 10 * N])
+static void change_late(int size, unsigned microseconds) {
+    double *a = ramp(size), *b = ramp(size), *c = ramp(size);
+#pragma omp target data map(alloc : a[0 : size]) map(to : c[0 : size])
     for (int step = 0; step < LONG_RUN; step++) {
-#pragma omp target update to(a[0 : 10 * N])
-#pragma omp target map(to : b[0 : 10 * N]) map(tofrom : sum)
+        if (step >= ODD_STEP - 2 && step <= ODD_STEP + 2)
+            usleep(microseconds); /* as if the steps did some work */
+#pragma omp target update to(a[0 : size])
+#pragma omp target map(to : b[0 : size]) map(tofrom : sum)
         sum += step == ODD_STEP ? ++a[1] + ++b[1] : a[1] + b[1] + c[1];
-#pragma omp target update from(c[0 : 10 * N])
+#pragma omp target update from(c[0 : size])
         sum += step == ODD_STEP ? ++c[1] : c[1];
     }
 }
+
+static void late_and_large(void) { change_late(10 * N, 0); }
+static void late_and_slow(void) { change_late(N, 1000); }
 
 static void late_kernel(void) {
     double *a = ramp(N);
@@ -191,8 +198,8 @@ int main(int argc, char **argv) {
     int found = CASE(update) || CASE(always) || CASE(scratch) || CASE(scratch_nowait) ||
                 CASE(scratch_region) || CASE(two_kernels) || CASE(rarely) || CASE(checkpoint) ||
                 CASE(global) || CASE(block) || CASE(on_the_host) || CASE(scalar) ||
-                CASE(late_and_large) || CASE(late_kernel) || CASE(late_kernel_in_region) ||
-                CASE(one_device);
+                CASE(late_and_large) || CASE(late_and_slow) || CASE(late_kernel) ||
+                CASE(late_kernel_in_region) || CASE(one_device);
     printf("%g\n", sum);
     return !found;
 }
