@@ -4,6 +4,7 @@
  */
 #include "coverage/select/scan.h"
 
+#include "base/hash.h"
 #include "base/text.h"
 #include "coverage/builder.h"
 
@@ -142,6 +143,44 @@ static void drop_dead_regions(pt_marks *marks, const pt_coverage_function *funct
     }
 }
 
+static bool spans(const pt_branch *branch, const char *text) {
+    return branch->end.column - branch->start.column == strlen(text);
+}
+
+static bool starts_with_else_blocker(const pt_source_text *source, pt_position start) {
+    static const char *const tokens[] = {"switch", "(", "0", ")", "case", "0", ":", "default"};
+    pt_lexer lexer = {pt_source_at(source, start), .end = source->text.items + source->text.count};
+    for (size_t i = 0; i < PT_COUNT_OF(tokens); i++)
+        if (!lexer.at || !pt_string_equal(pt_next_token(&lexer).text, pt_string_of(tokens[i])))
+            return false;
+    return true;
+}
+
+/*
+ * Macros such as googletest's start with `switch (0) case 0: default:`, so that an `else` after
+ * them cannot join their `if`. `known` is the last such macro.
+ */
+static pt_error *fold_else_blockers(const pt_marks *marks, const pt_coverage_function *function,
+                                    uint64_t *known) {
+    for (const pt_part *part = function->parts + 1; part < function->parts + function->part_count;
+         part++) {
+        pt_branch *label = function->branches + part->first_branch;
+        if (part[1].first_branch - part->first_branch < 2 || !spans(label, "case 0") ||
+            !spans(label + 1, "default") || part->first_region == part[1].first_region)
+            continue;
+        pt_position start = function->regions[part->first_region].start;
+        uint64_t key = pt_hash_pair(part->file->path_hash, pt_position_key(start));
+        const pt_source_text *source = NULL;
+        PT_TRY(key == *known ? NULL : pt_find_macro_text(marks, part->file, &source));
+        if (key != *known && !(source && starts_with_else_blocker(source, start)))
+            continue;
+        *known = key;
+        label[0].false_folded |= !label[0].false_count;
+        label[1].true_folded |= !label[1].true_count;
+    }
+    return NULL;
+}
+
 pt_error *pt_mark_what_is_not_code(pt_marks *marks) {
     mark_lines(marks);
     PT_TRY(separate_functions_in_macros(marks));
@@ -150,5 +189,9 @@ pt_error *pt_mark_what_is_not_code(pt_marks *marks) {
     for (size_t i = 0; i < marks->file->function_count; i++)
         if (marks->file->functions[i]->has_dead_regions && !pt_is_rust(marks))
             drop_dead_regions(marks, marks->file->functions[i]);
+    uint64_t blocker = 0;
+    for (size_t i = 0; i < marks->file->function_count; i++)
+        if (marks->file->functions[i]->branch_count)
+            PT_TRY(fold_else_blockers(marks, marks->file->functions[i], &blocker));
     return pt_exclude_compile_time_functions(marks);
 }

@@ -41,8 +41,20 @@ pt_error *pt_exclude_compile_time_functions(pt_marks *marks);
 /* messages.c: gives what is streamed into an assertion its own count, and spares its lines. */
 pt_error *pt_find_streamed_messages(pt_marks *marks, bool are_spared);
 
-/* macros.c */
+/* assertions.c */
 pt_error *pt_spare_assertions(pt_marks *marks);
+
+/* macros.c, as are the next three. */
 pt_error *pt_exclude_macros(pt_marks *marks, const pt_words *globs);
+
+/* After a macro's name, moves past its arguments. False if it has none. */
+bool pt_take_arguments(pt_lexer *lexer);
+
+/* Back over a path such as `std::`. */
+const char *pt_start_of_path(const pt_source_text *source, const char *name);
+
+/* `*source` is NULL if the file cannot be read. */
+pt_error *pt_find_macro_text(const pt_marks *marks, pt_source_file *file,
+                             const pt_source_text **source);
 
 #endif

@@ -16,6 +16,8 @@ cat >marks.h <<'C'
   } while (0)
 #define IMPOSSIBLE NOT_HERE("impossible")
 #define DIE() do { exit(1); assert(0); } while (0)
+#define ALONE switch (0) \
+  case 0: default:
 #ifdef STRICT
 #define FAIL() assert(0)
 #else
@@ -39,6 +41,7 @@ int main(int n, char **v) {
   if (n == 4)
     FAIL();
 #endif
+  ALONE n++;
   return 0;
 }
 C
