@@ -50,7 +50,9 @@ PT_FAVOUR_SIZE
 #include "hosted/support/text.c"
 PT_FAVOUR_SPEED
 
-#if defined(__linux__)
+#if defined(PT_PLAIN_POSIX)
+#include "os/posix/system.c"
+#elif defined(__linux__)
 #include "os/linux/system.c"
 #else
 #error "The runtime has no back end for this system"

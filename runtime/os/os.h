@@ -11,6 +11,10 @@
 
 #include <errno.h>
 
+#if (defined(__APPLE__) || defined(__FreeBSD__)) && !defined(PT_PLAIN_POSIX)
+#define PT_PLAIN_POSIX
+#endif
+
 #ifndef ENODATA /* as on FreeBSD */
 #define ENODATA ENOMSG
 #endif

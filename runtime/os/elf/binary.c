@@ -57,6 +57,7 @@ static int describe_if_own(struct dl_phdr_info *info, size_t info_size, void *bi
 }
 
 bool pt_os_find_own_binary(pt_binary *binary) {
+    pt_auxiliary_value(AT_PHDR); /* on FreeBSD the first call asks the loader too */
     if (!dl_iterate_phdr(describe_if_own, binary))
         return false;
     binary->build_id = pt_find_binary_note(binary, "GNU", NT_GNU_BUILD_ID);

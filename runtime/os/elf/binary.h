@@ -39,6 +39,18 @@ PT_INTERNAL pt_range pt_find_binary_note(const pt_binary *binary, const char own
 /* Opens the file that it was loaded from. Each system defines this. */
 PT_INTERNAL pt_status pt_open_binary(const pt_binary *binary, pt_os_file *file);
 
+/*
+ * Has `begin` run before every constructor of this module, and `end` after every destructor. These
+ * run backwards, so `early` comes before the C library's, which runs the module's exit handlers.
+ */
+#define PT_PLACE_IN(array, function)                                                               \
+    __attribute__((used, section(array))) static __typeof__(function) *const function##_entry =    \
+        function
+#define PT_PLACE_START_AND_END(begin, early, end)                                                  \
+    PT_PLACE_IN(".init_array.00000", begin);                                                       \
+    PT_PLACE_IN(".fini_array", early);                                                             \
+    PT_PLACE_IN(".fini_array.00000", end)
+
 /* The sanitizers that have this stand in for libc's functions, and must see the calls as made. */
 extern const char __sanitizer_get_allocated_size[] __attribute__((weak));
 static inline bool pt_has_sanitizer(void) { return __sanitizer_get_allocated_size; }

@@ -8,7 +8,11 @@
  * before the module is relocated. The runtime's code is all of this unit's .text, which a later
  * subsection ends.
  */
+#ifdef PT_PLAIN_POSIX /* whose pt_host differs */
+#define NOTE_OWNER "PTP"
+#else
 #define NOTE_OWNER "PTY"
+#endif
 enum { NOTE_TYPE = 4 };
 enum { TO_OWN_PROCESS, TO_OWN_HOST, TO_CODE, TO_END_OF_CODE, DISTANCE_COUNT };
 __asm__(".pushsection .text, 1\n"

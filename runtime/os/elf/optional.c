@@ -7,6 +7,8 @@
  */
 void AnnotateIgnoreWritesBegin(const char *file, int line) __attribute__((weak));
 void AnnotateIgnoreWritesEnd(const char *file, int line) __attribute__((weak));
+void __msan_scoped_disable_interceptor_checks(void) __attribute__((weak));
+void __msan_scoped_enable_interceptor_checks(void) __attribute__((weak));
 void __msan_unpoison(const volatile void *bytes, size_t size) __attribute__((weak));
 
 void pt_os_note_written(void *bytes, size_t size) {
@@ -15,6 +17,9 @@ void pt_os_note_written(void *bytes, size_t size) {
 }
 
 void pt_os_ignore_races(bool ignores) {
+    if (__msan_scoped_disable_interceptor_checks)
+        (ignores ? __msan_scoped_disable_interceptor_checks
+                 : __msan_scoped_enable_interceptor_checks)();
     if (AnnotateIgnoreWritesBegin && AnnotateIgnoreWritesEnd)
         (ignores ? AnnotateIgnoreWritesBegin : AnnotateIgnoreWritesEnd)("proftally", 0);
 }

@@ -1,4 +1,5 @@
 /* What only a binary's file can tell. */
+#include "os/unix/sections.h"
 #include "os/elf/binary.h"
 
 #include <string.h>
@@ -88,12 +89,6 @@ pt_status pt_os_read_comments(const pt_binary *binary, pt_range *comments) {
     return status;
 }
 
-/* After start-up nothing writes to these, so it does no harm that they end up in a shared file. */
-static bool is_idle(const char *name) {
-    return strncmp(name, "__llvm_prf_", strlen("__llvm_prf_")) == 0 &&
-           strcmp(name, "__llvm_prf_cnts") != 0 && strcmp(name, "__llvm_prf_bits") != 0;
-}
-
 static bool rest_of_page_is_idle(const pt_binary *binary, pt_range own) {
     section_table table;
     if (open_table(binary, &table))
@@ -107,7 +102,7 @@ static bool rest_of_page_is_idle(const pt_binary *binary, pt_range own) {
         if (section->sh_addr == start && section->sh_size == own.size)
             is_this_binary = true;
         else if (takes_memory && section->sh_addr >= end && section->sh_addr < pt_whole_pages(end))
-            idle &= is_idle(name_of(&table, section));
+            idle &= pt_is_idle_section(name_of(&table, section));
     }
     close_table(&table);
     return is_this_binary && idle;

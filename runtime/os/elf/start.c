@@ -64,12 +64,4 @@ static void end(void) {
     on_exit_handler(NULL);
 }
 
-/* Before every constructor of this module, and after every destructor. */
-__attribute__((used, section(".init_array.00000"))) static void (*const first_constructor)(
-    int, char **) = begin;
-__attribute__((used,
-               section(".fini_array.00000"))) static void (*const last_destructor)(void) = end;
-
-/* Destructors run backwards, so this comes before the C library's, which runs the exit handlers. */
-__attribute__((used, section(".fini_array"))) static void (*const first_destructor)(void) =
-    before_destructors;
+PT_PLACE_START_AND_END(begin, before_destructors, end);

@@ -36,6 +36,7 @@ PT_INTERNAL long pt_system_call(long number, long a, long b, long c, long d, lon
 #define pt_call_stat(path, status) PT_CALL(newfstatat, AT_FDCWD, path, status, 0)
 #define pt_call_pread(file, bytes, size, offset) PT_CALL(pread64, file, bytes, size, offset)
 #define pt_call_pwrite(file, bytes, size, offset) PT_CALL(pwrite64, file, bytes, size, offset)
+#define pt_call_write(file, bytes, size) PT_CALL(write, file, bytes, size)
 #define pt_call_ftruncate(file, size) PT_CALL(ftruncate, file, size)
 #define pt_call_mmap(...) PT_CALL(mmap, __VA_ARGS__)
 #define pt_call_getcwd(path, size) PT_CALL(getcwd, path, size)

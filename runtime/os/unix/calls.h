@@ -6,7 +6,13 @@
 #ifndef PT_OS_UNIX_CALLS_H
 #define PT_OS_UNIX_CALLS_H
 
+#include "os/os.h"
+
+#ifdef PT_PLAIN_POSIX
+#include "os/posix/libc_calls.h"
+#else
 #include "os/linux/system_call.h"
+#endif
 
 /* Maps pages that can be read and written. `place` is left empty on failure. */
 PT_INTERNAL pt_status pt_map(pt_range *place, int flags, pt_os_file file, size_t offset);

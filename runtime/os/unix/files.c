@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 static void describe(const struct stat *status, pt_file_info *info) {
-    *info = (pt_file_info){.id = {status->st_dev, status->st_ino},
+    *info = (pt_file_info){.id = {(uint64_t)status->st_dev, status->st_ino},
                            .size = (size_t)status->st_size,
                            .is_regular = S_ISREG(status->st_mode),
                            .permissions = status->st_mode & 07777,
@@ -41,15 +41,15 @@ static long open_above_standard_streams(const char *path, int flags) {
         if (is_low)
             count++;
         else if (fillers[count] >= 0)
-            PT_CALL(close, fillers[count]);
+            PT_CALL(close, (int)fillers[count]);
     }
     long opened = PT_CALL(openat, AT_FDCWD, path, flags, 0666);
     while (count)
-        PT_CALL(close, fillers[--count]);
+        PT_CALL(close, (int)fillers[--count]);
     if (opened < 0 || opened > STDERR_FILENO)
         return opened;
-    long higher = PT_CALL(fcntl, opened, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-    PT_CALL(close, opened);
+    long higher = PT_CALL(fcntl, (int)opened, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    PT_CALL(close, (int)opened);
     return higher;
 }
 
@@ -61,12 +61,15 @@ pt_status pt_os_open(const char *path, pt_open_mode mode, pt_os_file *file) {
     *file = PT_NO_FILE;
     long opened =
         open_above_standard_streams(path, flags[mode] | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
+    if (opened == -EMLINK) /* FreeBSD's word for a link that is not to be followed */
+        return ELOOP;
     PT_CHECK(pt_status_of(opened));
     *file = (pt_os_file)opened;
     pt_file_info info;
     if (mode == PT_OPEN_NEW && !pt_os_describe_file(*file, &info) && ~info.permissions & 0600)
-        PT_CALL(fchmod, *file, info.permissions | 0600);
-    if (mode == PT_OPEN_STREAM)
+        PT_CALL(fchmod, *file, (mode_t)info.permissions | 0600);
+    /* On macOS a name in /dev/fd gives the host's own open file, whose flags are not ours. */
+    if (mode == PT_OPEN_STREAM && pt_os_only_appends(*file))
         PT_CALL(fcntl, *file, F_SETFL, O_APPEND);
     return PT_OK;
 }
@@ -75,8 +78,8 @@ void pt_os_close(pt_os_file file) { PT_CALL(close, file); }
 
 void pt_os_copy_permissions(pt_os_file file, const pt_file_info *model) {
     if (PT_CALL(fchown, file, model->user, model->group) != 0)
-        PT_CALL(fchown, file, -1, model->group);
-    PT_CALL(fchmod, file, model->permissions);
+        PT_CALL(fchown, file, (uid_t)-1, model->group);
+    PT_CALL(fchmod, file, (mode_t)model->permissions);
 }
 
 typedef enum { READING, WRITING, APPENDING } direction;
@@ -88,7 +91,7 @@ static pt_status transfer(direction way, pt_os_file file, const void *bytes, siz
         uint8_t *rest = (uint8_t *)bytes + done;
         long step = way == READING   ? pt_call_pread(file, rest, size - done, offset + done)
                     : way == WRITING ? pt_call_pwrite(file, rest, size - done, offset + done)
-                                     : PT_CALL(write, file, rest, size - done);
+                                     : pt_call_write(file, rest, size - done);
         if (step == 0)
             return way == READING ? ENODATA : ENOSPC;
         if (step < 0 && step != -EINTR) {
@@ -131,11 +134,11 @@ pt_status pt_os_remove(const char *path) {
 }
 
 pt_status pt_os_make_folder(const char *path, unsigned permissions) {
-    PT_CHECK(pt_status_of(PT_CALL(mkdirat, AT_FDCWD, path, permissions)));
+    PT_CHECK(pt_status_of(PT_CALL(mkdirat, AT_FDCWD, path, (mode_t)permissions)));
     pt_file_info info;
     unsigned for_owner = permissions & 0700;
     if (!pt_os_describe_path(path, &info) && ~info.permissions & for_owner)
-        PT_CALL(fchmodat, AT_FDCWD, path, info.permissions | for_owner, 0);
+        PT_CALL(fchmodat, AT_FDCWD, path, (mode_t)(info.permissions | for_owner), 0);
     return PT_OK;
 }
 

@@ -37,6 +37,11 @@ struct pt_host {
     unsigned uncover_count;
     atomic_bool has_opened_mask;
 
+#ifdef PT_PLAIN_POSIX /* these two as they were before the lock was taken */
+    sigset_t holders_mask;
+    bool holder_could_be_cancelled;
+#endif
+
     struct pt_watch *watch; /* NULL unless there are hooks */
 };
 

@@ -19,7 +19,7 @@ pt_process_fate pt_os_fate_of(const pt_process_id *other, const pt_process_id *s
         return PT_PROCESS_RUNS;
     if (!self->scope || other->scope != self->scope || !other->number || other->number > INT32_MAX)
         return PT_PROCESS_OUT_OF_SIGHT;
-    bool ended = other->number == self->number || PT_CALL(kill, other->number, 0) == -ESRCH;
+    bool ended = other->number == self->number || PT_CALL(kill, (pid_t)other->number, 0) == -ESRCH;
     return ended ? PT_PROCESS_ENDED : PT_PROCESS_RUNS;
 }
 

@@ -9,14 +9,19 @@
  * The last two count only calls that can fail, and create ./fault_reached when their turn comes.
  */
 static long real_system_call(long number, long a, long b, long c, long d, long e, long f);
+#ifdef PT_PLAIN_POSIX
+#include "faulty_libc.h"
+#else
 #define pt_system_call real_system_call
 #include "os/linux/system_call.c" // NOLINT(bugprone-suspicious-include)
 #undef pt_system_call
+#endif
 
 #include "hosted/support/text.h"
 
 #include <fcntl.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 
 static bool has(const char *fault) {
@@ -45,7 +50,7 @@ static bool cannot_fail(long number, long first) {
 static long lasting_fault(long number, const long *arguments) {
     bool is_lock =
         number == SYS_fcntl && (arguments[1] == F_OFD_SETLK || arguments[1] == F_OFD_GETLK);
-    if (is_lock && has("no-locks"))
+    if ((is_lock || number == SYS_flock) && has("no-locks"))
         return ENOLCK;
     if (number == SYS_mmap && !(arguments[3] & MAP_ANONYMOUS) && has("no-mmap"))
         return ENODEV;
@@ -91,9 +96,10 @@ long pt_system_call(long number, long a, long b, long c, long d, long e, long f)
                          0);
     }
     /* Neither giving up a lock nor protecting pages again can fail. */
-    bool undoes =
-        (number == SYS_fcntl && b == F_OFD_SETLK && ((const struct flock *)c)->l_type == F_UNLCK) ||
-        (number == SYS_mprotect && !(c & PROT_WRITE));
+    bool undoes = (number == SYS_flock && b == LOCK_UN) ||
+                  (number == SYS_fcntl && (b == F_OFD_SETLK || b == F_SETLK) &&
+                   ((const struct flock *)c)->l_type == F_UNLCK) ||
+                  (number == SYS_mprotect && !(c & PROT_WRITE));
     if (turn && turn == setting("FAIL_AT")) {
         note_fault();
         bool is_for_memory = number == SYS_mmap || number == SYS_mremap || number == SYS_mprotect;
