@@ -62,7 +62,9 @@ static pt_string take_list_item(pt_string *list) {
         depth = depth + pt_is_sign(token, "(") - pt_is_sign(token, ")");
     pt_string item = {list->data, (size_t)(token.text.data - list->data)};
     *list = (pt_string){lexer.at, (size_t)(lexer.end - lexer.at)};
-    return pt_trim(item);
+    pt_lexer within = pt_lexer_in_macro(item, false); /* it may start on a continued line */
+    const char *start = pt_peek_token(within).text.data;
+    return pt_trim((pt_string){start, (size_t)(within.end - start)});
 }
 
 /* The parameters of the #define that holds a line. */
@@ -73,13 +75,32 @@ static pt_string parameters_around(const pt_source_text *source, uint32_t line) 
          line > 1 && steps < SEARCH_LIMIT && pt_ends_with(pt_source_line(source, line - 1), "\\");
          steps++)
         line--;
-    pt_lexer lexer = lexer_at(source, (pt_position){.line = line, .column = 1});
-    if (!pt_take_sign(&lexer, "#") || !pt_is_word(pt_next_token(&lexer), " define "))
+    pt_string text = pt_source_line(source, line), head, parameters;
+    if (!pt_split(text, '(', &head, &text) || !head.size || pt_is_space(head.data[head.size - 1]))
         return pt_string_of("");
-    pt_lexer after_name = lexer;
-    pt_next_token(&after_name);
-    return after_name.at != lexer.end && *after_name.at == '(' ? list_after_name(lexer)
-                                                               : pt_string_of("");
+    head = pt_trim(head);
+    bool is_directive = pt_consume_prefix(&head, "#");
+    head = pt_trim(head);
+    if (!is_directive || !pt_consume_prefix(&head, "define"))
+        return pt_string_of("");
+    head = pt_trim(head);
+    if (memchr(head.data, ' ', head.size) || memchr(head.data, '\t', head.size))
+        return pt_string_of(""); /* the parenthesis is part of the body */
+    text.size = PT_MIN((size_t)(source->text.items + source->text.count - text.data), TEXT_LIMIT);
+    return pt_split(text, ')', &parameters, &text) ? parameters : pt_string_of("");
+}
+
+static bool may_be_parameter(pt_token token, pt_string parameters) {
+    return token.kind == PT_TOKEN_WORD &&
+           (pt_contains(parameters, token.text) || *token.text.data == '_');
+}
+
+static bool may_have_parameter(const pt_source_text *source, uint32_t line, pt_string text) {
+    pt_string parameters = parameters_around(source, line);
+    for (pt_lexer lexer = pt_lexer_in_macro(text, false); parameters.size && lexer.at != lexer.end;)
+        if (may_be_parameter(pt_next_token(&lexer), parameters))
+            return true;
+    return false;
 }
 
 /* The macro uses that lead from a function's own text to one of its parts. */
@@ -143,8 +164,7 @@ static pt_error *expand(expander *self, size_t depth, uint32_t line, pt_string t
                          self->steps++ < 2 * SEARCH_LIMIT &&
                          (token = pt_next_token(&lexer)).kind != PT_TOKEN_END;) {
         pt_string argument;
-        if (token.kind != PT_TOKEN_WORD ||
-            !(pt_contains(parameters, token.text) || *token.text.data == '_'))
+        if (!may_be_parameter(token, parameters))
             continue;
         if (!outer) {
             uint32_t part = depth > 1 ? self->uses[depth - 2]->expanded_part : PT_MAIN_PART;
@@ -283,9 +303,9 @@ pt_error *pt_quote_range(const pt_explainer *self, const pt_quoted_range *range)
     PT_TRY(pt_find_excerpt(self, range, &found));
     pt_string text = found.text;
     bool is_of_system = pt_position_key(range->start) == pt_position_key(range->end);
+    const pt_source_text *source;
+    PT_TRY(find_source(self, part->file, &source));
     if (is_of_system) {
-        const pt_source_text *source;
-        PT_TRY(find_source(self, part->file, &source));
         pt_lexer lexer = lexer_at(source, range->start);
         text = (pt_string){lexer.at, (size_t)(lexer.end - lexer.at)};
     }
@@ -295,6 +315,7 @@ pt_error *pt_quote_range(const pt_explainer *self, const pt_quoted_range *range)
     macros.function = function;
     macros.depth = macros.steps = macros.size = 0;
     if (!self->keeps_parameters && range->part != PT_MAIN_PART && part->site != PT_NO_SITE &&
+        may_have_parameter(source, range->start.line, text) &&
         find_uses(&macros, &function->regions[part->site], range->part)) {
         PT_TRY(expand(&macros, macros.depth, range->start.line, text));
         text = (pt_string){macros.text, macros.size};
