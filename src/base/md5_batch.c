@@ -7,7 +7,7 @@ enum { LANES = 16, BLOCK_SIZE = 64, BLOCK_WORDS = 16, LENGTH_SIZE = 8, STEPS = 6
 typedef uint32_t lanes __attribute__((vector_size(LANES * 4), may_alias));
 
 typedef struct {
-    _Alignas(lanes) uint32_t state[4][LANES];
+    _Alignas(sizeof(lanes)) uint32_t state[4][LANES]; /* gcc aligns the type only for SSE */
     uint32_t words[BLOCK_WORDS][LANES];
 } lane_set;
 

@@ -37,3 +37,23 @@ run_tests() {
   done
   ((${#failed[@]} == 0)) || fail "these failed: ${failed[*]}"
 }
+
+# build_for [--quick] SYSTEM [CMAKE OPTION...]: sets CROSS to the build folder, which tests share.
+build_for() {
+  CROSS=$BUILD/cross/$1
+  [[ $1 != --quick ]] || CROSS=$BUILD/cross/quick-$2
+  mkdir -p "$CROSS"
+  PROFTALLY_CROSS_BUILD=$CROSS flock "$CROSS/lock" "$ROOT/scripts/build-for.sh" "$@" \
+    -DPROFTALLY_WERROR=ON >"$SCRATCH/build.log" 2>&1 && return
+  tail -n 40 "$SCRATCH/build.log" >&2
+  fail "the build for $* failed"
+}
+
+# tests_in AREA... [-- NAME...]: the names of the areas' tests, but for those after the dashes.
+tests_in() {
+  local areas=() file
+  while (($#)) && [[ $1 != -- ]]; do areas+=("$1") && shift; done
+  for file in $(cd "$TESTS/e2e" && find "${areas[@]}" -maxdepth 1 -name '*.sh' | sort); do
+    [[ " $* " == *" ${file%.sh} "* ]] || echo "${file%.sh}"
+  done
+}
