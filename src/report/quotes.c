@@ -153,10 +153,13 @@ static bool find_argument(pt_string word, pt_string parameters, pt_string argume
 /* Appends `text`, which is from `line` behind `depth` uses, with arguments for its parameters. */
 static pt_error *expand(expander *self, size_t depth, uint32_t line, pt_string text) {
     const pt_part *parts = self->function->parts;
-    const pt_region *use = depth ? self->uses[depth - 1] : NULL;
+    if (depth == 0) {
+        append(self, text.data, text.data + text.size);
+        return NULL;
+    }
+    const pt_region *use = self->uses[depth - 1];
     const pt_source_text *definition = NULL, *outer = NULL;
-    if (use)
-        PT_TRY(find_source(self->explainer, parts[use->expanded_part].file, &definition));
+    PT_TRY(find_source(self->explainer, parts[use->expanded_part].file, &definition));
     pt_string parameters = parameters_around(definition, line), arguments = pt_string_of("");
     const char *done = text.data;
     pt_lexer lexer = pt_lexer_in_macro(text, false);
