@@ -6,6 +6,11 @@
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
+#if defined(__linux__) && defined(__i386__) /* libc's structures are then the kernel's */
+#undef _FILE_OFFSET_BITS
+#define _FILE_OFFSET_BITS 64
+#undef _TIME_BITS
+#endif
 #define PT_ONE_UNIT
 #ifndef __clang__ /* all the code stays in one section */
 #pragma GCC optimize("no-reorder-functions", "no-reorder-blocks-and-partition")

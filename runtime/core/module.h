@@ -28,6 +28,9 @@ typedef uint32_t pt_any_u32 __attribute__((aligned(1), may_alias));
 typedef uint64_t pt_any_u64 __attribute__((aligned(1), may_alias));
 typedef uintptr_t pt_any_address __attribute__((aligned(1), may_alias));
 
+/* For atomic operations. On i386 a plain uint64_t is aligned only to 4. */
+typedef uint64_t pt_aligned_u64 __attribute__((aligned(8)));
+
 typedef struct {
     uint8_t *begin; /* only counters and bitmaps are ever written through this */
     size_t size;

@@ -185,14 +185,14 @@ static inline bool pt_os_exchange_privately(uint64_t *word, uint64_t expected, u
 }
 #else
 static inline void pt_os_increment(void *word) {
-    __atomic_add_fetch((uint64_t *)word, 1, __ATOMIC_RELAXED);
+    __atomic_add_fetch((pt_aligned_u64 *)word, 1, __ATOMIC_RELAXED);
 }
 
 static inline uintptr_t pt_os_own_displacement(void) { return 0; }
 
 static inline bool pt_os_exchange_privately(uint64_t *word, uint64_t expected, uint64_t wanted) {
-    return __atomic_compare_exchange_n(word, &expected, wanted, false, __ATOMIC_RELAXED,
-                                       __ATOMIC_RELAXED);
+    return __atomic_compare_exchange_n((pt_aligned_u64 *)word, &expected, wanted, false,
+                                       __ATOMIC_RELAXED, __ATOMIC_RELAXED);
 }
 #endif
 

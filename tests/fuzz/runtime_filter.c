@@ -1,8 +1,10 @@
 /* The runtime's reading of seccomp filters, against running them as the kernel would. */
 #include "support/fuzz.h"
 
-#include "os/linux/x86_64/filter.h"
+#include "os/linux/hooks/filter.h"
 
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -44,12 +46,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                                                  : data[2] % 8U;
         steps[i] = (struct sock_filter){code, data[1] & 3, data[1] >> 2 & 3, k};
     }
+    pt_filter_step ours[64];
+    memcpy(ours, steps, count * sizeof *steps);
     for (uint32_t number = 0; number < 8; number++)
         for (uint64_t first = 0; first < 8; first++) {
-            struct seccomp_data call = {(int)number, AUDIT_ARCH_X86_64, first * 3, {first, number}};
+            struct seccomp_data call = {(int)number, PT_OWN_PROCESSOR, first * 3, {first, number}};
             if (!passes(steps, count, &call) &&
-                (pt_filter_allows(steps, count, (pt_filtered_call){number, PT_UNKNOWN}) ||
-                 pt_filter_allows(steps, count, (pt_filtered_call){number, (int64_t)first})))
+                (pt_filter_allows(ours, count, (pt_filtered_call){number, PT_UNKNOWN}) ||
+                 pt_filter_allows(ours, count, (pt_filtered_call){number, (int64_t)first})))
                 abort();
         }
     return 0;

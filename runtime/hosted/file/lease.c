@@ -30,7 +30,8 @@ static pt_status is_blank(const pt_store *store, const pt_segment *segment,
 static pt_status prepare_segment(pt_store *store, pt_segment *segment, const pt_description *module,
                                  pt_range *values) {
     if (segment->tag.lease.holder.program != store->self->program)
-        PT_CHECK(pt_check_segment(store->file, segment, &module->blank, store->self->number));
+        PT_CHECK(
+            pt_check_segment(store->file, segment, &module->blank, (size_t)store->self->number));
     if (!module->slots.slot_count)
         return segment->end == segment->values_at ? PT_OK : PT_DAMAGED;
     return pt_read_values(store->file, segment, &module->with_sites, values);

@@ -26,7 +26,7 @@ enum {
 
 /* Who counts in a segment, or was the last to count in it or write it. */
 typedef struct {
-    uint64_t flags;
+    pt_aligned_u64 flags;
     pt_process_id holder;
     uint64_t start_time; /* the holder's; 0 in a pool */
     uint64_t run_time;   /* the processor time that it had used at its end; 0 if unknown */

@@ -33,7 +33,7 @@ typedef struct {
     unsigned site_number_at;
     unsigned slot_count;
     bool is_private;
-    uint64_t last_timestamp;
+    pt_aligned_u64 last_timestamp;
     pt_incrementer *incrementer; /* this module's own; NULL while they are off */
 } pt_hook_state;
 

@@ -28,16 +28,16 @@ static inline pt_status pt_duplicate(pt_range *copy, pt_range from) {
 
 /* For counters that other threads may be updating. They are aligned. */
 static inline uint64_t pt_load_word(const void *word) {
-    return __atomic_load_n((const uint64_t *)word, __ATOMIC_ACQUIRE);
+    return __atomic_load_n((const pt_aligned_u64 *)word, __ATOMIC_ACQUIRE);
 }
 
 static inline void pt_store_word(void *word, uint64_t value) {
-    __atomic_store_n((uint64_t *)word, value, __ATOMIC_RELAXED);
+    __atomic_store_n((pt_aligned_u64 *)word, value, __ATOMIC_RELAXED);
 }
 
 static inline bool pt_exchange_word(void *word, uint64_t expected, uint64_t wanted) {
-    return __atomic_compare_exchange_n((uint64_t *)word, &expected, wanted, false, __ATOMIC_RELAXED,
-                                       __ATOMIC_RELAXED);
+    return __atomic_compare_exchange_n((pt_aligned_u64 *)word, &expected, wanted, false,
+                                       __ATOMIC_RELAXED, __ATOMIC_RELAXED);
 }
 
 static inline uint64_t pt_saturating_sum(uint64_t a, uint64_t b) {
@@ -45,7 +45,7 @@ static inline uint64_t pt_saturating_sum(uint64_t a, uint64_t b) {
 }
 
 static inline void pt_add_to_word(void *word, uint64_t amount) {
-    if (__atomic_add_fetch((uint64_t *)word, amount, __ATOMIC_RELAXED) < amount)
+    if (__atomic_add_fetch((pt_aligned_u64 *)word, amount, __ATOMIC_RELAXED) < amount)
         pt_store_word(word, UINT64_MAX);
 }
 

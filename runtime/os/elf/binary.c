@@ -23,6 +23,17 @@ pt_binary pt_binary_of(const struct dl_phdr_info *info) {
     return binary;
 }
 
+pt_binary pt_binary_at(uintptr_t address) {
+    const ElfW(Ehdr) *start = (const ElfW(Ehdr) *)address;
+    if (!start)
+        return (pt_binary){0};
+    struct dl_phdr_info info = {.dlpi_name = "system",
+                                .dlpi_phdr = (const pt_program_header *)(address + start->e_phoff),
+                                .dlpi_phnum = start->e_phnum};
+    info.dlpi_addr = address - pt_binary_of(&info).base;
+    return pt_binary_of(&info);
+}
+
 pt_range pt_find_header(const pt_binary *binary, uint32_t type) {
     PT_FOR_EACH_HEADER(header, binary) {
         if (header->p_type == type)

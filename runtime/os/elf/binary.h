@@ -26,6 +26,9 @@ static inline bool pt_binary_has(const pt_binary *binary, uintptr_t address) {
 /* Fills in all but the build id. */
 PT_INTERNAL pt_binary pt_binary_of(const struct dl_phdr_info *info);
 
+/* The same for the loader or the kernel's own code, from its ELF header. Empty for 0. */
+PT_INTERNAL pt_binary pt_binary_at(uintptr_t address);
+
 /* The memory of the first header of this type. Empty if there is none. */
 PT_INTERNAL pt_range pt_find_header(const pt_binary *binary, uint32_t type);
 

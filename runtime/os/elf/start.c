@@ -2,6 +2,8 @@
 #include "os/elf/binary.h"
 #include "os/unix/host_state.h"
 
+#include <stdio.h>
+
 int __cxa_atexit(void (*function)(void *), void *argument, void *library);
 extern char __dso_handle __attribute__((visibility("hidden")));
 
@@ -31,6 +33,55 @@ static void before_destructors(void) {
         ending = PT_EXITING_BUT_MAY_GO;
 }
 
+#ifdef PT_MUSL
+/*
+ * musl runs no exit handler after the destructors. Its last act is to take back what each stream
+ * has read ahead, so a stream with one unread byte gets a call then.
+ */
+static bool has_last_call;
+static bool has_ended;
+
+// NOLINTNEXTLINE(readability-non-const-parameter): libc states the type
+static int on_last_seek(void *cookie, off_t *offset, int origin) {
+    (void)cookie, (void)offset, (void)origin;
+    if (has_ended)
+        pt_on_exit();
+    return 0;
+}
+
+/* This allocates, so it cannot wait for the exit, which may come from a signal handler. */
+static void ask_for_last_call(void) {
+    if (!pt_own_host.is_program || !pt_auxiliary_value(AT_BASE))
+        return;
+    int error_number = errno;
+    FILE *stream = fopencookie(NULL, "r", (cookie_io_functions_t){.seek = on_last_seek});
+    has_last_call = stream && ungetc(0, stream) != EOF;
+    errno = error_number;
+}
+
+static bool call_after_libraries(void) { return has_ended = has_last_call; }
+
+/* A library that was loaded at run time ends before the program does. */
+static bool is_left_to_program(void) {
+    return !pt_own_host.is_program && pt_os_process_of_program();
+}
+#else
+static void ask_for_last_call(void) {}
+static bool is_left_to_program(void) { return false; }
+
+#ifdef __GLIBC__
+static void on_exit_handler(void *unused) {
+    (void)unused;
+    pt_on_exit();
+}
+
+/* A handler that is added now runs after all the destructors. */
+static bool call_after_libraries(void) { return __cxa_atexit(on_exit_handler, NULL, NULL) == 0; }
+#else
+static bool call_after_libraries(void) { return false; }
+#endif
+#endif
+
 static void begin(int argc, char **argv) {
     (void)argc;
 #ifdef __GLIBC__ /* musl unloads nothing */
@@ -46,22 +97,13 @@ static void begin(int argc, char **argv) {
     errno = error_number;
     pt_own_host.came_with_program = ending == PT_EXITING;
     pt_on_load();
+    ask_for_last_call();
 }
 
-static void on_exit_handler(void *unused) {
-    (void)unused;
-    pt_on_exit();
-}
-
+/* Libraries' destructors run after the program's, and may call back. */
 static void end(void) {
-    if (!pt_on_unload(ending))
-        return;
-#ifdef __GLIBC__
-    /* Libraries' destructors run next and may call back. A handler added now runs after them. */
-    if (__cxa_atexit(on_exit_handler, NULL, NULL) == 0)
-        return;
-#endif
-    on_exit_handler(NULL);
+    if (!is_left_to_program() && pt_on_unload(ending) && !call_after_libraries())
+        pt_on_exit();
 }
 
 PT_PLACE_START_AND_END(begin, before_destructors, end);

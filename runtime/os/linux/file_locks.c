@@ -1,7 +1,6 @@
 #include "os/unix/calls.h"
 
 #include <fcntl.h>
-#include <linux/magic.h>
 #include <sys/statfs.h>
 
 static pt_status try_lock(pt_os_file file) {
@@ -32,8 +31,8 @@ bool pt_os_has_mark(pt_os_file file, size_t offset, size_t size) {
  */
 bool pt_os_marks_last(pt_os_file file) {
     struct statfs system = {0};
-    PT_CALL(fstatfs, file, &system);
+    pt_call_fstatfs(file, &system);
     uint32_t type = (uint32_t)system.f_type;
-    return type == EXT4_SUPER_MAGIC || type == TMPFS_MAGIC || type == XFS_SUPER_MAGIC ||
-           type == BTRFS_SUPER_MAGIC;
+    return type == 0xef53 /* ext4 */ || type == 0x01021994 /* tmpfs */ ||
+           type == 0x58465342 /* XFS */ || type == 0x9123683e /* Btrfs */;
 }

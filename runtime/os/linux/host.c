@@ -1,8 +1,7 @@
 /* The runtime's lock, and what the host allows. */
-#include "os/linux/host_state.h"
+#include "os/linux/hooks/hooks.h"
 #include "os/linux/system_call.h"
 
-#include <linux/futex.h>
 #include <sys/prctl.h>
 
 __attribute__((used)) PT_LOCAL pt_host pt_own_host; /* the note in modules.c names it */
@@ -28,6 +27,7 @@ void pt_os_restore_signals(uint64_t mask, pt_status result_of_writing) {
 }
 
 enum { FREE, TAKEN, AWAITED };
+enum { FUTEX_WAIT_PRIVATE = 128, FUTEX_WAKE_PRIVATE = 129 };
 
 pt_visit pt_os_enter(pt_host *host) {
     pt_visit visit = {.host = host, .holds_signals = !host->is_sandboxed};
@@ -57,13 +57,24 @@ void pt_call_locked(pt_host *host, pt_locked_function *function, const void *con
     pt_os_leave(&visit);
 }
 
-/* glibc's second name for it, which neither a sanitizer nor a test's mock stands in for. */
+/* libc's second name for it, which neither a sanitizer nor a test's mock stands in for. */
 int __sigaction(int, const struct sigaction *, struct sigaction *) __attribute__((weak));
+
+static pt_action_setter *find_action_setter(void) {
+    uintptr_t found = (uintptr_t)__sigaction;
+#if defined(PT_MUSL) && defined(PT_HAS_HOOKS)
+    /* musl hides that name. A static link has it once it has this function, which calls it. */
+    __asm__("" : : "r"(bsd_signal));
+    pt_binary loader = pt_binary_at(pt_auxiliary_value(AT_BASE));
+    found = loader.span ? pt_find_function(&loader, "sigaction") : found;
+#endif
+    return found ? (pt_action_setter *)found : sigaction;
+}
 
 void pt_prepare_host(pt_host *host) {
     host->seccomp_mode = PT_CALL(prctl, PR_GET_SECCOMP);
     host->no_new_privileges = host->seccomp_mode ? PT_CALL(prctl, PR_GET_NO_NEW_PRIVS) : 0;
-    host->set_action = __sigaction ? __sigaction : sigaction;
+    host->set_action = find_action_setter();
 }
 
 /*

@@ -5,6 +5,12 @@
 #include "os/elf/binary.h"
 #include "os/unix/host_state.h"
 
+#ifdef __GLIBC__
+#define PT_IS_GLIBC true
+#else
+#define PT_IS_GLIBC false
+#endif
+
 /* Does sigaction(SIGBUS) for the host, whose handler then gets every fault that is not ours. */
 PT_INTERNAL void pt_swap_bus_action(pt_host *host, const struct sigaction *action,
                                     struct sigaction *old);

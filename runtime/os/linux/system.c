@@ -33,19 +33,31 @@ PT_FAVOUR_SIZE
 #endif
 #include PT_SYSTEM_CALLS
 
-#ifdef __x86_64__
-#include "os/linux/x86_64/detours.c"
+#ifdef PT_HAS_HOOKS
+#include "os/linux/hooks/detours.c"
+#include "os/linux/hooks/exec_hooks.c"
+#include "os/linux/hooks/imports.c"
+#include "os/linux/hooks/observers.c"
+#include "os/linux/hooks/seccomp.c"
+#include "os/linux/hooks/signal_hooks.c"
+#include "os/linux/hooks/watch.c"
+#endif
+
+#if defined(__x86_64__)
+#include "os/linux/x86_64/calls.c"
 #include "os/linux/x86_64/events.c"
-#include "os/linux/x86_64/exec_hooks.c"
-#include "os/linux/x86_64/hooks.c"
-#include "os/linux/x86_64/imports.c"
+#include "os/linux/x86_64/jumps.c"
 #include "os/linux/x86_64/loader.c"
-#include "os/linux/x86_64/seccomp.c"
-#include "os/linux/x86_64/signal_hooks.c"
-#include "os/linux/x86_64/stack.c"
 #include "os/linux/x86_64/threads.c"
 #include "os/linux/x86_64/ticks.c"
-#include "os/linux/x86_64/watch.c"
+#elif defined(__i386__)
+#include "os/linux/hooks/atomic_only.c"
+#include "os/linux/i386/calls.c"
+#include "os/linux/x86_64/jumps.c"
+#elif defined(__aarch64__)
+#include "os/linux/aarch64/calls.c"
+#include "os/linux/aarch64/jumps.c"
+#include "os/linux/hooks/atomic_only.c"
 #else
 #include "os/unix/unwatched.c"
 #endif

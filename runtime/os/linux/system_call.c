@@ -5,6 +5,10 @@
 #include <time.h>
 #include <unistd.h>
 
+#ifdef __i386__ /* in i386/calls.c, since a compiler has too few registers left for it */
+__attribute__((visibility("hidden"))) long pt_enter_kernel(long number, ...);
+#endif
+
 long pt_system_call(long number, long a, long b, long c, long d, long e, long f) {
 #ifdef __x86_64__
     register long fourth __asm__("r10") = d;
@@ -15,6 +19,17 @@ long pt_system_call(long number, long a, long b, long c, long d, long e, long f)
                      : "D"(a), "S"(b), "d"(c), "r"(fourth), "r"(fifth), "r"(sixth)
                      : "rcx", "r11", "memory");
     return number;
+#elif defined(__aarch64__)
+    register long x0 __asm__("x0") = a, x1 __asm__("x1") = b, x2 __asm__("x2") = c;
+    register long x3 __asm__("x3") = d, x4 __asm__("x4") = e, x5 __asm__("x5") = f;
+    register long x8 __asm__("x8") = number;
+    __asm__ volatile("svc 0"
+                     : "+r"(x0)
+                     : "r"(x1), "r"(x2), "r"(x3), "r"(x4), "r"(x5), "r"(x8)
+                     : "memory");
+    return x0;
+#elif defined(__i386__)
+    return pt_enter_kernel(number, a, b, c, d, e, f);
 #else
     int error_number = errno;
     long result = syscall(number, a, b, c, d, e, f);
@@ -39,12 +54,12 @@ void pt_discard_signal_of(pt_status status) {
     if (status != EFBIG && status != EPIPE)
         return;
     uint64_t raised = PT_SIGNAL_BIT(status == EFBIG ? SIGXFSZ : SIGPIPE);
-    struct timespec no_wait = {0};
+    PT_CALL_TIME no_wait = {0};
     PT_CALL(rt_sigtimedwait, &raised, NULL, &no_wait, PT_SIGNAL_SET_SIZE);
 }
 
 size_t pt_os_page_size(void) {
-#ifdef __x86_64__
+#if defined(__x86_64__) || defined(__i386__)
     return 4096;
 #else
     return pt_auxiliary_value(AT_PAGESZ);

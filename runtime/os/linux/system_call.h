@@ -11,7 +11,35 @@
 #include <sys/stat.h>
 #include <sys/syscall.h>
 
-_Static_assert(sizeof(long) == 8, "the calls are written for the kernel's 64-bit interface");
+#ifdef __i386__
+#include "os/linux/i386/numbers.h"
+#else
+_Static_assert(sizeof(long) == 8, "of the 32-bit processors, only i386 is supported");
+#endif
+
+#if !defined(__GLIBC__) && !defined(__BIONIC__) /* musl has no macro of its own */
+#define PT_MUSL
+#define SYS_pread SYS_pread64 /* its macros turn these two names into the plain ones */
+#define SYS_pwrite SYS_pwrite64
+#endif
+
+#if defined(__x86_64__) || defined(__i386__) || defined(__aarch64__)
+#define PT_HAS_HOOKS
+#endif
+
+/* Older headers lack the first. Only x86 has the others, and no call has a negative number. */
+#ifndef SYS_clone3
+#define SYS_clone3 435
+#endif
+#ifndef SYS_fork
+#define SYS_fork (-100)
+#endif
+#ifndef SYS_arch_prctl
+#define SYS_arch_prctl (-101)
+#endif
+#ifndef SYS_modify_ldt
+#define SYS_modify_ldt (-102)
+#endif
 
 /* Returns the kernel's result, in which -4095 to -1 are errors. */
 PT_INTERNAL long pt_system_call(long number, long a, long b, long c, long d, long e, long f);
@@ -38,7 +66,14 @@ PT_INTERNAL long pt_system_call(long number, long a, long b, long c, long d, lon
 #define pt_call_pwrite(file, bytes, size, offset) PT_CALL(pwrite64, file, bytes, size, offset)
 #define pt_call_write(file, bytes, size) PT_CALL(write, file, bytes, size)
 #define pt_call_ftruncate(file, size) PT_CALL(ftruncate, file, size)
+#ifdef __i386__
+#define pt_call_mmap(address, size, rights, flags, file, offset)                                   \
+    PT_CALL(mmap, address, size, rights, flags, file, (offset) / 4096)
+#define pt_call_fstatfs(file, status) PT_CALL(fstatfs, file, sizeof *(status), status)
+#else
 #define pt_call_mmap(...) PT_CALL(mmap, __VA_ARGS__)
+#define pt_call_fstatfs(file, status) PT_CALL(fstatfs, file, status)
+#endif
 #define pt_call_getcwd(path, size) PT_CALL(getcwd, path, size)
 #ifdef SYS_renameat
 #define pt_call_rename(from, to) PT_CALL(renameat, AT_FDCWD, from, AT_FDCWD, to)
@@ -57,6 +92,10 @@ static inline uintptr_t pt_thread_pointer(void) {
 #ifdef __x86_64__ /* older compilers lack the built-in here */
     uintptr_t pointer;
     __asm__("mov %%fs:0, %0" : "=r"(pointer));
+    return pointer;
+#elif defined(__i386__)
+    uintptr_t pointer;
+    __asm__("mov %%gs:0, %0" : "=r"(pointer));
     return pointer;
 #else
     return (uintptr_t)__builtin_thread_pointer();

@@ -14,6 +14,10 @@
 #include "os/linux/system_call.h"
 #endif
 
+#ifndef PT_CALL_TIME /* as the calls take it */
+#define PT_CALL_TIME struct timespec
+#endif
+
 /* Maps pages that can be read and written. `place` is left empty on failure. */
 PT_INTERNAL pt_status pt_map(pt_range *place, int flags, pt_os_file file, size_t offset);
 

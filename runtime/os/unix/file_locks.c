@@ -16,10 +16,10 @@ pt_status pt_wait_for_lock(pt_os_file file, pt_lock_attempt *attempt, unsigned m
         pt_status status = attempt(file);
         if (status != EAGAIN && status != EACCES && status != EINTR)
             return status ? ENOLCK : PT_OK;
-        if (waited >= 1000L * milliseconds)
+        if (waited >= 1000 * (long)milliseconds)
             return ETIMEDOUT;
         pause = pause < LONGEST_PAUSE ? pause + pause / 2 : pause;
-        struct timespec time = {.tv_nsec = 1000 * pause};
+        PT_CALL_TIME time = {.tv_nsec = 1000 * pause};
         PT_CALL(nanosleep, &time, NULL);
     }
 }

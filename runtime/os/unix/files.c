@@ -6,8 +6,9 @@
 #include <unistd.h>
 
 static void describe(const struct stat *status, pt_file_info *info) {
+    size_t size = (size_t)status->st_size;
     *info = (pt_file_info){.id = {(uint64_t)status->st_dev, status->st_ino},
-                           .size = (size_t)status->st_size,
+                           .size = (off_t)size == status->st_size ? size : SIZE_MAX,
                            .is_regular = S_ISREG(status->st_mode),
                            .permissions = status->st_mode & 07777,
                            .user = status->st_uid,

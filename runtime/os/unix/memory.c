@@ -26,13 +26,13 @@ pt_status pt_os_allocate_pages(pt_range *range, size_t size) {
 enum { BLOCK_SIZE = 256, BLOCK_COUNT = 64, MOST_BLOCKS = 24 };
 
 typedef struct {
-    _Atomic uint64_t *in_use;
+    _Alignas(16) _Atomic uint64_t *in_use;
     uint64_t blocks;
 } block_header;
 
 static uint8_t *take_blocks(size_t size) {
     PT_LARGE static _Alignas(BLOCK_SIZE) uint8_t arena[BLOCK_COUNT][BLOCK_SIZE];
-    static _Atomic uint64_t in_use;
+    static _Alignas(8) _Atomic uint64_t in_use;
     size_t count = (size + sizeof(block_header) + BLOCK_SIZE - 1) / BLOCK_SIZE;
     uint64_t seen = in_use;
     for (size_t first = 0; size && size <= MOST_BLOCKS * BLOCK_SIZE && first + count <= BLOCK_COUNT;

@@ -9,7 +9,7 @@
 uint64_t pt_os_process_number(void) { return (uint64_t)PT_CALL(getpid); }
 
 uint64_t pt_os_processor_time(void) {
-    struct timespec time = {0};
+    PT_CALL_TIME time = {0};
     PT_CALL(clock_gettime, CLOCK_PROCESS_CPUTIME_ID, &time);
     return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
 }

@@ -6,7 +6,6 @@
 // NOLINTBEGIN(misc-unused-parameters)
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
-const char *pt_os_watch(pt_host *host) { return REASON; }
 void pt_os_stop_watching(pt_host *host) {}
 bool pt_os_is_paused(const pt_host *host) { return false; }
 void pt_watch_before_fork(pt_host *host) {}
@@ -31,8 +30,12 @@ pt_status pt_os_rewrite_updates(const pt_binary *binary, const pt_updates *updat
     return ENOTSUP;
 }
 
-void pt_call_on_stack(pt_host *host, const void *context, pt_locked_function *function,
-                      uint8_t *top) {
+#ifndef PT_HAS_HOOKS
+const char *pt_os_watch(pt_host *host) { return REASON; }
+
+__attribute__((visibility("hidden"))) void
+pt_call_on_stack(pt_host *host, const void *context, pt_locked_function *function, uint8_t *top) {
     function(host, context);
 }
+#endif
 // NOLINTEND(misc-unused-parameters)

@@ -19,13 +19,9 @@ for sanitizer in address thread memory; do
 done
 
 # The runtime's lock is made of atomics, which ThreadSanitizer follows when it has compiled them.
-sources=("$ROOT"/runtime/core/{linked,merge,module,write}.c)
-for source in "$ROOT"/runtime/{hosted/*,os/{elf,unix,linux,linux/x86_64}}/*.c; do
-  [[ $source =~ /(stated_version|default_[a-z]+|bytes|system|unwatched)\.c$ ]] || sources+=("$source")
-done
 for sanitizers in address,undefined thread; do
   clang-22 -I"$ROOT/include" "${PGO[@]}" "${COMPILE[@]}" -c "$SUPPORT/script.c"
   clang-22 -fsanitize=$sanitizers -fno-sanitize=function -fno-sanitize-recover=all -D_GNU_SOURCE \
-    -DPT_CHECK_INVARIANTS -I"$ROOT"/{runtime,src,include} script.o "${sources[@]}" -o script
+    -DPT_CHECK_INVARIANTS -I"$ROOT"/{runtime,src,include} script.o "$ROOT/runtime/runtime.c" -o script
   exercise
 done

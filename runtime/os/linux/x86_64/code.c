@@ -5,7 +5,7 @@
  * only a function that the unwind table delimits is changed, and only if decoding it from its first
  * byte ends exactly on its last. An update that is passed over stays atomic, and so stays right.
  */
-#include "os/linux/x86_64/hooks.h"
+#include "os/linux/hooks/hooks.h"
 
 #include "os/elf/binary.h"
 #include "os/linux/system_call.h"
@@ -158,10 +158,12 @@ static const char *hazard_in_bytes(const uint8_t *suspect, pt_range code) {
     return NULL;
 }
 
-/* The unwind table ends `clone` just before its system call. */
+/* glibc's unwind table ends `clone` just before its system call. musl's code has no such table. */
 static bool is_in_watched_function(pt_range function, const uint8_t *at) {
-    return function.size && at <= function.begin + function.size &&
-           pt_is_watched_libc_function((uintptr_t)function.begin);
+    enum { LONGEST_IN_MUSL = 256 };
+    if (function.size && at <= function.begin + function.size)
+        return pt_is_watched_libc_code((uintptr_t)function.begin, 0);
+    return !PT_IS_GLIBC && pt_is_watched_libc_code((uintptr_t)at, LONGEST_IN_MUSL);
 }
 
 /* The unwind table starts libc's return from a signal one byte early, so it decodes out of step. */

@@ -145,9 +145,9 @@ static inline __attribute__((always_inline)) pt_instruction pt_decode(const uint
     return found;
 }
 
-/* Steps over ENDBR64, which a function may have to start with. */
+/* Steps over ENDBR64 or ENDBR32, which a function may have to start with. */
 static inline const uint8_t *pt_skip_branch_target(const uint8_t *at) {
-    return at[0] == 0xf3 && at[1] == 0x0f && at[2] == 0x1e && at[3] == 0xfa ? at + 4 : at;
+    return at[0] == 0xf3 && at[1] == 0x0f && at[2] == 0x1e && (at[3] | 1) == 0xfb ? at + 4 : at;
 }
 
 /* The address of the memory operand if that is relative to the instruction, or else 0. */

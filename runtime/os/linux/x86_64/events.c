@@ -1,7 +1,5 @@
 /* Tells the runtime when counters cannot be private: for good, or during a dlopen or a fork. */
-#include "os/linux/x86_64/watch.h"
-
-__attribute__((used)) PT_LOCAL PT_LARGE pt_watch pt_own_watch;
+#include "os/linux/hooks/watch.h"
 
 bool pt_is_early_child(void) {
     bool is_child = pt_own_watch.fork_count && pt_os_process_number() != pt_own_host.process_number;

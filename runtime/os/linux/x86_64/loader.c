@@ -3,7 +3,7 @@
  * run before anybody can look at their code, so updates are atomic until dlopen has returned and
  * the new code has been searched.
  */
-#include "os/linux/x86_64/hooks.h"
+#include "os/linux/hooks/hooks.h"
 
 #include "os/elf/binary.h"
 
@@ -11,7 +11,11 @@
 
 /* ---- dlopen ---- */
 
-/* The loader lists new binaries last, and keeps its list still during these calls. */
+#ifndef RTLD_DEEPBIND
+#define RTLD_DEEPBIND 0
+#endif
+
+/* The loader lists new binaries last, and glibc keeps its list still during these calls. */
 typedef struct {
     size_t count;
     size_t index;
@@ -30,14 +34,14 @@ static int search_if_new(struct dl_phdr_info *info, size_t size, void *context) 
     if (!list->count)
         dl_iterate_phdr(count_binary, list);
     size_t left = list->count - list->index++;
-    if (left <= info->dlpi_adds - watch->searched_loads) {
+    if (left <= pt_load_count(info, list->count) - watch->searched_loads) {
         pt_binary binary = pt_binary_of(info);
         const char *hazard = pt_hazard_in_binary(watch, &binary);
         if (hazard)
             pt_report_hazard(&binary, hazard);
     }
     if (left == 1)
-        watch->searched_loads = info->dlpi_adds;
+        watch->searched_loads = pt_load_count(info, list->count);
     return !watch->is_active;
 }
 
@@ -67,10 +71,10 @@ static int check_search_paths(struct dl_phdr_info *info, size_t size, void *cont
     return check->searches_otherwise;
 }
 
-/* dlopen looks at its caller, for $ORIGIN and for where to search. load_and_search is the program.
+/* glibc looks at the caller, for $ORIGIN and for where to search. load_and_search is the program.
  */
 static bool program_may_stand_in(const char *name, uintptr_t caller) {
-    if (pt_binary_has(pt_binaries_of(&pt_own_watch), caller))
+    if (!PT_IS_GLIBC || pt_binary_has(pt_binaries_of(&pt_own_watch), caller))
         return true;
     bool is_path = false;
     for (; *name; name++) {

@@ -1,17 +1,18 @@
 /* Gives each thread a number, and with it a GS base, before it runs any of the host's code. */
-#include "os/linux/x86_64/watch.h"
+#include "os/linux/hooks/watch.h"
 
 #include "os/linux/system_call.h"
 
 #include <elf.h>
 
-enum { CANCEL_SIGNAL = 32, SETXID_SIGNAL = 33 };
+/* libc's own signals start at 32. */
+enum { CANCEL_SIGNAL = PT_IS_GLIBC ? 32 : 33, SETXID_SIGNAL = CANCEL_SIGNAL + 1 };
 
-/* The host's signals. Blocking glibc's own while it waits for a lock could hang setuid. */
+/* The host's signals. Blocking libc's own while it waits for a lock could hang setuid. */
 #define HOST_SIGNALS                                                                               \
-    (~(PT_SIGNAL_BIT(CANCEL_SIGNAL) | PT_SIGNAL_BIT(SETXID_SIGNAL) | PT_SIGNAL_BIT(SIGKILL) |      \
-       PT_SIGNAL_BIT(SIGSTOP) | PT_SIGNAL_BIT(SIGSEGV) | PT_SIGNAL_BIT(SIGBUS) |                   \
-       PT_SIGNAL_BIT(SIGSYS) | PT_SIGNAL_BIT(SIGTRAP)))
+    (~(PT_SIGNAL_BIT(32) | PT_SIGNAL_BIT(CANCEL_SIGNAL) | PT_SIGNAL_BIT(SETXID_SIGNAL) |           \
+       PT_SIGNAL_BIT(SIGKILL) | PT_SIGNAL_BIT(SIGSTOP) | PT_SIGNAL_BIT(SIGSEGV) |                  \
+       PT_SIGNAL_BIT(SIGBUS) | PT_SIGNAL_BIT(SIGSYS) | PT_SIGNAL_BIT(SIGTRAP)))
 
 static void set_base(uintptr_t base) { __asm__ volatile("wrgsbase %0" : : "r"(base) : "memory"); }
 

@@ -3,7 +3,7 @@
  * which needs room on whatever stack the thread has, and shows in tracers and sandboxes. Instead
  * the hooks look at the clock when the host calls one of a few common functions, such as malloc.
  */
-#include "os/linux/x86_64/watch.h"
+#include "os/linux/hooks/watch.h"
 
 #include <time.h>
 

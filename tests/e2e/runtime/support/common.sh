@@ -104,7 +104,8 @@ release() {
 # use_checked_runtime: later builds link the archive that support/faults.c describes.
 use_checked_runtime() {
   if [[ ${RUNTIME_TARGET:-} ]]; then
-    use_target_runtime -DPT_CHECK_INVARIANTS -I"$TESTS" '-DPT_SYSTEM_CALLS=<e2e/runtime/support/faults.c>'
+    use_target_runtime -DPT_CHECK_INVARIANTS -I"$TESTS" '-DPT_SYSTEM_CALLS=<e2e/runtime/support/faults.c>' \
+      "-DFAULTS_VERSION=$(cksum <"$SUPPORT/faults.c" | cut -d' ' -f1)" # for the cache
   else
     LINK=("${LINK[@]/lib\/proftally\/libproftally_rt.a/runtime/libproftally_rt_checked.a}")
   fi

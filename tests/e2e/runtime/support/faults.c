@@ -67,7 +67,8 @@ static long lasting_fault(long number, const long *arguments) {
 
 /* The two calls that ask for the pid namespace are made only where there is no filter. */
 static void check_is_listed(long number) {
-    static const long listed[] = {PT_OWN_SYSTEM_CALLS, SYS_pidfd_open, SYS_ioctl};
+    enum { PIDFD_OPEN = 434 };
+    static const long listed[] = {PT_OWN_SYSTEM_CALLS, PIDFD_OPEN, SYS_ioctl};
     for (size_t i = 0; listed[i] != number; i++)
         PT_ASSERT(i + 1 < sizeof listed / sizeof listed[0]);
 }

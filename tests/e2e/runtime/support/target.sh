@@ -47,20 +47,11 @@ S
 }
 
 # use_target_runtime OPTION...: later builds link a runtime that was compiled with these too.
+# shellcheck disable=SC2120
 use_target_runtime() {
-  local sources=$ROOT/runtime words archive member
-  words=(clang-22 "${TARGET_OPTIONS[@]}" "@$sources/options.rsp" -fPIC -I"$ROOT"/{runtime,src,include} "$@")
-  archive=$BUILD/runtime/targets/$(find "$sources" "$SUPPORT/faults.c" -type f -printf '%T@' |
-    cat - <(echo "${words[*]}") | cksum | cut -d' ' -f1)/libproftally_rt.a
-  if [[ ! -e $archive ]]; then
-    mkdir -p "${archive%/*}" "$SCRATCH/objects"
-    for member in runtime hosted/api/default_{filename,version}; do
-      on_host "${words[@]}" -Qunused-arguments -c "$sources/$member.c" -o "$SCRATCH/objects/${member##*/}.o"
-    done
-    ar rcs "$archive.$$" "$SCRATCH"/objects/*.o && mv "$archive.$$" "$archive"
-  fi
-  read -ra LINK <<<"$(proftally flags --link)"
-  LINK=("${LINK[@]/$BUILD\/lib\/proftally\/libproftally_rt.a/$archive}")
+  local words=(clang-22 "${TARGET_OPTIONS[@]}" "$@") flags
+  flags=$(on_host proftally flags --link --cc="${words[*]@Q}")
+  read -ra LINK <<<"$flags"
 }
 
 if [[ ${RUNTIME_TARGET:-} ]]; then
@@ -76,5 +67,6 @@ if [[ ${RUNTIME_TARGET:-} ]]; then
     exit
   fi
   aim_compilers_at_target
+  # shellcheck disable=SC2119
   use_target_runtime
 fi

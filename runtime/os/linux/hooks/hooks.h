@@ -5,10 +5,11 @@
  * As a rule the binaries' imports are pointed at them. Where calls do not go through imports, in a
  * static program and from a sanitizer, libc's functions get a jump at their start: a detour.
  */
-#ifndef PT_OS_LINUX_X86_64_HOOKS_H
-#define PT_OS_LINUX_X86_64_HOOKS_H
+#ifndef PT_OS_LINUX_HOOKS_HOOKS_H
+#define PT_OS_LINUX_HOOKS_HOOKS_H
 
-#include "os/linux/x86_64/watch.h"
+#include "os/linux/hooks/processor.h"
+#include "os/linux/hooks/watch.h"
 
 enum {
     PT_HOOK_OPTIONAL = 1,      /* private counters are safe without it */
@@ -61,8 +62,11 @@ static inline long pt_call_real(uintptr_t real, const long *words) {
 
 /* ---- The hooks ---- */
 
-/* In hooks.c. Lists them all, or only those that matter whatever the counters' mode. */
+/* In observers.c. Lists them all, or only those that matter whatever the counters' mode. */
 PT_INTERNAL void pt_list_hooks(pt_hook_list *list, bool for_private_counters);
+
+/* That list lacks these with a dynamic musl, whose own threads only a detour shows. */
+PT_INTERNAL void pt_list_thread_hooks(pt_hook_list *list);
 
 /* Comes before the loader next looks for a symbol, or may unload one of the listed binaries. */
 PT_INTERNAL void pt_hook_later_lookups(void);
@@ -78,7 +82,7 @@ PT_INTERNAL uintptr_t pt_before_dlopen(uintptr_t real, const char *name, int mod
                                        uintptr_t caller);
 PT_INTERNAL void pt_before_dlclose(const void *handle);
 
-/* In seccomp.c. `filter` is a sock_fprog, or NULL for the strict mode. */
+/* In seccomp.c. `filter` is a pt_filter, or NULL for the strict mode. */
 PT_INTERNAL void pt_before_seccomp(const void *filter);
 
 /* ---- imports.c ---- */
@@ -101,8 +105,8 @@ PT_INTERNAL unsigned pt_loader_traits_of(const pt_binary *binary);
 /* `libc` is the program itself if that is static. No other thread may be running. */
 PT_INTERNAL bool pt_install_detours(const pt_binary *libc, pt_hook_list *hooks);
 
-/* For a static program: whether the system calls of the function at this address are watched. */
-PT_INTERNAL bool pt_is_watched_libc_function(uintptr_t address);
+/* For a static program: whether a watched function starts at most `reach` bytes before this. */
+PT_INTERNAL bool pt_is_watched_libc_code(uintptr_t address, size_t reach);
 
 PT_INTERNAL bool pt_is_in_static_fork(uintptr_t address);
 PT_INTERNAL bool pt_has_static_libc_allocator(const pt_binary *program);

@@ -2,19 +2,19 @@
  * A seccomp filter can kill the process for any system call of ours. So the runtime reads each
  * filter before it is installed, and from then on makes only the calls that are sure to pass.
  */
-#include "os/linux/x86_64/hooks.h"
+#include "os/linux/hooks/hooks.h"
 
-#include "os/linux/x86_64/filter.h"
+#include "os/linux/hooks/filter.h"
 
 #include <unistd.h>
 
-static bool allows(const struct sock_fprog *filter, long number, int64_t first_argument) {
-    return filter && filter->filter &&
-           pt_filter_allows(filter->filter, filter->len,
+static bool allows(const pt_filter *filter, long number, int64_t first_argument) {
+    return filter && filter->steps &&
+           pt_filter_allows(filter->steps, filter->count,
                             (pt_filtered_call){(uint32_t)number, first_argument});
 }
 
-static bool is_harmless(const struct sock_fprog *filter) {
+static bool is_harmless(const pt_filter *filter) {
     static const short numbers[] = {PT_OWN_SYSTEM_CALLS};
     for (size_t i = 0; i < sizeof numbers / sizeof numbers[0]; i++)
         if (!allows(filter, numbers[i], PT_UNKNOWN))

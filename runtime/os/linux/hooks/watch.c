@@ -1,5 +1,5 @@
 /* Puts the hooks in place, and starts the watch if counters can be private. */
-#include "os/linux/x86_64/hooks.h"
+#include "os/linux/hooks/hooks.h"
 
 #include "os/elf/binary.h"
 #include "os/linux/system_call.h"
@@ -8,16 +8,15 @@
 #include <string.h>
 #include <sys/stat.h>
 
+__attribute__((used)) PT_LOCAL PT_LARGE pt_watch pt_own_watch;
+
 static int note_binary(struct dl_phdr_info *info, size_t size, void *context) {
     (void)size;
     pt_watch *watch = context;
     pt_binary binary = pt_binary_of(info);
-    watch->searched_loads = info->dlpi_adds;
+    watch->searched_loads = pt_load_count(info, watch->binary_count + 1);
     if (!binary.is_program && pt_find_function(&binary, "gconv_init"))
         return 0; /* iconv's own, which libc unloads unseen */
-    if (pt_binary_has(&binary, pt_auxiliary_value(AT_SYSINFO_EHDR)))
-        watch->read_clock =
-            (__typeof__(watch->read_clock))pt_find_function(&binary, "__vdso_clock_gettime");
     if (watch->binaries.size >= (watch->binary_count + 1) * sizeof(pt_binary))
         pt_binaries_of(watch)[watch->binary_count] = binary;
     watch->binary_count++;
@@ -45,10 +44,13 @@ static bool is_only_thread(const pt_watch *watch) {
     return status.st_nlink == 3;
 }
 
-static const char *check_system(const pt_watch *watch) {
+static const char *check_system(pt_watch *watch) {
     enum { HAS_GS_INSTRUCTIONS = 2 }; /* valgrind and emulators leave it out */
     if (!(pt_auxiliary_value(AT_HWCAP2) & HAS_GS_INSTRUCTIONS))
         return "the processor, kernel or emulator does not let programs set the GS register";
+    pt_binary kernel_code = pt_binary_at(pt_auxiliary_value(AT_SYSINFO_EHDR));
+    watch->read_clock =
+        (__typeof__(watch->read_clock))pt_find_function(&kernel_code, "__vdso_clock_gettime");
     if (!watch->read_clock)
         return "the kernel offers no clock without a system call";
     if (pt_os_own_displacement())
@@ -79,7 +81,8 @@ static bool has_own_allocator(const pt_watch *watch) {
 }
 
 static const char *hook_imports(pt_watch *watch, pt_hook_list *hooks) {
-    const pt_hook *fork_handlers = pt_add_hook(hooks, "__register_atfork", 0, NULL, 0);
+    const pt_hook *fork_handlers =
+        pt_add_hook(hooks, PT_IS_GLIBC ? "__register_atfork" : "pthread_atfork", 0, NULL, 0);
     if (!pt_redirect_imports(watch, hooks))
         return "a library's calls to libc cannot be watched";
     watch->has_early_fork_handlers = fork_handlers->is_imported;
@@ -87,6 +90,8 @@ static const char *hook_imports(pt_watch *watch, pt_hook_list *hooks) {
                              is_imported(hooks, "syscall");
     if (pt_find_function(pt_binaries_of(watch), "pthread_create"))
         return "the program defines pthread_create";
+    if (!PT_IS_GLIBC)
+        return NULL;
     if (!is_imported(hooks, "_dl_allocate_tls") || !is_imported(hooks, "_dl_allocate_tls_init"))
         return "this libc can start threads unseen";
     return NULL;
@@ -95,14 +100,25 @@ static const char *hook_imports(pt_watch *watch, pt_hook_list *hooks) {
 static const char *hook_libc(pt_watch *watch, pt_hook_list *hooks) {
     const pt_binary *libc = watch->is_static ? pt_binaries_of(watch) : NULL;
     for (size_t i = 1; i < watch->binary_count && !libc; i++)
-        if (pt_find_function(&pt_binaries_of(watch)[i], "gnu_get_libc_version"))
+        if (PT_IS_GLIBC ? pt_find_function(&pt_binaries_of(watch)[i], "gnu_get_libc_version")
+                        : pt_binary_has(&pt_binaries_of(watch)[i], pt_auxiliary_value(AT_BASE)))
             libc = &pt_binaries_of(watch)[i];
     return libc && is_only_thread(watch) && pt_install_detours(libc, hooks)
                ? NULL
                : "the calls to its libc cannot be watched";
 }
 
+/* All of musl's threads, its own too, come from a call of pthread_create. */
+static const char *hook_musl_threads(pt_watch *watch, pt_hook_list *hooks) {
+    hooks->count = 0;
+    pt_list_thread_hooks(hooks);
+    return hook_libc(watch, hooks);
+}
+
 static const char *check_link(const pt_host *host, const pt_watch *watch) {
+#ifndef __x86_64__
+    return "private counters need an x86-64 processor";
+#endif
     if (!host->is_program)
         return "the program does not have this runtime";
     if (pt_has_sanitizer())
@@ -134,6 +150,8 @@ const char *pt_os_watch(pt_host *host) {
     const char *hook_reason = has_detours ? hook_libc(watch, &hooks) : hook_imports(watch, &hooks);
     pt_open_thread_to_faults();
     reason = reason ? reason : hook_reason ? hook_reason : check_system(watch);
+    if (!reason && !PT_IS_GLIBC && !has_detours)
+        reason = hook_musl_threads(watch, &hooks);
     watch->has_early_fork_handlers =
         !reason && (watch->has_early_fork_handlers || has_own_allocator(watch) ||
                     (uintptr_t)__preinit_array_start != (uintptr_t)__preinit_array_end);

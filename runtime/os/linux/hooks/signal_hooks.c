@@ -1,5 +1,5 @@
 /* Keeps the runtime's SIGBUS handler in place and able to run, while the host sees what it set. */
-#include "os/linux/x86_64/hooks.h"
+#include "os/linux/hooks/hooks.h"
 
 #include <time.h>
 
@@ -88,45 +88,43 @@ static long guard_mask(uintptr_t real, long *arguments, int unused) {
 /* BSD's masks are plain numbers. */
 static long change_short_mask(uintptr_t real, long *arguments, int unused) {
     (void)unused;
-    pt_open_mask_to_faults((pt_any_u64 *)arguments);
-    long old = pt_call_real(real, arguments);
-    pt_show_mask_as_set((pt_any_u64 *)&old);
-    return old;
+    uint64_t mask = (unsigned)arguments[0];
+    pt_open_mask_to_faults(&mask);
+    arguments[0] = (long)mask;
+    mask = (unsigned)pt_call_real(real, arguments);
+    pt_show_mask_as_set(&mask);
+    return (long)mask;
 }
 
-/* ---- Timers. glibc runs their functions in threads that have every signal blocked. ---- */
+/* ---- Timers. libc runs their functions in threads that have every signal blocked. ---- */
 
 typedef void timer_function(union sigval value);
 static timer_function *_Atomic timer_functions[32];
 
-__attribute__((used)) static void pt_run_timer_function(union sigval value, unsigned index) {
+static __attribute__((noinline)) void run_timer_function(union sigval value, unsigned index) {
     pt_open_thread_to_faults();
     timer_functions[index](value);
 }
 
-/* An entry for each of the functions, which passes on its index. */
-enum { TIMER_ENTRY_SIZE = 16 };
-extern const char pt_timer_entries[] __attribute__((visibility("hidden")));
-__asm__(".text\n"
-        ".balign 16\n"
-        ".hidden pt_timer_entries\n"
-        ".type pt_timer_entries, @function\n"
-        "pt_timer_entries:\n"
-        ".set .Ltimer, 0\n"
-        ".rept 32\n"
-        "endbr64\n"
-        "mov $.Ltimer, %esi\n"
-        "jmp pt_run_timer_function\n"
-        ".balign 16\n"
-        ".set .Ltimer, .Ltimer + 1\n"
-        ".endr\n");
+/* An entry for each of the functions, which passes on its index in octal. */
+#define EIGHT(X, high)                                                                             \
+    X(high##0) X(high##1) X(high##2) X(high##3) X(high##4) X(high##5) X(high##6) X(high##7)
+#define EACH_TIMER(X) EIGHT(X, 00) EIGHT(X, 01) EIGHT(X, 02) EIGHT(X, 03)
+#define DEFINE_TIMER_ENTRY(index)                                                                  \
+    static void timer_entry_##index(union sigval value) { run_timer_function(value, index); }
+#define CHOOSE_TIMER_ENTRY(index)                                                                  \
+    if (i == (index))                                                                              \
+        return timer_entry_##index;
+
+EACH_TIMER(DEFINE_TIMER_ENTRY)
 
 static timer_function *entry_for(timer_function *function) {
     for (size_t i = 0; i < sizeof timer_functions / sizeof timer_functions[0]; i++) {
         timer_function *found = NULL;
         if (atomic_compare_exchange_strong(&timer_functions[i], &found, function) ||
-            found == function)
-            return (timer_function *)((uintptr_t)pt_timer_entries + i * TIMER_ENTRY_SIZE);
+            found == function) {
+            EACH_TIMER(CHOOSE_TIMER_ENTRY)
+        }
     }
     return function;
 }
@@ -143,6 +141,14 @@ static long create_timer(uintptr_t real, long *arguments, int unused) {
 }
 
 // clang-format off
+#ifdef __i386__ /* glibc's and musl's names for the functions with 64-bit times */
+#define LONG_TIME_FUNCTIONS(X)                                                                     \
+    X(__ppoll64, open_mask, 3)            X(__ppoll64_chk, open_mask, 3)                           \
+    X(__pselect64, open_mask, 5)          X(__epoll_pwait2_time64, open_mask, 4)                   \
+    X(__ppoll_time64, open_mask, 3)       X(__pselect_time64, open_mask, 5)
+#else
+#define LONG_TIME_FUNCTIONS(X)
+#endif
 #define SIGNAL_FUNCTIONS(X)                                                                        \
     X(sigaction, guard_action, 0)                                                                    \
     X(signal, set_handler, BSD)           X(bsd_signal, set_handler, BSD)                          \
@@ -154,7 +160,7 @@ static long create_timer(uintptr_t real, long *arguments, int unused) {
     X(ppoll, open_mask, 3)                X(__ppoll_chk, open_mask, 3)                             \
     X(epoll_pwait, open_mask, 4)          X(epoll_pwait2, open_mask, 4)                            \
     X(pthread_attr_setsigmask_np, open_mask, 1)                                                    \
-    X(timer_create, create_timer, 0)
+    X(timer_create, create_timer, 0)      LONG_TIME_FUNCTIONS(X)
 // clang-format on
 
 SIGNAL_FUNCTIONS(PT_DEFINE_HOOK)

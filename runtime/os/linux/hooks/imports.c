@@ -4,7 +4,7 @@
  * Unlike defining the functions, this changes no link and exports nothing, and it keeps whatever
  * was preloaded in front of libc.
  */
-#include "os/linux/x86_64/hooks.h"
+#include "os/linux/hooks/hooks.h"
 
 #include "os/elf/binary.h"
 #include "os/linux/system_call.h"
@@ -12,15 +12,33 @@
 #include <string.h>
 #include <sys/mman.h>
 
+typedef ElfW(Sym) elf_symbol;
+
+#ifdef __i386__
+typedef Elf32_Rel elf_relocation;
+enum { RELOCATIONS = DT_REL, RELOCATIONS_SIZE = DT_RELSZ, RELATIVE_COUNT = DT_RELCOUNT };
+#define SYMBOL_OF ELF32_R_SYM
+#define IS_CALL(info) (ELF32_R_TYPE(info) == R_386_JMP_SLOT)
+#else
+typedef Elf64_Rela elf_relocation;
+enum { RELOCATIONS = DT_RELA, RELOCATIONS_SIZE = DT_RELASZ, RELATIVE_COUNT = DT_RELACOUNT };
+#define SYMBOL_OF ELF64_R_SYM
+#ifdef __aarch64__
+#define IS_CALL(info) (ELF64_R_TYPE(info) == R_AARCH64_JUMP_SLOT)
+#else
+#define IS_CALL(info) (ELF64_R_TYPE(info) == R_X86_64_JUMP_SLOT)
+#endif
+#endif
+
 /* `proftally flags --rust` has the link define it. */
 extern const char pt_is_rust[] PT_WEAK_HIDDEN;
 
 typedef struct {
     const pt_binary *binary;
-    const Elf64_Sym *symbols;
+    const elf_symbol *symbols;
     const char *names;
     const uint32_t *hash_table;
-    const Elf64_Versym *versions;
+    const uint16_t *versions;
     unsigned traits;
     pt_range relocations; /* without the relative ones that lead */
     pt_range call_relocations;
@@ -29,14 +47,14 @@ typedef struct {
 static dynamic_section read_dynamic_section(const pt_binary *binary) {
     dynamic_section section = {.binary = binary};
     size_t relative_size = 0;
-    const Elf64_Dyn *entry = (const Elf64_Dyn *)pt_find_header(binary, PT_DYNAMIC).begin;
+    const ElfW(Dyn) *entry = (const ElfW(Dyn) *)pt_find_header(binary, PT_DYNAMIC).begin;
     for (; entry && entry->d_tag != DT_NULL; entry++) {
         size_t number = entry->d_un.d_val;
         /* The loader has added the bias already where it could write to the section. */
         uint8_t *address = (uint8_t *)(number + (pt_binary_has(binary, number) ? 0 : binary->bias));
         switch (entry->d_tag) { // NOLINT(bugprone-switch-missing-default-case)
         case DT_SYMTAB:
-            section.symbols = (const Elf64_Sym *)address;
+            section.symbols = (const elf_symbol *)address;
             break;
         case DT_STRTAB:
             section.names = (const char *)address;
@@ -45,7 +63,7 @@ static dynamic_section read_dynamic_section(const pt_binary *binary) {
             section.hash_table = (const uint32_t *)address;
             break;
         case DT_VERSYM:
-            section.versions = (const Elf64_Versym *)address;
+            section.versions = (const uint16_t *)address;
             break;
         case DT_RPATH:
             section.traits |= PT_INHERITED_SEARCH_PATH;
@@ -57,14 +75,14 @@ static dynamic_section read_dynamic_section(const pt_binary *binary) {
             section.traits |= (number & DF_1_NODEFLIB ? PT_OWN_SEARCH_PATH : 0) |
                               (number & DF_1_NODELETE ? PT_NEVER_UNLOADED : 0);
             break;
-        case DT_RELA:
+        case RELOCATIONS:
             section.relocations.begin = address;
             break;
-        case DT_RELASZ:
+        case RELOCATIONS_SIZE:
             section.relocations.size = number;
             break;
-        case DT_RELACOUNT:
-            relative_size = number * sizeof(Elf64_Rela);
+        case RELATIVE_COUNT:
+            relative_size = number * sizeof(elf_relocation);
             break;
         case DT_JMPREL:
             section.call_relocations.begin = address;
@@ -81,7 +99,7 @@ static dynamic_section read_dynamic_section(const pt_binary *binary) {
     return section;
 }
 
-static bool is_old_version(const dynamic_section *section, const Elf64_Sym *symbol) {
+static bool is_old_version(const dynamic_section *section, const elf_symbol *symbol) {
     return section->versions && section->versions[symbol - section->symbols] & 0x8000;
 }
 
@@ -89,19 +107,19 @@ static bool is_old_version(const dynamic_section *section, const Elf64_Sym *symb
  * Looks in a GNU hash table: a header, a Bloom filter, buckets, and chains of hashes. Gives the
  * name's current version; or with `value`, any version that has that.
  */
-static const Elf64_Sym *find_definition(const dynamic_section *section, const char *name,
-                                        Elf64_Addr value) {
+static const elf_symbol *find_definition(const dynamic_section *section, const char *name,
+                                         uintptr_t value) {
     uint32_t hash = 5381;
     for (const char *at = name; *at; at++)
         hash = 33 * hash + (uint8_t)*at;
     const uint32_t *header = section->hash_table;
     if (!header || !section->symbols || !section->names)
         return NULL;
-    const uint32_t *buckets = header + 4 + 2 * (size_t)header[2];
+    const uint32_t *buckets = header + 4 + sizeof(uintptr_t) / 4 * header[2];
     const uint32_t *chain = buckets + header[0];
     for (uint32_t index = header[0] ? buckets[hash % header[0]] : 0; index >= header[1] && index;
          index++) {
-        const Elf64_Sym *symbol = &section->symbols[index];
+        const elf_symbol *symbol = &section->symbols[index];
         uint32_t link = chain[index - header[1]];
         if ((link | 1) == (hash | 1) && symbol->st_shndx != SHN_UNDEF &&
             (value ? symbol->st_value == value : !is_old_version(section, symbol)) &&
@@ -140,7 +158,7 @@ static bool read_sections(const pt_watch *watch, section_list *list) {
 /* As the loader does, takes the first definition. Leaves the target 0 unless it is a library's. */
 static void resolve(const section_list *sections, pt_hook *hook) {
     for (const dynamic_section *section = sections->first; section < sections->end; section++) {
-        const Elf64_Sym *symbol = find_definition(section, hook->name, 0);
+        const elf_symbol *symbol = find_definition(section, hook->name, 0);
         if (!symbol)
             continue;
         hook->is_in_program = section == sections->first;
@@ -200,14 +218,14 @@ static bool store(const pt_binary *binary, uintptr_t *slot, uintptr_t value, boo
     return true;
 }
 
-static bool has_version(const dynamic_section *section, const Elf64_Sym *symbol) {
+static bool has_version(const dynamic_section *section, const elf_symbol *symbol) {
     return section->versions && section->versions[symbol - section->symbols] > VER_NDX_GLOBAL;
 }
 
 static void redirect_import(redirection *job, const dynamic_section *section,
-                            const Elf64_Rela *relocation, pt_hook *hook, bool *is_unsealed) {
+                            const elf_relocation *relocation, pt_hook *hook, bool *is_unsealed) {
     const pt_binary *binary = section->binary;
-    const Elf64_Sym *symbol = &section->symbols[ELF64_R_SYM(relocation->r_info)];
+    const elf_symbol *symbol = &section->symbols[SYMBOL_OF(relocation->r_info)];
     if (!hook->function) {
         hook->is_imported |= !job->has_runtime;
         return;
@@ -219,7 +237,7 @@ static void redirect_import(redirection *job, const dynamic_section *section,
     if (hook->is_in_program || (is_for_detours && !*hook->target))
         return;
     uintptr_t *slot = (uintptr_t *)(binary->bias + relocation->r_offset);
-    bool is_call = ELF64_R_TYPE(relocation->r_info) == R_X86_64_JUMP_SLOT;
+    bool is_call = IS_CALL(relocation->r_info);
     /* An import that names no version is bound to the oldest, which may be another function. */
     bool is_unbound = is_call && pt_binary_has(binary, *slot) &&
                       (!(hook->flags & PT_HOOK_OPTIONAL) || has_version(section, symbol));
@@ -241,9 +259,9 @@ static void redirect_binary(redirection *job, const dynamic_section *section) {
     bool is_unsealed = false;
     job->has_runtime = pt_has_runtime(section->binary);
     for (size_t table = 0; table < 2; table++) {
-        const Elf64_Rela *first = (const Elf64_Rela *)tables[table].begin;
+        const elf_relocation *first = (const elf_relocation *)tables[table].begin;
         for (size_t i = 0; i < tables[table].size / sizeof *first; i++) {
-            const Elf64_Sym *symbol = &section->symbols[ELF64_R_SYM(first[i].r_info)];
+            const elf_symbol *symbol = &section->symbols[SYMBOL_OF(first[i].r_info)];
             pt_hook *hook = symbol->st_shndx == SHN_UNDEF
                                 ? hook_named(job, section->names + symbol->st_name)
                                 : NULL;
@@ -274,14 +292,14 @@ bool pt_redirect_imports(const pt_watch *watch, pt_hook_list *hooks) {
 static bool redirect_export(const dynamic_section *section, const pt_hook *hook,
                             const pt_program_header **opened) {
     const pt_binary *binary = section->binary;
-    for (const Elf64_Sym *symbol;
+    for (const elf_symbol *symbol;
          (symbol = find_definition(section, hook->name, *hook->target - binary->bias));) {
         if (!*opened) {
             *opened = segment_at(binary, (uintptr_t)symbol);
             if (!*opened || pt_protect_segment(binary, *opened, PROT_WRITE))
                 return false;
         }
-        __atomic_store_n((Elf64_Addr *)&symbol->st_value, hook->function - binary->bias,
+        __atomic_store_n((ElfW(Addr) *)&symbol->st_value, hook->function - binary->bias,
                          __ATOMIC_RELEASE);
     }
     return true;
@@ -316,6 +334,6 @@ unsigned pt_loader_traits_of(const pt_binary *binary) {
 
 uintptr_t pt_find_function(const pt_binary *binary, const char *name) {
     dynamic_section section = read_dynamic_section(binary);
-    const Elf64_Sym *symbol = find_definition(&section, name, 0);
+    const elf_symbol *symbol = find_definition(&section, name, 0);
     return symbol ? binary->bias + symbol->st_value : 0;
 }

@@ -1,5 +1,6 @@
 /*
- * Private counters on x86-64.
+ * The watch over the host, which makes private counters safe. Only x86-64 has those, and its folder
+ * has the files that are named below.
  *
  * An atomic update is `lock inc counter(%rip)`. Changing its first byte from the lock prefix to the
  * GS prefix makes it a plain increment at the counter's address plus the GS base, a register that
@@ -12,8 +13,8 @@
  * libc that could are watched by hooks (hooks.h), which have the change undone before they let the
  * call through.
  */
-#ifndef PT_OS_LINUX_X86_64_WATCH_H
-#define PT_OS_LINUX_X86_64_WATCH_H
+#ifndef PT_OS_LINUX_HOOKS_WATCH_H
+#define PT_OS_LINUX_HOOKS_WATCH_H
 
 #include "os/linux/host_state.h"
 
@@ -30,7 +31,8 @@ typedef struct {
 } pt_thread;
 
 typedef struct pt_watch {
-    _Atomic uint64_t tick_due; /* 0 for never. It comes first, where the hooks' entries look */
+    _Alignas(8) _Atomic uint64_t
+        tick_due; /* 0 for never. It comes first, where the hooks' entries look */
     atomic_bool is_active;
     pt_range binaries; /* pt_binary each: the program, and the libraries that it started with */
     size_t binary_count;
@@ -61,6 +63,11 @@ static inline pt_binary *pt_binaries_of(const pt_watch *watch) {
 }
 
 PT_INTERNAL_VARIABLE pt_watch pt_own_watch;
+
+/* How many binaries the loader has ever added. musl counts calls instead, but unloads nothing. */
+static inline unsigned long long pt_load_count(const struct dl_phdr_info *info, size_t listed) {
+    return PT_IS_GLIBC ? info->dlpi_adds : listed;
+}
 
 /* ---- events.c ---- */
 

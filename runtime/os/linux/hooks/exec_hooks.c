@@ -1,5 +1,5 @@
 /* Lets a program that the host executes inherit SIGBUS as the host set it: blocked, or ignored. */
-#include "os/linux/x86_64/hooks.h"
+#include "os/linux/hooks/hooks.h"
 
 #include <stdarg.h>
 
@@ -26,31 +26,6 @@ EXECUTORS(PT_DEFINE_HOOK)
  * execl and its like take any number of arguments, so the hook passes on a list as long as the
  * host's: the words up to the null pointer, and the environment that execle has after it.
  */
-long pt_call_with_words(uintptr_t function, const long *words, size_t count);
-__asm__(".text\n"
-        ".hidden pt_call_with_words\n"
-        ".type pt_call_with_words, @function\n"
-        "pt_call_with_words:\n"
-        ".cfi_startproc\n"
-        "push %rbp\n"
-        ".cfi_def_cfa_offset 16\n"
-        ".cfi_offset %rbp, -16\n"
-        "mov %rsp, %rbp\n"
-        ".cfi_def_cfa_register %rbp\n"
-        "mov %rdi, %r11\n"
-        "1: push -8(%rsi, %rdx, 8)\n"
-        "dec %rdx\n"
-        "jnz 1b\n"
-        ".irp name, rdi, rsi, rdx, rcx, r8, r9\n"
-        "pop %\\name\n"
-        ".endr\n"
-        "xor %eax, %eax\n"
-        "call *%r11\n"
-        "leave\n"
-        ".cfi_def_cfa %rsp, 8\n"
-        "ret\n"
-        ".cfi_endproc\n");
-
 static long execute_list(uintptr_t real, long path, va_list arguments, bool has_environment) {
     va_list counted;
     va_copy(counted, arguments);
@@ -58,7 +33,7 @@ static long execute_list(uintptr_t real, long path, va_list arguments, bool has_
     while (va_arg(counted, long))
         count++;
     va_end(counted);
-    size_t padded = count < 6 ? 6 : pt_round_up(count, 2); /* to fill the registers, and to align */
+    size_t padded = count < 8 ? 8 : pt_round_up(count, 4); /* to fill the registers, and to align */
     long *words = __builtin_alloca(padded * sizeof *words);
     for (size_t i = 0; i < padded; i++)
         words[i] = !i ? path : i < count ? va_arg(arguments, long) : 0;

@@ -1,7 +1,8 @@
 /* The hooks on functions that start threads and processes, or that could otherwise be a hazard. */
-#include "os/linux/x86_64/hooks.h"
+#include "os/linux/hooks/hooks.h"
 
-#include <linux/seccomp.h>
+#include "os/linux/hooks/filter.h"
+
 #include <sched.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -37,13 +38,14 @@ static const struct {
     {"dlvsym", LOOKUP},
     {"setcontext", SET_CONTEXT},
     {"swapcontext", SWAP_CONTEXT},
-    /* glibc calls one of these two in the loader for every thread, also for its own helpers. */
-    {"_dl_allocate_tls", THREAD_SETUP},
-    {"_dl_allocate_tls_init", THREAD_SETUP},
+    /* So do these, but a sanitizer's detours could not tell libc's own calls from the host's. */
     {"clone", LIBC_CLONE},
     {"__clone", LIBC_CLONE},
     {"__clone3", SYS_clone3},
     {"_Fork", SYS_fork},
+    /* glibc calls one of these two in the loader for every thread, also for its own helpers. */
+    {"_dl_allocate_tls", THREAD_SETUP},
+    {"_dl_allocate_tls_init", THREAD_SETUP},
     {"arch_prctl", SYS_arch_prctl},
     {"modify_ldt", SYS_modify_ldt},
     {"mmap", SYS_mmap},
@@ -62,52 +64,11 @@ static const struct {
     {"fwrite", COMMON},
     {"fgets", COMMON},
 };
-static bool is_optional(int kind) { return kind <= SET_CONTEXT; }
+static bool is_optional(int kind) { return kind <= SET_CONTEXT && kind >= COMMON; }
 
-enum { OBSERVED_COUNT = sizeof observed / sizeof observed[0], ENTRY_SIZE = 32 };
+enum { OBSERVED_COUNT = sizeof observed / sizeof observed[0] };
+_Static_assert(OBSERVED_COUNT == PT_ENTRY_COUNT, "each has an entry");
 __attribute__((used)) static uintptr_t pt_observed_targets[OBSERVED_COUNT];
-
-/* An entry of ENTRY_SIZE bytes for each. None of the functions takes a floating-point argument. */
-extern const char pt_hook_entries[] __attribute__((visibility("hidden")));
-_Static_assert(OBSERVED_COUNT == 30, "below are 30 entries, of which the last 8 are COMMON");
-__asm__(".text\n"
-        ".balign 32\n"
-        ".hidden pt_hook_entries\n"
-        ".type pt_hook_entries, @function\n"
-        "pt_hook_entries:\n"
-        ".cfi_startproc\n"
-        ".set .Lindex, 0\n"
-        ".rept 30\n"
-        "endbr64\n"
-        ".if .Lindex >= 22\n"
-        "cmpq $0, pt_own_watch(%rip)\n"
-        "jne 2f\n"
-        "jmp *pt_observed_targets + 8 * .Lindex(%rip)\n"
-        "2:\n"
-        ".endif\n"
-        "mov $.Lindex, %r11d\n"
-        "jmp 1f\n"
-        ".balign 32\n"
-        ".set .Lindex, .Lindex + 1\n"
-        ".endr\n"
-        "1:\n"
-        ".irp name, rax, r9, r8, rcx, rdx, rsi, rdi\n"
-        "push %\\name\n"
-        ".cfi_adjust_cfa_offset 8\n"
-        ".endr\n"
-        "mov %r11d, %edi\n"
-        "mov %rsp, %rsi\n"
-        "call pt_observe_call\n"
-        "mov %rax, %r11\n"
-        ".irp name, rdi, rsi, rdx, rcx, r8, r9, rax\n"
-        "pop %\\name\n"
-        ".cfi_adjust_cfa_offset -8\n"
-        ".endr\n"
-        "jmp *%r11\n"
-        ".cfi_endproc\n");
-
-/* What an entry has put on the stack: six arguments, rax, and before those the return address. */
-enum { RETURN_ADDRESS = 7 };
 
 static void report_hazard(const char *reason) { pt_report_hazard(NULL, reason); }
 
@@ -135,7 +96,7 @@ static void before_filter(unsigned long filter) {
 static void before_prctl(const unsigned long *arguments) {
     enum { DISPATCH_SYSTEM_CALLS = 59, DENY_WRITABLE_CODE = 65 };
     int option = (int)arguments[0];
-    if (option == PR_SET_SECCOMP && (int)arguments[1] == SECCOMP_MODE_STRICT)
+    if (option == PR_SET_SECCOMP && (int)arguments[1] == PT_STRICT_MODE)
         pt_before_seccomp(NULL);
     else if (option == PR_SET_SECCOMP)
         before_filter(arguments[2]);
@@ -154,9 +115,9 @@ static void before_system_call(long number, const unsigned long *arguments) {
         before_clone(0);
     else if (number == SYS_prctl)
         before_prctl(arguments);
-    else if (number == SYS_seccomp && first == SECCOMP_SET_MODE_STRICT && !(int)arguments[1])
+    else if (number == SYS_seccomp && first == PT_SET_STRICT_MODE && !(int)arguments[1])
         pt_before_seccomp(NULL);
-    else if (number == SYS_seccomp && first == SECCOMP_SET_MODE_FILTER)
+    else if (number == SYS_seccomp && first == PT_SET_FILTER)
         before_filter(arguments[2]);
     else if (number == SYS_modify_ldt ||
              (number == SYS_arch_prctl && first >= FIRST_GS_OR_FS_CODE &&
@@ -220,13 +181,13 @@ __attribute__((used)) static uintptr_t pt_observe_call(unsigned index,
         before_thread_setup();
         break;
     case SYS_fork:
-        if (!pt_own_watch.is_static || !pt_is_in_static_fork(arguments[RETURN_ADDRESS]))
+        if (!pt_own_watch.is_static || !pt_is_in_static_fork(arguments[PT_RETURN_ADDRESS]))
             before_clone(0);
         break;
     case DLOPEN:
         pt_hook_later_lookups();
         return pt_before_dlopen(pt_observed_targets[index], (const char *)arguments[0],
-                                (int)arguments[1], arguments[RETURN_ADDRESS]);
+                                (int)arguments[1], arguments[PT_RETURN_ADDRESS]);
     case DLCLOSE:
         pt_hook_later_lookups();
         pt_before_dlclose((const void *)arguments[0]);
@@ -273,23 +234,25 @@ static int hook_thrd_create(void *handle, void *(*routine)(void *), void *argume
     return pt_create_thread(create_c11_thread, handle, NULL, routine, argument);
 }
 
+void pt_list_thread_hooks(pt_hook_list *list) {
+    pt_add_hook(list, "pthread_create", (uintptr_t)hook_pthread_create,
+                &wrapped_targets[PTHREAD_CREATE], 0);
+    pt_add_hook(list, "thrd_create", (uintptr_t)hook_thrd_create, &wrapped_targets[THRD_CREATE], 0);
+}
+
 void pt_list_hooks(pt_hook_list *list, bool for_private_counters) {
     list->count = 0;
     for (size_t i = 0; i < OBSERVED_COUNT; i++) {
         int kind = observed[i].kind;
-        if (kind == THREAD_SETUP && !for_private_counters)
+        if (!for_private_counters && kind == (pt_has_sanitizer() ? LIBC_CLONE : THREAD_SETUP))
             break;
-        pt_add_hook(list, observed[i].name, (uintptr_t)pt_hook_entries + i * ENTRY_SIZE,
+        pt_add_hook(list, observed[i].name, (uintptr_t)pt_hook_entries + i * PT_ENTRY_SIZE,
                     &pt_observed_targets[i],
                     (is_optional(kind) ? PT_HOOK_OPTIONAL : 0) |
                         (kind == COMMON ? PT_HOOK_KEEPS_ADDRESS : 0));
     }
-    if (for_private_counters) {
-        pt_add_hook(list, "pthread_create", (uintptr_t)hook_pthread_create,
-                    &wrapped_targets[PTHREAD_CREATE], 0);
-        pt_add_hook(list, "thrd_create", (uintptr_t)hook_thrd_create, &wrapped_targets[THRD_CREATE],
-                    0);
-    }
+    if (for_private_counters && (PT_IS_GLIBC || pt_own_watch.is_static))
+        pt_list_thread_hooks(list);
     pt_list_signal_hooks(list);
     pt_list_exec_hooks(list);
 }

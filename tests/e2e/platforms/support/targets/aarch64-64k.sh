@@ -1,0 +1,4 @@
+# shellcheck shell=bash disable=SC2034
+# shellcheck source=tests/e2e/platforms/support/targets/aarch64.sh
+source "$(dirname "${BASH_SOURCE[0]}")/aarch64.sh"
+export QEMU_PAGESIZE=65536
