@@ -7,14 +7,6 @@ provide_compilers
 export GIT_{AUTHOR,COMMITTER}_NAME=tester GIT_{AUTHOR,COMMITTER}_EMAIL=tester@example.invalid
 commit() { git add "$@" && git commit -qm change; }
 
-# step NAME: runs that step of the GitHub workflow.
-step() {
-  bash -e <(awk -v name="- name: $1" '
-    /^ *- / { inside = index($0, name); running = 0 }
-    inside && /^ *run:/ { running = 1; sub(/run: \|?/, "") }
-    running' .github/workflows/coverage.yml)
-}
-
 git init -qb main
 write_sign_sources
 echo 'int sign(int); int main(void) { return sign(-3) != -1; }' >negative_test.c
@@ -31,15 +23,15 @@ endforeach()
 END
 commit ./*.c CMakeLists.txt
 follow_doc recipes.md 'GitHub Actions'
-assert_status 0 step Test
-assert_status 0 step 'Make the baseline'
+assert_status 0 github_step Test
+assert_status 0 github_step 'Make the baseline'
 git update-ref refs/remotes/origin/main main
 
 assert_status 0 follow_doc recipes.md 'Shards and platforms'
 assert_equal "$(sed -n '/^SF:.*sign.c/,/^end/s/^DA://p' coverage.info | xargs)" '1,2 2,2 3,1 4,1 5,2'
 test -s coverage-report/index.html
 
-assert_status 0 step Test
+assert_status 0 github_step Test
 rm main.tally
 assert_status 0 follow_doc recipes.md 'A baseline'
 git checkout -qb change
@@ -48,12 +40,12 @@ test -s comment.md
 
 echo 'int untested(void) { return 0; }' >>sign.c
 commit sign.c
-assert_status 0 step Test
+assert_status 0 github_step Test
 assert_status 2 follow_doc recipes.md 'A gate for a change'
 export GITHUB_STEP_SUMMARY=summary.md GITHUB_BASE_REF=main
-assert_status 2 step 'Compare with main'
+assert_status 2 github_step 'Compare with main'
 assert_contains summary.md sign.c
-assert_status 2 step 'Check the changed lines'
+assert_status 2 github_step 'Check the changed lines'
 grep -Eq '^::warning .*file=sign.c,line=6' stdout
 
 mkdir -p ../crate/src && cd ../crate || exit

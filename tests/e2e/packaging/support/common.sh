@@ -40,3 +40,11 @@ check_installation() {
   assert_same <(./client sign sign.profdata | grep ,) <(sed -n "s/^DA://p" report.info)
   assert_equal "$(man -w proftally-cov-show)" "$1/share/man/man1/proftally-cov-show.1"
 }
+
+# github_step NAME: runs that step of the GitHub workflow.
+github_step() {
+  bash -e <(awk -v name="- name: $1" '
+    /^ *- / { inside = index($0, name); running = 0 }
+    inside && /^ *run:/ { running = 1; sub(/run: \|?/, "") }
+    running' .github/workflows/coverage.yml)
+}
