@@ -13,7 +13,7 @@ PEER_SAMPLE = 3
 LINE = "opcodes/i386-dis.c:9600"
 
 # Where each is, its commit, and its options for CMake and for ctest.
-CTEST_SUITES = {
+CTEST_SUITES: dict[str, tuple[str, str, list[str], list[str]]] = {
     "cJSON": (CJSON, CJSON_COMMIT, ["-DENABLE_CJSON_UTILS=ON"], []),
     "jansson": (
         os.environ.get("JANSSON", "https://github.com/akheron/jansson"), "v2.15.1",

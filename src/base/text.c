@@ -7,7 +7,7 @@ pt_lines pt_lines_of(pt_bytes text) {
 }
 
 bool pt_is_listed(const char *list, pt_string word) {
-    pt_string rest = pt_string_of(list + 1), listed;
+    pt_string rest = pt_string_of(*list ? list + 1 : list), listed;
     while (word.size && pt_split(rest, ' ', &listed, &rest))
         if (pt_string_equal(listed, word))
             return true;

@@ -69,6 +69,6 @@ wait $!
 check catch2 'negative, [really] "so"' smaller 'exclude:me sm*ll' -lCatch2WithMain
 check gtest Sign.Negative Sign.Wrong 'Few/Small.One/0 Few/Small.One/1' -lgtest_main -lgtest
 
-GTEST_TOTAL_SHARDS=2 GTEST_SHARD_INDEX=1 assert_status 0 proftally run --per-test -- ./apart --gtest_filter='Few*'
+GTEST_TOTAL_SHARDS=2 GTEST_SHARD_INDEX=1 assert_status 0 proftally run --per-test -- ./apart --gtest_filter='Few*' --gtest_brief=1
 assert_equal "$(grep '^test F' stdout)" "test Few/Small.One/1 ... ok"
 GTEST_OUTPUT=xml:out.xml assert_fails "GTEST_OUTPUT cannot go" proftally run --per-test -- ./apart

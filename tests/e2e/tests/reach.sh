@@ -61,6 +61,7 @@ start_checkout
 printf '%s\n' code stdout stderr /copy/api.h >.gitignore
 commit first .
 build code -std=c++17 -w code.cc
+# shellcheck disable=SC2016
 SUITE='for name in copy jump late other; do proftally test $name -- ./code $name; done'
 assert_status 0 proftally run --per-test -- sh -c "$SUITE"
 
