@@ -31,7 +31,7 @@ void *resolve(void) { return zero; }
 int chosen(void) __attribute__((ifunc("resolve")));
 int main(void) { return chosen(); }
 S
-for linking in -static -pie; do
+for linking in $(if_has glibc -static -pie); do
   build ifunc "${OURS[@]}" $linking ifunc.c
   run p.profraw ./ifunc
   assert_calls resolve 1 p.profraw
@@ -50,7 +50,7 @@ assert_contains notes "Build ID"
 
 # The whole archive, with objects that were built for LLVM's continuous mode.
 clang-22 "${COVERAGE[@]}" -mllvm -runtime-counter-relocation -Wl,--whole-archive \
-  "$BUILD/lib/proftally/libproftally_rt.a" -Wl,--no-whole-archive -noprofilelib main.c -o whole
+  "$(printf '%s\n' "${LINK[@]}" | grep libproftally_rt)" -Wl,--no-whole-archive -noprofilelib main.c -o whole
 run %cp.profraw ./whole
 assert_calls main 1 p.profraw
 

@@ -10,11 +10,21 @@ cat >app.c <<'S'
 #include <linux/seccomp.h>
 #include <string.h>
 #include <sys/prctl.h>
+#ifndef SYS_clone3
+#define SYS_clone3 435
+#endif
 /* Kills the process at any call but those that its own threads and children need. */
 static int sandbox(void) {
   static const int allowed[] = {SYS_clone, SYS_clone3, SYS_mmap, SYS_munmap, SYS_mprotect, SYS_madvise,
     SYS_futex, SYS_rseq, SYS_set_robust_list, SYS_rt_sigprocmask, SYS_rt_sigaction, SYS_wait4, SYS_getpid,
-    SYS_gettid, SYS_tgkill, SYS_exit, SYS_exit_group, SYS_brk, SYS_getrandom};
+    SYS_gettid, SYS_tgkill, SYS_exit, SYS_exit_group, SYS_brk, SYS_getrandom, SYS_tkill, SYS_membarrier, SYS_set_tid_address,
+#ifdef SYS_fork
+    SYS_fork,
+#endif
+#ifdef __i386__
+    SYS_mmap2, SYS_futex_time64
+#endif
+  };
   enum { COUNT = sizeof allowed / sizeof *allowed };
   struct sock_filter filter[COUNT + 3] = {BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0)};
   for (int i = 0; i < COUNT; i++) filter[1 + i] = (struct sock_filter)BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, allowed[i], COUNT - i, 0);
@@ -38,7 +48,7 @@ int main(int argc, char **argv) {
   if (!strcmp(argv[1], "setuid") && setuid(65534)) return 2;
   if (!strcmp(argv[1], "chroot") && chroot("jail")) return 2;
   if (!strcmp(argv[1], "seccomp") && sandbox()) return 2;
-  if (!strcmp(argv[1], "close")) closefrom(3);
+  if (!strcmp(argv[1], "close")) for (int file = 3; file < 256; file++) close(file);
   if (!strcmp(argv[1], "leave")) { pthread_t t; pthread_create(&t, 0, go_on, 0); pthread_exit(0); }
   go_on(0);
 }
@@ -46,7 +56,7 @@ S
 build app "${PGO[@]}" "${COMPILE[@]}" -include "$SUPPORT/race.h" app.c
 for PROFTALLY_COUNTERS in private ""; do
   export PROFTALLY_COUNTERS
-  for change in setuid chroot seccomp close leave; do
+  for change in setuid chroot $(if_has seccomp seccomp) close leave; do
     rm -rf pool
     run pool/%m.profraw ./app $change exit
     run_killed pool/%m.profraw ./app $change kill

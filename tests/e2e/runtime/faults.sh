@@ -63,6 +63,8 @@ assert_calls tick 2 p.profraw
 assert_status 9 limited 0
 [[ ! -e p.profraw ]] || fail "the earlier run's profile passes for this one's"
 
+only_with tracers
+
 # Temporary names that lead elsewhere are passed over.
 mkdir planted
 echo keep >precious
@@ -87,7 +89,7 @@ assert_calls tick 6 out/*
 # The program keeps no descriptor of the runtime's, and its signal mask and handlers are its own.
 # shellcheck disable=SC2016
 state='ls /proc/$PPID/fd; grep -E "^Sig(Ign|Pnd)" /proc/$PPID/status; grep ^SigBlk /proc/self/status'
-clang-22 -I"$ROOT/include" "${PGO[@]}" "$SUPPORT/script.c" -o bare
+on_host clang-22 -I"$ROOT/include" "${PGO[@]}" "$SUPPORT/script.c" -o bare
 run p.profraw ./bare shell "$state"
 mv stdout expected
 run p.profraw ./script write shell "$state"

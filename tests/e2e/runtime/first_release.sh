@@ -13,6 +13,8 @@ build_script script "${PGO[@]}"
 run pool/%m.profraw ./script tick 1
 assert_calls tick 26 pool/*
 
+only_with 64-bit
+
 # A run that is given that very file as a part of its own adds to it.
 __LLVM_PROFILE_RT_INIT_ONCE=$PWD/pool/old.profraw run pool/old.profraw ./script tick 100
 assert_calls tick 125 pool/old.profraw

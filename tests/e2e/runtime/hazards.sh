@@ -2,7 +2,7 @@
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"
 
-only_with private
+only_with private libraries
 need gdb valgrind
 use_checked_runtime
 
@@ -39,7 +39,8 @@ assert_mode "counters are private" env LLVM_PROFILE_FILE=pool/%m.profraw ./large
 assert_mode "if the run lasts" env LLVM_PROFILE_FILE=pool/%m.profraw ./large
 
 # Threads that start in other ways.
-check "libc starts a thread" 2 <<'S'
+if has glibc; then mode="libc starts a thread"; else mode="counters are private"; fi
+check "$mode" 2 <<'S'
 #include <time.h>
 int main(void) {
   timer_t timer;
@@ -85,7 +86,7 @@ int pthread_create(pthread_t *t, const pthread_attr_t *a, void *(*f)(void *), vo
 }
 int main(void) { race_new_thread(); }
 S
-for call in "_Fork()" "syscall(SYS_fork)"; do
+for call in $(if_has _Fork "_Fork()") "syscall(SYS_fork)"; do
   check "past libc's own calls" 2 <<<"int main(void) { pid_t child = $call; race(0); if (!child) exit(0); wait(0); }"
 done
 
@@ -168,7 +169,7 @@ S
 done
 
 # The runtime interrupts no system call, needs no room on a fiber's stack, and leaves masks alone.
-check "counters are private" 22 <<'S'
+! has recent-glibc || check "counters are private" 22 <<'S'
 #include <ucontext.h>
 static void *sleeper(void *unused) { exit(usleep(60000000) ? 5 : 6); }
 static void fiber(void) { for (int i = 0; i < 20; i++) race(0); }

@@ -2,6 +2,7 @@
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"
 
+only_with libraries
 build libwork.so "${PGO[@]}" "${COMPILE[@]}" -shared -fPIC "$SUPPORT/library.c"
 cp libwork.so libother.so
 
@@ -19,7 +20,11 @@ static void *work(void *unused) {
 }
 static void join(void) { stop = 1; pthread_join(worker, 0); }
 static void early(void) { pthread_atfork(join, 0, 0); }
+#ifdef __GLIBC__
 __attribute__((used, section(".preinit_array"))) static void (*first)(void) = early;
+#else /* musl runs no such array */
+__attribute__((constructor)) static void first(void) { early(); }
+#endif
 int main(void) { pthread_create(&worker, 0, work, 0); if (fork()) wait(0); else race(0); }
 S
 build joins "${PGO[@]}" "${COMPILE[@]}" -include "$SUPPORT/race.h" joins.c
@@ -128,6 +133,8 @@ S
 build closed "${COVERAGE[@]}" "${COMPILE[@]}" -include "$SUPPORT/race.h" closed.c
 run a.profraw ./closed
 assert_calls tick 500 a.profraw
+
+only_with glibc
 
 # libc unloads a conversion module that was there when the runtime started.
 echo '#include <iconv.h>

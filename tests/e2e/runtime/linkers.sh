@@ -2,7 +2,7 @@
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"
 
-need ld.gold ld.lld-22 ld.mold
+need readelf ld.gold ld.lld-22 ld.mold
 export PROFTALLY_COUNTERS=private
 
 check() {
@@ -26,10 +26,12 @@ for linker in bfd gold lld-22 mold; do
   check ./script
   "${link[@]}" script.o "${LINK[@]}" -Wl,-u,extra extra.o
   check ./script
-  run_killed p.profraw /lib64/ld-linux-x86-64.so.2 ./script tick 5 kill
+  "${link[@]}" -static script.o "${LINK[@]}" -o static 2>/dev/null
+  (for_static && check ./static)
+  has libraries || continue
+  loader=$(readelf -l script | sed -n 's/.*interpreter: \(.*\)]/\1/p')
+  run_killed p.profraw "${QEMU_LD_PREFIX:-}$loader" ./script tick 5 kill
   assert_calls tick 5 p.profraw
-  "${link[@]}" -static script.o "${LINK[@]}" 2>/dev/null
-  check ./script
 
   # A library in a host without the runtime, which hides all that it can.
   build libwork.so "${PGO[@]}" "${COMPILE[@]}" -shared -fPIC "-fuse-ld=$linker" \

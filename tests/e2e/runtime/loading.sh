@@ -2,7 +2,7 @@
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"
 
-only_with private
+only_with private libraries
 use_checked_runtime
 export PROFTALLY_COUNTERS=
 library() { clang-22 -O1 -w -shared -fPIC -mfsgsbase -xc - -o "$@"; }
@@ -65,8 +65,8 @@ echo '#include <dlfcn.h>
   void *volatile handle; void *load(char *name) { return handle = dlopen(name, RTLD_NOW); }' >loads.c
 library libloads.so <loads.c
 assert_mode "counters are private" ./app libm.so.6
-assert_mode "search path of its own" ./app "\$ORIGIN/hidden/libhidden.so"
-for tags in enable disable; do
+! has glibc || assert_mode "search path of its own" ./app "\$ORIGIN/hidden/libhidden.so"
+for tags in $(if_has glibc enable disable); do
   library libloads.so "-Wl,-rpath,$PWD/hidden,--$tags-new-dtags" <loads.c
   assert_mode "search path of its own" ./app libhidden.so
   assert_mode "counters are private" ./app ./hidden/libhidden.so

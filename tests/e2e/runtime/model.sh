@@ -3,6 +3,7 @@
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"
 
+only_with libraries
 need python3
 use_checked_runtime
 ulimit -c 0

@@ -2,13 +2,14 @@
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"
 
+only_with libraries
 build libwork.so "${PGO[@]}" "${COMPILE[@]}" -shared -fPIC "$SUPPORT/library.c"
 build_script script "${PGO[@]}"
 
 run p.profraw ./script tick 1 load ./libwork.so 500000 load ./libwork.so 1 tick 1
 assert_calls tick 2 p.profraw
 assert_calls library_tick 1000002 p.profraw
-assert_calls library_farewell 2 p.profraw
+assert_calls library_farewell "$(has unloading && echo 2 || echo 1)" p.profraw
 assert_value library_tick:1000002
 assert_folded p.profraw 2
 
@@ -48,6 +49,15 @@ run p.profraw ./called
 assert_calls tick 2 p.profraw
 assert_value 3:2
 
+# Each binary that creates a profile says where it is, for `proftally run`.
+build "lib listed.so" "${PGO[@]}" -shared -fPIC "$SUPPORT/library.c"
+build_script listed "${PGO[@]}"
+: >binaries
+for _ in 1 2; do PROFTALLY_BINARY_LIST=binaries run listed.pool/%m.profraw ./listed load "./lib listed.so" 1; done
+assert_equal "$(xargs -0 realpath <binaries)" "$(realpath listed "lib listed.so")" "binaries"
+
+only_with llvm-runtime
+
 # LLVM's runtime, in a library and in a child, must not empty the file under this one.
 clang-22 "${PGO[@]}" -DTAKE_TURNS -shared -fPIC "$SUPPORT/library.c" -o libllvm.so
 clang-22 -I"$ROOT/include" "${PGO[@]}" "$SUPPORT/script.c" -o llvm
@@ -56,10 +66,3 @@ assert_calls tick 13 p.profraw
 assert_calls library_tick 4 p.profraw
 run p.profraw ./llvm tick 1 shell './script tick 10' shell './script tick 100'
 assert_calls tick 111 p.profraw
-
-# Each binary that creates a profile says where it is, for `proftally run`.
-build "lib listed.so" "${PGO[@]}" -shared -fPIC "$SUPPORT/library.c"
-build_script listed "${PGO[@]}"
-: >binaries
-for _ in 1 2; do PROFTALLY_BINARY_LIST=binaries run listed.pool/%m.profraw ./listed load "./lib listed.so" 1; done
-assert_equal "$(xargs -0 realpath <binaries)" "$(realpath listed "lib listed.so")" "binaries"

@@ -2,7 +2,7 @@
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"
 
-only_with private
+only_with private libraries
 need python3 objdump
 
 # assert_all_rewritten PROGRAM ARGUMENT...

@@ -2,6 +2,7 @@
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"
 
+only_with seccomp private
 use_checked_runtime
 cat >app.c <<'S'
 #include <linux/filter.h>
@@ -28,7 +29,7 @@ int main(int argc, char **argv) {
   race_new_thread();
 }
 S
-for link in -pie -static; do
+for link in $(if_has libraries -pie) $(if_has static-private -static); do
   build app -O1 $link "${COVERAGE[@]}" "${COMPILE[@]}" -include "$SUPPORT/race.h" app.c
   run launcher.profraw ./app
   assert_mode "counters are private" PROFTALLY_COUNTERS=private ./app ptrace

@@ -2,6 +2,7 @@
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"
 
+only_with libraries # the static program is among the others
 ulimit -c 0
 COUNTED=("${COVERAGE[@]}" "${COMPILE[@]}")
 echo 'int try_way(char **); int main(int argc, char **argv) { return try_way(argv + 1); }' >main.c
@@ -12,14 +13,15 @@ clang-22 "${COUNTED[@]}" -fPIC -c library.c
 build dynamic main.o signals.o library.o
 build static -static main.o signals.o library.o 2>/dev/null
 build libfirst.so -shared -fPIC "${COUNTED[@]}" -xc - <<<'void first(void) {}'
-for sanitizer in address memory thread; do # with a library that does not count after the truncation
+for sanitizer in $(if_has sanitizers address memory thread); do # with a library that does not count after the truncation
   build $sanitizer -w -fsanitize=$sanitizer main.c "$SUPPORT/signals.c" library.o -Wl,--no-as-needed ./libfirst.so
 done
 
 # A host without the runtime, whose second library counts.
 build libwork.so -shared library.o
 clang-22 main.o signals.o -Wl,--no-as-needed ./libwork.so ./libfirst.so -o foreign
-clang-22 -w -fsanitize=memory main.c "$SUPPORT/signals.c" -Wl,--no-as-needed ./libwork.so ./libfirst.so -o foreign_memory
+! has sanitizers ||
+  clang-22 -w -fsanitize=memory main.c "$SUPPORT/signals.c" -Wl,--no-as-needed ./libwork.so ./libfirst.so -o foreign_memory
 
 # Such a host loads a library that is never unloaded.
 build libkept.so -shared library.o -Wl,-z,nodelete
@@ -33,12 +35,14 @@ S
 
 # A library that is loaded later does it, in its constructor.
 clang-22 -shared -fPIC signals.o -xc - -o libsignals.so <<'S'
+extern char **words;
 int try_way(char **), result;
-__attribute__((constructor)) static void start(int argc, char **argv) { result = try_way(argv + 1); }
+__attribute__((constructor)) static void start(void) { result = try_way(words); }
 S
 build loading -rdynamic library.o -xc - <<'S'
 #include <dlfcn.h>
-int main(void) { return *(int *)dlsym(dlopen("./libsignals.so", RTLD_NOW), "result"); }
+char **words;
+int main(int argc, char **argv) { return words = argv + 1, *(int *)dlsym(dlopen("./libsignals.so", RTLD_NOW), "result"); }
 S
 
 survives() {
@@ -51,9 +55,9 @@ survives() {
 # Without the digit for signal 33, which glibc takes over in any program that starts a thread.
 inheritance=(/bin/sed 's/^\(SigIgn:........\)[0-9a-f]/\1-/; /^Sig[BI]/!d' /proc/self/status)
 clang-22 main.o signals.o -xc - -o plain <<<'void work(void) {}'
-for program in dynamic static address memory thread foreign foreign_memory late loading; do
-  for way in sigaction signal sysv_signal sigset sigignore sigprocmask pthread_sigmask sigsetmask \
-    sa_mask attributes swapcontext timer sigsuspend ppoll pselect epoll_pwait; do
+for program in dynamic static foreign late loading $(if_has sanitizers address memory thread foreign_memory); do
+  for way in sigaction signal sigset sigignore sigprocmask pthread_sigmask sa_mask timer sigsuspend ppoll \
+    pselect epoll_pwait $(if_has glibc sysv_signal sigsetmask swapcontext) $(if_has recent-glibc attributes); do
     [[ $program:$way == thread:timer ]] || survives ./$program $way # which that sanitizer lacks
   done
   survives env --block-signal ./$program inherited

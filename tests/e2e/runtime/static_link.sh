@@ -2,6 +2,7 @@
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"
 
+for_static
 only_with private
 use_checked_runtime
 cat >app.c <<'S'
@@ -35,6 +36,7 @@ for link in -static -static-pie; do
   build app -O1 -w $link "${COVERAGE[@]}" "${COMPILE[@]}" -include "$SUPPORT/race.h" app.c 2>/dev/null
   for way in {thread,c11,timer,fork}:"counters are private" {clone,_Fork}:"past libc's own calls" \
     "dlopen:is static and loads" "gs:uses the GS register"; do
+    has glibc || [[ $way != dlopen* ]] || continue # musl refuses
     assert_mode "${way#*:}" PROFTALLY_COUNTERS=private ./app "${way%%:*}"
     assert_calls tick 10000000 p.profraw
   done

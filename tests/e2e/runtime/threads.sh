@@ -2,7 +2,6 @@
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"
 
-need clang++-22
 export PROFTALLY_COUNTERS=private
 build_script script "${PGO[@]}" "${COMPILE[@]}"
 run p.profraw ./script threads 4 1000000
@@ -14,6 +13,9 @@ assert_folded p.profraw
 run_killed many.profraw ./script churn 500 kill
 assert_calls tick 10000 many.profraw
 (($(segments many.profraw) <= 16)) || fail "$(segments many.profraw) segments for 1000 threads"
+
+only_with c++ libraries
+need clang++-22
 
 # libstdc++ starts these threads, and a library's counters are private too.
 cat >main.cpp <<'S'
@@ -44,6 +46,7 @@ build libwork.so "${COVERAGE[@]}" "${COMPILE[@]}" -shared -fPIC "$SUPPORT/librar
 clang++-22 "${COVERAGE[@]}" "${COMPILE[@]}" -c main.cpp
 for linking in ./libwork.so "./libwork.so -fsanitize=address" "./libwork.so -fsanitize=thread" \
   "-static -x c $SUPPORT/library.c -x none"; do
+  has sanitizers || [[ $linking != *sanitize* ]] || continue
   read -ra words <<<"$linking"
   CC=clang++-22 build main "${COVERAGE[@]}" "${COMPILE[@]}" main.o "${words[@]}"
   if [[ $linking == *=thread ]]; then run p.profraw ./main posix; else run p.profraw ./main; fi

@@ -2,7 +2,6 @@
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"
 
-need rustc
 ulimit -c 0
 
 # With the flags in the middle of the link, records share the counters' last page.
@@ -55,11 +54,23 @@ for way in signal:9 sigaction:9 none:135 ignore:135 blocked:135 sent:135; do
   assert_status "${way#*:}" ./handler "${way%:*}" 2>/dev/null
   if [[ $way == sent* ]]; then assert_lacks stderr truncated; else assert_contains stderr truncated; fi
 done
+# Only the end of a live pool is cut off. The run's own counts are saved.
+assert_status 0 env LLVM_PROFILE_FILE=cut/%m.profraw ./script tick 3 shell 'truncate -s -8 cut/*' tick 4
+assert_contains stderr "$PWD/cut/"
+assert_equal "$(entry_count tick --failure-mode=all cut 2>warnings)" 7
+
+# A child fills the file again before the parent has touched it. The loss is still said.
+assert_status 0 env PROFTALLY_COUNTERS=private ./script tick 3 shell ': >p.profraw' fork
+assert_contains stderr "was truncated"
+
+only_with sanitizers
 build handler -w -fsanitize=address "${COVERAGE[@]}" -include "$SUPPORT/race.h" handler.c
 ./handler none 2>report && fail "the fault was not reported"
 assert_contains report "was truncated"
 assert_contains report "AddressSanitizer: BUS"
 
+only_with rust
+need rustc
 cat >main.rs <<'S'
 #[allow(unconditional_recursion)]
 fn dive(depth: u64) -> u64 { std::hint::black_box([depth; 64])[1] + dive(depth + 1) }
@@ -77,12 +88,3 @@ for thread in "" thread; do
   assert_contains stderr "was truncated"
   assert_contains stderr "has overflowed its stack"
 done
-
-# Only the end of a live pool is cut off. The run's own counts are saved.
-assert_status 0 env LLVM_PROFILE_FILE=cut/%m.profraw ./script tick 3 shell 'truncate -s -8 cut/*' tick 4
-assert_contains stderr "$PWD/cut/"
-assert_equal "$(entry_count tick --failure-mode=all cut 2>warnings)" 7
-
-# A child fills the file again before the parent has touched it. The loss is still said.
-assert_status 0 env PROFTALLY_COUNTERS=private ./script tick 3 shell ': >p.profraw' fork
-assert_contains stderr "was truncated"

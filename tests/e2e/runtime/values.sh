@@ -2,7 +2,6 @@
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"
 
-need clang++-22
 generate() { # SITES TARGETS: target N is called N + 1 times from each site
   for ((i = 0; i < $2; i++)); do echo "int target$i(void) { return $i; }"; done
   echo "int (*volatile targets[])(void) = {"
@@ -28,6 +27,9 @@ assert_equal "$(kept)" 100
 build dynamic -fprofile-generate -mllvm -vp-static-alloc=false wide.c
 run p.profraw ./dynamic
 assert_equal "$(kept)" 100
+
+only_with c++ libraries
+need clang++-22
 
 # Sizes, vtables, and a library's calls to definitions that the program interposes.
 cat >shapes.h <<'S'
@@ -55,12 +57,12 @@ int main(int argc, char **) {
   return count(Square(), 5) + count(Circle(), 2) != 28;
 }
 S
-clang++-22 -fprofile-generate -mllvm -enable-vtable-value-profiling -fPIC -c shapes.cpp main.cpp
 for runtime in ours llvm; do
-  flags=(-fprofile-generate)
-  if [[ $runtime == ours ]]; then flags+=("${LINK[@]}"); fi
-  clang++-22 -shared shapes.o "${flags[@]}" -o libshapes.so
-  clang++-22 main.o ./libshapes.so "${flags[@]}" -o main
+  compiler=(clang++-22) flags=(-fprofile-generate)
+  if [[ $runtime == ours ]]; then flags+=("${LINK[@]}"); else compiler=(on_host clang++-22); fi
+  "${compiler[@]}" -fprofile-generate -mllvm -enable-vtable-value-profiling -fPIC -c shapes.cpp main.cpp
+  "${compiler[@]}" -shared shapes.o "${flags[@]}" -o libshapes.so
+  "${compiler[@]}" main.o ./libshapes.so "${flags[@]}" -o main
   run $runtime/%m.profraw ./main
   as_text --keep-vtable-symbols $runtime/*
   sort llvm.txt >$runtime.sorted

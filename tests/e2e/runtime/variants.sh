@@ -13,7 +13,7 @@ like_llvm() {
   run_killed ours/%m.profraw ./script decide TT fork decide FT kill
   run ours/%m.profraw ./script decide TF
   "${PROFDATA:-llvm-profdata-22}" merge --text "${merge[@]}" ours/* --function=decide -o ours.txt 2>/dev/null
-  "${CC:-clang-22}" -I"$ROOT/include" "${@:2}" "$SUPPORT/script.c" -o script
+  on_host "${CC:-clang-22}" -I"$ROOT/include" "${@:2}" "$SUPPORT/script.c" -o script
   run theirs/%p.profraw ./script decide TT decide FT decide FT decide TF
   "${PROFDATA:-llvm-profdata-22}" merge --text "${merge[@]}" theirs/* --function=decide -o theirs.txt 2>/dev/null
   assert_contains ours.txt decide

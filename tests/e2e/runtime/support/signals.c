@@ -64,17 +64,20 @@ static void count_with_mask(sigset_t *all) {
     } else if (is("pthread_sigmask")) {
         pthread_sigmask(SIG_SETMASK, all, NULL);
         pthread_create(&thread, NULL, count_in_thread, NULL), pthread_join(thread, NULL);
-    } else if (is("sigsetmask")) {
-        sigsetmask(~0), count();
     } else if (is("sa_mask")) {
         sigaction(SIGUSR1, &(struct sigaction){.sa_handler = count_in_handler, .sa_mask = *all},
                   NULL);
         raise(SIGUSR1);
+#ifdef __GLIBC__
+#if __GLIBC_PREREQ(2, 32)
     } else if (is("attributes")) {
         pthread_attr_t attributes;
         pthread_attr_init(&attributes), pthread_attr_setsigmask_np(&attributes, all);
         pthread_create(&thread, &attributes, count_in_thread, NULL), pthread_join(thread, NULL);
         pthread_attr_destroy(&attributes);
+#endif
+    } else if (is("sigsetmask")) {
+        sigsetmask(~0), count();
     } else if (is("swapcontext")) {
         static char stack[1 << 18];
         static ucontext_t here, there;
@@ -82,6 +85,7 @@ static void count_with_mask(sigset_t *all) {
         there.uc_stack = (stack_t){.ss_sp = stack, .ss_size = sizeof stack};
         there.uc_link = &here, there.uc_sigmask = *all;
         makecontext(&there, count, 0), swapcontext(&here, &there);
+#endif
     } else if (is("timer")) {
         timer_t timer;
         struct sigevent event = {.sigev_notify = SIGEV_THREAD, .sigev_value.sival_int = 42};
@@ -133,8 +137,10 @@ int try_way(char **words) {
             count_with_handler(wrong);
     else if (is("signal"))
         signal(SIGBUS, wrong), count_with_handler(wrong);
+#ifdef __GLIBC__
     else if (is("sysv_signal"))
         sysv_signal(SIGBUS, wrong), count_with_handler(wrong);
+#endif
     else if (is("sigset"))
         sigset(SIGBUS, wrong), count_with_handler(wrong);
     else if (is("sigignore"))

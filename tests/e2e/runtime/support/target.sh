@@ -2,11 +2,13 @@
 # With RUNTIME_TARGET=NAME the runtime's tests build and run their programs for another target.
 # platforms/support/targets/NAME.sh describes it:
 #
-#   TARGET_OPTIONS   clang's options for the runtime and for the tests' programs
-#   PROGRAM_OPTIONS  more for the programs alone, after all others
-#   EMULATOR         the qemu-user that runs them, if the machine cannot
-#   LACKS            for each test or feature that does not apply there, the reason
-TARGET_OPTIONS=() PROGRAM_OPTIONS=() EMULATOR=
+#   TARGET_OPTIONS           clang's options for the runtime and for the tests' programs
+#   PROGRAM_OPTIONS          more for the programs and libraries alone, after all others
+#   DYNAMIC_PROGRAM_OPTIONS  and more for a program that is not static
+#   IS_STATIC                set if every program is
+#   EMULATOR                 the qemu-user that runs them, if the machine cannot
+#   LACKS                    for each test or feature that does not apply there, the reason
+TARGET_OPTIONS=() PROGRAM_OPTIONS=() DYNAMIC_PROGRAM_OPTIONS=() IS_STATIC='' EMULATOR=''
 declare -A LACKS=()
 HOST_PATH=$PATH
 
@@ -24,6 +26,9 @@ only_with() {
   done
 }
 
+# if_has FEATURE WORD...: prints the words, on a target that has it.
+if_has() { if has "$1"; then echo "${@:2}"; fi; }
+
 # on_host COMMAND...: with the compilers for this machine.
 on_host() { PATH=$HOST_PATH "$@"; }
 
@@ -36,9 +41,10 @@ aim_compilers_at_target() {
       [[ -x $real ]] || continue
       cat >"$SCRATCH/target/$driver-$version" <<S
 #!/bin/bash
-more=(${PROGRAM_OPTIONS[*]@Q})
-[[ " \$* " != *" -shared "* ]] || more=("\${more[@]/#-static/-shared}")
-exec ${real@Q} -Qunused-arguments ${TARGET_OPTIONS[*]@Q} "\$@" "\${more[@]}"
+more=(${DYNAMIC_PROGRAM_OPTIONS[*]@Q})
+[[ -z "$IS_STATIC" ]] || more=(-static)
+[[ " \$* " != *" -shared "* && " \$* " != *" -static"* ]] || more=()
+exec ${real@Q} -Qunused-arguments ${TARGET_OPTIONS[*]@Q} "\$@" ${PROGRAM_OPTIONS[*]@Q} "\${more[@]}"
 S
     done
   done

@@ -6,6 +6,7 @@ TARGET_OPTIONS=(--target=x86_64-linux-musl -nostdlibinc -isystem /usr/include/x8
 PROGRAM_OPTIONS=(-idirafter /usr/include/x86_64-linux-gnu -idirafter /usr/include) # for linux/*.h
 LACKS=(
   [glibc]="it tests what only glibc has"
+  [recent-glibc]="it tests what only glibc has"
   [unloading]="musl unloads nothing"
   [c++]="no C++ library for it is packaged"
   [rust]="no standard library for it is packaged"

@@ -1,0 +1,5 @@
+# shellcheck shell=bash disable=SC2034
+# shellcheck source=tests/e2e/platforms/support/targets/musl.sh
+source "$(dirname "${BASH_SOURCE[0]}")/musl.sh"
+IS_STATIC=1
+LACKS[libraries]="a static program has none"
