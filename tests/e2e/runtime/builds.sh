@@ -59,8 +59,10 @@ mocked=(open close read write pread pwrite stat fstat mmap munmap mprotect fcntl
   getenv setenv getpid malloc free memcpy memset memcmp strlen snprintf syscall sigaction dlsym pthread_create)
 printf 'void _exit(int); void __wrap_%s(void) { _exit(99); }\n' "${mocked[@]}" >mocks.c
 build mocks "${PGO[@]}" "${COMPILE[@]}" main.c mocks.c "${mocked[@]/#/-Wl,--wrap=}"
-PROFTALLY_COUNTERS=private run new/folder/p.profraw ./mocks
-assert_calls main 1 new/folder/p.profraw
+if has direct-calls; then
+  PROFTALLY_COUNTERS=private run new/folder/p.profraw ./mocks
+  assert_calls main 1 new/folder/p.profraw
+fi
 
 # libtool keeps the runtime out of the project's static library, and links it into the shared one.
 mkdir project && cd project

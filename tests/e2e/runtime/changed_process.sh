@@ -95,6 +95,7 @@ run daemon.profraw ./app close exit
 echo >gate
 wait $!
 assert_calls tick 50000000 daemon.profraw
+only_with process-list
 sleep 1
 run daemon.profraw ./app close exit
 assert_calls tick 25000000 daemon.profraw

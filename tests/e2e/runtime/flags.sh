@@ -6,8 +6,8 @@ source "$(dirname "$0")/support/common.sh"
 mkdir -p "moved tree/lib"
 cp -r "$BUILD/bin" "moved tree"
 cp -r "$BUILD/lib/proftally" "moved tree/lib"
-compile=$("moved tree/bin/proftally" flags --compile --cc="env clang-22")
-link=$("moved tree/bin/proftally" flags --link --cc=clang-22)
+compile=$(on_host "moved tree/bin/proftally" flags --compile --cc="env clang-22")
+link=$(on_host "moved tree/bin/proftally" flags --link --cc=clang-22)
 [[ $compile$link != *"$BUILD"* ]] || fail "the flags name the old place"
 
 printf 'int main(void) { return 0; }\n' >main.c

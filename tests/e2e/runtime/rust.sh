@@ -4,7 +4,7 @@ source "$(dirname "$0")/support/common.sh"
 
 only_with rust
 need rustc
-read -ra flags <<<"$(proftally flags --rust)"
+read -ra flags <<<"$(proftally flags --rust "${RUST_OPTIONS[@]}")"
 cat >helper.rs <<'S'
 #[no_mangle]
 #[inline(never)]

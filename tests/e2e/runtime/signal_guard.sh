@@ -52,6 +52,22 @@ survives() {
   assert_equal "$(entry_count tick p.profraw)" 7 "calls after $*"
 }
 
+# Libraries that come and go in such a host hand the handler on to each other.
+cp libfirst.so libsecond.so
+clang-22 -xc - -o handing <<'S'
+#include <dlfcn.h>
+#include <unistd.h>
+int main(void) {
+  void *first = dlopen("./libfirst.so", RTLD_NOW), *library = dlopen("./libwork.so", RTLD_NOW);
+  void *second = dlopen("./libsecond.so", RTLD_NOW);
+  dlclose(first), dlclose(second), truncate("p.profraw", 0);
+  ((void (*)(void))dlsym(library, "work"))();
+}
+S
+survives ./handing
+
+only_with hooks
+
 # Without the digit for signal 33, which glibc takes over in any program that starts a thread.
 inheritance=(/bin/sed 's/^\(SigIgn:........\)[0-9a-f]/\1-/; /^Sig[BI]/!d' /proc/self/status)
 clang-22 main.o signals.o -xc - -o plain <<<'void work(void) {}'
@@ -69,17 +85,3 @@ for program in dynamic static foreign late loading $(if_has sanitizers address m
     assert_equal "$(cat stdout)" "$(./plain $way "${inheritance[@]}")" "after $way in $program"
   done
 done
-
-# Libraries that come and go in such a host hand the handler on to each other.
-cp libfirst.so libsecond.so
-clang-22 -xc - -o handing <<'S'
-#include <dlfcn.h>
-#include <unistd.h>
-int main(void) {
-  void *first = dlopen("./libfirst.so", RTLD_NOW), *library = dlopen("./libwork.so", RTLD_NOW);
-  void *second = dlopen("./libsecond.so", RTLD_NOW);
-  dlclose(first), dlclose(second), truncate("p.profraw", 0);
-  ((void (*)(void))dlsym(library, "work"))();
-}
-S
-survives ./handing

@@ -50,7 +50,7 @@ int main(int argc, char **argv) {
 S
 build handler -w "${COVERAGE[@]}" -include "$SUPPORT/race.h" handler.c
 export LLVM_PROFILE_FILE=p.profraw
-for way in signal:9 sigaction:9 none:135 ignore:135 blocked:135 sent:135; do
+for way in none:135 sent:135 $(if_has hooks signal:9 sigaction:9 ignore:135 blocked:135); do
   assert_status "${way#*:}" ./handler "${way%:*}" 2>/dev/null
   if [[ $way == sent* ]]; then assert_lacks stderr truncated; else assert_contains stderr truncated; fi
 done
@@ -69,7 +69,7 @@ build handler -w -fsanitize=address "${COVERAGE[@]}" -include "$SUPPORT/race.h" 
 assert_contains report "was truncated"
 assert_contains report "AddressSanitizer: BUS"
 
-only_with rust
+only_with rust hooks
 need rustc
 cat >main.rs <<'S'
 #[allow(unconditional_recursion)]

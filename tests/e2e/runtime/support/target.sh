@@ -5,10 +5,11 @@
 #   TARGET_OPTIONS           clang's options for the runtime and for the tests' programs
 #   PROGRAM_OPTIONS          more for the programs and libraries alone, after all others
 #   DYNAMIC_PROGRAM_OPTIONS  and more for a program that is not static
+#   RUST_OPTIONS             for `proftally flags --rust`
 #   IS_STATIC                set if every program is
 #   EMULATOR                 the qemu-user that runs them, if the machine cannot
 #   LACKS                    for each test or feature that does not apply there, the reason
-TARGET_OPTIONS=() PROGRAM_OPTIONS=() DYNAMIC_PROGRAM_OPTIONS=() IS_STATIC='' EMULATOR=''
+TARGET_OPTIONS=() PROGRAM_OPTIONS=() DYNAMIC_PROGRAM_OPTIONS=() RUST_OPTIONS=() IS_STATIC='' EMULATOR=''
 declare -A LACKS=()
 HOST_PATH=$PATH
 
