@@ -63,8 +63,9 @@ static __inline__ uint64_t proftally_microseconds(void) {
 struct proftally_marks {
     FILE *file;
     uint64_t *last, *next, word_count; /* the profile at two marks */
-    char *unaffected;                  /* names, each with a NUL, and then an empty one */
+    char *unaffected;                  /* names and origins, each with a NUL; then an empty one */
     long process;
+    char origin[256]; /* a line end, and the program's file name if the system tells it */
 };
 
 #ifdef _WIN32
@@ -84,6 +85,18 @@ static __inline__ FILE *proftally_open_run_file(const char *pattern, const char 
     return fopen(path, mode);
 }
 
+/* Programs may have tests of one name. */
+static __inline__ void proftally_find_origin(struct proftally_marks *marks) {
+    char path[4096] = "";
+    FILE *file = fopen("/proc/self/cmdline", "rb" PROFTALLY_NOT_INHERITED);
+    if (file && !fread(path, 1, sizeof path - 1, file))
+        path[0] = '\0';
+    if (file)
+        fclose(file);
+    snprintf(marks->origin, sizeof marks->origin, "\n%.254s",
+             strrchr(path, '/') ? strrchr(path, '/') + 1 : path);
+}
+
 static __inline__ void proftally_start_marks(struct proftally_marks *marks) {
     const char *pattern = getenv("PROFTALLY_PER_TEST"), *own = getenv("LLVM_PROFILE_FILE");
     char name[80];
@@ -101,6 +114,7 @@ static __inline__ void proftally_start_marks(struct proftally_marks *marks) {
             marks->unaffected[0] = '\0';
         fclose(list);
     }
+    proftally_find_origin(marks);
     marks->word_count = (proftally_profile_size() + 7) / 8;
     marks->last = (uint64_t *)calloc(marks->word_count, 8);
     marks->next = (uint64_t *)calloc(marks->word_count, 8);
@@ -110,7 +124,7 @@ static __inline__ void proftally_start_marks(struct proftally_marks *marks) {
         marks->file = proftally_open_run_file(pattern, name, "wbx" PROFTALLY_NOT_INHERITED);
 }
 
-/* Outcome (0 to begin), time, sizes of the profile and name, the name, and the changed words. */
+/* Outcome (0 to begin), time, sizes of the profile and label, name and origin, changed words. */
 static __inline__ void proftally_mark(struct proftally_marks *marks, int outcome,
                                       const char *name) {
     uint64_t header[4], i, *held = marks->next;
@@ -120,9 +134,10 @@ static __inline__ void proftally_mark(struct proftally_marks *marks, int outcome
     header[0] = (uint64_t)outcome;
     header[1] = proftally_microseconds();
     header[2] = marks->word_count;
-    header[3] = strlen(name);
+    header[3] = strlen(name) + strlen(marks->origin);
     fwrite(header, sizeof header, 1, marks->file);
     fputs(name, marks->file);
+    fputs(marks->origin, marks->file);
     for (i = 0; i < marks->word_count; i++) {
         if (marks->next[i] != marks->last[i]) {
             fwrite(&i, 8, 1, marks->file);
@@ -138,10 +153,12 @@ static __inline__ void proftally_mark(struct proftally_marks *marks, int outcome
 static __inline__ int proftally_is_affected(const char *name) {
     struct proftally_marks *marks = &proftally_marks_state;
     const char *other;
+    size_t size = strlen(name);
     if (!marks->process)
         proftally_start_marks(marks);
     for (other = marks->unaffected; other && *other; other += strlen(other) + 1)
-        if (strcmp(other, name) == 0)
+        if (strncmp(other, name, size) == 0 &&
+            (strcmp(other + size, marks->origin) == 0 || strcmp(other + size, "\n") == 0))
             return 0;
     return 1;
 }

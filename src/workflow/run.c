@@ -131,7 +131,7 @@ static pt_error *find_unaffected_tests(pt_report_job *job, pt_run *run, const pt
     for (size_t i = 0; i < answer.index.tests.count; i++) {
         const char *name = answer.index.tests.items[i].name;
         if (*name && !pt_is_chosen(&answer.choice, i))
-            PT_TRY(pt_add_word(&run->tests.unaffected, arena, "%s", name));
+            PT_TRY(pt_leave_test_out(&run->tests, &answer.index.tests.items[i], arena));
     }
     size_t count = run->tests.unaffected.count;
     job->may_be_untested = run->tests.is_selective = count > 0;

@@ -192,7 +192,8 @@ static pt_error *find_names(suite *self) {
                       (strstr(name, "DISABLED_") == name || strstr(name, ".DISABLED_") ||
                        strstr(name, "/DISABLED_"))))
             continue;
-        if (number++ % PT_MAX(shard_count, 1) == shard && !pt_is_unaffected(self->wrapper, name))
+        if (number++ % PT_MAX(shard_count, 1) == shard &&
+            !pt_is_unaffected(self->wrapper, name, self->origin))
             PT_TRY_ALLOC(PT_PUSH(&self->names, name));
     }
     return NULL;
@@ -288,13 +289,15 @@ static pt_error *list_for_nextest(pt_wrapper *wrapper, const char *const *comman
     bool succeeded = false;
     PT_TRY(list_tests(wrapper, command, &listing, &succeeded));
     ending->exit_code = !succeeded;
+    const char *origin = pt_origin_of_program(command[0], &wrapper->arena);
+    PT_TRY_ALLOC(origin);
     PT_SCOPED(pt_output_free) pt_output output = {0};
     PT_TRY(pt_output_open(&output, "-"));
     pt_lines lines = pt_lines_of(listing);
     for (pt_string line; pt_next_line(&lines, &line);) {
         const char *name;
         PT_TRY(name_on_line(&(suite){wrapper, .kind = LIBTEST}, line, &(pt_string){0}, &name));
-        if (!name || !pt_is_unaffected(wrapper, name))
+        if (!name || !pt_is_unaffected(wrapper, name, origin))
             pt_putf(&output, "%.*s\n", PT_STRING_ARGS(line));
     }
     return pt_output_finish(&output);
@@ -325,7 +328,7 @@ pt_error *pt_wrap_program(pt_wrapper *wrapper, const char *const *command,
         name.size = (size_t)(dash - name.data);
     const char *plain = pt_arena_string(&wrapper->arena, name);
     PT_TRY_ALLOC(plain);
-    return pt_is_unaffected(wrapper, plain)
+    return pt_is_unaffected(wrapper, plain, self.origin)
                ? NULL
                : pt_run_test(wrapper, plain, self.origin, launched.items, ending);
 }

@@ -22,9 +22,12 @@ static void free_reader(marks_reader *self) {
     pt_arena_free(&self->scratch);
 }
 
+/* A line end and the origin follow the name. */
 static pt_error *add_start(pt_test_inputs *inputs, pt_string name) {
-    pt_test test = {.name = pt_arena_string(&inputs->arena, name)};
-    PT_TRY_ALLOC(test.name && PT_PUSH(&inputs->starts, test));
+    char *text = pt_arena_string(&inputs->arena, name), *end = text ? strrchr(text, '\n') : NULL;
+    if (end)
+        *end++ = '\0';
+    PT_TRY_ALLOC(text && PT_PUSH(&inputs->starts, (pt_test){text, .origins = end}));
     return NULL;
 }
 
@@ -112,12 +115,14 @@ static pt_error *read_marks(marks_reader *self, pt_bytes bytes) {
         if (!outcome) {
             PT_TRY(add_start(inputs, name));
             pt_test *test = &inputs->starts.items[inputs->starts.count - 1];
-            *test = (pt_test){test->name, PT_TEST_FAILED, .is_partial = true};
+            *test =
+                (pt_test){test->name, PT_TEST_FAILED, .is_partial = true, .origins = test->origins};
             start_time = time;
         } else if (is_in_test) {
             pt_test *test = &inputs->starts.items[inputs->starts.count - 1];
             *test = (pt_test){test->name, (pt_test_outcome)outcome,
-                              .microseconds = time - PT_MIN(time, start_time)};
+                              .microseconds = time - PT_MIN(time, start_time),
+                              .origins = test->origins};
             PT_TRY(add_test_counts(self, rest, words, gains));
         }
         is_in_test = !outcome;

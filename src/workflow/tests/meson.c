@@ -81,7 +81,8 @@ pt_error *pt_wrap_meson_test(pt_wrapper *wrapper, const char *folder, const char
         return pt_run_test(wrapper, pt_file_name_of(command[0]), "", command, ending);
     bool may_skip = true;
     for (size_t i = 0; i < best.count; i++)
-        may_skip &= pt_is_unaffected(wrapper, pt_json_text(best.items[i], "name"));
+        may_skip &= pt_is_unaffected(wrapper, pt_json_text(best.items[i], "name"),
+                                     origin_of(best.items[i]));
     if (may_skip)
         return skip(best.items[0], ending);
     PT_TRY(pt_run_test(wrapper, pt_json_text(best.items[0], "name"), origin_of(best.items[0]),

@@ -22,15 +22,30 @@ void pt_per_test_run_free(pt_per_test_run *run) {
     pt_error_free(run->failure);
     PT_VECTOR_FREE(&run->command);
     PT_VECTOR_FREE(&run->unaffected);
+    PT_VECTOR_FREE(&run->unaffected_keys);
 }
 
-static pt_error *write_unaffected(const pt_per_test_run *run) {
+pt_error *pt_leave_test_out(pt_per_test_run *run, const pt_test *test, pt_arena *arena) {
+    PT_TRY(pt_add_word(&run->unaffected, arena, "%s", test->name));
+    PT_TRY(pt_add_word(&run->unaffected_keys, arena, "%s", test->name));
+    pt_string origin, rest = pt_origins_of(test);
+    do {
+        pt_split(rest, '\n', &origin, &rest);
+        PT_TRY(pt_add_word(&run->unaffected_keys, arena, "%s\n%.*s", test->name,
+                           PT_STRING_ARGS(origin)));
+    } while (rest.size);
+    return NULL;
+}
+
+static pt_error *write_unaffected(pt_per_test_run *run) {
     const char *path = pt_side_file(&run->folder->own, PT_UNAFFECTED_FILE, &run->folder->arena);
     PT_TRY_ALLOC(path);
     PT_SCOPED(pt_output_free) pt_output output = {0};
     PT_TRY(pt_output_open(&output, path));
-    for (size_t i = 0; i < run->unaffected.count; i++)
-        pt_put_bytes(&output, run->unaffected.items[i], strlen(run->unaffected.items[i]) + 1);
+    pt_words *keys = &run->unaffected_keys;
+    pt_sort_words(keys);
+    for (size_t i = 0; i < keys->count; i++)
+        pt_put_bytes(&output, keys->items[i], strlen(keys->items[i]) + 1);
     return pt_output_finish(&output);
 }
 

@@ -33,6 +33,7 @@ pt_error *pt_wrap_test(pt_test_runner runner, const pt_words *launcher, const ch
         return pt_wrap_program(&self, words, ending);
     if (runner == PT_RUNNER_MESON)
         return pt_wrap_meson_test(&self, first, command.items, ending);
-    return pt_is_unaffected(&self, first) ? NULL
-                                          : pt_run_test(&self, first, "", command.items, ending);
+    return pt_is_unaffected(&self, first, "")
+               ? NULL
+               : pt_run_test(&self, first, "", command.items, ending);
 }

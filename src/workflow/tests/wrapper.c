@@ -29,6 +29,16 @@ bool pt_is_among_sorted(const pt_words *names, const char *name) {
                                    sizeof name, compare_words);
 }
 
+bool pt_is_unaffected(pt_wrapper *wrapper, const char *name, const char *origin) {
+    const pt_words *keys = &wrapper->unaffected;
+    if (!pt_is_among_sorted(keys, name))
+        return false;
+    const char *own = pt_arena_format(&wrapper->arena, "%s\n%s", name, origin);
+    const char *any = pt_arena_format(&wrapper->arena, "%s\n", name);
+    return !*origin ||
+           (own && any && (pt_is_among_sorted(keys, own) || pt_is_among_sorted(keys, any)));
+}
+
 const char *pt_profile_variable(pt_wrapper *wrapper, const char *infix) {
     const char *rest = pt_file_name_of(wrapper->pattern) + strlen(wrapper->run.prefix);
     return pt_arena_format(&wrapper->arena, PT_PROFILE_VARIABLE "=%s/%s%s%s", wrapper->run.folder,

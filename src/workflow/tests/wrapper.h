@@ -8,7 +8,10 @@
 /* Holds the run's pattern for profiles, which a runner may replace in LLVM_PROFILE_FILE. */
 #define PT_PER_TEST_VARIABLE "PROFTALLY_PER_TEST"
 
-/* A side file with the tests that are not to run. They are in order, and each ends with a NUL. */
+/*
+ * A side file with the tests that are not to run. It has each name, and the name with a line end
+ * and each of its origins, or an empty one. They are in order, and each ends with a NUL.
+ */
 #define PT_UNAFFECTED_FILE "unaffected"
 
 typedef struct {
@@ -26,9 +29,8 @@ void pt_wrapper_free(pt_wrapper *wrapper);
 
 bool pt_is_among_sorted(const pt_words *names, const char *name);
 
-static inline bool pt_is_unaffected(const pt_wrapper *wrapper, const char *name) {
-    return pt_is_among_sorted(&wrapper->unaffected, name);
-}
+/* A known name from another origin is a new test. `origin` may be empty. */
+bool pt_is_unaffected(pt_wrapper *wrapper, const char *name, const char *origin);
 
 /* The NAME=VALUE that sends profiles to files whose names have `infix`. NULL if out of memory. */
 const char *pt_profile_variable(pt_wrapper *wrapper, const char *infix);

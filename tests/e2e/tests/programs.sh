@@ -25,7 +25,7 @@ TEST_CASE("smaller", "[tag]") { REQUIRE(sign(11) == 0); }
 TEST_CASE("sm*ll") { puts("small ran"); REQUIRE(sign(1) == 1); }
 TEST_CASE("exclude:me", "[!shouldfail]") { puts("small ran"); REQUIRE(sign(2) == 0); }
 C
-printf '%s\n' apart marked '*.o' '*.tmp' stdout stderr '*.profraw' >.gitignore
+printf '%s\n' apart marked other '*.o' '*.tmp' stdout stderr '*.profraw' >.gitignore
 commit first .
 
 compile() {
@@ -53,6 +53,9 @@ check() {
     assert_equal "$(tests --since=HEAD)" "$wrong" "$program"
     assert_equal "$(small_runs 1 proftally run --since=HEAD --affected -- "./$program")" 0
     assert_equal "$(tests sign.c:7)" "$small" "$program, after leaving them out"
+    cp "$program" other
+    assert_status 1 proftally run --since=HEAD --affected --write=snapshot:../other.tally -- ./other
+    assert_equal "$(tests --from=../other.tally sign.c:7)" "$small" "namesakes in another program are new"
   done
   assert_contains <(proftally run --since=HEAD --affected -- ./apart 2>&1) "test $wrong ... FAILED"
   assert_equal "$(small_runs 0 through sign.c:4 sign.c:7)" 2
