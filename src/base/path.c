@@ -173,3 +173,7 @@ pt_string pt_program_name_of(const char *path) {
         name.size -= size;
     return name;
 }
+
+bool pt_names_program(const char *path, const char *name) {
+    return pt_same_path(pt_program_name_of(path), pt_string_of(name));
+}

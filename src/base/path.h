@@ -69,4 +69,7 @@ const char *pt_file_name_of(const char *path);
 /* The same without the ".exe" that it may have on Windows. */
 pt_string pt_program_name_of(const char *path);
 
+/* Whether that is `name`, as this system compares them. */
+bool pt_names_program(const char *path, const char *name);
+
 #endif

@@ -32,8 +32,8 @@ static bool identify(const char *path, file_identity *identity) {
 static bool is_untried(const char *path, void *tried) {
     PT_SCOPED(pt_free_pointer) char *target = pt_realpath(path);
     file_identity identity;
-    return target && !pt_string_equal(pt_program_name_of(target), pt_string_of("proftally")) &&
-           identify(path, &identity) && !strstr(tried, identity.text);
+    return target && !pt_names_program(target, "proftally") && identify(path, &identity) &&
+           !strstr(tried, identity.text);
 }
 
 /* `tried` ends with a NUL, which is no part of its size. */

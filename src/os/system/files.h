@@ -93,6 +93,8 @@ bool pt_unlink(const char *path);
 bool pt_mkdir(const char *path, unsigned permissions);
 bool pt_rmdir(const char *path);
 bool pt_link(const char *existing, const char *path);
+
+/* On Windows the target must exist, and this makes a junction or a hard link where it can. */
 bool pt_symlink(const char *target, const char *path);
 
 /* Release what these three return with free. */

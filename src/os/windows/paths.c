@@ -108,24 +108,6 @@ bool pt_rmdir(const char *path) {
     return pt_widen_path(path, &wide) && pt_win32_check(RemoveDirectoryW(wide.text));
 }
 
-bool pt_link(const char *existing, const char *path) {
-    pt_wide_path from, to;
-    return pt_widen_path(existing, &from) && pt_widen_path(path, &to) &&
-           pt_win32_check(CreateHardLinkW(to.text, from.text, NULL));
-}
-
-/* It needs an administrator, or Developer Mode. Wine claims to succeed, and does nothing. */
-bool pt_symlink(const char *target, const char *path) {
-    pt_wide_path from, to;
-    pt_file_status status;
-    DWORD flags = SYMBOLIC_LINK_FLAG_ALLOW_UNPRIVILEGED_CREATE;
-    if (pt_stat(target, &status) && status.kind == PT_NODE_FOLDER)
-        flags |= SYMBOLIC_LINK_FLAG_DIRECTORY;
-    return pt_widen_path(target, &from) && pt_widen_path(path, &to) &&
-           pt_win32_check(CreateSymbolicLinkW(to.text, from.text, flags)) &&
-           pt_lstat(path, &status);
-}
-
 /* Gives the end of a chain of links, if that exists. */
 char *pt_readlink(const char *path) {
     pt_file_status status;

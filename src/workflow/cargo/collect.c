@@ -145,8 +145,8 @@ static pt_error *take_unit(collector *self, const char *output) {
     PT_TRY(pt_unit_read(stem, self->arena, &inputs, &profiles, &is_known));
     if (is_known)
         PT_TRY(take_library(self, stem));
-    else if (!strchr(pt_file_name_of(output), '.')) /* a program that was built without us */
-        *self->is_exact = false;
+    else if (!strchr(pt_file_name_of(output), '.') || pt_ends_with(pt_string_of(output), ".exe"))
+        *self->is_exact = false; /* a program that was built without us */
     for (size_t i = 0; i < inputs.count; i++)
         PT_TRY(take_path(self, inputs.items[i]));
     for (size_t i = 0; i < profiles.count; i++) {

@@ -92,7 +92,7 @@ static pt_error *read_cargo_words(const char *const *words, size_t *index,
 }
 
 pt_error *pt_cargo_parse_command(const char *const *command, pt_cargo_command *parsed) {
-    bool is_cargo = strcmp(pt_file_name_of(command[0]), "cargo") == 0;
+    bool is_cargo = pt_names_program(command[0], "cargo");
     PT_TRY_ALLOC(PT_PUSH(&parsed->launcher, is_cargo ? command[0] : "cargo") &&
                  PT_PUSH(&parsed->rest, command[0]));
     size_t index = 1;

@@ -55,7 +55,7 @@ static pt_error *stand_in(pt_cargo_build *build, const char *variable, const cha
                           const char *users, const char *users_variable) {
     const char *ours;
     PT_TRY(pt_cargo_tool_path(our_name, &build->arena, &ours));
-    if (users && strcmp(pt_file_name_of(users), our_name) == 0) /* of an enclosing run */
+    if (users && pt_names_program(users, our_name)) /* of an enclosing run */
         users = pt_variable(users_variable);
     PT_TRY(pt_add_word(&build->variables, &build->arena, "%s=%s", variable, ours));
     return pt_add_word(&build->variables, &build->arena, "%s=%s", users_variable,

@@ -35,8 +35,8 @@ static pt_error *instrument(pt_invocation *call) {
 /* A hit in sccache would run no procedural macro, so their counts would depend on the cache. */
 static pt_error *put_users_wrapper_first(pt_invocation *call) {
     const char *wrapper = pt_variable(PT_WRAPPER_VARIABLE);
-    bool skips_cache = is_unit(call) && call->origin != PT_OF_DEPENDENCY &&
-                       strcmp(pt_file_name_of(wrapper), "sccache") == 0;
+    bool skips_cache =
+        is_unit(call) && call->origin != PT_OF_DEPENDENCY && pt_names_program(wrapper, "sccache");
     if (!*wrapper || skips_cache)
         return NULL;
     pt_words *command = &call->command;
@@ -98,7 +98,9 @@ pt_error *pt_wrap_rustc(const char *const *arguments, pt_child_ending *ending) {
     if (call.origin == PT_OF_SCRATCH) {
         const char *kept;
         PT_TRY(depend_on(&call, stem, PT_RUN_VARIABLE));
-        return pt_is_regular_file(stem) ? pt_keep_binary(stem, &call.arena, &kept) : NULL;
+        const char *program = pt_arena_format(&call.arena, "%s%s", stem, pt_system.program_suffix);
+        PT_TRY_ALLOC(program);
+        return pt_is_regular_file(program) ? pt_keep_binary(program, &call.arena, &kept) : NULL;
     }
     /* Any package that is not downloaded may become a member. */
     bool is_member = call.origin == PT_OF_MEMBER;

@@ -307,7 +307,7 @@ pt_error *pt_wrap_program(pt_wrapper *wrapper, const char *const *command,
                           pt_child_ending *ending) {
     if (getenv("NEXTEST") && command[1] && strcmp(command[1], "--list") == 0)
         return list_for_nextest(wrapper, command, ending);
-    pt_string name = pt_string_of(pt_file_name_of(command[0]));
+    pt_string name = pt_program_name_of(command[0]);
     PT_SCOPED(pt_vector_release) pt_words launched = {0};
     PT_TRY(pt_add_launched(wrapper, command, &launched));
     if (pt_is_listed(" rust_out ", name))

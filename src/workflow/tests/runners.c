@@ -135,9 +135,9 @@ pt_error *pt_start_per_test(pt_per_test_run *run, const char *const *command, pt
     const char *self_path = NULL, *quick_wrapper = NULL, *name = pt_file_name_of(command[0]);
     PT_TRY(pt_installed_program("bin/proftally", arena, &self_path));
     PT_TRY(pt_installed_program(PT_QUICK_WRAPPER, arena, &quick_wrapper));
-    if (strcmp(name, "ctest") == 0)
+    if (pt_names_program(name, "ctest"))
         PT_TRY(pt_redirect_ctest(run, command, quick_wrapper));
-    else if (strcmp(name, "meson") == 0 && command[1] && strcmp(command[1], "test") == 0)
+    else if (pt_names_program(name, "meson") && command[1] && strcmp(command[1], "test") == 0)
         PT_TRY(wrap_meson(run, command, self_path));
     else if (strncmp(name, "cargo", strlen("cargo")) == 0 && cargo_subcommand_end(command))
         PT_TRY(wrap_cargo(run, command, quick_wrapper, variables));
