@@ -82,6 +82,8 @@ install_toolchains() {
   done
   install_conda 23 clang {clang,clangxx,compiler-rt}=23
   install_conda compiler-rt-windows ../lib/clang --no-deps compiler-rt22_win-64
+  install_conda zig zig zig=0.15
+  install_conda ld64 arm64-apple-darwin20.0.0-ld ld64_osx-arm64=956.6
   install_openmp 16
   install_gpu_tools
   install_conda cargo-llvm-cov cargo-llvm-cov cargo-llvm-cov

@@ -53,7 +53,8 @@ void pt_session_start(pt_session *session) {
         pt_session_relocate(session, false);
     else if (pt_session_counts(session) && pt_goes_to_named_file(session))
         pt_say("the link left the counters of %s on pages with other data, so only a clean exit "
-               "writes them; putting `proftally flags --link` before the objects prevents that",
+               "writes them; moving `proftally flags --link` before or after all the objects "
+               "prevents that",
                pt_name_of(&session->module.binary));
     start_run(session);
 }

@@ -58,13 +58,15 @@ pt_error *pt_flags_add_compile(pt_flags *flags) {
 
 /* The last --build-id wins. Clang puts a configuration file's options before the project's own. */
 static pt_error *add_build_id(pt_flags *flags) {
-    if (flags->target.clang_release < FIRST_CLANG_WITH_CONFIGURATION_FILES)
+    if (flags->target.clang_release < FIRST_CLANG_WITH_CONFIGURATION_FILES || flags->target.is_zig)
         return pt_flags_add(flags, ADD_BUILD_ID);
     return pt_flags_add_path(flags, "--config=", PT_RUNTIME_FOLDER "/build-id.cfg");
 }
 
 /* As an option for the linker: libtool would copy a bare archive into the project's own. */
 pt_error *pt_flags_add_archive(pt_flags *flags, const char *path) {
+    if (flags->target.is_zig) /* which takes it in no other way */
+        return pt_flags_add(flags, "%s", path);
     return pt_flags_add(flags, "%s%s", strchr(path, ',') ? "--for-linker=" : "-Wl,", path);
 }
 
@@ -77,20 +79,28 @@ static pt_error *link_elf(pt_flags *flags) {
     return pt_flags_add(flags, "-lpthread"); /* part of libc from glibc 2.34 on */
 }
 
+/*
+ * Apple's linker puts the records or the names right after the counters and the bitmaps, and any
+ * data after those. Starting both on a page keeps that off the pages that a file is mapped over.
+ */
+#define START_ON_PAGE(section) ",-sectalign,__DATA,__llvm_prf_" section ",0x4000"
+
 /* What the other formats tell the linker, for clang and rustc alike. */
 static const char *const linker_options[] = {
-    [PT_LINK_MACHO] = "-u,_" ANCHOR,
+    [PT_LINK_MACHO] = "-u,_" ANCHOR START_ON_PAGE("data") START_ON_PAGE("names"),
     [PT_LINK_MINGW] = "-u," ANCHOR ",--build-id",
     [PT_LINK_MSVC] = "-include:" ANCHOR,
 };
 
 pt_error *pt_flags_add_link(pt_flags *flags) {
     PT_TRY(pt_provide_runtime(&flags->target, &flags->arena, &flags->archive));
-    if (!names_other_compiler(flags))
+    if (!names_other_compiler(flags) && !flags->target.is_zig)
         PT_TRY(pt_flags_add(flags, "-noprofilelib"));
     if (flags->target.style == PT_LINK_ELF)
         return link_elf(flags);
-    PT_TRY(pt_flags_add(flags, "-Wl,%s", linker_options[flags->target.style]));
+    bool lacks_sectalign = flags->target.is_zig && flags->target.style == PT_LINK_MACHO;
+    PT_TRY(pt_flags_add(flags, "-Wl,%s",
+                        lacks_sectalign ? "-u,_" ANCHOR : linker_options[flags->target.style]));
     return pt_flags_add_archive(flags, flags->archive);
 }
 

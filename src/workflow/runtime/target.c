@@ -88,6 +88,7 @@ static pt_error *split_compiler(pt_target *target, const char *compiler) {
         return pt_error_new(PT_ERROR_USAGE, "--cc needs the name of a compiler");
     for (size_t i = 0; i < target->compiler.count; i++) {
         pt_string name = pt_program_name_of(target->compiler.items[i]);
+        target->is_zig |= pt_string_equal(name, pt_string_of("zig"));
         target->is_clang_cl |=
             pt_consume_prefix(&name, "clang-cl") || pt_consume_prefix(&name, "--driver-mode=cl");
     }

@@ -15,6 +15,7 @@ typedef struct {
     unsigned clang_release; /* 0 if the compiler is not clang */
     unsigned raw_version;   /* of the instrumented code; 0 if unknown */
     bool is_clang_cl;
+    bool is_zig;       /* `zig cc`, which is clang but for linking */
     bool has_settings; /* its options define macros of the runtime's */
     pt_bytes macros;   /* all that it predefines */
     pt_arena arena;

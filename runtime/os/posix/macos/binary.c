@@ -38,7 +38,7 @@ pt_range pt_os_gcov_section(void) {
 // clang-format off
 __asm__(PIECE_OF("__llvm_prf_cnts") "_pt_counters_piece:\n.no_dead_strip _pt_counters_piece\n"
         PIECE_OF("__llvm_prf_bits") "_pt_bitmaps_piece:\n.no_dead_strip _pt_bitmaps_piece\n"
-        PIECE_OF("__pt_after") "_pt_after_counters:\n.no_dead_strip _pt_after_counters\n"
+        PIECE_OF("__llvm_prf_end") "_pt_after_counters:\n.no_dead_strip _pt_after_counters\n"
         ".byte 0\n"
         ".text\n");
 // clang-format on
