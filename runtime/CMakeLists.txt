@@ -84,6 +84,10 @@ if(PROFTALLY_TESTS)
   list(FILTER parts EXCLUDE REGEX "/(system|stated_version|unwatched)\\.c$")
   add_library(proftally_rt_parts OBJECT EXCLUDE_FROM_ALL ${parts})
   target_link_libraries(proftally_rt_parts PRIVATE proftally_runtime_settings)
+  file(GLOB parts CONFIGURE_DEPENDS os/posix/*.c)
+  list(FILTER parts EXCLUDE REGEX "/(system|freebsd)\\.c$")
+  target_sources(proftally_rt_parts PRIVATE ${parts})
+  set_source_files_properties(${parts} PROPERTIES COMPILE_DEFINITIONS PT_PLAIN_POSIX)
   # Unit tests and fuzz targets include the runtime's sources, to get them built with sanitizers.
   cmake_language(DEFER DIRECTORY ${PROJECT_SOURCE_DIR}
     CALL target_include_directories test_support PUBLIC ${PROJECT_SOURCE_DIR}/runtime)

@@ -45,7 +45,7 @@ enum { PT_OK = 0 };
  */
 #ifdef __ELF__
 #define PT_OPTIONAL(type, name) extern type name PT_WEAK_HIDDEN
-#define PT_OPTIONAL_TEXT(name) extern const char name[] PT_WEAK_HIDDEN
+#define PT_OPTIONAL_TEXT(name) extern const char(name)[] PT_WEAK_HIDDEN
 #else
 #define PT_OPTIONAL(type, name) type name __attribute__((common))
 #define PT_OPTIONAL_TEXT(name) char name[1] __attribute__((common))

@@ -50,6 +50,7 @@ static inline uintptr_t pt_thread_pointer(void) { return (uintptr_t)pthread_self
 #include <crt_externs.h>
 #define environ (*_NSGetEnviron())
 #else /* FreeBSD's is in the program too, so a library's link must not ask for it */
+// NOLINTNEXTLINE(readability-redundant-declaration)
 extern char **environ __attribute__((weak, visibility("default")));
 #endif
 

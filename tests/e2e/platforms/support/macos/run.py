@@ -8,7 +8,6 @@ of each other's sections. It is no evidence of what macOS itself does.
 import ctypes
 import os
 import re
-import struct
 import subprocess
 import sys
 from ctypes import CFUNCTYPE, c_char_p, c_int, c_size_t, c_uint64, c_void_p
@@ -47,17 +46,18 @@ class Image:
         with open(path, "rb") as file:
             content = file.read()
         for address, _, offset, size in segments:
-            ctypes.memmove(slide + address, content[offset : offset + size], size)
+            ctypes.memmove(slide + address, content[offset:], size)
         for address in re.findall(r"(0x\w+) +pointer", dump(path, "--rebase")):
             c_uint64.from_address(slide + int(address, 0)).value += slide
         for address, name in re.findall(r"(0x\w+) .* (_\S+)", dump(path, "--bind", "--lazy-bind")):
             c_uint64.from_address(slide + int(address, 0)).value = find(name)
         exports = re.findall(r"(0x\w+) +(\S+)", dump(path, "--exports-trie"))
         self.exports = {name: slide + int(address, 0) for address, name in exports}
+        tables = re.findall(r"__mod_init_func\n.*\n +addr (\w+)\s+size (\w+)", commands)
         self.constructors = [
-            function
-            for address, size in re.findall(r"__mod_init_func\n.*\n +addr (\w+)\s+size (\w+)", commands)
-            for (function,) in struct.iter_unpack("Q", ctypes.string_at(slide + int(address, 0), int(size, 0)))
+            c_uint64.from_address(slide + int(address, 0) + offset).value
+            for address, size in tables
+            for offset in range(0, int(size, 0), 8)
         ]
         self.path = c_char_p(os.path.abspath(path).encode())
         images[self.header] = self
