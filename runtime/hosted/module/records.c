@@ -41,10 +41,19 @@ static bool lies_in(size_t offset, size_t size, pt_range section) {
     return offset < section.size && size <= section.size - offset;
 }
 
+/* On i386 a record starts at a multiple of 8, but the last one is not padded to that. */
+static unsigned least_size(const pt_module *module) {
+    const pt_record_layout *layout = &module->layout;
+    if (_Alignof(uint64_t) == 8)
+        return layout->size;
+    return layout->bitmap_size ? layout->bitmap_size + 4U
+                               : layout->site_counts + 2U * module->format->value_kinds;
+}
+
 static ALWAYS_INLINE bool fits(const pt_module *module, const pt_binary *binary,
                                const uint8_t *record) {
     const pt_record_layout *layout = &module->layout;
-    if (module->records.begin + module->records.size - record < layout->size)
+    if (module->records.begin + module->records.size - record < (ptrdiff_t)least_size(module))
         return false;
     size_t size = counters_size(module, record);
     uintptr_t sites = *pt_address_at(record, layout->values);

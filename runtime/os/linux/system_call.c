@@ -59,9 +59,9 @@ void pt_discard_signal_of(pt_status status) {
 }
 
 size_t pt_os_page_size(void) {
-#if defined(__x86_64__) || defined(__i386__)
-    return 4096;
-#else
+#ifdef PT_PAGE_SIZE_VARIES
     return pt_auxiliary_value(AT_PAGESZ);
+#else
+    return 4096;
 #endif
 }

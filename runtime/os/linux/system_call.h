@@ -71,8 +71,14 @@ PT_INTERNAL long pt_system_call(long number, long a, long b, long c, long d, lon
     PT_CALL(mmap, address, size, rights, flags, file, (offset) / 4096)
 #define pt_call_fstatfs(file, status) PT_CALL(fstatfs, file, sizeof *(status), status)
 #else
-#define pt_call_mmap(...) PT_CALL(mmap, __VA_ARGS__)
 #define pt_call_fstatfs(file, status) PT_CALL(fstatfs, file, status)
+#endif
+#if defined(__x86_64__)
+#define pt_call_mmap(...) PT_CALL(mmap, __VA_ARGS__)
+#elif !defined(__i386__)
+#define PT_PAGE_SIZE_VARIES /* and memory.c has this */
+PT_INTERNAL long pt_call_mmap(void *address, size_t size, int rights, int flags, int file,
+                              size_t offset);
 #endif
 #define pt_call_getcwd(path, size) PT_CALL(getcwd, path, size)
 #ifdef SYS_renameat

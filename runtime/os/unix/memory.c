@@ -61,7 +61,7 @@ void pt_os_shrink(pt_range *range, size_t size) {
         if (!size)
             atomic_fetch_and(header->in_use, ~header->blocks);
     } else if (kept < old.size) {
-        PT_CALL(munmap, old.begin + kept, old.size - kept);
+        PT_CALL(munmap, old.begin + kept, pt_whole_pages(old.size) - kept);
     }
 }
 

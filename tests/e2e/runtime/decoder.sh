@@ -2,7 +2,6 @@
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"
 
-only_with private
 need objdump
 cat >lengths.c <<'S'
 #include "os/linux/x86_64/decode.h"
@@ -20,9 +19,9 @@ int main(void) { /* each line has one instruction's bytes */
   printf("%ld %ld\n", count, wrong);
 }
 S
-on_host clang-22 -O1 -I"$ROOT/runtime" lengths.c -o lengths
+clang-22 -O1 -I"$ROOT/runtime" lengths.c -o lengths
 for name in libc.so.6 libm.so.6 libmvec.so.1 libstdc++.so.6; do
-  objdump -d --insn-width=16 "$(on_host clang-22 -print-file-name=$name)"
+  objdump -d --insn-width=16 "$(clang-22 -print-file-name=$name)"
 done | awk -F'\t' 'NF == 3 && $3 !~ /bad|\.byte/ { print $2 }' | ./lengths >result
 read -r count wrong <result
 ((count > 500000)) || fail "only $count instructions"

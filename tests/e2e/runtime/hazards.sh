@@ -22,7 +22,8 @@ int main(void) { for (int i = 0; i < 20; i++) race(0); race_new_thread(); }
 S
 cp app plain
 assert_mode "PROFTALLY_COUNTERS says so" PROFTALLY_COUNTERS=atomic ./plain
-assert_mode "may not change its code" FAULTS=fixed-code ./plain
+if has glibc; then mode="may not change its code"; else mode="libc cannot be watched"; fi
+assert_mode "$mode" FAULTS=fixed-code ./plain
 assert_calls tick 110000000 p.profraw
 assert_status 0 env PROFTALLY_COUNTERS=fast ./plain
 assert_one_message "can only be 'atomic' or 'private'"

@@ -30,7 +30,7 @@ for linker in bfd gold lld-22 mold; do
   (for_static && check ./static)
   has libraries || continue
   loader=$(readelf -l script | sed -n 's/.*interpreter: \(.*\)]/\1/p')
-  run_killed p.profraw "${QEMU_LD_PREFIX:-}$loader" ./script tick 5 kill
+  run_killed p.profraw "$loader" ./script tick 5 kill
   assert_calls tick 5 p.profraw
 
   # A library in a host without the runtime, which hides all that it can.

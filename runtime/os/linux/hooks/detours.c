@@ -50,6 +50,7 @@ __asm__(".pushsection " ROW_SECTION "\n"
         ".balign 8\n"
         "pt_libc_rows:\n"
         ROW(sigaction, sigaction)
+        ROW(pthread_sigmask, pthread_sigmask)
         ROW(sigsuspend, sigsuspend)
         ROW(ppoll, ppoll)
         ROW(epoll_pwait, epoll_pwait)
@@ -60,7 +61,6 @@ __asm__(".pushsection " ROW_SECTION "\n"
         ROW(mprotect, mprotect)
 #ifdef __GLIBC__
         INNER_ROW(sigprocmask, __sigprocmask)
-        INNER_ROW(pthread_sigmask, __pthread_sigmask)
         INNER_ROW(pselect, __pselect)
         INNER_ROW(pthread_attr_setsigmask_np, __pthread_attr_setsigmask_internal)
         INNER_ROW(setcontext, __setcontext)
@@ -79,9 +79,6 @@ __asm__(".pushsection " ROW_SECTION "\n"
         ROW(malloc, malloc)
         INNER_ROW(read, __libc_read)
         INNER_ROW(write, __libc_write)
-#if !__GLIBC_PREREQ(2, 32)
-        ROW(pthread_sigmask, pthread_sigmask)
-#endif
 #ifdef __i386__
         INNER_ROW(__ppoll64, __ppoll64)
         INNER_ROW(__pselect64, __pselect64)
@@ -94,7 +91,6 @@ __asm__(".pushsection " ROW_SECTION "\n"
         ROW(fork, fork)
         INNER_ROW(allocator, __malloc_fork_lock_parent)
 #else
-        ROW(pthread_sigmask, pthread_sigmask)
         ROW(pselect, pselect)
         ROW(timer_create, timer_create)
         ROW(execve, execve)
@@ -173,7 +169,7 @@ bool pt_install_detours(const pt_binary *libc, pt_hook_list *hooks) {
     if (libc->is_program && !find_in_rows(libc, "libc"))
         return false; /* the rows are not right for any other */
     size_t size = pt_os_page_size();
-    long page = pt_call_mmap((libc->base & -size) - size, size, PROT_READ | PROT_WRITE,
+    long page = pt_call_mmap((void *)((libc->base & -size) - size), size, PROT_READ | PROT_WRITE,
                              MAP_PRIVATE | MAP_ANONYMOUS, PT_NO_FILE, 0);
     if (pt_status_of(page))
         return false;

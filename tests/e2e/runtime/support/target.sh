@@ -56,14 +56,16 @@ S
 # use_target_runtime OPTION...: later builds link a runtime that was compiled with these too.
 # shellcheck disable=SC2120
 use_target_runtime() {
-  local words=(clang-22 "${TARGET_OPTIONS[@]}" "$@") flags
-  flags=$(on_host proftally flags --link --cc="${words[*]@Q}")
-  read -ra LINK <<<"$flags"
+  local words=(clang-22 "${TARGET_OPTIONS[@]}" "$@") archive
+  archive=$(on_host proftally flags --link --cc="${words[*]@Q}" | grep -o '[^ ,]*/libproftally_rt\.a')
+  read -ra LINK <<<"$(proftally flags --link)" # which suit every release of clang
+  LINK=("${LINK[@]/"$BUILD/lib/proftally/libproftally_rt.a"/$archive}")
 }
 
 if [[ ${RUNTIME_TARGET:-} ]]; then
   # shellcheck disable=SC1090
   source "$TESTS/e2e/platforms/support/targets/$RUNTIME_TARGET.sh"
+  LACKS+=([decoder]="it builds nothing for the target" [flags]="platforms/first_use.sh has that")
   only_with "$(basename "$0" .sh)"
   if [[ $EMULATOR && -z ${IS_EMULATING:-} ]]; then
     need "$EMULATOR"

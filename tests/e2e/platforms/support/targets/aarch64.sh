@@ -1,7 +1,9 @@
 # shellcheck shell=bash disable=SC2034
 TARGET_OPTIONS=(--target=aarch64-linux-gnu)
 EMULATOR=qemu-aarch64
-export QEMU_LD_PREFIX=/usr/aarch64-linux-gnu
+# QEMU_LD_PREFIX would also change what the programs find at other paths.
+libraries=/usr/aarch64-linux-gnu/lib
+DYNAMIC_PROGRAM_OPTIONS=("-Wl,--dynamic-linker=$libraries/ld-linux-aarch64.so.1,--disable-new-dtags,-rpath=$libraries")
 LACKS=(
   [private]="private counters need x86-64"
   [rust]="no standard library for it is packaged"

@@ -7,6 +7,7 @@ PROGRAM_OPTIONS=(-idirafter /usr/include/x86_64-linux-gnu -idirafter /usr/includ
 LACKS=(
   [glibc]="it tests what only glibc has"
   [recent-glibc]="it tests what only glibc has"
+  [llvm-runtime]="LLVM's runtime for it is not packaged"
   [unloading]="musl unloads nothing"
   [c++]="no C++ library for it is packaged"
   [rust]="no standard library for it is packaged"
