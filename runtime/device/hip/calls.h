@@ -28,8 +28,30 @@
     X(hipError_t, hipModuleLoadFatBinary, (hipModule_t *, const void *))                           \
     X(hipError_t, hipModuleUnload, (hipModule_t))                                                  \
     X(hipError_t, hipModuleGetGlobal, (void **, size_t *, hipModule_t, const char *))              \
+    X(hipError_t, hipLibraryLoadData, (hipLibrary_t *, const void *, PT_HIP_LIBRARY_OPTIONS))      \
+    X(hipError_t, hipLibraryLoadFromFile, (hipLibrary_t *, const char *, PT_HIP_LIBRARY_OPTIONS))  \
+    X(hipError_t, hipLibraryUnload, (hipLibrary_t))                                                \
+    X(hipError_t, hipLibraryGetGlobal, (void **, size_t *, hipLibrary_t, const char *))            \
     X(hsa_status_t, hsa_system_get_info, (hsa_system_info_t, void *))                              \
     X(hsa_status_t, hsa_memory_copy, (void *, const void *, size_t))
+
+#define PT_HIP_LIBRARY_OPTIONS                                                                     \
+    hipJitOption *jit_options, void **jit_values, unsigned jit_count, hipLibraryOption *options,   \
+        void **values, unsigned count
+
+/* X(name, parameters, arguments): the first of these to be called puts `library` on a device. */
+#define PT_HIP_LIBRARY_QUERIES(X)                                                                  \
+    X(hipLibraryGetKernel, (hipKernel_t * kernel, hipLibrary_t library, const char *name),         \
+      (kernel, library, name))                                                                     \
+    X(hipLibraryGetKernelCount, (unsigned *count, hipLibrary_t library), (count, library))         \
+    X(hipLibraryEnumerateKernels, (hipKernel_t * kernels, unsigned count, hipLibrary_t library),   \
+      (kernels, count, library))                                                                   \
+    X(hipLibraryGetModule, (hipModule_t * module, hipLibrary_t library), (module, library))        \
+    X(hipLibraryGetGlobal, (void **address, size_t *size, hipLibrary_t library, const char *name), \
+      (address, size, library, name))                                                              \
+    X(hipLibraryGetManaged,                                                                        \
+      (void **address, size_t *size, hipLibrary_t library, const char *name),                      \
+      (address, size, library, name))
 
 /* X(name, parameters, arguments): launches on one `stream`. */
 #define PT_HIP_STREAM_LAUNCHES(X)                                                                  \
@@ -47,6 +69,10 @@
        void **extra),                                                                              \
       (kernel, grid_x, grid_y, grid_z, block_x, block_y, block_z, shared, stream, arguments,       \
        extra))                                                                                     \
+    X(hipModuleLaunchCooperativeKernel,                                                            \
+      (hipFunction_t kernel, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,  \
+       unsigned block_y, unsigned block_z, unsigned shared, hipStream_t stream, void **arguments), \
+      (kernel, grid_x, grid_y, grid_z, block_x, block_y, block_z, shared, stream, arguments))      \
     X(hipGraphLaunch, (hipGraphExec_t graph, hipStream_t stream), (graph, stream))                 \
     X(hipGraphLaunch_spt, (hipGraphExec_t graph, hipStream_t stream), (graph, stream))
 
@@ -55,14 +81,23 @@
      hipStream_t stream)
 #define PT_HIP_KERNEL_ARGUMENTS (kernel, grid, block, arguments, shared, stream)
 
-/* X(name, parameters, arguments): launches that are taken to be for the current device. */
-#define PT_HIP_PLAIN_LAUNCHES(X) X(hipLaunchByPtr, (const void *kernel), (kernel))
+/*
+ * X(name, parameters, arguments): launches that are taken to be for the current device. The second
+ * stands for the launches of its result that have no wrapper, such as hipExtModuleLaunchKernel.
+ */
+#define PT_HIP_PLAIN_LAUNCHES(X)                                                                   \
+    X(hipLaunchByPtr, (const void *kernel), (kernel))                                              \
+    X(hipGetFuncBySymbol, (hipFunction_t * function, const void *kernel), (function, kernel))
 
 /* X(name, parameters, arguments): launches whose stream is in their `configuration`. */
 #define PT_HIP_CONFIGURED_LAUNCHES(X)                                                              \
     X(hipLaunchKernelExC,                                                                          \
       (const hipLaunchConfig_t *configuration, const void *kernel, void **arguments),              \
-      (configuration, kernel, arguments))
+      (configuration, kernel, arguments))                                                          \
+    X(hipDrvLaunchKernelEx,                                                                        \
+      (const HIP_LAUNCH_CONFIG *configuration, hipFunction_t kernel, void **arguments,             \
+       void **extra),                                                                              \
+      (configuration, kernel, arguments, extra))
 
 /* X(name): launches on the streams of a list of hipLaunchParams. */
 #define PT_HIP_LIST_LAUNCHES(X)                                                                    \
@@ -87,6 +122,7 @@ enum {
     PT_HIP_ERROR_NO_BINARY = 209,
     PT_HIP_ERROR_INVALID_KERNEL_FILE = 218,
     PT_HIP_ERROR_NO_LIBRARY = 303,
+    PT_HIP_ERROR_NOT_FOUND = 500,
     PT_HIP_ERROR_CAPTURE_INVALIDATED = 901,
     PT_HIP_ERROR_CAPTURE_UNJOINED = 904,
     PT_HIP_ERROR_CAPTURE_IMPLICIT = 906,
@@ -106,7 +142,7 @@ enum {
     PT_HIP_LAUNCH_SIZE = 56,
     PT_HIP_LAUNCH_STREAM_OFFSET = 48,
 
-    /* hipLaunchConfig_t */
+    /* hipLaunchConfig_t and HIP_LAUNCH_CONFIG */
     PT_HIP_CONFIGURATION_STREAM_OFFSET = 32,
 };
 

@@ -100,8 +100,12 @@ static bool collect_devices(bool requested) {
         return true;
     const pt_hip_library *hip = pt_hip();
     int count;
-    if (!hip || hip->hipGetDeviceCount(&count) != PT_HIP_SUCCESS)
-        return true; /* so no kernel has run */
+    if (!hip || hip->hipGetDeviceCount(&count) != PT_HIP_SUCCESS) {
+        /* Either there is no GPU, or it is ROCm 7, where every call fails after a GPU's fault. */
+        if (any_device_used)
+            pt_runtime_warn("no device profile was written: HIP has stopped after an error");
+        return !any_device_used;
+    }
     bool guess = requested && !any_device_used && !hip->hipDevicePrimaryCtxGetState;
     bool succeeded = true;
     for (int device = 0; device < count; device++) {

@@ -10,10 +10,11 @@
 #include <stdint.h>
 
 typedef int hipError_t, hipMemcpyKind, hipJitOption, hipStreamCaptureMode, hipStreamCaptureStatus,
-    hsa_status_t, hsa_system_info_t;
+    hipLibraryOption, hsa_status_t, hsa_system_info_t;
 typedef void *hipStream_t, *hipEvent_t, *hipModule_t, *hipFunction_t, *hipGraphExec_t, *hipGraph_t,
-    *hipGraphNode_t;
-typedef void hipDeviceProp_t, hipLaunchParams, hipLaunchConfig_t, hipGraphEdgeData;
+    *hipGraphNode_t, *hipLibrary_t, *hipKernel_t;
+typedef void hipDeviceProp_t, hipLaunchParams, hipLaunchConfig_t, HIP_LAUNCH_CONFIG,
+    hipGraphEdgeData;
 typedef struct {
     uint32_t x, y, z;
 } dim3;

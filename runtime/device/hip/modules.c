@@ -1,4 +1,6 @@
 /* The device code that the program loads itself, with hipModuleLoad and its like. */
+#include "device/hip/modules.h"
+
 #include "device/hip/collect.h"
 #include "device/hip/symbols.h"
 #include "hosted/api/device_api.h"
@@ -10,10 +12,13 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+enum { NO_DEVICE = -1 };
+
 typedef struct loaded_module {
     struct loaded_module *next;
-    hipModule_t handle;
-    int device;
+    void *handle;
+    pt_module_kind kind;
+    int device; /* NO_DEVICE until a lazy one is used */
     pt_symbols symbols;
     const char *table_name; /* any one will do: a module's tables are all equal */
     pt_saved_counts *saved;
@@ -28,9 +33,10 @@ static void free_module(loaded_module *module) {
 }
 
 /* Unlike a fat binary's, a module's variables can be asked for by guess. NULL if there is none. */
-static const char *choose_table(loaded_module *module, const void *image, size_t size) {
+static const char *choose_table(loaded_module *module, int device, const void *image, size_t size) {
     char target[PT_HIP_TARGET_SIZE];
-    pt_hip_target(module->device, target);
+    pt_hip_target(device, target);
+    pt_free_symbols(&module->symbols);
     if (!image || !target[0] || pt_list_symbols(image, size, target, &module->symbols))
         return PT_OFFLOAD_FIXED_TABLE;
     for (size_t i = 0; i < module->symbols.count; i++)
@@ -40,7 +46,7 @@ static const char *choose_table(loaded_module *module, const void *image, size_t
 }
 
 /* Needs the lock. The link that points to the module, or else the list's end. */
-static loaded_module **find_module(hipModule_t handle) {
+static loaded_module **find_module(const void *handle) {
     loaded_module **link = &modules;
     while (*link && (*link)->handle != handle)
         link = &(*link)->next;
@@ -49,42 +55,87 @@ static loaded_module **find_module(hipModule_t handle) {
 
 static void gather_modules(pt_collection *collection);
 
+static int current_device(void) {
+    int device;
+    return pt_hip()->hipGetDevice(&device) == PT_HIP_SUCCESS ? device : 0;
+}
+
+/* Whether it has a table, for any device that it may end up on. */
+static bool find_table(loaded_module *module, const void *image, size_t size) {
+    module->table_name = choose_table(module, current_device(), image, size);
+    int count;
+    if (module->kind == PT_LAZY_MODULE && pt_hip()->hipGetDeviceCount(&count) == PT_HIP_SUCCESS)
+        for (int device = 0; device < count && !module->table_name; device++)
+            module->table_name = choose_table(module, device, image, size);
+    return module->table_name != NULL;
+}
+
 /* `image` may be NULL. */
-static void add_module(hipModule_t handle, int device, const void *image, size_t size) {
+static void add_module(pt_module_kind kind, void *handle, const void *image, size_t size) {
     loaded_module *module = calloc(1, sizeof *module);
     if (!module) {
         pt_runtime_warn("a HIP module will have no device profile: out of memory");
         return;
     }
     module->handle = handle;
-    module->device = device;
-    module->table_name = choose_table(module, image, size);
+    module->kind = kind;
+    module->device = NO_DEVICE;
+    bool instrumented = find_table(module, image, size);
 
     pthread_mutex_lock(&pt_hip_lock);
     pt_collect_with(PT_HIP_MODULES, gather_modules);
     loaded_module **link = find_module(handle);
-    bool wanted = module->table_name && !*link;
+    bool wanted = instrumented && !*link;
     if (wanted)
         *link = module;
     pthread_mutex_unlock(&pt_hip_lock);
-    if (!wanted) {
+    if (!wanted)
         free_module(module);
-        return;
-    }
-    pt_note_device(device);
-    pt_collect_at_exit();
+    else if (kind == PT_EAGER_MODULE)
+        pt_place_module(handle);
 }
 
-static void add_module_from_file(hipModule_t handle, int device, const char *path) {
+void pt_place_module(const void *handle) {
+    int error_number = errno;
+    pthread_mutex_lock(&pt_hip_lock);
+    loaded_module *module = *find_module(handle);
+    bool is_new = module && module->device == NO_DEVICE;
+    if (is_new) {
+        module->device = current_device();
+        pt_note_device(module->device);
+    }
+    pthread_mutex_unlock(&pt_hip_lock);
+    if (is_new)
+        pt_collect_at_exit();
+    errno = error_number;
+}
+
+void pt_add_module(pt_module_kind kind, void *handle, const void *image) {
+    int error_number = errno;
+    add_module(kind, handle, image, SIZE_MAX);
+    errno = error_number;
+}
+
+void pt_add_module_from_file(pt_module_kind kind, void *handle, const char *path) {
+    int error_number = errno;
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     off_t size = descriptor < 0 ? 0 : lseek(descriptor, 0, SEEK_END);
     void *image =
         size > 0 ? mmap(NULL, (size_t)size, PROT_READ, MAP_PRIVATE, descriptor, 0) : MAP_FAILED;
-    add_module(handle, device, image == MAP_FAILED ? NULL : image, (size_t)size);
+    add_module(kind, handle, image == MAP_FAILED ? NULL : image, (size_t)size);
     if (image != MAP_FAILED)
         munmap(image, (size_t)size);
     if (descriptor >= 0)
         close(descriptor);
+    errno = error_number;
+}
+
+static bool find_variable(const loaded_module *module, const char *name, void **address,
+                          size_t *size) {
+    const pt_hip_library *hip = pt_hip();
+    __typeof__(hip->hipModuleGetGlobal) get =
+        module->kind == PT_LAZY_MODULE ? hip->hipLibraryGetGlobal : hip->hipModuleGetGlobal;
+    return get && get(address, size, module->handle, name) == PT_HIP_SUCCESS;
 }
 
 static void list_variables(pt_device_memory *memory, void *context) {
@@ -92,8 +143,7 @@ static void list_variables(pt_device_memory *memory, void *context) {
     for (size_t i = 0; i < module->symbols.count; i++) {
         void *address;
         size_t size;
-        if (memory->hip->hipModuleGetGlobal(&address, &size, module->handle,
-                                            module->symbols.names[i]) == PT_HIP_SUCCESS)
+        if (find_variable(module, module->symbols.names[i], &address, &size))
             pt_add_variable(memory, address, size);
     }
 }
@@ -103,12 +153,12 @@ static void gather_module(pt_collection *collection, void *context) {
     pt_device_memory *memory = &collection->memory;
     void *address;
     size_t size;
-    if (!memory->hip->hipModuleGetGlobal ||
-        memory->hip->hipModuleGetGlobal(&address, &size, module->handle, module->table_name) !=
-            PT_HIP_SUCCESS) {
+    if (!find_variable(module, module->table_name, &address, &size)) {
+        const char *cause = module->kind == PT_LAZY_MODULE && !memory->hip->hipLibraryGetGlobal
+                                ? "this HIP has no hipLibraryGetGlobal; load it with hipModuleLoad"
+                                : "HIP could not find its section table";
         if (module->symbols.count) /* or else nothing said that it is instrumented */
-            pt_collection_add(collection, "HIP could not find its section table", &(pt_module){0},
-                              NULL);
+            pt_collection_add(collection, cause, &(pt_module){0}, NULL);
         return;
     }
     memory->list_variables = list_variables;
@@ -128,78 +178,28 @@ static void gather_modules(pt_collection *collection) {
             gather_module(collection, module);
 }
 
-/* A module belongs to the device that was current when it was loaded. */
-static int current_device(const pt_hip_library *hip) {
-    int device;
-    return hip->hipGetDevice(&device) == PT_HIP_SUCCESS ? device : 0;
-}
-
-void __llvm_profile_offload_register_dynamic_module(int status, void **module, const void *image) {
+hipError_t pt_unload_module(hipError_t (*unload)(void *), void *handle) {
     int error_number = errno;
-    if (status == PT_HIP_SUCCESS && module && pt_hip())
-        add_module(*module, current_device(pt_hip()), image, SIZE_MAX);
-    errno = error_number;
-}
-
-void __llvm_profile_offload_unregister_dynamic_module(void *module) {
-    int error_number = errno;
+    /* It leaves the list first: once it is unloaded, another thread may be given its handle. */
     pthread_mutex_lock(&pt_hip_lock);
-    loaded_module **link = find_module(module), *found = *link;
+    loaded_module **link = find_module(handle), *found = *link;
     if (found) {
         *link = found->next;
-        pt_collect_from(found->device, gather_module, found);
-        free_module(found);
+        if (found->device != NO_DEVICE)
+            pt_collect_from(found->device, gather_module, found);
     }
     pthread_mutex_unlock(&pt_hip_lock);
     errno = error_number;
-}
 
-/* These go straight to HIP. Another library's wrapper on the way would count the module again. */
-
-PT_HIP_WRAPPER hipError_t hipModuleLoad(hipModule_t *module, const char *path) {
-    const pt_hip_library *hip = pt_hip();
-    if (!hip || !hip->hipModuleLoad)
-        return PT_HIP_ERROR_NO_LIBRARY;
-    hipError_t status = hip->hipModuleLoad(module, path);
-    int error_number = errno;
-    if (status == PT_HIP_SUCCESS)
-        add_module_from_file(*module, current_device(hip), path);
-    errno = error_number;
+    hipError_t status = unload ? unload(handle) : PT_HIP_SUCCESS;
+    if (found && status == PT_HIP_SUCCESS) {
+        free_module(found);
+    } else if (found) {
+        /* ROCm 7 refuses during a capture, and the module's kernels can still run. */
+        pthread_mutex_lock(&pt_hip_lock);
+        found->next = modules;
+        modules = found;
+        pthread_mutex_unlock(&pt_hip_lock);
+    }
     return status;
-}
-
-static hipError_t load_image(hipError_t (*load)(hipModule_t *, const void *), hipModule_t *module,
-                             const void *image) {
-    hipError_t status = load ? load(module, image) : PT_HIP_ERROR_NO_LIBRARY;
-    __llvm_profile_offload_register_dynamic_module(status, module, image);
-    return status;
-}
-
-PT_HIP_WRAPPER hipError_t hipModuleLoadData(hipModule_t *module, const void *image) {
-    const pt_hip_library *hip = pt_hip();
-    return load_image(hip ? hip->hipModuleLoadData : NULL, module, image);
-}
-
-PT_HIP_WRAPPER hipError_t hipModuleLoadFatBinary(hipModule_t *module, const void *image) {
-    const pt_hip_library *hip = pt_hip();
-    return load_image(hip ? hip->hipModuleLoadFatBinary : NULL, module, image);
-}
-
-PT_HIP_WRAPPER hipError_t hipModuleLoadDataEx(hipModule_t *module, const void *image,
-                                              unsigned count, hipJitOption *options,
-                                              void **values) {
-    const pt_hip_library *hip = pt_hip();
-    hipError_t status = hip && hip->hipModuleLoadDataEx
-                            ? hip->hipModuleLoadDataEx(module, image, count, options, values)
-                            : PT_HIP_ERROR_NO_LIBRARY;
-    __llvm_profile_offload_register_dynamic_module(status, module, image);
-    return status;
-}
-
-PT_HIP_WRAPPER hipError_t hipModuleUnload(hipModule_t module) {
-    const pt_hip_library *hip = pt_hip();
-    if (!hip || !hip->hipModuleUnload)
-        return PT_HIP_ERROR_NO_LIBRARY;
-    __llvm_profile_offload_unregister_dynamic_module(module);
-    return hip->hipModuleUnload(module);
 }

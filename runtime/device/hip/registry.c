@@ -15,8 +15,8 @@ typedef struct listing {
 
 typedef struct fat_binary {
     struct fat_binary *next;
-    void **handle; /* NULL once it is unregistered */
-    const void *bundle;
+    void **handle;      /* NULL once it is unregistered */
+    const void *bundle; /* NULL if kpack has moved it out of the program */
     listing *listings;
 } fat_binary;
 
@@ -46,7 +46,9 @@ static void add_binary(void **handle, const void *wrapper) {
     incomplete |= !binary;
     if (!binary)
         return;
-    memcpy((void *)&binary->bundle, (const char *)wrapper + BUNDLE_OFFSET, sizeof(void *));
+    static const uint32_t kpack_magic = 0x4b504948;
+    if (memcmp(wrapper, &kpack_magic, sizeof kpack_magic) != 0)
+        memcpy((void *)&binary->bundle, (const char *)wrapper + BUNDLE_OFFSET, sizeof(void *));
     binary->handle = handle;
     binary->next = fat_binaries;
     fat_binaries = binary;
@@ -134,6 +136,8 @@ static const char *get_listing(fat_binary *binary, const char *target, listing *
     for (*found = binary->listings; *found; *found = (*found)->next)
         if (strcmp((*found)->target, target) == 0)
             return NULL;
+    if (!binary->bundle)
+        return "its device code is in a kpack archive; run the program as it was linked";
     listing *added = calloc(1, sizeof *added);
     const char *failure = added ? pt_list_symbols(binary->bundle, SIZE_MAX, target, &added->symbols)
                                 : "out of memory";

@@ -113,7 +113,14 @@ static const char *list_code_object(bytes elf, pt_symbols *symbols) {
 }
 
 /* How well a bundle's entry suits a device. HIP takes one of the best. */
-typedef enum { UNSUITED, PORTABLE, GENERIC, EXACT } suitability;
+typedef enum {
+    UNSUITED,
+    RELATED,  /* generic code of the same major version, which a later HIP may accept */
+    PORTABLE, /* SPIR-V, which HIP compiles as it loads, so its symbols cannot be listed */
+    GENERIC,
+    EXACT,
+    FORCED, /* SPIR-V that the user told HIP to prefer */
+} suitability;
 
 /* Takes the text up to the next colon. */
 static bytes next_field(bytes *rest) {
@@ -124,18 +131,45 @@ static bytes next_field(bytes *rest) {
     return field;
 }
 
-/* Generic code goes by its family, as in "gfx9-4-generic". Only the major version is compared. */
+static bool equals(bytes text, const char *wanted) {
+    return text.size == strlen(wanted) && starts_with(text, wanted);
+}
+
+/* Whether HIP takes `generic` code for the processor. Several families share a major version. */
 static bool is_of_family(bytes generic, bytes processor) {
+    static const struct {
+        const char *name, *stem, *steppings;
+    } families[] = {
+        {"gfx9-generic", "gfx90", "02469c"},      {"gfx9-4-generic", "gfx94", "2"},
+        {"gfx9-4-generic", "gfx95", "0"},         {"gfx10-1-generic", "gfx101", "0123"},
+        {"gfx10-3-generic", "gfx103", "0123456"}, {"gfx11-generic", "gfx110", "0123"},
+        {"gfx11-generic", "gfx115", "0123"},      {"gfx12-generic", "gfx120", "01"},
+    };
+    for (size_t i = 0; i < sizeof families / sizeof families[0]; i++)
+        if (equals(generic, families[i].name) && starts_with(processor, families[i].stem) &&
+            strchr(families[i].steppings, processor.data[processor.size - 1]))
+            return true;
+    return false;
+}
+
+static bool is_of_major_version(bytes generic, bytes processor) {
     enum { MINOR_AND_STEPPING = 2 };
     size_t major = processor.size - MINOR_AND_STEPPING;
     return processor.size > MINOR_AND_STEPPING && generic.size > major &&
            memcmp(generic.data, processor.data, major) == 0 && generic.data[major] == '-';
 }
 
+static bool is_spirv_forced(void) {
+    const char *value = getenv("HIP_FORCE_SPIRV_CODEOBJECT");
+    return value && (strcmp(value, "true") == 0 || strtol(value, NULL, 10) != 0);
+}
+
 static suitability judge_entry(bytes id, const char *target) {
     const char *start = find_text(id, "gfx");
+    if (!start && find_text(id, "spirv"))
+        return is_spirv_forced() ? FORCED : PORTABLE;
     if (!start)
-        return find_text(id, "spirv") ? PORTABLE : UNSUITED;
+        return UNSUITED;
     bytes wanted = {start, id.size - (size_t)(start - id.data)}, device = {target, strlen(target)};
     bytes wanted_processor = next_field(&wanted), processor = next_field(&device);
     while (wanted.size) {
@@ -146,7 +180,9 @@ static suitability judge_entry(bytes id, const char *target) {
     if (wanted_processor.size == processor.size &&
         memcmp(wanted_processor.data, processor.data, processor.size) == 0)
         return EXACT;
-    return is_of_family(wanted_processor, processor) ? GENERIC : UNSUITED;
+    if (is_of_family(wanted_processor, processor))
+        return GENERIC;
+    return is_of_major_version(wanted_processor, processor) ? RELATED : UNSUITED;
 }
 
 static void keep_common(pt_symbols *symbols, const pt_symbols *others) {
@@ -175,7 +211,7 @@ static const char *list_bundle(bytes bundle, const char *target, pt_symbols *sym
             return damaged;
         suitability fit =
             judge_entry((bytes){bundle.data + at + sizeof entry, entry.id_size}, target);
-        if (fit >= GENERIC && fit >= best) {
+        if ((fit == RELATED || fit == GENERIC || fit == EXACT) && fit >= best) {
             pt_symbols found = {0};
             const char *failure =
                 list_code_object((bytes){bundle.data + entry.offset, entry.size}, &found);
@@ -188,6 +224,8 @@ static const char *list_bundle(bytes bundle, const char *target, pt_symbols *sym
         }
         best = fit > best ? fit : best;
     }
+    if (best == FORCED)
+        return "HIP_FORCE_SPIRV_CODEOBJECT makes HIP load its SPIR-V";
     return best == PORTABLE ? "its device code is SPIR-V; build it for this GPU" : NULL;
 }
 

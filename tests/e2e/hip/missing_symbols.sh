@@ -38,6 +38,37 @@ has_own_function() {
 }
 has_own_function 0 gfx9-4-generic gfx942:xnack+ gfx942:xnack-
 has_own_function "" gfx9-4-generic gfx942:xnack+
+
+# rewrite OLD NEW: changes the program, in which OLD must occur. Both have the same length.
+rewrite() {
+  grep -qa "$1" program || fail "the program lacks $1"
+  sed -i "s/$1/$2/g" program
+}
+# refused MESSAGE ACTION...: the program runs unharmed, and says why a profile is missing.
+refused() {
+  assert_status 0 ./program "${@:2}"
+  assert_contains stderr "$1"
+}
+# two_targets TARGET TARGET
+two_targets() {
+  ARCHITECTURES=("${@/#/--offload-arch=}")
+  compile_object one_family "${coverage[@]}" -mcode-object-version=6
+  link program "$SUPPORT/driver.c" kernels.o one_family.o
+}
+two_targets gfx9-generic gfx9-4-generic
+run ./program split
+assert_equal "$(counts only_in_family profiles)" 0 "with two families of one major version"
+
+echo "SPIR-V comes before another family's code, and before all if it is forced"
+two_targets gfx9-4-generic gfx11-generic
+rewrite amdhsa--gfx11-generic amdhsa----amdgcnspirv
+STANDIN_DEVICES=gfx90a refused "its device code is SPIR-V" split
+HIP_FORCE_SPIRV_CODEOBJECT=1 refused "HIP_FORCE_SPIRV_CODEOBJECT makes HIP load its SPIR-V" split
+run ./program split
+assert_equal "$(counts only_in_family profiles)" 0 "with SPIR-V that HIP passes over"
+rewrite FPIH HIPK
+refused "its device code is in a kpack archive" split
+
 ARCHITECTURES=(--offload-arch=gfx9-4-generic --offload-arch=gfx11-generic)
 compile kernels "${coverage[@]}" -mcode-object-version=6
 link program "$SUPPORT/driver.c" kernels.o

@@ -33,6 +33,8 @@ for STANDIN_MEMORY in no-hsa variables; do
   launches 1 load-data=packed.co run-module
   launches 2 library=./libsecond.so library=./libsecond.so
 done
+launches 2 wait cooperative-at-exit load=plain.co run-module
+launches 2 wait configured-at-exit load=plain.co run-module
 launches 1 stream load=plain.co run-module unload
 launches 3 load=plain.co run-module unload device=1 load=plain.co run-module run-module device=0
 launches 1 split load-missing library=./libsecond.so split
@@ -40,3 +42,19 @@ assert_equal "$(entry_count split profiles)" 128 "the program's own kernel"
 
 run ./program load=bare.co unload
 assert_equal "$(calls copy)" 0 "copies from a module without counters"
+
+echo "ROCm 7 keeps a module that is unloaded during a capture"
+STANDIN_ROCM=7
+launches 2 load=plain.co run-module wait unload-in-vain run-module
+
+echo "A hipLibrary_t is on the device of its first query"
+for STANDIN_MEMORY in no-hsa variables; do
+  launches 2 lazy=packed.co run-module collect run-module unload
+  launches 1 lazy-data=plain.co run-module
+done
+STANDIN_DEVICES=gfx1100,gfx90a launches 1 lazy=bundle.co device=1 run-module device=0
+run ./program lazy=bundle.co collect unload
+assert_equal "$(calls load)" 0 "loads of a library that was never queried"
+sed -i s/hipLibraryGetGlobal/hipLibraryGetAbsent/ libamdhip64.so
+assert_status 0 ./program lazy=bundle.co run-module
+assert_contains stderr "this HIP has no hipLibraryGetGlobal"

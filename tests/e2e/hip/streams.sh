@@ -8,7 +8,7 @@ compile kernels -O1 -fprofile-instr-generate
 compile second -O1 -fprofile-instr-generate
 "${HIPCC[@]}" "${ARCHITECTURES[@]}" --cuda-device-only -O1 -fprofile-instr-generate \
   "${HIP_FLAGS[@]}" "$SUPPORT/second.hip" -o module.co
-link program "$SUPPORT/driver.c" kernels.o
+link program -rdynamic "$SUPPORT/driver.c" kernels.o
 STANDIN_DEVICES=gfx90a,gfx90a
 
 for STANDIN_ROCM in 6 7; do
@@ -20,7 +20,14 @@ for STANDIN_ROCM in 6 7; do
     run ./program load=module.co run-module wait split "$capture" collect unload end-capture stream split
     assert_equal "$(counts split profiles) $(entry_count repeat profiles)" "128 20 64" "$capture"
   done
+  run ./program capture abandon-capture split
+  assert_equal "$(counts split profiles)" "64 10" "after a stream is destroyed in its capture"
+  run ./program stream split-by-handle wait destroy-stream
+  assert_equal "$(counts split profiles)" "64 10" "a launch whose stream is gone"
 done
 
 STANDIN_ROCM=7 run ./program split collect-after-error
 assert_equal "$(counts split profiles)" "64 10"
+
+STANDIN_ROCM=7 assert_status 0 ./program split fault
+assert_contains stderr "no device profile was written: HIP has stopped after an error"

@@ -5,9 +5,14 @@
 
 #if HIP_VERSION_MAJOR < 7
 typedef struct hipLaunchConfig_st hipLaunchConfig_t;
-hipError_t hipModuleLoadFatBinary(hipModule_t *module, const void *image);
+typedef struct HIP_LAUNCH_CONFIG_st HIP_LAUNCH_CONFIG;
+typedef struct ihipLibrary_t *hipLibrary_t;
+typedef struct ihipKernel_t *hipKernel_t;
+typedef int hipLibraryOption;
 #else
 _Static_assert(PT_HIP_CONFIGURATION_STREAM_OFFSET == offsetof(hipLaunchConfig_t, stream), "stream");
+_Static_assert(PT_HIP_CONFIGURATION_STREAM_OFFSET == offsetof(HIP_LAUNCH_CONFIG, hStream),
+               "stream");
 #endif
 #if HIP_VERSION_MAJOR < 6
 typedef struct hipGraphEdgeData hipGraphEdgeData;
@@ -15,13 +20,14 @@ typedef struct hipGraphEdgeData hipGraphEdgeData;
 
 #define SAME_TYPE(name, type)                                                                      \
     _Static_assert(__builtin_types_compatible_p(__typeof__(name), type), #name);
-#define CHECK_CALL(result, name, parameters) SAME_TYPE(name, result parameters)
 /* Redeclared, since older headers lack the newest of them. */
+#define CHECK_CALL(result, name, parameters) result name parameters;
 #define CHECK_LAUNCH(name, parameters, arguments) hipError_t name parameters;
 #define CHECK_LIST_LAUNCH(name) SAME_TYPE(name, hipError_t(hipLaunchParams *, int, unsigned))
 #define CHECK_ENDING(name) hipError_t name(hipStream_t, hipGraph_t *);
 
 PT_HIP_CALLS(CHECK_CALL)
+PT_HIP_LIBRARY_QUERIES(CHECK_LAUNCH)
 PT_HIP_STREAM_LAUNCHES(CHECK_LAUNCH)
 PT_HIP_PLAIN_LAUNCHES(CHECK_LAUNCH)
 PT_HIP_CONFIGURED_LAUNCHES(CHECK_LAUNCH)
@@ -35,6 +41,7 @@ SAME(PT_HIP_ERROR_INVALID_IMAGE, hipErrorInvalidImage);
 SAME(PT_HIP_ERROR_INVALID_KERNEL_FILE, hipErrorInvalidKernelFile);
 SAME(PT_HIP_ERROR_NO_BINARY, hipErrorNoBinaryForGpu);
 SAME(PT_HIP_ERROR_NO_LIBRARY, hipErrorSharedObjectInitFailed);
+SAME(PT_HIP_ERROR_NOT_FOUND, hipErrorNotFound);
 SAME(PT_HIP_ERROR_CAPTURE_INVALIDATED, hipErrorStreamCaptureInvalidated);
 SAME(PT_HIP_ERROR_CAPTURE_UNJOINED, hipErrorStreamCaptureUnjoined);
 SAME(PT_HIP_ERROR_CAPTURE_IMPLICIT, hipErrorStreamCaptureImplicit);

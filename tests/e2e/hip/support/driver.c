@@ -14,21 +14,37 @@
 __attribute__((weak)) void launch_split(int blocks, int limit, void *stream);
 __attribute__((weak)) void launch_repeat(int rounds);
 
-static void *stream, *module;
+static void *stream, *module, *lazy, *function;
 
 static void split(void) { launch_split(1, 10, stream); }
 
+static void *two[] = {&(int){2}};
+
 static void run_module(void) {
-    void *function, *arguments[] = {&(int){2}};
-    CHECK(hipModuleGetFunction(&function, module, "repeat") == hipSuccess);
-    CHECK(hipModuleLaunchKernel(function, 1, 1, 1, 64, 1, 1, 0, stream, arguments, NULL) == 0);
+    CHECK((lazy ? hipLibraryGetKernel(&function, lazy, "repeat")
+                : hipModuleGetFunction(&function, module, "repeat")) == hipSuccess);
+    CHECK(hipModuleLaunchKernel(function, 1, 1, 1, 64, 1, 1, 0, stream, two, NULL) == 0);
+}
+
+static void run_cooperative(void) {
+    CHECK(hipModuleLaunchCooperativeKernel(function, 1, 1, 1, 64, 1, 1, 0, stream, two) == 0);
+}
+
+static void run_configured(void) {
+    HIP_LAUNCH_CONFIG configuration = {{1, 1, 1}, {64, 1, 1}, 0, stream};
+    CHECK(hipDrvLaunchKernelEx(&configuration, function, two, NULL) == hipSuccess);
+}
+
+static char image[1 << 20];
+
+static const void *read_image(const char *path) {
+    FILE *file = fopen(path, "rb");
+    CHECK(file && fread(image, 1, sizeof image, file) && fclose(file) == 0);
+    return image;
 }
 
 static void load_from_memory(const char *path) {
-    static char image[1 << 20];
-    FILE *file = fopen(path, "rb");
-    CHECK(file && fread(image, 1, sizeof image, file) && fclose(file) == 0);
-    CHECK(hipModuleLoadData(&module, image) == hipSuccess);
+    CHECK(hipModuleLoadData(&module, read_image(path)) == hipSuccess);
     memset(image, 0, sizeof image);
 }
 
@@ -47,6 +63,14 @@ static void launch_unseen(void) {
     CHECK(launch(dlsym(RTLD_DEFAULT, "split"), grid, block, (void *[]){&(int){10}}, 0, NULL) == 0);
 }
 
+/* As with a launch call that has no wrapper. */
+static void launch_by_handle(void) {
+    __typeof__(hipModuleLaunchKernel) *launch =
+        dlsym(dlopen("libamdhip64.so", RTLD_NOW), "hipModuleLaunchKernel");
+    CHECK(hipGetFuncBySymbol(&function, dlsym(RTLD_DEFAULT, "split")) == hipSuccess);
+    CHECK(launch(function, 1, 1, 1, 64, 1, 1, 0, stream, (void *[]){&(int){10}}, NULL) == 0);
+}
+
 static void collect(void) {
     int before, after;
     hipGetDevice(&before);
@@ -58,12 +82,18 @@ static void collect(void) {
 static void *captured;
 
 /* `unseen`: as from a library that was not linked with the runtime. */
-static void begin_capture(unsigned flags, int unseen) {
+static void begin_capture(unsigned flags, int mode, int unseen) {
     __typeof__(hipStreamBeginCapture) *begin = hipStreamBeginCapture;
     if (unseen)
         begin = dlsym(dlopen("libamdhip64.so", RTLD_NOW), "hipStreamBeginCapture");
     hipStreamCreateWithFlags(&captured, flags);
-    CHECK(begin(captured, 0) == hipSuccess);
+    CHECK(begin(captured, mode) == hipSuccess);
+}
+
+static void unload_in_vain(void) {
+    begin_capture(hipStreamNonBlocking, hipStreamCaptureModeGlobal, 0);
+    CHECK(hipModuleUnload(module) == hipErrorStreamCaptureUnsupported);
+    CHECK(hipStreamEndCapture(captured, &(void *){NULL}) == hipErrorStreamCaptureInvalidated);
 }
 
 static void collect_after_error(void) {
@@ -90,20 +120,29 @@ static void act(const char *action, const char *value) {
     ON("legacy-stream", stream = hipStreamLegacy)
     ON("thread-stream", stream = hipStreamPerThread)
     ON("wait", CHECK(hipDeviceSynchronize() == hipSuccess))
-    ON("capture", begin_capture(hipStreamNonBlocking, 0))
-    ON("capture-unseen", begin_capture(0, 1))
+    ON("capture", begin_capture(hipStreamNonBlocking, hipStreamCaptureModeRelaxed, 0))
+    ON("capture-unseen", begin_capture(0, hipStreamCaptureModeRelaxed, 1))
+    ON("abandon-capture", hipStreamDestroy(captured))
+    ON("destroy-stream", hipStreamDestroy(stream))
+    ON("fault", standin_fault())
     ON("end-capture", CHECK(hipStreamEndCapture(captured, &(void *){NULL}) == hipSuccess))
     ON("collect-after-error", collect_after_error())
     ON("split", split())
     ON("split-all", launch_split(atoi(value), 64, NULL))
     ON("split-at-exit", atexit(split))
     ON("split-unseen", launch_unseen())
+    ON("split-by-handle", launch_by_handle())
     ON("repeat", launch_repeat(2))
     ON("load", CHECK(hipModuleLoad(&module, value) == hipSuccess))
     ON("load-missing", CHECK(hipModuleLoad(&module, "missing") == hipErrorFileNotFound))
     ON("load-data", load_from_memory(value))
     ON("run-module", run_module())
-    ON("unload", CHECK(hipModuleUnload(module) == hipSuccess))
+    ON("cooperative-at-exit", atexit(run_cooperative))
+    ON("configured-at-exit", atexit(run_configured))
+    ON("lazy", CHECK(hipLibraryLoadFromFile(&lazy, value, 0, 0, 0, 0, 0, 0) == hipSuccess))
+    ON("lazy-data", CHECK(hipLibraryLoadData(&lazy, read_image(value), 0, 0, 0, 0, 0, 0) == 0))
+    ON("unload", CHECK((lazy ? hipLibraryUnload(lazy) : hipModuleUnload(module)) == hipSuccess))
+    ON("unload-in-vain", unload_in_vain())
     ON("library", use_library(value))
     ON("collect", collect())
     ON("fork", fork_and_exit())

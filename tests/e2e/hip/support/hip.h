@@ -21,12 +21,19 @@ enum {
     hipErrorInvalidKernelFile = 218,
     hipErrorFileNotFound = 301,
     hipErrorNotFound = 500,
+    hipErrorIllegalAddress = 700,
     hipErrorStreamCaptureUnsupported = 900,
     hipErrorStreamCaptureInvalidated = 901,
     hipErrorStreamCaptureImplicit = 906,
 };
 
+typedef struct {
+    unsigned grid[3], block[3], shared;
+    void *stream;
+} HIP_LAUNCH_CONFIG;
+
 enum { hipStreamNonBlocking = 1 };
+enum { hipStreamCaptureModeGlobal = 0, hipStreamCaptureModeRelaxed = 2 };
 #define hipStreamLegacy ((void *)1)
 #define hipStreamPerThread ((void *)2)
 
@@ -46,6 +53,7 @@ int hipSetDevice(int device);
 int hipGetLastError(void);
 int hipDeviceSynchronize(void);
 int hipStreamCreateWithFlags(void **stream, unsigned flags);
+int hipStreamDestroy(void *stream);
 int hipStreamBeginCapture(void *stream, int mode);
 int hipStreamEndCapture(void *stream, void **graph);
 int hipLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments, size_t shared,
@@ -57,6 +65,20 @@ int hipModuleGetFunction(void **function, void *module, const char *name);
 int hipModuleLaunchKernel(void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                           unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared,
                           void *stream, void **arguments, void **extra);
+int hipModuleLaunchCooperativeKernel(void *function, unsigned grid_x, unsigned grid_y,
+                                     unsigned grid_z, unsigned block_x, unsigned block_y,
+                                     unsigned block_z, unsigned shared, void *stream,
+                                     void **arguments);
+int hipDrvLaunchKernelEx(const HIP_LAUNCH_CONFIG *configuration, void *function, void **arguments,
+                         void **extra);
+int hipGetFuncBySymbol(void **function, const void *kernel);
+int hipLibraryLoadData(void **library, const void *image, int *jit_options, void **jit_values,
+                       unsigned jit_count, int *options, void **values, unsigned count);
+int hipLibraryLoadFromFile(void **library, const char *path, int *jit_options, void **jit_values,
+                           unsigned jit_count, int *options, void **values, unsigned count);
+int hipLibraryGetKernel(void **kernel, void *library, const char *name);
+int hipLibraryUnload(void *library);
+void standin_fault(void); /* as when a kernel reads a bad address */
 int __llvm_profile_hip_collect_device_data(void);
 
 #ifdef __cplusplus

@@ -41,9 +41,12 @@ static const uint8_t *unbundle(const uint8_t *image, const char *architecture) {
         image = expand(image);
     if (memcmp(image, "__CLANG_OFFLOAD_BUNDLE__", 24) != 0)
         return NULL;
-    const uint8_t *exact = find_entry(image, architecture);
-    return exact || strcmp(architecture, "gfx942") != 0 ? exact
-                                                        : find_entry(image, "gfx9-4-generic");
+    const uint8_t *native = find_entry(image, architecture);
+    if (!native && strcmp(architecture, "gfx942") == 0)
+        native = find_entry(image, "gfx9-4-generic");
+    /* What HIP would compile from SPIR-V is stood for by the code object in that entry. */
+    return native && !getenv("HIP_FORCE_SPIRV_CODEOBJECT") ? native
+                                                           : find_entry(image, "amdgcnspirv");
 }
 
 static int compare_names(const void *a, const void *b) {

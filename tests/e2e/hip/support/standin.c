@@ -24,7 +24,13 @@ typedef struct {
 typedef struct {
     int device;
     bool blocking;
+    bool used;
 } stream_state;
+
+typedef struct {
+    const void *image;
+    code_object *loaded;
+} lazy_library;
 
 typedef struct queued_kernel {
     struct queued_kernel *next;
@@ -37,10 +43,12 @@ typedef struct queued_kernel {
 
 static queued_kernel *queue;
 static const stream_state *captured;
-static bool capture_spoiled, errors_stick;
+static int capture_mode;
+static bool capture_spoiled, is_rocm_7, faulted;
 static const char *architectures[MOST_DEVICES];
 static int device_count;
 static bool started, stopped, active[MOST_DEVICES];
+static int used_streams[MOST_DEVICES];
 static const char *memory_rule;
 static code_object *objects;
 static void *registrations;
@@ -72,11 +80,11 @@ static void enter(const char *call) {
         for (char *name = strtok(list, ","); name; name = strtok(NULL, ","))
             architectures[device_count++] = name;
         memory_rule = getenv("STANDIN_MEMORY");
-        errors_stick = strcmp(getenv("STANDIN_ROCM"), "7") == 0;
+        is_rocm_7 = strcmp(getenv("STANDIN_ROCM"), "7") == 0;
         log_file = fopen("hip.log", "a");
         started = atexit(stop) == 0;
     }
-    if (!errors_stick)
+    if (!is_rocm_7)
         last_error = hipSuccess;
     if (call)
         note(call);
@@ -85,10 +93,12 @@ static void enter(const char *call) {
 static int fail(int error) { return last_error = error; }
 static bool is_device(int device) { return device >= 0 && device < device_count; }
 
+void standin_fault(void) { faulted = true; }
+
 int hipGetDeviceCount(int *count) {
     enter(NULL);
     *count = device_count;
-    return hipSuccess;
+    return faulted ? fail(hipErrorIllegalAddress) : hipSuccess;
 }
 
 int hipGetDevice(int *device) {
@@ -102,6 +112,7 @@ int hipSetDevice(int device) {
     if (!is_device(device))
         return fail(hipErrorInvalidDevice);
     current = device;
+    active[device] |= is_rocm_7;
     return hipSuccess;
 }
 
@@ -119,7 +130,7 @@ int hipDevicePrimaryCtxGetState(int device, unsigned *flags, int *is_active) {
     if (!is_device(device))
         return fail(hipErrorInvalidDevice);
     *flags = 0;
-    *is_active = active[device];
+    *is_active = active[device] |= used_streams[device] > 0;
     return hipSuccess;
 }
 
@@ -134,14 +145,28 @@ int hipGetLastError(void) {
 int hipStreamCreateWithFlags(void **stream, unsigned flags) {
     enter(NULL);
     stream_state *made = malloc(sizeof *made);
-    *made = (stream_state){current, !(flags & hipStreamNonBlocking)};
+    *made = (stream_state){current, !(flags & hipStreamNonBlocking), false};
     *stream = made;
     return hipSuccess;
 }
 
+int hipStreamDestroy(void *stream) {
+    enter(NULL);
+    const stream_state *state = stream;
+    used_streams[state->device] -= state->used;
+    if (captured == stream)
+        captured = NULL;
+    free(stream);
+    return hipSuccess;
+}
+
+static bool is_default(const void *stream) {
+    return !stream || stream == hipStreamLegacy || stream == hipStreamPerThread;
+}
+
 static stream_state state_of(const void *stream) {
-    bool is_default = !stream || stream == hipStreamLegacy || stream == hipStreamPerThread;
-    return is_default ? (stream_state){current, true} : *(const stream_state *)stream;
+    return is_default(stream) ? (stream_state){current, true, false}
+                              : *(const stream_state *)stream;
 }
 
 int hipGetStreamDeviceId(void *stream) {
@@ -151,8 +176,8 @@ int hipGetStreamDeviceId(void *stream) {
 }
 
 int hipStreamBeginCapture(void *stream, int mode) {
-    (void)mode;
     enter(NULL);
+    capture_mode = mode;
     captured = stream;
     capture_spoiled = false;
     return hipSuccess;
@@ -352,8 +377,11 @@ int hsa_system_get_info(int attribute, uint16_t *value) {
 }
 
 static void launch(code_object *object, const char *name, void **arguments, unsigned blocks,
-                   unsigned threads, const void *stream) {
-    active[object->device] = true;
+                   unsigned threads, stream_state *stream) {
+    if (is_default(stream) || !stream->used)
+        used_streams[object->device]++;
+    if (!is_default(stream))
+        stream->used = true;
     queued_kernel **end = &queue;
     while (*end)
         end = &(*end)->next;
@@ -397,19 +425,28 @@ int hipModuleLoadData(void **module, const void *image) {
     return (*module = load(image, current)) ? hipSuccess : fail(hipErrorInvalidImage);
 }
 
-int hipModuleLoad(void **module, const char *path) {
+/* Valid until the next call. */
+static const void *read_image(const char *path) {
     static uint8_t image[1 << 20];
     FILE *file = fopen(path, "rb");
     if (!file)
-        return fail(hipErrorFileNotFound);
+        return NULL;
     size_t size = fread(image, 1, sizeof image, file);
     fclose(file);
-    enter(NULL);
-    return size && (*module = load(image, current)) ? hipSuccess : fail(hipErrorInvalidImage);
+    return size ? image : NULL;
+}
+
+int hipModuleLoad(void **module, const char *path) {
+    const void *image = read_image(path);
+    return image ? hipModuleLoadData(module, image) : fail(hipErrorFileNotFound);
 }
 
 int hipModuleUnload(void *module) {
     enter("unload");
+    if (is_rocm_7 && captured && capture_mode != hipStreamCaptureModeRelaxed) {
+        capture_spoiled = true;
+        return fail(hipErrorStreamCaptureUnsupported);
+    }
     if (object_at(((code_object *)module)->memory) != module)
         return fail(hipErrorNotFound);
     unload(module);
@@ -442,5 +479,69 @@ int hipModuleLaunchKernel(void *function, unsigned grid_x, unsigned grid_y, unsi
     const device_symbol *symbol = function;
     launch(object_at(symbol->address), symbol->name, arguments, grid_x * grid_y * grid_z,
            block_x * block_y * block_z, stream);
+    return hipSuccess;
+}
+
+int hipModuleLaunchCooperativeKernel(void *function, unsigned grid_x, unsigned grid_y,
+                                     unsigned grid_z, unsigned block_x, unsigned block_y,
+                                     unsigned block_z, unsigned shared, void *stream,
+                                     void **arguments) {
+    return hipModuleLaunchKernel(function, grid_x, grid_y, grid_z, block_x, block_y, block_z,
+                                 shared, stream, arguments, NULL);
+}
+
+int hipDrvLaunchKernelEx(const HIP_LAUNCH_CONFIG *configuration, void *function, void **arguments,
+                         void **extra) {
+    const unsigned *grid = configuration->grid, *block = configuration->block;
+    return hipModuleLaunchKernel(function, grid[0], grid[1], grid[2], block[0], block[1], block[2],
+                                 configuration->shared, configuration->stream, arguments, extra);
+}
+
+int hipGetFuncBySymbol(void **function, const void *kernel) {
+    enter(NULL);
+    code_object *object;
+    device_symbol *symbol = NULL;
+    int status = resolve(kernel, current, &object, &symbol);
+    *function = symbol;
+    return status;
+}
+
+int hipLibraryLoadData(void **library, const void *image, int *jit_options, void **jit_values,
+                       unsigned jit_count, int *options, void **values, unsigned count) {
+    (void)jit_options, (void)jit_values, (void)options, (void)values, (void)count;
+    enter(NULL);
+    if (!image || jit_count)
+        return fail(hipErrorInvalidValue);
+    lazy_library *made = malloc(sizeof *made);
+    *made = (lazy_library){image, NULL};
+    *library = made;
+    return hipSuccess;
+}
+
+int hipLibraryLoadFromFile(void **library, const char *path, int *jit_options, void **jit_values,
+                           unsigned jit_count, int *options, void **values, unsigned count) {
+    return hipLibraryLoadData(library, read_image(path), jit_options, jit_values, jit_count,
+                              options, values, count);
+}
+
+static code_object *build(lazy_library *library) {
+    return library->loaded ? library->loaded : (library->loaded = load(library->image, current));
+}
+
+int hipLibraryGetKernel(void **kernel, void *library, const char *name) {
+    return build(library) ? hipModuleGetFunction(kernel, build(library), name)
+                          : fail(hipErrorInvalidImage);
+}
+
+int hipLibraryGetGlobal(void **address, size_t *size, void *library, const char *name) {
+    return build(library) ? hipModuleGetGlobal(address, size, build(library), name)
+                          : fail(hipErrorInvalidImage);
+}
+
+int hipLibraryUnload(void *library) {
+    enter("unload");
+    if (((lazy_library *)library)->loaded)
+        unload(((lazy_library *)library)->loaded);
+    free(library);
     return hipSuccess;
 }

@@ -7,10 +7,11 @@
  *     STANDIN_MEMORY   what may be copied. "variables": hipMemcpy reads within one variable that
  *                      was looked up, HSA within a code object. "no-hsa": the same without HSA.
  *                      "objects": no HSA, and hipMemcpy reads within a code object.
- *     STANDIN_ROCM     6 or 7. In 6 a call that succeeds clears the last error.
+ *     STANDIN_ROCM     6 or 7. In 6 a call that succeeds clears the last error. In 7 hipSetDevice
+ *                      makes a device active, and hipModuleUnload spoils a strict capture.
  *
  * It appends what it is asked to do to ./hip.log. It is as harsh as ROCm 6 and 7's sources (the
- * repositories clr and ROCR-Runtime) show the real libraries to be. It aborts:
+ * repositories clr, ROCR-Runtime and rocm-systems) show the real libraries to be. It aborts:
  *
  *  - when asked for a registered variable or kernel that the code object lacks (hip_global.cpp);
  *  - when a shadow is registered twice (hip_platform.cpp);
@@ -21,7 +22,8 @@
  *
  * Kernels wait in a queue. hipDeviceSynchronize runs them all, hipMemcpy only those of blocking
  * streams, and HSA's copy none. The first two fail during a capture, and spoil it. A code object
- * with an undefined symbol does not load.
+ * with an undefined symbol does not load. A device is active while a stream that has launched on it
+ * exists. A hipLibrary_t loads at its first query, on the device that is then current.
  */
 #ifndef STANDIN_H
 #define STANDIN_H
