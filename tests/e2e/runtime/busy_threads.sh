@@ -31,6 +31,9 @@ int main(int argc, char **argv) {
   for (int i = 0; i < 40; i++) {
     __llvm_profile_write_file();
     if (fork() == 0) {
+#ifdef LACKS_BUSY_FORK
+      exit(some(0) != 0);
+#endif
       pthread_create(&threads[0], 0, some, 0);
       exit(pthread_join(threads[0], 0));
     }

@@ -75,14 +75,6 @@ echo >gate
 wait $!
 assert_calls tick 50000000 pool/*
 
-# The strictest umask.
-mkdir -m 777 open
-for _ in 1 2; do
-  run open/new/%m.profraw setpriv --reuid=65534 --regid=65534 --clear-groups sh -c 'umask 777; ./app close exit'
-done
-assert_files open/new 1
-assert_calls tick 50000000 open/new/*
-
 # The program mounts a private folder over the profile's. Its counts stay where they can be found.
 build_script script "${PGO[@]}" "${COMPILE[@]}"
 run hidden/%m.profraw unshare --mount ./script tick 1 shell 'mount -t tmpfs tmpfs hidden' fork tick 2
@@ -99,3 +91,13 @@ only_with process-list
 sleep 1
 run daemon.profraw ./app close exit
 assert_calls tick 25000000 daemon.profraw
+
+only_with other-users
+
+# The strictest umask.
+mkdir -m 777 open
+for _ in 1 2; do
+  run open/new/%m.profraw setpriv --reuid=65534 --regid=65534 --clear-groups sh -c 'umask 777; ./app close exit'
+done
+assert_files open/new 1
+assert_calls tick 50000000 open/new/*

@@ -51,6 +51,7 @@ S
 build handler -w "${COVERAGE[@]}" -include "$SUPPORT/race.h" handler.c
 export LLVM_PROFILE_FILE=p.profraw
 for way in none:135 sent:135 $(if_has hooks signal:9 sigaction:9 ignore:135 blocked:135); do
+  has sigwait || [[ $way != blocked* ]] || continue
   assert_status "${way#*:}" ./handler "${way%:*}" 2>/dev/null
   if [[ $way == sent* ]]; then assert_lacks stderr truncated; else assert_contains stderr truncated; fi
 done

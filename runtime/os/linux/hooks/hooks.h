@@ -74,6 +74,9 @@ PT_INTERNAL void pt_hook_later_lookups(void);
 PT_INTERNAL void pt_list_signal_hooks(pt_hook_list *list);
 PT_INTERNAL void pt_list_exec_hooks(pt_hook_list *list);
 
+/* In watch.c. Whether this is in an older glibc's libpthread. */
+PT_INTERNAL bool pt_is_in_thread_library(uintptr_t address);
+
 /* In signal_hooks.c. The sigaction that its hook calls; 0 if there is no such hook. */
 PT_INTERNAL uintptr_t pt_real_sigaction(void);
 

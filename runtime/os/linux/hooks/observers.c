@@ -175,7 +175,9 @@ __attribute__((used)) static uintptr_t pt_observe_call(unsigned index,
         before_system_call((int)arguments[0], arguments + 1);
         break;
     case LIBC_CLONE:
-        before_clone((unsigned)arguments[2]);
+        /* libpthread's call has been preceded by one for THREAD_SETUP. */
+        if (!pt_is_in_thread_library(arguments[PT_RETURN_ADDRESS]))
+            before_clone((unsigned)arguments[2]);
         break;
     case THREAD_SETUP:
         before_thread_setup();

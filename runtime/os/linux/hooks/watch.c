@@ -80,6 +80,19 @@ static bool has_own_allocator(const pt_watch *watch) {
     return watch->is_static && !pt_has_static_libc_allocator(pt_binaries_of(watch));
 }
 
+/* Until 2.34, glibc starts its threads from a library that imports `clone` as any other may. */
+static pt_range thread_library;
+
+bool pt_is_in_thread_library(uintptr_t address) { return pt_range_has(thread_library, address); }
+
+static void find_thread_library(const pt_watch *watch) {
+    for (size_t i = 1; i < watch->binary_count; i++) {
+        const pt_binary *binary = &pt_binaries_of(watch)[i];
+        if (pt_find_function(binary, "__pthread_initialize_minimal"))
+            thread_library = (pt_range){(uint8_t *)binary->base, binary->span};
+    }
+}
+
 static const char *hook_imports(pt_watch *watch, pt_hook_list *hooks) {
     const pt_hook *fork_handlers =
         pt_add_hook(hooks, PT_IS_GLIBC ? "__register_atfork" : "pthread_atfork", 0, NULL, 0);
@@ -88,6 +101,8 @@ static const char *hook_imports(pt_watch *watch, pt_hook_list *hooks) {
     watch->has_early_fork_handlers = fork_handlers->is_imported;
     watch->may_have_cloned = is_imported(hooks, "clone") || is_imported(hooks, "__clone") ||
                              is_imported(hooks, "syscall");
+    if (is_imported(hooks, "__clone"))
+        find_thread_library(watch);
     if (pt_find_function(pt_binaries_of(watch), "pthread_create"))
         return "the program defines pthread_create";
     if (!PT_IS_GLIBC)

@@ -41,7 +41,8 @@ def changes_in(pid):
     with open(f"/proc/{pid}/maps") as maps, open(f"/proc/{pid}/mem", "rb", 0) as memory:
         for line in maps.readlines():
             span, access, offset, _, _, *path = line.rstrip("\n").split(maxsplit=5)
-            if "x" not in access or not path or not path[0].startswith("/"):
+            is_file = path and path[0].startswith("/")
+            if "x" not in access or not is_file or path[0].endswith("/libc.so"):  # musl's has a detour
                 continue
             assert access == "r-xp", line
             start, end = (int(number, 16) for number in span.split("-"))

@@ -107,6 +107,9 @@ static void run(unsigned steps);
 
 static void fork_child(unsigned steps) {
     unsigned seed = below(1000000);
+#ifdef LACKS_BUSY_FORK
+    join_threads();
+#endif
     if (fork() != 0)
         return;
     state = seed;

@@ -42,6 +42,7 @@ aim_compilers_at_target() {
       [[ -x $real ]] || continue
       cat >"$SCRATCH/target/$driver-$version" <<S
 #!/bin/bash
+[[ \$* != *-header* ]] || exec ${real@Q} -Qunused-arguments ${TARGET_OPTIONS[*]@Q} "\$@"
 more=(${DYNAMIC_PROGRAM_OPTIONS[*]@Q})
 [[ -z "$IS_STATIC" ]] || more=(-static)
 [[ " \$* " != *" -shared "* && " \$* " != *" -static"* ]] || more=()

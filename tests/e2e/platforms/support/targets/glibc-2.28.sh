@@ -9,6 +9,7 @@ DYNAMIC_PROGRAM_OPTIONS=("-Wl,--dynamic-linker=$sysroot/lib64/ld-2.28.so,--disab
 LACKS=(
   [recent-glibc]="it tests what glibc 2.28 lacks"
   [_Fork]="glibc 2.28 lacks it"
+  [other-users]="its loader may lie where they cannot read"
   [static-private]="its static fork cannot be watched"
   [rust]="rustc links with this machine's glibc"
   [sanitizers]="their runtimes need this machine's glibc"
