@@ -1,5 +1,5 @@
 /* Everything that reads the text of a source, as C++ and as Rust. */
-#include "coverage/outline/outline.h"
+#include "coverage/outline/definitions.h"
 #include "support/fuzz.h"
 #include "support/marked_text.h"
 
@@ -13,6 +13,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
             pt_outline_text(&outline, paths[i], &(pt_rules){.settings = &settings}) ||
             outline.marks.flags[0])
             abort();
+        for (size_t j = 0; j < outline.macros.count; j++)
+            for (size_t k = 0; k < PT_MIN(outline.uses.count, (size_t)4); k++) {
+                pt_lexer use = pt_outline_lexer(&outline, pt_source_whole(&outline.marks.source));
+                use.at = outline.uses.items[k].name.data + outline.uses.items[k].name.size;
+                pt_takes_rule(&outline.macros.items[j], use);
+            }
     }
     return 0;
 }

@@ -18,7 +18,7 @@ static bool changes_macro(const pt_outlined_source *source) {
     pt_diff_cursor cursor = {0};
     for (size_t i = 0; i < source->outline.macros.count; i++) {
         const pt_macro *macro = &source->outline.macros.items[i];
-        if (macro->body.size && pt_has_changed(source, &cursor, macro->lines))
+        if (macro->body.size && pt_has_changed_macro(source, &cursor, macro))
             return true;
     }
     return false;
@@ -42,68 +42,12 @@ pt_error *pt_add_changed_source(pt_changed_code *code, const char *path, bool *d
     return NULL;
 }
 
-static pt_error *require_code(pt_outlined_source *source, const pt_coverage *coverage,
-                              pt_unbuilt_kind kind, pt_line_range lines) {
-    bool is_measured = false;
-    PT_TRY(pt_is_measured(source, coverage, lines, &is_measured));
-    if (!is_measured)
-        pt_note_unbuilt(source, kind, lines.first);
-    return NULL;
-}
-
-/* Of a function, whose first line stands for it even if it is empty. */
-static bool has_changed_statement(const pt_outlined_source *source, pt_diff_cursor *cursor,
-                                  pt_line_range lines) {
-    for (uint32_t line = lines.first; line <= lines.last; line++)
-        if ((line == lines.first || source->outline.has_statement[line]) &&
-            pt_has_changed(source, cursor, (pt_line_range){line, line}))
-            return true;
-    return false;
-}
-
-/* Within a function, clang maps what the preprocessor or `if constexpr` drops as skipped. */
-static pt_error *find_skipped_statements(pt_outlined_source *source, const pt_coverage *coverage) {
-    const pt_source_file *file = source->file;
-    size_t line_count = source->outline.file.last_line;
-    PT_SCOPED(pt_free_pointer) bool *is_skipped = calloc(line_count + 1, sizeof(bool));
-    PT_TRY_ALLOC(is_skipped);
-    for (const pt_part_use *use = file->uses; use < file->uses + file->use_count; use++)
-        for (const pt_region *region = use->regions; region < use->regions + use->region_count;
-             region++)
-            for (uint32_t line = region->start.line;
-                 region->kind == PT_REGION_SKIPPED && line <= PT_MIN(region->end.line, line_count);
-                 line++)
-                is_skipped[line] = true;
-    pt_diff_cursor cursor = {0};
-    for (uint32_t line = 1; line <= line_count; line++)
-        if (is_skipped[line] && source->outline.has_statement[line] &&
-            pt_has_changed(source, &cursor, (pt_line_range){line, line}))
-            PT_TRY(require_code(source, coverage, PT_UNBUILT_LINE, (pt_line_range){line, line}));
-    return NULL;
-}
-
-/* A template that nothing instantiates has no mapping, nor has code under a false condition. */
-static pt_error *find_unbuilt_code(pt_outlined_source *source, const pt_coverage *coverage) {
-    const pt_outline *outline = &source->outline;
-    pt_diff_cursor cursor = {0};
-    for (size_t i = 0; i < outline->functions.count; i++) {
-        const pt_definition *function = &outline->functions.items[i];
-        if (!function->is_excluded && has_changed_statement(source, &cursor, function->lines))
-            PT_TRY(require_code(source, coverage, PT_UNBUILT_FUNCTION, function->lines));
-    }
-    for (size_t i = 0; i < outline->cfg_statements.count; i++) /* they may nest */
-        if (pt_has_changed(source, &(pt_diff_cursor){0}, outline->cfg_statements.items[i]))
-            PT_TRY(
-                require_code(source, coverage, PT_UNBUILT_LINE, outline->cfg_statements.items[i]));
-    return source->file ? find_skipped_statements(source, coverage) : NULL;
-}
-
 static pt_error *list_as_unbuilt(const pt_outlined_source *source, pt_coverage *coverage) {
     static const char *const wordings[][2] = {
         [PT_UNBUILT_FUNCTION] = {"no binary has", "function"},
         [PT_UNBUILT_USE] = {"no binary has the functions of", "macro use"},
         [PT_UNBUILT_MACRO] = {"no code that was built uses", "macro"},
-        [PT_UNBUILT_LINE] = {"a condition keeps out of every binary", "line"}};
+        [PT_UNBUILT_LINE] = {"a condition or macro keeps out of every binary", "line"}};
     pt_unbuilt_kind kind = 0;
     while (kind < PT_UNBUILT_KIND_COUNT && !source->unbuilt[kind].count)
         kind++;
@@ -147,7 +91,7 @@ pt_error *pt_trace_changed_code(pt_changed_code *code, pt_coverage *coverage) {
     for (size_t i = 0; i < code->sources.count; i++) {
         if (!code->sources.items[i]->change)
             continue;
-        PT_TRY(find_unbuilt_code(code->sources.items[i], coverage));
+        PT_TRY(pt_find_unbuilt_code(code, code->sources.items[i], coverage));
         PT_TRY(list_changed_uses(code->sources.items[i], &uses));
     }
     PT_TRY(pt_follow_changed_macros(code, coverage, &uses));

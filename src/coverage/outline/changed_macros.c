@@ -85,9 +85,17 @@ static pt_error *find_mapped_uses(follower *self, const pt_outlined_source *sour
 
 static bool is_annotation(pt_token word) {
     pt_string name = word.text;
-    return pt_is_word(word, " _Pragma _Alignas _Static_assert alignas decltype defined noexcept "
-                            "sizeof static_assert typeof ") ||
+    return pt_is_word(word,
+                      " void _Pragma _Alignas _Static_assert alignas decltype defined noexcept "
+                      "sizeof static_assert typeof ") ||
            (pt_consume_prefix(&name, "__") && !pt_consume_prefix(&name, "builtin_"));
+}
+
+static bool is_assignment(pt_token token, pt_lexer after) {
+    if (!pt_is_sign(token, "=+-") || after.at == after.end)
+        return false;
+    return pt_is_sign(token, "=") ? *after.at != '=' && !strchr("=!<>", token.text.data[-1])
+                                  : *after.at == *token.text.data;
 }
 
 /* As opposed to a constant, a row of a table, a type or an attribute. */
@@ -98,7 +106,9 @@ static bool is_code(const followed_macro *followed) {
     if (!lexer.is_rust && pt_is_sign(pt_peek_token(lexer), "{") &&
         !pt_contains(macro->body, pt_string_of(";")))
         return false;
-    const char *operators = macro->has_parameters ? "?=+-*/%&|^<>![" : "?";
+    /* Another platform's way to spell an operand, as in LIKELY(x) (!!(x)), has nothing to test. */
+    const char *operators =
+        macro->has_parameters && !macro->is_conditional ? "?=+-*/%&|^<>![" : "?";
     for (pt_token token; !lexer.is_rust && (token = pt_next_token(&lexer)).kind != PT_TOKEN_END;) {
         bool is_call = token.kind == PT_TOKEN_WORD && pt_take_sign(&lexer, "(");
         if ((is_call && is_annotation(token)) ||
@@ -106,6 +116,7 @@ static bool is_code(const followed_macro *followed) {
             pt_skip_brackets(&lexer);
         else if ((is_call && (macro->has_parameters || !pt_is_in_capitals(token.text))) ||
                  pt_is_sign(token, operators) ||
+                 (macro->has_parameters && is_assignment(token, lexer)) ||
                  pt_is_word(token, " do return goto break continue throw "))
             return true;
     }
@@ -157,17 +168,28 @@ static pt_error *take_named_use(follower *self, search *place, const char *at, s
     return is_measured && !pt_is_left_out(source, line) ? reach(source, line) : NULL;
 }
 
+static void find_uses_in_condition(follower *self, pt_lexer lexer) {
+    for (pt_token token; (token = pt_next_token(&lexer)).kind != PT_TOKEN_END;) {
+        pt_map_search found = pt_map_find(&self->wanted, pt_hash(token.text.data, token.text.size));
+        for (uint32_t index; pt_map_next(&found, &index);)
+            if (pt_is_sign(pt_peek_token(lexer), "("))
+                note_as_used(self, index);
+    }
+}
+
 static pt_error *find_named_uses(follower *self, search *place, pt_lexer lexer) {
     for (pt_token token; (token = pt_next_live_token(&lexer)).kind != PT_TOKEN_END;) {
         pt_macro macro;
         if (token.kind == PT_TOKEN_DIRECTIVE &&
             pt_read_define(token, &macro.name, &macro.has_parameters, &macro.body))
             PT_TRY(find_named_uses(self, place, pt_lexer_in_macro(macro.body, false)));
+        else if (pt_turn_of(token)) /* the preprocessor evaluates it */
+            find_uses_in_condition(self, pt_lexer_in_directive(token));
         if (token.kind != PT_TOKEN_WORD)
             continue;
         pt_map_search found = pt_map_find(&self->wanted, pt_hash(token.text.data, token.text.size));
         for (uint32_t index; pt_map_next(&found, &index);)
-            if (!lexer.is_rust || pt_is_sign(pt_peek_token(lexer), "!"))
+            if (pt_takes_rule(self->macros.items[index].macro, lexer))
                 PT_TRY(take_named_use(self, place, token.text.data, index));
     }
     return NULL;
@@ -211,7 +233,7 @@ pt_error *pt_follow_changed_macros(pt_changed_code *code, const pt_coverage *cov
         pt_outlined_source *source = code->sources.items[i];
         pt_diff_cursor cursor = {0};
         for (size_t j = 0; j < source->outline.macros.count; j++)
-            if (pt_has_changed(source, &cursor, source->outline.macros.items[j].lines))
+            if (pt_has_changed_macro(source, &cursor, &source->outline.macros.items[j]))
                 PT_TRY(follow(&self, source, &source->outline.macros.items[j], NO_MACRO));
     }
     size_t changed_count = self.macros.count;

@@ -143,7 +143,8 @@ bool pt_take_macro_rules(pt_lexer *lexer, pt_macro *found) {
     return true;
 }
 
-/* After a `#`: moves past an attribute, and past what it is about if that gets no mapping. */
+/* After a `#`: moves past an attribute, and past what it is about if its author wants no coverage.
+ */
 static void skip_rust_attribute(pt_lexer *lexer) {
     bool is_inner = pt_take_sign(lexer, "!");
     pt_token open = pt_peek_token(*lexer);
@@ -151,8 +152,7 @@ static void skip_rust_attribute(pt_lexer *lexer) {
         return;
     pt_skip_brackets(lexer);
     pt_string text = pt_text_up_to(open, lexer);
-    if (!pt_contains(text, pt_string_of("coverage(off)")) &&
-        !pt_contains(text, pt_string_of("automatically_derived")))
+    if (!pt_contains(text, pt_string_of("coverage(off)")))
         return;
     if (is_inner)
         pt_skip_brackets(lexer); /* to the end of the module or file */

@@ -222,15 +222,6 @@ static pt_error *choose_functions(matcher *self, const known_macro *known) {
     return NULL;
 }
 
-/* Which rule of a Rust macro applies is not worked out, so only one with a single rule is sure. */
-static bool has_several_rules(pt_lexer body) {
-    size_t count = 0;
-    pt_next_token(&body);
-    for (pt_token token; body.is_rust && (token = pt_next_token(&body)).kind != PT_TOKEN_END;)
-        count += pt_is_sign(token, "([{") && pt_skip_brackets(&body);
-    return count > 2; /* a pattern and what it stands for */
-}
-
 /* Goes through each macro that the text names, and those that it names in turn. */
 static pt_error *expand(matcher *self, pt_lexer text, unsigned depth, bool is_sure) {
     for (pt_token token; (token = pt_next_token(&text)).kind != PT_TOKEN_END;) {
@@ -241,9 +232,12 @@ static pt_error *expand(matcher *self, pt_lexer text, unsigned depth, bool is_su
                 !pt_shares_macros(known->source, self->placed.source) ||
                 pt_is_left_out(known->source, known->macro->lines.first))
                 continue;
+            pt_rule_choice choice = pt_takes_rule(known->macro, text);
+            if (!choice && known->macro->rule_count > 1)
+                continue;
             known->last_use = self->placed.use;
             PT_TRY(known->is_studied ? NULL : study(self, known));
-            bool stays_sure = is_sure && !has_several_rules(lexer_in(known));
+            bool stays_sure = is_sure && choice == PT_TAKES_RULE;
             self->should_define |= (stays_sure || self->placed.use->is_conditional) &&
                                    (known->functions.count ||
                                     (known->defines_functions && !known->macro->is_conditional));

@@ -14,6 +14,9 @@ typedef struct {
     unsigned conditional_from;     /* the depth of the outermost that is no include guard, or 0 */
     const char *end_of_cfg;        /* of the Rust items under a condition so far */
     const char *end_of_use;        /* of the last outer use */
+    const char *end_of_arguments;  /* of the last use of a macro in a function */
+    size_t brace_depth;            /* outside functions */
+    bool may_be_fragment;
 } walk;
 
 static pt_line_range lines_of(const pt_outline *outline, pt_string text) {
@@ -93,17 +96,41 @@ static pt_error *read_directive(walk *self, pt_token directive) {
     return NULL;
 }
 
-/* Declarations and fields have no regions even where they are compiled. */
-static bool may_run(pt_lexer statement) {
-    while (pt_take_sign(&statement, "#") && pt_take_sign(&statement, "["))
-        pt_skip_brackets(&statement);
-    if (pt_is_word(pt_peek_token(statement),
-                   " use const static struct enum union type extern macro_rules "))
-        return false;
-    for (pt_token token; (token = pt_next_token(&statement)).kind != PT_TOKEN_END;)
-        if (pt_is_sign(token, "=!(") || pt_is_word(token, " return break continue "))
-            return true;
-    return false;
+static pt_error *add_stretch(walk *self, pt_stretch stretch) {
+    if (stretch.kind)
+        stretch.lines = lines_of(self->outline, stretch.text);
+    PT_TRY_ALLOC(!stretch.kind || PT_PUSH(&self->outline->stretches, stretch));
+    return NULL;
+}
+
+/* What a C macro's arguments hold is mapped at the macro, so none is looked for there. */
+static pt_error *find_stretch(walk *self, pt_token token) {
+    if (token.text.data < self->end_of_arguments)
+        return NULL;
+    pt_stretch found = pt_stretch_from(token, self->before, look_ahead(self));
+    if (found.text.size && found.kind != PT_STRETCH_OF_LAMBDA)
+        self->end_of_arguments = found.text.data + found.text.size;
+    return add_stretch(self, found);
+}
+
+static pt_error *add_rules(pt_outline *outline, pt_macro macro) {
+    pt_lexer lexer = pt_lexer_on(macro.body, true);
+    size_t first = outline->macros.count;
+    pt_next_token(&lexer);
+    for (pt_token open; pt_is_sign(open = pt_next_token(&lexer), "([{") && pt_skip_brackets(&lexer);
+         macro.rule_index++) {
+        macro.pattern = pt_text_up_to(open, &lexer);
+        pt_take_operator(&lexer, "=>");
+        pt_token body = pt_next_token(&lexer);
+        pt_skip_brackets(&lexer);
+        macro.body = pt_text_up_to(body, &lexer);
+        macro.lines = lines_of(outline, pt_text_up_to(open, &lexer));
+        PT_TRY_ALLOC(PT_PUSH(&outline->macros, macro));
+        pt_take_sign(&lexer, ";");
+    }
+    for (size_t i = first; i < outline->macros.count; i++)
+        outline->macros.items[i].rule_count = outline->macros.count - first;
+    return NULL;
 }
 
 /* After a `#`. */
@@ -115,12 +142,10 @@ static pt_error *read_cfg(walk *self, bool is_in_function) {
     pt_token first = pt_peek_token(ahead);
     pt_skip_rust_item(&ahead);
     self->end_of_cfg = PT_MAX(self->end_of_cfg, ahead.at);
-    if (!is_in_function || ahead.at <= first.text.data)
+    if (ahead.at <= first.text.data)
         return NULL;
-    pt_string statement = pt_text_up_to(first, &ahead);
-    PT_TRY_ALLOC(!may_run(pt_lexer_on(statement, true)) ||
-                 PT_PUSH(&self->outline->cfg_statements, lines_of(self->outline, statement)));
-    return NULL;
+    pt_string item = pt_text_up_to(first, &ahead);
+    return add_stretch(self, (pt_stretch){pt_kind_of_cfg_item(item, is_in_function), .text = item});
 }
 
 /* Clang's mappings skip what only the compiler evaluates, also where the code around it runs. */
@@ -139,6 +164,10 @@ static void read_statement(walk *self, pt_token token) {
     }
     if (pt_is_word(token, " static_assert _Static_assert ") && pt_take_sign(lexer, "("))
         pt_skip_brackets(lexer);
+    else if (!lexer->is_rust && pt_is_word(token, " using typedef "))
+        while (pt_peek_token(*lexer).kind == PT_TOKEN_WORD ||
+               pt_is_sign(pt_peek_token(*lexer), ":=*&<>,()[]"))
+            pt_next_token(lexer);
     else if (token.kind != PT_TOKEN_SIGN && !pt_is_word(token, " else "))
         self->outline->has_statement[pt_outline_line(self->outline, token.text.data)] = true;
 }
@@ -188,6 +217,19 @@ static pt_error *read_outer_word(walk *self, pt_token name) {
     return NULL;
 }
 
+/* A jump, or a call or assignment without a type in front, can stand only in a function. */
+static bool is_loose_statement(const walk *self, pt_token first) {
+    pt_lexer after = look_ahead(self);
+    if (self->brace_depth || pt_is_in_capitals(first.text) ||
+        pt_is_word(first, " static_assert _Static_assert asm __asm__ ") ||
+        !(self->before.kind == PT_TOKEN_END || self->before.kind == PT_TOKEN_DIRECTIVE ||
+          pt_is_sign(self->before, ";}")))
+        return false;
+    return pt_is_word(first, " return goto break continue case if for while ") ||
+           (!pt_is_sign(self->before, "}") && pt_take_sign(&after, "=")) ||
+           (pt_take_sign(&after, "(") && pt_skip_brackets(&after) && pt_take_sign(&after, ";"));
+}
+
 static pt_error *read_token(walk *self, pt_token token) {
     pt_outline *outline = self->outline;
     const pt_definition *end = outline->functions.items + outline->functions.count;
@@ -203,11 +245,17 @@ static pt_error *read_token(walk *self, pt_token token) {
         return read_cfg(self, is_in_function);
     if (is_rust && pt_is_word(token, " macro_rules ") &&
         pt_take_macro_rules(&self->lexer, &macro)) {
-        macro.lines = lines_of(outline, pt_text_up_to(token, &self->lexer));
-        PT_TRY_ALLOC(PT_PUSH(&outline->macros, macro));
-    } else if (is_in_function) {
+        return add_rules(outline, macro);
+    }
+    if (is_in_function) {
+        PT_TRY(find_stretch(self, token));
         read_statement(self, token);
-    } else if (token.kind == PT_TOKEN_WORD) {
+        return NULL;
+    }
+    self->brace_depth += pt_is_sign(token, "{");
+    self->brace_depth -= self->brace_depth && pt_is_sign(token, "}");
+    if (token.kind == PT_TOKEN_WORD) {
+        outline->is_fragment |= self->may_be_fragment && is_loose_statement(self, token);
         return read_outer_word(self, token);
     }
     return NULL;
@@ -228,8 +276,13 @@ pt_error *pt_outline_text(pt_outline *outline, const char *path, const pt_rules 
     PT_TRY(list_functions(outline, rules));
 
     pt_lexer lexer = pt_outline_lexer(outline, pt_source_whole(&marks->source));
-    walk self = {outline, lexer, .function = outline->functions.items, .end_of_cfg = lexer.at,
-                 .end_of_use = lexer.at};
+    walk self = {outline,
+                 lexer,
+                 .function = outline->functions.items,
+                 .end_of_cfg = lexer.at,
+                 .end_of_use = lexer.at,
+                 .end_of_arguments = lexer.at,
+                 .may_be_fragment = pt_is_header(path) && !pt_ends_with(pt_string_of(path), ".h")};
     for (pt_token token; (token = pt_next_live_token(&self.lexer)).kind != PT_TOKEN_END;
          self.before = token)
         PT_TRY(read_token(&self, token));
@@ -247,14 +300,14 @@ void pt_outline_free(pt_outline *outline) {
     PT_VECTOR_FREE(&outline->macros);
     PT_VECTOR_FREE(&outline->uses);
     PT_VECTOR_FREE(&outline->includes);
-    PT_VECTOR_FREE(&outline->cfg_statements);
+    PT_VECTOR_FREE(&outline->stretches);
 }
 
 bool pt_has_functions(const pt_outline *outline) {
     for (size_t i = 0; i < outline->functions.count; i++)
         if (!outline->functions.items[i].is_excluded)
             return true;
-    return false;
+    return outline->is_fragment;
 }
 
 const pt_macro *pt_macro_at(const pt_outline *outline, uint32_t line) {

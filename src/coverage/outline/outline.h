@@ -13,10 +13,12 @@ typedef struct {
 
 typedef PT_VECTOR(pt_definition) pt_definitions;
 
-/* A #define or macro_rules!. */
+/* A #define, or one rule of a macro_rules!. */
 typedef struct {
     pt_string name, body;
     pt_line_range lines;
+    pt_string pattern;             /* of a rule, with its brackets */
+    size_t rule_index, rule_count; /* zero in C */
     bool has_parameters;
     bool is_conditional; /* under an #if that is no include guard */
 } pt_macro;
@@ -28,6 +30,20 @@ typedef struct {
     bool is_conditional; /* also under Rust's cfg */
 } pt_outer_use;
 
+/* Text that may be left out of the code around it, by what would show that it is not. */
+typedef enum {
+    PT_NO_STRETCH,
+    PT_STRETCH_OF_LINES,     /* a line of code */
+    PT_STRETCH_OF_LAMBDA,    /* a region that starts in it */
+    PT_STRETCH_OF_ARGUMENTS, /* a C macro's use, which must lead to one that uses its parameters */
+} pt_stretch_kind;
+
+typedef struct {
+    pt_stretch_kind kind;
+    pt_string text;
+    pt_line_range lines;
+} pt_stretch;
+
 /* The lists are in the order of the text, and leave out what is under `#if 0`. */
 typedef struct {
     pt_source_file file;
@@ -36,8 +52,9 @@ typedef struct {
     PT_VECTOR(pt_macro) macros;
     PT_VECTOR(pt_outer_use) uses;
     PT_VECTOR(pt_string) includes; /* the names between the quotes or brackets */
-    pt_line_ranges cfg_statements; /* in Rust's functions */
-    bool *has_statement;           /* by line of a function: more than punctuation or comments */
+    PT_VECTOR(pt_stretch) stretches;
+    bool is_fragment;    /* it has statements for a function that includes it */
+    bool *has_statement; /* by line of a function: more than punctuation or comments */
 } pt_outline;
 
 /* Fills a zeroed outline, which must then stay in place. Free it after a failure too. */
@@ -48,7 +65,7 @@ pt_error *pt_outline_text(pt_outline *outline, const char *path, const pt_rules 
 
 void pt_outline_free(pt_outline *outline);
 
-/* Whether there is one that is not excluded. */
+/* Whether there is one that is not excluded, or a part of one. */
 bool pt_has_functions(const pt_outline *outline);
 
 /* The one whose definition holds the line, or NULL. */

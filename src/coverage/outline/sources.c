@@ -82,6 +82,59 @@ bool pt_has_changed(const pt_outlined_source *source, pt_diff_cursor *cursor, pt
            !pt_is_left_out(source, lines.first);
 }
 
+static pt_token next_without_backslash(pt_lexer *lexer) {
+    pt_take_sign(lexer, "\\");
+    return pt_next_token(lexer);
+}
+
+static bool have_same_tokens(pt_lexer a, pt_lexer b) {
+    for (;;) {
+        pt_token token = next_without_backslash(&a);
+        if (!pt_string_equal(token.text, next_without_backslash(&b).text))
+            return false;
+        if (token.kind == PT_TOKEN_END)
+            return true;
+    }
+}
+
+/* Empty if the diff did not remove that line. */
+static pt_string removed_line(const pt_changed_file *change, uint64_t old_line) {
+    enum { SEARCH_LIMIT = 4096 };
+    for (size_t i = 0; i < PT_MIN(change->removed.count, (size_t)SEARCH_LIMIT); i++)
+        if (change->removed.items[i].old_line == old_line)
+            return change->removed.items[i].text;
+    return (pt_string){0};
+}
+
+/* Each new line is compared with the old one whose place it takes. */
+bool pt_has_changed_macro(const pt_outlined_source *source, pt_diff_cursor *cursor,
+                          const pt_macro *macro) {
+    if (!pt_has_changed(source, cursor, macro->lines))
+        return false;
+    const pt_diff_runs *runs = &source->change->runs;
+    const pt_diff_run *run = runs->items + cursor->run, *kept = run;
+    while (kept > runs->items && !kept->old_line && run - kept < 64)
+        kept--;
+    uint64_t old_line = kept->old_line
+                            ? (uint64_t)kept->old_line + kept->count + (size_t)(run - kept) - 1
+                            : 1 + (size_t)(run - kept);
+    for (uint64_t line = cursor->lines_before + 1;
+         run < runs->items + runs->count && line <= macro->lines.last; line += run++->count) {
+        if (run->old_line > old_line) /* a line has gone */
+            return true;
+        if (run->old_line) {
+            old_line = (uint64_t)run->old_line + run->count;
+            continue;
+        }
+        pt_lexer added = pt_lexer_in_macro(run->text, macro->rule_count),
+                 removed =
+                     pt_lexer_in_macro(removed_line(source->change, old_line++), macro->rule_count);
+        if (!run->text_hash || !have_same_tokens(added, removed))
+            return true;
+    }
+    return run < runs->items + runs->count && run->old_line > old_line;
+}
+
 static pt_error *find_lines_of_code(pt_outlined_source *source, const pt_coverage *coverage) {
     const pt_source_file *file = source->file;
     PT_SCOPED(pt_tabulator_free) pt_tabulator tabulator = {0};

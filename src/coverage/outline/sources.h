@@ -58,6 +58,10 @@ static inline bool pt_shares_macros(const pt_outlined_source *definer,
 /* Whether the diff adds any of the lines. Ask about one list in order, with a zeroed cursor. */
 bool pt_has_changed(const pt_outlined_source *source, pt_diff_cursor *cursor, pt_line_range lines);
 
+/* The same, but a change to nothing but comments and spaces does not change all its uses. */
+bool pt_has_changed_macro(const pt_outlined_source *source, pt_diff_cursor *cursor,
+                          const pt_macro *macro);
+
 /* Whether any of the lines is code in the model, or they are left out on purpose. */
 pt_error *pt_is_measured(pt_outlined_source *source, const pt_coverage *coverage,
                          pt_line_range lines, bool *is_measured);
@@ -79,6 +83,10 @@ typedef struct {
 } pt_placed_use;
 
 typedef PT_VECTOR(pt_placed_use) pt_placed_uses;
+
+/* unbuilt.c */
+pt_error *pt_find_unbuilt_code(pt_changed_code *code, pt_outlined_source *source,
+                               const pt_coverage *coverage);
 
 /* changed_macros.c. Also appends the outer uses of the changed macros, which have changed too. */
 pt_error *pt_follow_changed_macros(pt_changed_code *code, const pt_coverage *coverage,

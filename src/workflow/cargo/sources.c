@@ -95,6 +95,28 @@ static pt_error *add_tests(const pt_cargo_workspace *workspace, const pt_cargo_p
     return NULL;
 }
 
+static bool holds_member(const pt_cargo_workspace *workspace, const char *folder) {
+    for (size_t i = 0; i < workspace->packages.count; i++)
+        if (is_within(workspace->packages.items[i].folder, pt_string_of(folder)))
+            return true;
+    return false;
+}
+
+/* A package in a member's folder that is no member itself, such as cargo-fuzz's, is never built. */
+static pt_error *add_strangers(const pt_cargo_workspace *workspace, const char *folder,
+                               const pt_cargo_sources *globs) {
+    PT_SCOPED(pt_vector_release) pt_folder_entries entries = {0};
+    PT_TRY(pt_read_folder(folder, globs->arena, &entries));
+    for (size_t i = 0; i < entries.count; i++) {
+        const char *inner = pt_arena_format(globs->arena, "%s/%s", folder, entries.items[i].name);
+        const char *manifest = inner ? pt_arena_format(globs->arena, "%s/Cargo.toml", inner) : NULL;
+        PT_TRY_ALLOC(manifest);
+        if (pt_is_regular_file(manifest) && !holds_member(workspace, inner))
+            PT_TRY(add_glob(globs->generated, globs->arena, pt_string_of(inner)));
+    }
+    return NULL;
+}
+
 pt_error *pt_cargo_classify_sources(const pt_cargo_build *build, const pt_cargo_sources *globs) {
     const pt_cargo_workspace *workspace = &build->workspace;
     for (size_t i = 0; i < workspace->packages.count; i++) {
@@ -103,6 +125,7 @@ pt_error *pt_cargo_classify_sources(const pt_cargo_build *build, const pt_cargo_
                            package->is_selected ? globs->selected : globs->unselected,
                            globs->arena));
         PT_TRY(add_tests(workspace, package, globs));
+        PT_TRY(add_strangers(workspace, package->folder, globs));
     }
     for (size_t i = 0; i < build->folders.count; i++) {
         const char *real;

@@ -36,9 +36,11 @@ static pt_error *load_changes(pt_report_sources *sources) {
     return settings->diff
                ? PT_SAY_WARNING(sources->messenger, "%s changes no file, so nothing is measured",
                                 changes->name)
-               : PT_SAY_WARNING(sources->messenger,
-                                "no file has changed since %s, so nothing is measured",
-                                settings->since);
+               : PT_SAY_WARNING(
+                     sources->messenger, "no file has changed since %s%s, so nothing is measured",
+                     settings->since,
+                     changes->untracked.size ? ", but for untracked ones that are no C, C++ or Rust"
+                                             : "");
 }
 
 pt_error *pt_report_sources_start(pt_report_sources *sources, const pt_report_settings *settings,

@@ -58,6 +58,9 @@ change macros.h 's/+ 4/+ 40/' 2 'lib.c 5:0'
 change macros.h 's/(void)(x)/(void)(x + 1)/' 0 'lib.c 2:1'
 change macros.h 's/+ 5/+ 50/' 0 'macros.h 6:1'
 change macros.h 's/return 9/return 90/' 2 'lib.c 2:1 macros.h 17:0'
+change macros.h 's|+ 2)|+ 2) /* why */|' 0 ''
+change macros.h 's|^#ifdef _WIN32|&\n#define FALLS (void(0))\n#define LIKELY(x) (!!(x))|' 0 ''
+change macros.h '1i #define AT_LEAST(a) (__GNUC__ >= (a))\n#if AT_LEAST(1)\n#endif' 0 ''
 change macros.h 's/6$/60/' 0 ''
 assert_contains said 'No changed line is code'
 change macros.h 's/\* 8/* 80/' 2 ''
@@ -98,11 +101,23 @@ cat >test.rs <<'RUST'
 macro_rules! inner { ($x:expr) => { $x + 1 } }
 macro_rules! outer { ($x:expr) => { inner!($x) * 2 } }
 macro_rules! getter { ($name:ident) => { fn $name() -> u8 { 3 } } }
+macro_rules! list {
+    () => { 0 };
+    (@sum $($x:expr),*) => { 4 $(+ $x)* };
+    ($x:expr; $n:expr) => { 5 * $x * $n };
+    ($($x:expr),+ $(,)?) => { list!(@sum $($x),*) };
+}
+fn sum() -> u8 { list![1, u8::min(1, 2),] }
+fn product() -> u8 { list![1; 2] }
 getter!(first);
 fn cold(x: u8) -> u8 { outer!(x) }
-fn main() { first(); }
+fn main() { first(); sum(); }
 RUST
 commit rust test.rs
 rebuild() { rustc -Awarnings -Cinstrument-coverage test.rs; }
-change test.rs 's/+ 1/+ 10/' 2 'test.rs 5:0'
+change test.rs 's/+ 1/+ 10/' 2 'test.rs 13:0'
+change test.rs 's/{ 4/{ 40/' 0 'test.rs 10:1'
+change test.rs 's/{ 5/{ 50/' 2 'test.rs 11:0'
+change test.rs 's/{ 0/{ 1/' 2 ''
+assert_contains said 'Not built  test.rs:5'
 change test.rs '$a getter!(second);' 2 'test.rs 3:0'

@@ -46,10 +46,22 @@ gate 0 "#ifdef OTHER\ninline int fresh(int x) {\n// A comment.\nassert(x);\nx--;
 # Lines of a function that a condition leaves out fail too.
 body() { printf 'template <class T> int f() {\\n%s\\nreturn 0; }\\nint value = f<int>();' "$1"; }
 gate 2 "$(body '#ifdef OTHER\nused();\n#endif')"
-assert_contains stderr 'a condition keeps out of every binary 1 changed line, at line 7'
+assert_contains stderr 'a condition or macro keeps out of every binary 1 changed line, at line 7'
 gate 2 "$(body 'if constexpr (sizeof(T) == 1) {\nused();\n}')"
 gate 0 "$(body '#if 0\nused();\n#endif\n#ifdef OTHER\n// comment\n#endif')"
 gate 0 "$(body 'if constexpr (sizeof(T) > 1) {\nused();\n} else {\nstatic_assert(!sizeof(T),\n"");\n}')"
+gate 0 "$(body '#ifdef OTHER\nusing H = void *;\n#endif')"
+
+# And those that the function seems to cover.
+gate 2 "$(body 'auto idle = [](auto x) {\nreturn x;\n};')"
+gate 0 "$(body 'auto busy = [](auto x) {\nreturn x;\n};\nbusy(1);')"
+gate 2 "#define DROP(x)\n$(body 'DROP(used(););')"
+gate 2 "#define DROP(x) (void)0\n$(body 'DROP(used(););')"
+gate 0 "#define KEEP(x) x\n$(body 'KEEP(used(););\nKEEP([](auto x) { return x; }(1););')"
+echo 'abort();' >fragment.inc
+gate 2 ''
+assert_contains stdout 'Not built  fragment.inc'
+rm fragment.inc
 
 need rustc
 git checkout -q a.h
@@ -65,3 +77,9 @@ rust_gate 2 'std::env::args();\n#[cfg(windows)]\nstd::env::args();\nstd::env::ar
 assert_contains stdout 'Not built  test.rs:4'
 rust_gate 2 '' '#[cfg(windows)]\nfn other() {}'
 assert_contains stdout 'Not built  test.rs:5'
+rust_gate 2 '' 'struct U;\n#[automatically_derived]\nimpl Clone for U { fn clone(&self) -> U { U } }'
+rust_gate 2 '' '#[cfg(windows)]\nstatic F: fn() = || panic!();'
+for system in unix:0 windows:2; do
+  cfg="#[cfg(${system%:*})]"
+  rust_gate "${system#*:}" "macro_rules! on { (\$(\$t:tt)*) => { $cfg { \$(\$t)* } } }\non! {\nstd::env::args();\n}" ''
+done
