@@ -7,6 +7,12 @@
 #include "coverage/view.h"
 #include "report/quotes.h"
 
+/* Those of a system macro have no text, and all stand at the start of its use. */
+static inline bool pt_is_from_macro(const pt_merged_branch *merged) {
+    return merged->in_macro || (merged->function && pt_position_key(merged->branch.start) ==
+                                                        pt_position_key(merged->branch.end));
+}
+
 /* Whether there is an outcome that the branch could have had and did not, and a text to quote. */
 bool pt_branch_lacks_outcome(const pt_merged_branch *merged);
 

@@ -209,8 +209,10 @@ static void repair_part(repairer *self, const pt_part_mapping *part, size_t base
         } else if (region->kind == PT_REGION_GAP && depth > base && !is_empty(region)) {
             repair_gap(self, region, end, open[depth - 1]);
         }
+        bool saw_constant_if = self->saw_constant_if; /* one in a macro ends with it */
         if (region->kind == PT_REGION_EXPANSION)
             repair_part(self, &self->mapping->parts[region->expanded_part], depth);
+        self->saw_constant_if = saw_constant_if;
     }
 }
 

@@ -113,10 +113,10 @@ proftally.onReady(() => {
       showTest();
     };
     const [, outcome, isPartial] = tests[test];
-    const facts = [outcome, isPartial && "may have run more", listings.length && `${count(total, "line")} here`];
-    const details = facts.filter(Boolean).map((fact) => `, ${fact}`).join("");
+    const facts = [listings.length && `: ${count(total, "line")} here`, outcome && (outcome === "skipped" ? ". The test was skipped" : `. The test ${outcome}`)];
+    const details = [...facts, isPartial && ". It may have run more"].filter(Boolean).join("");
     const leave = make("button", { className: "test", onclick }, "Show all tests");
-    panel.replaceChildren(make("p", { className: "notice" }, "Only what ", make("code", {}, name), ` ran${details}. `, leave));
+    panel.replaceChildren(make("p", { className: "notice" }, "This is only what ", make("code", {}, name), ` ran${details}. `, leave));
     document.querySelector("main").prepend(panel);
     if (!fileFilter) return;
     document.getElementById("tree").before(fileTable(files, test));

@@ -53,13 +53,6 @@ static pt_error *put_conditions(const pt_explainer *explainer, const pt_placed_d
     return NULL;
 }
 
-static bool owes_to_others(const pt_decision *decision) {
-    bool found = false;
-    for (uint32_t i = 0; i < decision->condition_count; i++)
-        found |= decision->conditions[i].covered && !decision->conditions[i].pair[0];
-    return found;
-}
-
 static pt_error *put_tables(const pt_html_walk *walk, pt_decision_run run, bool is_explained) {
     pt_explainer explainer = pt_html_explainer(walk);
     pt_output *output = explainer.output;
@@ -69,11 +62,8 @@ static pt_error *put_tables(const pt_html_walk *walk, pt_decision_run run, bool 
     else
         pt_putf(output,
                 "<details class=\"decision\"><summary%s>MC/DC: %" PRIu64 " of %" PRIu64
-                " conditions%s</summary>\n",
-                sum.covered < sum.count ? " class=\"bad\"" : "", sum.covered, sum.count,
-                run.count == 1 && owes_to_others(run.items->decision)
-                    ? ", with other instantiations"
-                    : "");
+                " conditions</summary>\n",
+                sum.covered < sum.count ? " class=\"bad\"" : "", sum.covered, sum.count);
     PT_TRY(put_conditions(&explainer, run.items));
     for (const pt_placed_decision *item = run.items; item < run.items + run.count; item++) {
         if (!item->decision->vector_count && !item->decision->unrun_count)

@@ -185,6 +185,7 @@ void pt_html_writer_free(pt_html_writer *writer) {
         PT_VECTOR_FREE(&listing->decisions);
         PT_VECTOR_FREE(&listing->macros);
         PT_VECTOR_FREE(&listing->labels);
+        pt_arena_free(&listing->arena);
     }
     pt_map_free(&writer->bodies);
     pt_map_free(&writer->seen);

@@ -166,8 +166,11 @@ pt_error *pt_html_put_findings(pt_output *output, const pt_result *result,
     return pt_output_finish(&amounts);
 }
 
-void pt_html_put_scope(pt_output *output, const pt_result *result) {
-    if (result && result->only_changes)
+void pt_html_put_scope(pt_output *output, const pt_result *result, const pt_html_entry *entry) {
+    if (entry && entry->is_outside_diff)
+        pt_put(output, "<p class=\"notice\">The diff does not touch this file, so it is in no "
+                       "total. These figures cover all of it.</p>\n");
+    else if (result && result->only_changes)
         pt_put(output, "<p class=\"notice\">These figures cover only the changed lines.</p>\n");
 }
 

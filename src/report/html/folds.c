@@ -207,12 +207,26 @@ static void prefetch_instantiation(const pt_coverage_function *function) {
     pt_prefetch(function->branches);
 }
 
+static bool lacks_own_pair(const pt_coverage_function *function) {
+    for (uint32_t i = 0; i < function->decision_count; i++) {
+        const pt_decision *decision = &function->decisions[i];
+        if (pt_standing_of(function, decision->part, decision->start, PT_EXCLUDE_ANY) != PT_COUNTS)
+            continue;
+        for (const pt_condition *condition = decision->conditions;
+             condition < decision->conditions + decision->condition_count; condition++)
+            if (!condition->folded && !condition->is_waived && !condition->pair[0])
+                return true;
+    }
+    return false;
+}
+
 static pt_error *put_instantiation(const pt_html_walk *walk, const pt_coverage_function *function) {
     pt_html_writer *writer = walk->writer;
     pt_output *output = writer->output;
     pt_html_fold fold = {function, PT_MAIN_PART, .key = function->shape_key + !function->never_ran};
     if (!has_one_count(function))
         fold = survey(function, PT_MAIN_PART);
+    fold.has_miss |= lacks_own_pair(function);
     if (!writer->options->instantiations) {
         begin_row(writer, &fold);
         return put_shared_body(walk, &fold);
@@ -238,7 +252,11 @@ static pt_error *put_instantiations(pt_html_walk *walk, uint32_t line) {
         pt_putf(output,
                 "<details class=\"instantiations\" data-group=\"%zu\"><summary%s>%zu of %zu "
                 "instantiations ran</summary>\n",
-                walk->group, ran < group->count ? " class=\"lacks\"" : "", ran, group->count);
+                walk->group,
+                !ran                 ? " class=\"bad\""
+                : ran < group->count ? " class=\"lacks\""
+                                     : "",
+                ran, group->count);
         for (size_t i = 0; i < group->count; i++) {
             if (i + 2 * AHEAD < group->count)
                 pt_prefetch(group->functions[i + 2 * AHEAD]);

@@ -62,6 +62,7 @@ typedef struct {
     const pt_listing_options *options;
     const char *folder;
     pt_html_entry *entries;
+    size_t count;
     pt_html_folder top;
     pt_keyed *page_order; /* the values are indexes into `entries` */
     pt_map page_keys;
@@ -77,26 +78,36 @@ typedef struct {
     pt_html_stamp stamp;
 } page_file;
 
-/* The entries are still in the order of the files. */
-static pt_error *find_changes(report *self, const pt_coverage *coverage) {
-    const pt_comparison *comparison = self->options->result->comparison;
+/*
+ * The entries are still in the order of the files. One that a diff has left out is added if its
+ * lines lost or gained coverage, so that they can be seen.
+ */
+static pt_error *find_changes(report *self, const pt_comparison *comparison) {
     PT_SCOPED(pt_map_free) pt_map by_file = {0};
-    for (size_t i = 0; i < comparison->files.count; i++)
-        if (comparison->files.items[i].file)
-            PT_TRY_ALLOC(pt_map_add(&by_file, comparison->files.items[i].file->index, i));
-    uint32_t found;
-    for (size_t i = 0; i < coverage->files.count; i++)
-        if (pt_map_get(&by_file, self->entries[i].file->index, &found))
-            self->entries[i].change = &comparison->files.items[found];
+    for (size_t i = 0; i < self->count; i++)
+        PT_TRY_ALLOC(pt_map_add(&by_file, self->entries[i].file->index, i));
+    for (size_t i = 0; i < comparison->files.count; i++) {
+        const pt_file_change *change = &comparison->files.items[i];
+        uint32_t found;
+        if (change->file && pt_map_get(&by_file, change->file->index, &found))
+            self->entries[found].change = change;
+        else if (change->file && (change->lost.count || change->gained.count))
+            self->entries[self->count++] =
+                (pt_html_entry){change->file, pt_string_of(change->file->path), .change = change,
+                                .is_outside_diff = true};
+    }
     return NULL;
 }
 
 static pt_error *start_report(report *self, const pt_coverage *coverage) {
-    size_t count = coverage->files.count;
+    const pt_comparison *comparison =
+        self->options->result ? self->options->result->comparison : NULL;
+    size_t count = self->count = coverage->files.count;
     unsigned threads = pt_thread_count(coverage->threads, count);
     if (self->folder && !coverage->threads && threads > 1)
         threads = pt_thread_count(threads + THREADS_WAITING_FOR_DISK, count);
-    PT_TRY_ALLOC(self->entries = PT_ARENA_NEW(&self->arena, pt_html_entry, count));
+    PT_TRY_ALLOC(self->entries = PT_ARENA_NEW(&self->arena, pt_html_entry,
+                                              count + (comparison ? comparison->files.count : 0)));
     PT_TRY_ALLOC(self->workers = PT_ARENA_NEW(&self->arena, worker, threads));
     self->threads = threads;
     for (unsigned i = 0; i < threads; i++) {
@@ -107,13 +118,12 @@ static pt_error *start_report(report *self, const pt_coverage *coverage) {
         self->entries[i].file = coverage->files.items[i];
         self->entries[i].path = pt_string_of(coverage->files.items[i]->path);
     }
-    const pt_result *result = self->options->result;
-    return result && result->comparison ? find_changes(self, coverage) : NULL;
+    return comparison ? find_changes(self, comparison) : NULL;
 }
 
-static void arrange_as_tree(report *self, size_t count) {
-    pt_qsort(self->entries, count, sizeof *self->entries, pt_html_compare_entries);
-    self->top = pt_html_folder_of(self->entries, count);
+static void arrange_as_tree(report *self) {
+    pt_qsort(self->entries, self->count, sizeof *self->entries, pt_html_compare_entries);
+    self->top = pt_html_folder_of(self->entries, self->count);
 }
 
 static void free_report(report *self) {
@@ -200,7 +210,6 @@ static void begin_main(pt_output *output, const report *self, bool has_listing) 
         pt_put_bytes(output, test_controls, sizeof test_controls);
     pt_put_bytes(output, help, sizeof help);
     pt_html_begin_main(output);
-    pt_html_put_scope(output, self->options->result);
 }
 
 static void end_page(pt_output *output, const pt_listing_options *options) {
@@ -253,6 +262,7 @@ static pt_error *write_source_page(void *context, size_t item, unsigned thread) 
     begin_page(&page, below_top(self, entry->path));
     put_trail(&page, self, entry->path);
     begin_main(&page.output, self, true);
+    pt_html_put_scope(&page.output, self->options->result, entry);
 
     worker *own = &self->workers[thread];
     pt_output *rows = own->writer.search_rows = &own->search_rows;
@@ -309,6 +319,7 @@ static pt_error *write_index(const report *self, const pt_html_folder *folder, c
     else
         put_trail(&page, self, folder->path);
     begin_main(&page.output, self, false);
+    pt_html_put_scope(&page.output, self->options->result, NULL);
     if (self->options->result && folder == &self->top)
         PT_TRY(pt_html_put_findings(&page.output, self->options->result, folder, page.root));
     pt_html_put_tree(&page.output, self->options, folder, page.root);
@@ -340,7 +351,7 @@ pt_error *pt_html_write_folder(const pt_coverage *coverage, const pt_listing_opt
         return pt_error_new(PT_ERROR_USAGE, "the output folder's name is empty");
     PT_SCOPED(free_report) report self = {.options = options, .folder = folder};
     PT_TRY(start_report(&self, coverage));
-    arrange_as_tree(&self, coverage->files.count);
+    arrange_as_tree(&self);
     PT_TRY(name_pages(&self));
     PT_TRY(order_pages(&self));
     PT_TRY(pt_html_remove_old_pages(folder, &self.page_keys, self.top.path));
@@ -362,6 +373,8 @@ static pt_error *render_section(void *context, size_t item, unsigned thread, pt_
     pt_putf(output, "<section id=\"F%zu\"><h2>", item);
     pt_put_markup_text(output, below_top(self, entry->path));
     pt_put(output, "</h2>\n");
+    if (entry->is_outside_diff)
+        pt_html_put_scope(output, self->options->result, entry);
 
     char id_prefix[PT_U64_DIGITS + sizeof "F-L"] = "L";
     if (item > 0)
@@ -395,11 +408,12 @@ pt_error *pt_html_write_page(const pt_coverage *coverage, const pt_listing_optio
     PT_TRY(pt_coverage_totals(coverage, &per_file, &totals));
     for (size_t i = 0; i < coverage->files.count; i++)
         self.entries[i].totals = per_file[i];
-    arrange_as_tree(&self, coverage->files.count);
+    arrange_as_tree(&self);
 
     pt_html_begin(output, &(pt_html_page){title_of(&self), .styles = styles, .scripts = scripts});
     put_index_heading(output, &self);
     begin_main(output, &self, true);
+    pt_html_put_scope(output, options->result, NULL);
     if (options->result)
         PT_TRY(pt_html_put_findings(output, options->result, &self.top, NULL));
     if (self.top.count != 1)

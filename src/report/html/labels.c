@@ -42,8 +42,9 @@ static pt_error *label_branches(pt_html_listing *listing, const pt_listing_optio
         const pt_merged_branch *first = &branches[i];
         pt_ratio outcomes = {0};
         pt_add_outcomes(&outcomes, &first->branch);
-        for (end = i + 1; first->in_macro && end < listing->branches.count; end++) {
-            if (!branches[end].in_macro || compare_positions(branches[end].site, first->site))
+        for (end = i + 1; pt_is_from_macro(first) && end < listing->branches.count; end++) {
+            if (!pt_is_from_macro(&branches[end]) ||
+                compare_positions(branches[end].site, first->site))
                 break;
             pt_add_outcomes(&outcomes, &branches[end].branch);
         }
@@ -51,7 +52,7 @@ static pt_error *label_branches(pt_html_listing *listing, const pt_listing_optio
         bool wanted = options->branches != PT_BRANCHES_HIDDEN || (label.missed && outcomes.covered);
         if (!wanted || !outcomes.count)
             continue;
-        if (first->in_macro) {
+        if (pt_is_from_macro(first)) {
             label.kind = PT_LABEL_MACRO_BRANCHES;
             label.outcomes = outcomes;
             label.at = end_of_word(listing->source, first->site);
@@ -112,6 +113,22 @@ static int compare_branches(const void *a, const void *b) {
     return order ? order : PT_COMPARE(first, second);
 }
 
+/* The totals let instantiations cover conditions for each other. The listing of one does not. */
+static pt_error *keep_own_pairs(pt_html_listing *listing) {
+    pt_arena_reset(&listing->arena);
+    for (size_t i = 0; i < listing->decisions.count; i++) {
+        pt_placed_decision *placed = &listing->decisions.items[i];
+        pt_decision *own = pt_arena_copy(&listing->arena, placed->decision, sizeof *own);
+        PT_TRY_ALLOC(
+            own && (own->conditions = pt_arena_copy(&listing->arena, own->conditions,
+                                                    own->condition_count * sizeof(pt_condition))));
+        for (uint32_t j = 0; j < own->condition_count; j++)
+            own->conditions[j].covered &= own->conditions[j].pair[0] != 0;
+        placed->decision = own;
+    }
+    return NULL;
+}
+
 static pt_error *find_branches_and_decisions(pt_html_listing *listing) {
     pt_view *view = &listing->view;
     if (!listing->function) {
@@ -126,7 +143,8 @@ static pt_error *find_branches_and_decisions(pt_html_listing *listing) {
             PT_PUSH(&listing->branches,
                     (pt_merged_branch){*branch, branch->start, .function = listing->function}));
     }
-    return pt_place_part_decisions(&listing->decisions, listing->function, listing->part);
+    PT_TRY(pt_place_part_decisions(&listing->decisions, listing->function, listing->part));
+    return keep_own_pairs(listing);
 }
 
 pt_error *pt_html_find_labels(pt_html_listing *listing, const pt_listing_options *options) {

@@ -56,6 +56,7 @@ typedef struct {
     pt_placed_decisions decisions;
     PT_VECTOR(pt_html_macro) macros;
     PT_VECTOR(pt_html_label) labels;
+    pt_arena arena;
 } pt_html_listing;
 
 /* One thread's state. Set the first two fields and zero the rest; it is reused for each file. */

@@ -25,9 +25,7 @@ static pt_error *put_branch_notes(pt_html_walk *walk, const pt_line *line) {
             !pt_branch_lacks_outcome(merged))
             continue;
         pt_explainer explainer = pt_html_explainer(walk);
-        bool is_of_system_macro =
-            pt_position_key(merged->branch.start) == pt_position_key(merged->branch.end);
-        begin_note(explainer.output, "lack", merged->in_macro || is_of_system_macro);
+        begin_note(explainer.output, "lack", pt_is_from_macro(merged));
         pt_put(explainer.output, merged->in_macro ? "in a macro, " : "");
         PT_TRY(pt_explain_branch(&explainer, branches, walk->branch));
         pt_put(explainer.output, "</div>\n");

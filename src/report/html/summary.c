@@ -51,7 +51,8 @@ bool pt_html_subfolder(const pt_html_folder *folder, size_t first, pt_html_folde
 pt_totals pt_html_folder_totals(const pt_html_folder *folder) {
     pt_totals sum = {0};
     for (size_t i = 0; i < folder->count; i++)
-        pt_totals_add(&sum, &folder->entries[i].totals);
+        if (!folder->entries[i].is_outside_diff)
+            pt_totals_add(&sum, &folder->entries[i].totals);
     return sum;
 }
 
@@ -148,7 +149,8 @@ static void end_row(const tree *self, const pt_totals *totals) {
 
 static void put_file_row(const tree *self, const pt_html_entry *entry, pt_string name,
                          unsigned depth) {
-    begin_row(self, "leaf", &entry->totals, depth);
+    pt_totals totals = pt_html_folder_totals(&(pt_html_folder){entry, .count = 1});
+    begin_row(self, "leaf", &totals, depth);
     pt_put(self->output, "<a href=\"");
     if (self->root) {
         pt_put(self->output, self->root);
@@ -159,7 +161,7 @@ static void put_file_row(const tree *self, const pt_html_entry *entry, pt_string
     pt_put(self->output, "\">");
     pt_put_markup_text(self->output, name);
     pt_put(self->output, "</a>");
-    end_row(self, &entry->totals);
+    end_row(self, &totals);
 }
 
 static void put_folder_row(const tree *self, const pt_html_folder *folder, pt_string name,

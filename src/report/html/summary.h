@@ -10,6 +10,7 @@ typedef struct {
     const char *page; /* from the top of the report; NULL if the report is one page */
     pt_totals totals;
     const pt_file_change *change; /* against the baseline, or NULL */
+    bool is_outside_diff;         /* it has a page only for its `change`, and is in no total */
     pt_string search_rows;        /* its functions, as JSON */
 } pt_html_entry;
 

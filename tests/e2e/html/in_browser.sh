@@ -35,5 +35,12 @@ proftally run --format=html -o out --baseline=base.tally -- ./p
 proftally report --format=html -o single.html
 printf '%s\n' '--- a/misses.cpp' '+++ b/misses.cpp' '@@ -18 +18 @@' '-x' '+        return 1;' >change.diff
 proftally report --format=html -o changed --diff=change.diff
+proftally report --format=html -o both --diff=change.diff --baseline=base.tally
+mkdir include
+echo '#define REQUIRE(x) if (x) if (x > 0) return 0' >include/require.h
+printf '%s\n' '#include <require.h>' 'int main(int count, char **) {' '  REQUIRE(count);' '}' >system.cpp
+build include/q system.cpp -isystem include
+collect q.profraw include/q
+proftally report q.profraw --binaries=include --format=html -o system
 cd .. || exit
 timeout 200 node "$HERE/browser/checks.js"

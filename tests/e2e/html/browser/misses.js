@@ -89,7 +89,8 @@ async function checkInstantiationThatLacks(page) {
   await page.until(() => document.querySelector(".instantiations[open] var"));
   await page.click(".instantiations[open] > details > .lacks");
   await page.until(() => document.querySelector(".instantiations .decision"));
-  deepEqual(await page.texts(".instantiations .decision > summary"), ["MC/DC: 2 of 2 conditions, with other instantiations"]);
+  deepEqual(await page.texts(".instantiations .decision > summary"), ["Test vectors"]);
+  ok((await page.shown(".note")).includes("MC/DC: 0 of 2 conditions; 2 more test vectors would cover all"));
 }
 
 async function checkFunctionOfMacro(page) {
@@ -186,6 +187,22 @@ async function checkNewAnswers(page) {
   }
 }
 
+async function checkLostLinesBesideDiff(page) {
+  await page.open("second/both/index.html");
+  deepEqual(await page.texts(".card small").then(([lines]) => lines), "1/1");
+  await page.navigation(() => page.click("#baseline td a"));
+  deepEqual(await page.texts("p.miss[data-change=lost]:target > a"), ["2"]);
+  match((await page.shown(".notice")).join(), /^The diff does not touch this file/);
+}
+
+async function checkSystemMacro(page) {
+  await page.open(pageOf("system.cpp", "system"));
+  deepEqual(await page.evaluate(() => [...document.querySelectorAll("#L3 i")].map((label) => label.dataset.text)), ["2/4 branches"]);
+  deepEqual(await page.shown(".note"), []);
+  await page.type("n");
+  deepEqual(await page.shown(".note"), Array(2).fill("a condition in REQUIRE was never false"));
+}
+
 async function checkPhone(page) {
   await page.resize(390, 800);
   for (const path of ["out/index.html", "second/out/index.html", pageOf("misses.cpp"), "second/single.html"]) {
@@ -202,6 +219,9 @@ async function checkPhone(page) {
     deepEqual(misplaced, [], path);
     equal(await page.evaluate(() => document.documentElement.scrollWidth), 390, path);
   }
+  await page.open("second/out/index.html");
+  const lost = await page.evaluate(() => document.querySelector("#baseline td a").getBoundingClientRect().toJSON());
+  ok(lost.right < 390 && lost.bottom < 300, "the lost lines are in view");
   await page.resize(1200, 800);
 }
 
@@ -217,5 +237,7 @@ module.exports = [
   checkLinksToLines,
   checkOnePage,
   checkNewAnswers,
+  checkLostLinesBesideDiff,
+  checkSystemMacro,
   checkPhone,
 ];
