@@ -52,9 +52,10 @@ static void put_function(pt_html_writer *writer, size_t index) {
     const pt_function_group *group = &writer->groups.items[index];
     const pt_coverage_function *busiest = group->functions[0];
     uint64_t count = 0;
-    for (size_t i = 0; i < group->count; i++) {
-        count = pt_saturating_add(count, group->functions[i]->count);
-        busiest = group->functions[i]->count > busiest->count ? group->functions[i] : busiest;
+    const pt_function_group *all = &writer->file->groups[index];
+    for (size_t i = 0; i < all->count; i++) {
+        count = pt_saturating_add(count, all->functions[i]->count);
+        busiest = all->functions[i]->count > busiest->count ? all->functions[i] : busiest;
     }
     size_t ran = pt_html_count_that_ran(group);
     pt_put(output, !ran                 ? "<li class=\"miss\"><b>"

@@ -44,6 +44,7 @@ static pt_error *drop_copies(pt_html_writer *writer, pt_function_group *group) {
         if (is_kept)
             kept.functions[kept.count++] = function;
     }
+    kept.count = writer->seen.count == 1 ? 1 : kept.count; /* so a plain function has no list */
     writer->instantiations.count += kept.count;
     *group = kept;
     return pt_output_finish(&writer->name);

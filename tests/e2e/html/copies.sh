@@ -18,6 +18,12 @@ assert_equal "$(functions once)" twice,1,1
 proftally report p.profraw twice.h --format=html -o each --show-instantiations
 assert_equal "$(functions each)" twice,1,1,1,3
 
+echo 'int a(void); __attribute__((constructor)) void early(void) { a(); }' >early.c
+build p a.c b.c main.c early.c
+collect both.profraw ./p
+proftally report both.profraw twice.h --format=html -o both
+assert_equal "$(functions both)" twice,1,2
+
 cat >e.rs <<'RUST'
 pub fn plain() {}
 pub fn generic<T>(_: T) {}
