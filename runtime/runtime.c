@@ -28,7 +28,9 @@
 
 /* The rest mostly runs once, when loading its pages costs more than running it. */
 PT_FAVOUR_SIZE
+#ifdef __ELF__
 #include "core/linked.c"
+#endif
 #include "core/module.c"
 #include "core/write.c"
 #include "hosted/api/deliver.c"
@@ -59,6 +61,8 @@ PT_FAVOUR_SPEED
 #include "os/posix/system.c"
 #elif defined(__linux__)
 #include "os/linux/system.c"
+#elif defined(_WIN64)
+#include "os/windows/system.c"
 #else
 #error "The runtime has no back end for this system"
 #endif

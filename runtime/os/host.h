@@ -28,6 +28,9 @@ PT_INTERNAL bool pt_on_unload(pt_ending ending);
 /* After the destructors of all libraries. */
 PT_INTERNAL void pt_on_exit(void);
 
+/* On a system whose C library ends before that: the last moment at which a FILE can be written. */
+PT_INTERNAL void pt_on_end_of_stdio(void);
+
 /* What the modules of a process share. The first call sets it up. */
 typedef struct pt_process pt_process;
 PT_INTERNAL pt_process *pt_own_process(void);

@@ -174,6 +174,7 @@ PT_INTERNAL bool pt_os_has_mark(pt_os_file file, size_t offset,
                                 size_t size); /* size 0: to the end */
 PT_INTERNAL bool pt_os_marks_last(pt_os_file file);
 
+/* ENOTSUP where a file that is open cannot be replaced. */
 PT_INTERNAL pt_status pt_os_rename(const char *from, const char *to);
 PT_INTERNAL pt_status pt_os_remove(const char *path);
 PT_INTERNAL pt_status pt_os_make_folder(const char *path, unsigned permissions);
@@ -182,6 +183,15 @@ PT_INTERNAL pt_status pt_os_current_folder(char *path, size_t size);
 
 /* A device or a pipe, which can only be appended to. */
 PT_INTERNAL bool pt_os_is_stream(const char *path);
+
+/* Anchoring is false for a path that belongs under the current folder. It may rewrite others. */
+#ifdef _WIN32
+static inline bool pt_os_is_separator(char letter) { return letter == '/' || letter == '\\'; }
+PT_INTERNAL bool pt_os_anchor_path(char path[PT_PATH_SIZE]);
+#else
+static inline bool pt_os_is_separator(char letter) { return letter == '/'; }
+static inline bool pt_os_anchor_path(const char *path) { return path[0] == '/'; }
+#endif
 
 /* ---- The process ---- */
 
@@ -269,5 +279,19 @@ PT_INTERNAL pt_range pt_os_gcov_section(void);
 
 /* Whether the section has its pages to itself, so that a file can be mapped over it. */
 PT_INTERNAL bool pt_os_is_mappable(const pt_binary *binary, pt_range section);
+
+/*
+ * Has the code count in other pages than the module's sections, where those cannot be mapped over.
+ * Running functions remember the pages, so it is done just once.
+ */
+#ifdef _WIN32
+PT_INTERNAL bool pt_os_can_redirect(void);
+PT_INTERNAL void pt_os_redirect(const pt_module *sections, pt_range counters, pt_range bitmaps);
+#else
+static inline bool pt_os_can_redirect(void) { return false; }
+static inline void pt_os_redirect(const pt_module *sections, pt_range counters, pt_range bitmaps) {
+    (void)sections, (void)counters, (void)bitmaps;
+}
+#endif
 
 #endif

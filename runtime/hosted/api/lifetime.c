@@ -147,6 +147,11 @@ bool pt_on_unload(pt_ending ending) {
     return false;
 }
 
+void pt_on_end_of_stdio(void) {
+    if (pt_own_session.output.file_object)
+        finish(&pt_own_session, false);
+}
+
 void pt_on_exit(void) {
     pt_process *process = pt_own_session.process;
     if (!is_own(process))

@@ -86,7 +86,7 @@ pt_status pt_expand_pattern(pt_destination *destination, const char *pattern, ui
     destination->is_pool = destination->is_continuous = false;
     pt_destination_start_over(destination);
     PT_CHECK(expand_at(destination, 0, &name));
-    if (path[0] == '/')
+    if (pt_os_anchor_path(path))
         return PT_OK;
 
     /* Where the current folder has no usable name, the path stays relative. */
@@ -94,7 +94,7 @@ pt_status pt_expand_pattern(pt_destination *destination, const char *pattern, ui
     if (size >= PT_PATH_SIZE - 1 || pt_os_current_folder(path, PT_PATH_SIZE - size - 1))
         return expand_at(destination, 0, &name);
     size_t at = strlen(path);
-    if (path[at - 1] != '/')
+    if (!pt_os_is_separator(path[at - 1]))
         path[at++] = '/';
     return expand_at(destination, at, &name);
 }
@@ -110,7 +110,7 @@ uint64_t pt_folder_device(const pt_destination *destination) {
     pt_file_info folder = {0};
     pt_status status = ENOENT;
     for (size_t end = pt_file_name_at(path); end && status == ENOENT; end--)
-        if (path[end - 1] == '/')
+        if (pt_os_is_separator(path[end - 1]))
             status = pt_os_describe_path(start_of(path, end), &folder);
     return status ? 0 : folder.id.device;
 }
@@ -124,6 +124,6 @@ void pt_report_fault(pt_destination *destination, const char *action, pt_status 
 
 void pt_make_parent_folders(const char *path) {
     for (size_t end = 0; path[end]; end++)
-        if (end && path[end] == '/')
+        if (end && pt_os_is_separator(path[end]))
             pt_os_make_folder(start_of(path, end), pt_folder_permissions);
 }

@@ -95,6 +95,21 @@ static pt_status write_binary(folding *fold, size_t first) {
     return status;
 }
 
+static pt_status put_draft_in_place(const folding *fold, const char *draft, const char *path) {
+    pt_store *store = fold->store;
+    pt_status status = pt_os_rename(draft, path);
+    if (status != ENOTSUP)
+        return status;
+    pt_os_file file;
+    PT_CHECK(pt_store_trim(store));
+    PT_CHECK(pt_os_open(draft, PT_OPEN_READ, &file));
+    status = pt_replace_contents(store->file, store->end, store->destination->version, file,
+                                 fold->output_size);
+    pt_os_close(file);
+    pt_os_remove(draft);
+    return status;
+}
+
 static pt_status fold_file(folding *fold) {
     const char *path = pt_path_in_use(fold->store->destination);
     const char *draft;
@@ -107,7 +122,7 @@ static pt_status fold_file(folding *fold) {
             status = write_binary(fold, addend);
     pt_os_close(fold->output);
     if (!status)
-        status = fold->output_size ? pt_os_rename(draft, path) : pt_os_remove(path);
+        status = fold->output_size ? put_draft_in_place(fold, draft, path) : pt_os_remove(path);
     if (status || !fold->output_size)
         pt_os_remove(draft);
     return status;

@@ -303,19 +303,51 @@ static pt_status extend(pt_os_file file, const pt_module *module, size_t from, s
     return write_placeholder(file, module, from, to);
 }
 
+static pt_status copy_bytes(pt_os_file to, size_t to_offset, pt_os_file from, size_t from_offset,
+                            size_t size) {
+    pt_range room = pt_file_buffer();
+    for (size_t done = 0; done < size; done += room.size) {
+        size_t step = size - done < room.size ? size - done : room.size;
+        PT_CHECK(pt_os_read(from, room.begin, step, from_offset + done));
+        PT_CHECK(pt_os_write(to, room.begin, step, to_offset + done));
+    }
+    return PT_OK;
+}
+
 pt_status pt_write_hidden_copy(pt_os_file file, uint64_t version, pt_os_file original,
                                size_t size) {
     pt_module module = {0};
     if (!pt_module_set_version(&module, version))
         return ENOTSUP;
     PT_CHECK(extend(file, &module, 0, PT_PLACEHOLDER_SIZE + pt_round_up(size, 8)));
-    pt_range room = pt_file_buffer();
-    for (size_t done = 0; done < size; done += room.size) {
-        size_t step = size - done < room.size ? size - done : room.size;
-        PT_CHECK(pt_os_read(original, room.begin, step, done));
-        PT_CHECK(pt_os_write(file, room.begin, step, PT_PLACEHOLDER_SIZE + done));
-    }
-    return PT_OK;
+    return copy_bytes(file, PT_PLACEHOLDER_SIZE, original, 0, size);
+}
+
+/* The file's first placeholder hides all that this writes, until the header replaces it. */
+static pt_status move_to_front(pt_os_file file, const pt_module *module, size_t from, size_t size) {
+    static const uint8_t zeros[PT_PLACEHOLDER_SIZE];
+    PT_CHECK(copy_bytes(file, PT_PLACEHOLDER_SIZE, file, from + PT_PLACEHOLDER_SIZE,
+                        size - PT_PLACEHOLDER_SIZE));
+    PT_CHECK(pt_os_write(file, zeros, sizeof zeros, size));
+    PT_CHECK(write_placeholder(file, module, size, from + size));
+    PT_CHECK(copy_bytes(file, 0, file, from, PT_PLACEHOLDER_SIZE));
+    return pt_os_resize(file, size);
+}
+
+pt_status pt_replace_contents(pt_os_file file, size_t file_size, uint64_t version, pt_os_file other,
+                              size_t size) {
+    pt_module module = {0};
+    if (!pt_module_set_version(&module, version))
+        return ENOTSUP;
+    size_t behind = pt_whole_pages((file_size > size ? file_size : size) + 2 * PT_PLACEHOLDER_SIZE);
+    pt_status status = extend(file, &module, file_size, behind + size);
+    status = status ? status : copy_bytes(file, behind, other, 0, size);
+    status = status ? status : write_placeholder(file, &module, 0, behind);
+    if (status)
+        pt_os_resize(file, file_size);
+    else /* the new contents are in force, and a failure only leaves the file larger */
+        move_to_front(file, &module, behind, size);
+    return status;
 }
 
 pt_status pt_append_segment(pt_os_file file, size_t file_size, const pt_counts *counts,

@@ -96,6 +96,13 @@ PT_INTERNAL pt_status pt_write_hidden_copy(pt_os_file file, uint64_t version, pt
                                            size_t size);
 
 /*
+ * Gives a file the segments of another, for a system that cannot rename that over it. At every
+ * instant it holds either the old counts or the new.
+ */
+PT_INTERNAL pt_status pt_replace_contents(pt_os_file file, size_t file_size, uint64_t version,
+                                          pt_os_file other, size_t size);
+
+/*
  * PT_DAMAGED unless the segment's header, records and names are exactly the module's. Of a large
  * module each call compares a part, which depends on `seed`.
  */

@@ -175,6 +175,31 @@ pt_status pt_move_counts(const pt_description *module, const pt_baseline *baseli
     return status;
 }
 
+void pt_collect_bypassed(const pt_description *module, const pt_parts *to) {
+    pt_counts source = pt_counts_in(module, &module->bypassed);
+    if (pt_counts_are_blank(&source))
+        return;
+    pt_counts target = pt_counts_in(module, to);
+    pt_settle_timestamps(&target.module, &source.module);
+    for (pt_part part = 0; part < PT_VALUES; part++) {
+        word_kind kind = kind_of(&source.module, part);
+        pt_range from = module->bypassed.of[part];
+        for (size_t i = 0; i < word_count(from); i++) {
+            uint64_t word = word_at(from, i, kind);
+            if (word == blank_of(kind))
+                continue;
+            add_word(to->of[part], i, kind, word);
+            if (kind == NUMBERS)
+                __atomic_fetch_sub((uint64_t *)from.begin + i, word, __ATOMIC_RELAXED);
+            for (size_t at = 0; kind != NUMBERS && at < 8; at++)
+                if ((uint8_t)(word >> 8 * at) != (uint8_t)blank_of(kind))
+                    __atomic_fetch_xor(from.begin + 8 * i + at,
+                                       (uint8_t)((word ^ blank_of(kind)) >> 8 * at),
+                                       __ATOMIC_RELAXED);
+        }
+    }
+}
+
 pt_status pt_add_to_live(const pt_description *module, const pt_parts *live,
                          const pt_counts *more) {
     if (!pt_counts_exist(more))

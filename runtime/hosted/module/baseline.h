@@ -45,6 +45,9 @@ PT_INTERNAL pt_status pt_baseline_subtract(const pt_baseline *baseline, pt_count
 PT_INTERNAL pt_status pt_move_counts(const pt_description *module, const pt_baseline *baseline,
                                      const pt_parts *from, const pt_parts *to);
 
+/* Moves in what code that cannot be redirected has counted. Threads may be counting in both. */
+PT_INTERNAL void pt_collect_bypassed(const pt_description *module, const pt_parts *to);
+
 /* Adds counts to those that threads may be counting in. */
 PT_INTERNAL pt_status pt_add_to_live(const pt_description *module, const pt_parts *live,
                                      const pt_counts *more);

@@ -103,6 +103,22 @@ static pt_status read_records(pt_description *own, const pt_module_facts *facts)
     return PT_OK;
 }
 
+/* From here on the module's counters and bitmaps are those in the new pages. */
+static pt_status redirect(pt_description *own) {
+    pt_module *module = &own->blank.module;
+    pt_parts *live = &own->live;
+    PT_CHECK(pt_os_allocate_pages(&live->of[PT_COUNTERS], module->counters.size));
+    PT_CHECK(pt_os_allocate_pages(&live->of[PT_BITMAPS], module->bitmaps.size));
+    if (pt_blank_counter_byte(module) && module->counters.size)
+        memset(live->of[PT_COUNTERS].begin, 0xff, module->counters.size);
+    pt_os_redirect(module, live->of[PT_COUNTERS], live->of[PT_BITMAPS]);
+    own->bypassed = (pt_parts){{module->counters, module->bitmaps}};
+    module->counters = live->of[PT_COUNTERS];
+    module->bitmaps = live->of[PT_BITMAPS];
+    own->is_mappable = true;
+    return PT_OK;
+}
+
 pt_status pt_describe_module(pt_description *description, const pt_module_facts *facts) {
     pt_module *module = &description->blank.module;
     pt_module_find_sections(module);
@@ -111,6 +127,8 @@ pt_status pt_describe_module(pt_description *description, const pt_module_facts 
     pt_range bitmap_section = module->bitmaps;
     PT_CHECK(read_records(description, facts));
     PT_CHECK(prepare_values(description));
+    if (pt_os_can_redirect())
+        return redirect(description);
     description->live.of[PT_COUNTERS] = module->counters;
     description->live.of[PT_BITMAPS] = module->bitmaps;
     description->is_mappable =
@@ -133,6 +151,9 @@ void pt_description_free(pt_description *description) {
     pt_os_release(&description->neighbours[PT_COUNTERS].bytes);
     pt_os_release(&description->neighbours[PT_BITMAPS].bytes);
     pt_os_release(&description->site_offsets);
+    for (pt_part part = 0; part < PT_VALUES; part++)
+        if (description->bypassed.of[part].size)
+            pt_os_release(&description->live.of[part]);
 }
 
 pt_counts pt_counts_in(const pt_description *description, const pt_parts *parts) {

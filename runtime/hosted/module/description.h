@@ -29,6 +29,7 @@ typedef struct {
     pt_range counter_section; /* with it */
     bool is_mappable;
     pt_neighbour neighbours[PT_VALUES];
+    pt_parts bypassed; /* the sections, if the code has been redirected from them to `live` */
 
     pt_slot_layout slots;
     pt_range site_offsets;   /* u32 each: where a site's slots start in the values */

@@ -29,8 +29,8 @@ static uint32_t u32_at(const uint8_t *record, unsigned offset) {
 }
 
 static size_t bitmap_offset(const pt_module *module, const uint8_t *record) {
-    return *pt_address_at(record, module->layout.bitmap) + (uintptr_t)record -
-           (uintptr_t)module->bitmaps.begin;
+    return *pt_address_at(record, module->layout.bitmap) +
+           (uintptr_t)(record - module->records.begin) - module->bitmaps_delta;
 }
 
 static size_t counters_size(const pt_module *module, const uint8_t *record) {

@@ -62,6 +62,8 @@ void pt_session_start(pt_session *session) {
 void pt_session_gather(pt_session *session) {
     pt_session_check_sets(session);
     pt_private_gather(session);
+    if (pt_session_counts(session))
+        pt_collect_bypassed(&session->module, &session->own.view);
 }
 
 /* As in LLVM's runtime, a new output gets all counts since the last reset. */

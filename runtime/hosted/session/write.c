@@ -136,6 +136,8 @@ void pt_session_finish(pt_session *session, bool is_unloading, pt_parcel *parcel
     *parcel = (pt_parcel){.stream = PT_NO_FILE};
     bool counts = pt_session_counts(session);
     bool is_sandboxed = pt_os_is_sandboxed(session->process->host);
+    if (counts)
+        pt_collect_bypassed(&session->module, &session->own.view);
     if (!is_sandboxed && session->process->is_exiting && !is_unloading && finish_quickly(session))
         return;
     if (session->phase == PT_RUNNING && counts)

@@ -59,7 +59,7 @@ uint64_t pt_take_number(const char **text) {
 
 size_t pt_file_name_at(const char *path) {
     size_t at = strlen(path);
-    while (at && path[at - 1] != '/')
+    while (at && !pt_os_is_separator(path[at - 1]))
         at--;
     return at;
 }

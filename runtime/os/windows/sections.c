@@ -1,0 +1,48 @@
+/* The profile's sections, and the biases that lead the code away from them. */
+#include "os/windows/windows.h"
+
+/*
+ * The linker sorts the pieces of a section by what follows the dollar, and the compiler's have an
+ * M there. Readers of a binary take its names to start after one byte.
+ */
+#define MARK_ENDS(name, section, rights, padding)                                              \
+    extern uint8_t pt_before_##name[], pt_after_##name[];                                          \
+    __asm__(".section " section "$A,\"" rights "\"\n"                                              \
+            ".balign " #padding "\n"                                                               \
+            ".zero " #padding "\n"                                                                 \
+            "pt_before_" #name ":\n"                                                               \
+            ".section " section "$Z,\"" rights "\"\n"                                              \
+            "pt_after_" #name ":\n"                                                                \
+            ".zero 1\n"                                                                            \
+            ".text\n")
+#define RANGE_OF(name)                                                                             \
+    ((pt_range){pt_before_##name, (uintptr_t)pt_after_##name - (uintptr_t)pt_before_##name})
+
+MARK_ENDS(records, ".lprfd", "dw", 8);
+MARK_ENDS(counters, ".lprfc", "dw", 8);
+MARK_ENDS(bitmaps, ".lprfb", "dw", 8);
+MARK_ENDS(names, ".lprfn", "dr", 1);
+
+/* LLVM profiles vtables only for ELF. */
+void pt_module_find_sections(pt_module *module) {
+    module->records = RANGE_OF(records);
+    module->counters = RANGE_OF(counters);
+    module->bitmaps = RANGE_OF(bitmaps);
+    module->names = RANGE_OF(names);
+}
+
+/*
+ * With -runtime-counter-relocation each function reads these on entry, and adds them to the
+ * addresses that it updates. Objects define them too, and the link keeps one of each.
+ */
+__attribute__((selectany)) intptr_t __llvm_profile_counter_bias = 0;
+__attribute__((selectany)) intptr_t __llvm_profile_bitmap_bias = 0;
+
+bool pt_os_can_redirect(void) { return true; }
+
+void pt_os_redirect(const pt_module *sections, pt_range counters, pt_range bitmaps) {
+    if (counters.size)
+        __llvm_profile_counter_bias = (intptr_t)counters.begin - (intptr_t)sections->counters.begin;
+    if (bitmaps.size)
+        __llvm_profile_bitmap_bias = (intptr_t)bitmaps.begin - (intptr_t)sections->bitmaps.begin;
+}

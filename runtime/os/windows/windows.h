@@ -1,0 +1,64 @@
+/* What the files of the Windows back end share. */
+#ifndef PT_OS_WINDOWS_WINDOWS_H
+#define PT_OS_WINDOWS_WINDOWS_H
+
+#include "os/host.h"
+#include "os/windows/kernel32.h"
+
+#include <string.h>
+
+struct pt_host {
+    SRWLOCK lock;
+    DWORD lock_holder; /* a thread's id */
+    const pt_host_events *events;
+    pt_process *process;
+};
+
+/*
+ * True while no other thread can be in this module's code: as the loader brings it in or takes it
+ * out, and once the end of the process has killed them.
+ */
+PT_INTERNAL_VARIABLE bool pt_is_in_loader;
+
+/* ---- Errors and names (paths.c) ---- */
+
+PT_INTERNAL pt_status pt_last_status(void);
+static inline pt_status pt_status_unless(bool succeeded) {
+    return succeeded ? PT_OK : pt_last_status();
+}
+
+/* The runtime's text is UTF-8. These fail with ENAMETOOLONG. */
+typedef struct {
+    WCHAR text[PT_PATH_SIZE];
+} pt_wide;
+PT_INTERNAL pt_status pt_widen(const char *text, pt_wide *wide);
+PT_INTERNAL pt_status pt_narrow(const WCHAR *wide, char *text, size_t size);
+
+/* The same as pt_widen, but gives a path that the limit of 260 letters does not apply to. */
+PT_INTERNAL pt_status pt_widen_path(const char *path, pt_wide *wide);
+
+/* Only the low 32 bits of a handle matter. */
+static inline HANDLE pt_handle_of(pt_os_file file) { return (HANDLE)(intptr_t)file; }
+
+/* ---- The host (host.c) ---- */
+
+PT_INTERNAL_VARIABLE pt_host pt_own_host;
+PT_INTERNAL pt_host *pt_host_in_use(void); /* the program's, if that has the runtime */
+
+/* ---- Faults (faults.c) ---- */
+
+/* Between these two, a thread that finds no page at an address waits, and then tries again. */
+PT_INTERNAL void pt_begin_gap(void);
+PT_INTERNAL void pt_end_gap(void);
+
+PT_INTERNAL void pt_catch_faults(pt_host *host_or_null);
+PT_INTERNAL void pt_stop_catching_faults(void);
+
+/* ---- Binaries (binary.c) ---- */
+
+/* The start of the section with this name, in the image at `base`. NULL if it has none. */
+PT_INTERNAL const void *pt_find_section(const uint8_t *base, const char *name);
+
+PT_INTERNAL bool pt_is_in_program(void);
+
+#endif
