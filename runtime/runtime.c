@@ -12,7 +12,8 @@
 #undef _TIME_BITS
 #endif
 #define PT_ONE_UNIT
-#ifndef __clang__ /* all the code stays in one section */
+#define PROFTALLY_TESTS_H /* that header is for programs, and needs much of the C library */
+#ifndef __clang__         /* all the code stays in one section */
 #pragma GCC optimize("no-reorder-functions", "no-reorder-blocks-and-partition")
 #endif
 
@@ -28,7 +29,7 @@
 
 /* The rest mostly runs once, when loading its pages costs more than running it. */
 PT_FAVOUR_SIZE
-#ifdef __ELF__
+#ifndef _WIN32
 #include "core/linked.c"
 #endif
 #include "core/module.c"

@@ -9,7 +9,8 @@ void pt_module_set_deltas(pt_module *module) {
         located && module->bitmaps.size ? (uintptr_t)module->bitmaps.begin - origin : 0;
     module->uniform_delta =
         module->uniform_counters.size ? (uintptr_t)module->uniform_counters.begin - origin : 0;
-#ifdef _WIN64 /* COFF fills only the low half of a record's distances, even if they are negative */
+#ifdef _WIN64 /* COFF fills only the low half of a record's distances, even if they are negative   \
+               */
     if (module->format->relative) {
         module->counters_delta &= UINT32_MAX;
         module->bitmaps_delta &= UINT32_MAX;

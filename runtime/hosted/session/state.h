@@ -1,7 +1,8 @@
 /*
  * The state of the hosted runtime: one pt_process, and a pt_session for each module in it. The lock
  * guards all of it. A module whose program has the runtime uses the program's pt_process, so a
- * change here needs a new NOTE_TYPE in os/elf/modules.c.
+ * change here needs a new NOTE_TYPE in os/elf/modules.c, and a new STATE_VERSION in
+ * os/windows/windows.h.
  */
 #ifndef PT_HOSTED_SESSION_STATE_H
 #define PT_HOSTED_SESSION_STATE_H

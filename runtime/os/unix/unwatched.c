@@ -1,41 +1,16 @@
-/* Where the host cannot be watched, counters stay atomic. */
+/* Where the host cannot be watched, its forks need no care either. */
 #include "os/unix/host_state.h"
 
-#define REASON "private counters need Linux on an x86-64 processor"
+#include "os/unwatched.c" // NOLINT(bugprone-suspicious-include)
 
-// NOLINTBEGIN(misc-unused-parameters)
-#pragma GCC diagnostic ignored "-Wunused-parameter"
-
-void pt_os_stop_watching(pt_host *host) {}
-bool pt_os_is_paused(const pt_host *host) { return false; }
-void pt_watch_before_fork(pt_host *host) {}
+void pt_watch_before_fork(pt_host *host) { (void)host; }
 void pt_watch_in_parent(void) {}
-void pt_watch_in_child(pt_host *host) {}
-void pt_os_request_tick(pt_host *host, uint64_t nanoseconds) {}
-uint64_t pt_os_hazard_search_time(const pt_host *host) { return 0; }
-uint64_t pt_os_rewriting_time(const pt_binary *binary) { return 0; }
-unsigned pt_os_thread_limit(const pt_host *host) { return 0; }
-bool pt_os_thread_is_live(pt_host *host, unsigned thread) { return false; }
-uintptr_t pt_os_displacement(const pt_host *host, unsigned thread) { return 0; }
-const char *pt_os_displace_thread(pt_host *host) { return REASON; }
-
-const char *pt_os_find_hazard(pt_host *host, const pt_binary **culprit) { return REASON; }
-
-const char *pt_os_find_updates(const pt_binary *binary, pt_range counters,
-                               pt_incrementer *incrementer, pt_updates *updates) {
-    return REASON;
-}
-
-pt_status pt_os_rewrite_updates(const pt_binary *binary, const pt_updates *updates, bool private) {
-    return ENOTSUP;
-}
+void pt_watch_in_child(pt_host *host) { (void)host; }
 
 #ifndef PT_HAS_HOOKS
-const char *pt_os_watch(pt_host *host) { return REASON; }
-
 __attribute__((visibility("hidden"))) void
 pt_call_on_stack(pt_host *host, const void *context, pt_locked_function *function, uint8_t *top) {
+    (void)top;
     function(host, context);
 }
 #endif
-// NOLINTEND(misc-unused-parameters)

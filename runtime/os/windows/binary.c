@@ -54,7 +54,8 @@ static pt_range find_build_id(uint8_t *base) {
         return (pt_range){0};
     const pe_debug_entry *entries = (const void *)(base + header->directories[DEBUG_DIRECTORY].at);
     for (size_t i = 0; i < header->directories[DEBUG_DIRECTORY].size / sizeof *entries; i++)
-        if (entries[i].type == CODEVIEW && entries[i].at && entries[i].size >= GUID_AT + GUID_SIZE &&
+        if (entries[i].type == CODEVIEW && entries[i].at &&
+            entries[i].size >= GUID_AT + GUID_SIZE &&
             memcmp(base + entries[i].at, "RSDS", GUID_AT) == 0)
             return (pt_range){base + entries[i].at + GUID_AT, GUID_SIZE};
     return (pt_range){0};

@@ -7,7 +7,6 @@
 #include <stdatomic.h>
 
 static void *registration;
-static pt_host *attached_host;
 static atomic_uint gap_edges; /* odd during a gap */
 
 /* The gap may have closed since the fault, so what matters is that the page is there now. */
@@ -23,8 +22,8 @@ static bool is_back_after_gap(const void *address) {
 }
 
 static bool survives_loss(uintptr_t address) {
-    pt_host *host = attached_host;
-    if (!host)
+    pt_host *host = &pt_own_host;
+    if (!host->events)
         return false;
     if (host->lock_holder == GetCurrentThreadId()) /* the runtime itself has touched the file */
         return host->events->fault(host->process, address);
@@ -49,8 +48,7 @@ static long on_exception(EXCEPTION_POINTERS *pointers) {
 }
 
 /* Goes in front of the host's handlers, which may take any fault for a crash. */
-void pt_catch_faults(pt_host *host_or_null) {
-    attached_host = host_or_null ? host_or_null : attached_host;
+static void catch_faults(void) {
     void *added = AddVectoredExceptionHandler(true, on_exception);
     if (!added)
         return;
@@ -64,10 +62,23 @@ void pt_stop_catching_faults(void) {
     registration = NULL;
 }
 
+pt_host *pt_os_attach(const pt_host_events *events, pt_process *process, bool is_program) {
+    (void)is_program;
+    pt_own_host.events = events;
+    pt_own_host.process = process;
+    catch_faults();
+    return &pt_own_host;
+}
+
+void pt_os_detach(pt_host *host) {
+    (void)host;
+    pt_stop_catching_faults();
+}
+
 void pt_begin_gap(void) {
     if (pt_is_in_loader)
         return;
-    pt_catch_faults(NULL);
+    catch_faults();
     gap_edges++;
 }
 

@@ -8,8 +8,8 @@ pt_status pt_os_lock(pt_os_file file, unsigned milliseconds) {
     enum { QUICK_ATTEMPTS = 50 };
     uint64_t start = GetTickCount64();
     for (unsigned attempt = 0;; attempt++) {
-        if (LockFileEx(pt_handle_of(file), LOCKFILE_EXCLUSIVE_LOCK | LOCKFILE_FAIL_IMMEDIATELY, 0, 1,
-                       0, &(OVERLAPPED){.Offset = STRUCTURE_BYTE}))
+        if (LockFileEx(pt_handle_of(file), LOCKFILE_EXCLUSIVE_LOCK | LOCKFILE_FAIL_IMMEDIATELY, 0,
+                       1, 0, &(OVERLAPPED){.Offset = STRUCTURE_BYTE}))
             return PT_OK;
         if (GetLastError() != ERROR_LOCK_VIOLATION)
             return ENOLCK;

@@ -76,9 +76,9 @@ static pt_status transfer(pt_os_file file, void *into, const void *from, size_t 
         OVERLAPPED at = {.Offset = offset == AT_END ? AT_END : offset + done};
         DWORD step = size - done < LONGEST_STEP ? (DWORD)(size - done) : LONGEST_STEP;
         bool seeks = offset != AT_END || GetFileType(handle) == FILE_TYPE_DISK;
-        PT_CHECK(pt_status_unless(
-            into ? ReadFile(handle, (uint8_t *)into + done, step, &step, &at)
-                 : WriteFile(handle, (const uint8_t *)from + done, step, &step, seeks ? &at : NULL)));
+        PT_CHECK(pt_status_unless(into ? ReadFile(handle, (uint8_t *)into + done, step, &step, &at)
+                                       : WriteFile(handle, (const uint8_t *)from + done, step,
+                                                   &step, seeks ? &at : NULL)));
         if (!step)
             return into ? ENODATA : ENOSPC;
         done += step;
@@ -175,7 +175,8 @@ pt_status pt_os_remove(const char *path) {
         return ENAMETOOLONG;
     for (const char *letter = prefix; *letter; letter++)
         hidden.text[at++] = (WCHAR)*letter;
-    uint64_t unique = pt_hash_word(pt_hash_word(info.id.inode, GetTickCount64()), GetCurrentThreadId());
+    uint64_t unique =
+        pt_hash_word(pt_hash_word(info.id.inode, GetTickCount64()), GetCurrentThreadId());
     for (size_t i = 0; i < DIGITS; i++, unique /= 10)
         hidden.text[at++] = (WCHAR)('0' + unique % 10);
     hidden.text[at] = 0;

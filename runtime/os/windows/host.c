@@ -23,19 +23,7 @@ void pt_os_leave(const pt_visit *visit) {
 }
 
 PT_LOCAL pt_host pt_own_host;
-
-pt_host *pt_os_attach(const pt_host_events *events, pt_process *process, bool is_program) {
-    (void)is_program;
-    pt_own_host.events = events;
-    pt_own_host.process = process;
-    pt_catch_faults(&pt_own_host);
-    return &pt_own_host;
-}
-
-void pt_os_detach(pt_host *host) {
-    (void)host;
-    pt_stop_catching_faults();
-}
+PT_LOCAL bool pt_is_in_loader;
 
 /* Windows refuses what a sandbox forbids, and does not kill for it. */
 bool pt_os_is_sandboxed(pt_host *host) {
@@ -45,30 +33,21 @@ bool pt_os_is_sandboxed(pt_host *host) {
 
 bool pt_os_may_report(pt_host *host) { return !pt_os_is_sandboxed(host); }
 
-/* Each module has one in a section of its own. An export would change what a DLL offers. */
-#define SIGNPOST_SECTION ".ptally"
-enum { STATE_VERSION = 1 }; /* of pt_host, and of all in hosted/session/state.h */
+/* Neither MemorySanitizer nor ThreadSanitizer runs on Windows. */
+void pt_os_note_written(void *bytes, size_t size) { (void)bytes, (void)size; }
+void pt_os_ignore_races(bool ignores) { (void)ignores; }
 
-typedef struct {
-    uint64_t version;
-    pt_process *(*own_process)(void);
-    pt_host *host;
-} signpost;
-
-__attribute__((used, section(SIGNPOST_SECTION))) static const volatile signpost own_signpost = {
-    STATE_VERSION, pt_own_process, &pt_own_host};
-
-static const signpost *programs_signpost(void) {
-    const signpost *found = pt_find_section(GetModuleHandleW(NULL), SIGNPOST_SECTION);
-    return found && found->version == own_signpost.version ? found : NULL;
+static const pt_signpost *programs_signpost(void) {
+    const pt_signpost *found = pt_find_section(GetModuleHandleW(NULL), SIGNPOST_SECTION);
+    return found && found->version == STATE_VERSION ? found : NULL;
 }
 
 pt_process *pt_os_process_of_program(void) {
-    const signpost *found = programs_signpost();
+    const pt_signpost *found = programs_signpost();
     return found ? found->own_process() : NULL;
 }
 
 pt_host *pt_host_in_use(void) {
-    const signpost *found = programs_signpost();
+    const pt_signpost *found = programs_signpost();
     return found ? found->host : &pt_own_host;
 }

@@ -11,7 +11,7 @@ typedef uint16_t WCHAR;
 typedef int BOOL;
 
 #define INVALID_HANDLE_VALUE ((HANDLE)(intptr_t)-1)
-#define STD_ERROR_HANDLE ((DWORD)-12)
+#define STD_ERROR_HANDLE ((DWORD) - 12)
 #define GENERIC_READ 0x80000000U
 #define GENERIC_WRITE 0x40000000U
 #define EXCEPTION_ACCESS_VIOLATION 0xc0000005U
@@ -23,6 +23,7 @@ enum {
     OPEN_EXISTING = 3,
     DLL_PROCESS_DETACH = 0,
     DLL_PROCESS_ATTACH = 1,
+    DLL_THREAD_ATTACH = 2,
     EXCEPTION_CONTINUE_EXECUTION = -1,
     EXCEPTION_CONTINUE_SEARCH = 0,
     EXCEPTION_EXECUTE_FAULT = 8,
@@ -128,6 +129,8 @@ KERNEL32 HANDLE CreateFileMappingW(HANDLE, void *security, DWORD protection, DWO
 KERNEL32 HANDLE CreateFileW(const WCHAR *, DWORD access, DWORD sharing, void *security,
                             DWORD disposition, DWORD flags, HANDLE model);
 KERNEL32 BOOL DeleteFileW(const WCHAR *);
+KERNEL32 DWORD FlsAlloc(void (*callback)(void *));
+KERNEL32 BOOL FlsSetValue(DWORD index, void *);
 KERNEL32 BOOL GetComputerNameExW(int kind, WCHAR *, DWORD *size);
 KERNEL32 DWORD GetCurrentDirectoryW(DWORD size, WCHAR *);
 KERNEL32 HANDLE GetCurrentProcess(void);

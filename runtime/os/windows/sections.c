@@ -5,7 +5,7 @@
  * The linker sorts the pieces of a section by what follows the dollar, and the compiler's have an
  * M there. Readers of a binary take its names to start after one byte.
  */
-#define MARK_ENDS(name, section, rights, padding)                                              \
+#define MARK_ENDS(name, section, rights, padding)                                                  \
     extern uint8_t pt_before_##name[], pt_after_##name[];                                          \
     __asm__(".section " section "$A,\"" rights "\"\n"                                              \
             ".balign " #padding "\n"                                                               \
@@ -22,6 +22,9 @@ MARK_ENDS(records, ".lprfd", "dw", 8);
 MARK_ENDS(counters, ".lprfc", "dw", 8);
 MARK_ENDS(bitmaps, ".lprfb", "dw", 8);
 MARK_ENDS(names, ".lprfn", "dr", 1);
+
+/* LLVM's gcov runtime cannot share a link with this one here. */
+pt_range pt_os_gcov_section(void) { return (pt_range){0}; }
 
 /* LLVM profiles vtables only for ELF. */
 void pt_module_find_sections(pt_module *module) {

@@ -12,6 +12,10 @@ struct pt_host {
     DWORD lock_holder; /* a thread's id */
     const pt_host_events *events;
     pt_process *process;
+
+    /* The loader's lock guards these. */
+    unsigned library_count;
+    void (*end_program)(void); /* only under wine */
 };
 
 /*
@@ -42,6 +46,16 @@ static inline HANDLE pt_handle_of(pt_os_file file) { return (HANDLE)(intptr_t)fi
 
 /* ---- The host (host.c) ---- */
 
+/* Each module has one in a section of its own. An export would change what a DLL offers. */
+#define SIGNPOST_SECTION ".ptally"
+enum { STATE_VERSION = 1 }; /* of pt_host, and of all in hosted/session/state.h */
+
+typedef struct {
+    uint64_t version;
+    pt_process *(*own_process)(void);
+    pt_host *host;
+} pt_signpost;
+
 PT_INTERNAL_VARIABLE pt_host pt_own_host;
 PT_INTERNAL pt_host *pt_host_in_use(void); /* the program's, if that has the runtime */
 
@@ -51,7 +65,6 @@ PT_INTERNAL pt_host *pt_host_in_use(void); /* the program's, if that has the run
 PT_INTERNAL void pt_begin_gap(void);
 PT_INTERNAL void pt_end_gap(void);
 
-PT_INTERNAL void pt_catch_faults(pt_host *host_or_null);
 PT_INTERNAL void pt_stop_catching_faults(void);
 
 /* ---- Binaries (binary.c) ---- */

@@ -1,5 +1,9 @@
 #include "workflow/runtime/archive.h"
 
+#include "base/cursor.h"
+#include "base/text.h"
+#include "workflow/run/words.h"
+
 #define MAGIC "!<arch>\n"
 
 /*
@@ -34,26 +38,58 @@ static void put_number(pt_output *output, size_t number, bool is_bsd) {
 
 static void put_index(pt_output *output, const pt_archive_member *members, size_t count,
                       bool is_bsd) {
-    size_t names_size = 0;
+    size_t names_size = 0, name_count = 0;
     for (size_t i = 0; i < count; i++)
-        names_size += strlen(members[i].symbol) + 1;
-    size_t size = (is_bsd ? 8 + 8 * count : 4 + 4 * count) + names_size;
+        for (size_t k = 0; k < members[i].symbols.count; k++, name_count++)
+            names_size += strlen(members[i].symbols.items[k]) + 1;
+    size_t size = (is_bsd ? 8 + 8 * name_count : 4 + 4 * name_count) + names_size;
     put_header(output, is_bsd ? "__.SYMDEF" : "", size, is_bsd);
 
-    put_number(output, is_bsd ? 8 * count : count, is_bsd);
+    put_number(output, is_bsd ? 8 * name_count : name_count, is_bsd);
     size_t member_at = strlen(MAGIC) + space_for(size, is_bsd);
     for (size_t i = 0, name_at = 0; i < count; i++) {
-        if (is_bsd)
-            put_number(output, name_at, is_bsd);
-        put_number(output, member_at, is_bsd);
-        name_at += strlen(members[i].symbol) + 1;
+        for (size_t k = 0; k < members[i].symbols.count; k++) {
+            if (is_bsd)
+                put_number(output, name_at, is_bsd);
+            put_number(output, member_at, is_bsd);
+            name_at += strlen(members[i].symbols.items[k]) + 1;
+        }
         member_at += space_for(members[i].object.size, is_bsd);
     }
     if (is_bsd)
         put_number(output, names_size + padding_of(size), is_bsd);
     for (size_t i = 0; i < count; i++)
-        pt_put_bytes(output, members[i].symbol, strlen(members[i].symbol) + 1);
+        for (size_t k = 0; k < members[i].symbols.count; k++)
+            pt_put_bytes(output, members[i].symbols.items[k],
+                         strlen(members[i].symbols.items[k]) + 1);
     pt_put_repeated(output, '\0', padding_of(size));
+}
+
+pt_error *pt_list_llvm_symbols(pt_archive_member *member, pt_arena *arena) {
+    enum { TABLE_OFFSET_AT = 8, SYMBOL_SIZE = 18, EXTERNAL = 2, WEAK_EXTERNAL = 105 };
+    pt_cursor file = pt_cursor_on(member->object, false);
+    pt_cursor_seek(&file, TABLE_OFFSET_AT);
+    uint32_t table_at = pt_cursor_u32(&file), count = pt_cursor_u32(&file);
+    pt_cursor_seek(&file, table_at);
+    pt_cursor table = pt_cursor_on(pt_cursor_array(&file, count, SYMBOL_SIZE), false);
+    pt_string names = pt_string_of_bytes(pt_cursor_bytes(&file, pt_cursor_left(&file)));
+    while (pt_cursor_left(&table)) {
+        bool has_long_name = pt_cursor_u32(&table) == 0;
+        uint32_t name_at = pt_cursor_u32(&table);
+        pt_cursor_skip(&table, 4);
+        uint16_t section = pt_cursor_u16(&table);
+        pt_cursor_skip(&table, 2);
+        uint8_t kind = pt_cursor_u8(&table);
+        pt_cursor_array(&table, pt_cursor_u8(&table), SYMBOL_SIZE);
+        if (!has_long_name || name_at >= names.size ||
+            !(kind == WEAK_EXTERNAL || (kind == EXTERNAL && section)))
+            continue;
+        pt_string name = {names.data + name_at, names.size - name_at};
+        pt_split(name, '\0', &name, &(pt_string){0});
+        if (pt_consume_prefix(&name, "__llvm_"))
+            PT_TRY(pt_add_word(&member->symbols, arena, "__llvm_%.*s", PT_STRING_ARGS(name)));
+    }
+    return pt_cursor_check(&file, "the runtime's object");
 }
 
 void pt_put_archive(pt_output *output, const pt_archive_member *members, size_t count,

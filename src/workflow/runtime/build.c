@@ -26,6 +26,7 @@ typedef struct {
     pt_archive_member members[MEMBER_LIMIT];
     struct {
         const char *source;
+        char symbol[32];
         unsigned stated_version;
         pt_arena arena;
     } jobs[MEMBER_LIMIT];
@@ -34,10 +35,16 @@ typedef struct {
 } runtime_build;
 
 static void free_build(runtime_build *build) {
-    for (size_t i = 0; i < build->count; i++)
+    for (size_t i = 0; i < build->count; i++) {
         pt_arena_free(&build->jobs[i].arena);
+        PT_VECTOR_FREE(&build->members[i].symbols);
+    }
     PT_VECTOR_FREE(&build->command);
     pt_arena_free(&build->arena);
+}
+
+static bool is_for_windows(const runtime_build *build) {
+    return build->target->style == PT_LINK_MINGW || build->target->style == PT_LINK_MSVC;
 }
 
 static void add_member(runtime_build *build, const char *source, const char *symbol,
@@ -45,7 +52,7 @@ static void add_member(runtime_build *build, const char *source, const char *sym
     size_t index = build->count++;
     pt_archive_member *member = &build->members[index];
     snprintf(member->name, sizeof member->name, "proftally%u.o", (unsigned)index % MEMBER_LIMIT);
-    snprintf(member->symbol, sizeof member->symbol, "%s%s",
+    snprintf(build->jobs[index].symbol, sizeof build->jobs[index].symbol, "%s%s",
              build->target->style == PT_LINK_MACHO ? "_" : "", symbol);
     build->jobs[index].source = source;
     build->jobs[index].stated_version = stated_version;
@@ -86,6 +93,8 @@ static pt_error *start_command(runtime_build *build) {
     PT_TRY(pt_split_words(options, arena, command));
     if (target->style == PT_LINK_ELF || target->style == PT_LINK_MACHO)
         PT_TRY_ALLOC(PT_PUSH(command, "-fPIC"));
+    if (is_for_windows(build))
+        PT_TRY_ALLOC(PT_PUSH(command, "-ffreestanding"));
     if (target->clang_release)
         PT_TRY(pt_add_parts(command, arena,
                             pt_string_of("-fno-profile-instr-generate -fno-profile-generate "
@@ -126,6 +135,8 @@ static pt_error *compile_member(void *context, size_t index, unsigned worker) {
         PT_TRY(pt_add_word(&words, arena, "-DPT_STATED_VERSION=%u",
                            build->jobs[index].stated_version));
     PT_TRY(pt_add_word(&words, arena, "-I%s", build->sources));
+    if (is_for_windows(build))
+        PT_TRY(pt_add_word(&words, arena, "-I%s/os/windows/libc", build->sources));
     PT_TRY(pt_add_word(&words, arena, "%s/%s", build->sources, build->jobs[index].source));
     const char *object =
         pt_arena_format(arena, "%s/%s", build->scratch, build->members[index].name);
@@ -136,7 +147,10 @@ static pt_error *compile_member(void *context, size_t index, unsigned worker) {
         pt_ask(&build->command, words.items, "cannot build the runtime", arena, &(pt_bytes){0});
     error = error ? error : pt_read_file(object, arena, &build->members[index].object);
     pt_unlink(object);
-    return error;
+    PT_TRY(error);
+    PT_TRY_ALLOC(PT_PUSH(&build->members[index].symbols, build->jobs[index].symbol));
+    return is_for_windows(build) && !index ? pt_list_llvm_symbols(&build->members[index], arena)
+                                           : NULL;
 }
 
 static pt_error *build_archive(runtime_build *build, const char *path) {

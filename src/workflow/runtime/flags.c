@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "os/installation.h"
+#include "workflow/run/words.h"
 #include "workflow/runtime/build.h"
 
 #include <stdarg.h>
@@ -17,6 +18,13 @@ enum { FIRST_CLANG_WITH_CONFIGURATION_FILES = 16 };
 
 /* Updates that the optimiser has merged name no counter, so the runtime must leave them atomic. */
 #define KEEP_UPDATES_APART "-sink-common-insts=false"
+
+/* Windows cannot map a file over a program's counters, so the code must add a bias to reach it. */
+#define RELOCATE_COUNTERS "-runtime-counter-relocation"
+
+static bool relocates_counters(const pt_flags *flags) {
+    return flags->target.style == PT_LINK_MINGW || flags->target.style == PT_LINK_MSVC;
+}
 
 void pt_flags_free(pt_flags *flags) {
     pt_target_free(&flags->target);
@@ -49,8 +57,9 @@ pt_error *pt_flags_add_compile(pt_flags *flags) {
             pt_error_new(PT_ERROR_USAGE, "is not clang, which --compile's flags are for"),
             flags->target.compiler.items[0]);
     /* Through -Xclang, or a command that only links would warn that the option is unused. */
-    static const char *const words[] = {"-fprofile-update=atomic", "-mllvm", ALL_ATOMIC, "-mllvm",
-                                        KEEP_UPDATES_APART};
+    const char *const words[] = {"-fprofile-update=atomic", "-mllvm", ALL_ATOMIC, "-mllvm",
+                                 relocates_counters(flags) ? RELOCATE_COUNTERS
+                                                           : KEEP_UPDATES_APART};
     for (size_t i = 0; i < PT_COUNT_OF(words); i++)
         PT_TRY_ALLOC(PT_PUSH(&flags->words, "-Xclang") && PT_PUSH(&flags->words, words[i]));
     return NULL;
@@ -92,8 +101,30 @@ static const char *const linker_options[] = {
     [PT_LINK_MSVC] = "-include:" ANCHOR,
 };
 
+/*
+ * Clang's objects ask for LLVM's runtime under one of two names. -debug gives the binary its id.
+ * With clang-cl a build calls the linker itself, or puts its options last, after -link.
+ */
+static pt_error *link_msvc(pt_flags *flags) {
+    static const char *const options[] = {("-include:" ANCHOR), "-nodefaultlib:clang_rt.profile.lib",
+                                          "-nodefaultlib:clang_rt.profile-x86_64.lib", "-debug",
+                                          "-incremental:no"};
+    bool is_direct = flags->target.is_clang_cl;
+    if (!is_direct)
+        PT_TRY(pt_flags_add(flags, "-noprofilelib"));
+    else if (flags->words.count)
+        PT_TRY(pt_add_parts(&flags->words, &flags->arena,
+                            pt_string_of("-clang:-noprofilelib -link"), ' '));
+    for (size_t i = 0; i < PT_COUNT_OF(options); i++)
+        PT_TRY(pt_flags_add(flags, "%s%s", is_direct ? "" : "-Wl,", options[i]));
+    return is_direct ? pt_flags_add(flags, "%s", flags->archive)
+                     : pt_flags_add_archive(flags, flags->archive);
+}
+
 pt_error *pt_flags_add_link(pt_flags *flags) {
     PT_TRY(pt_provide_runtime(&flags->target, &flags->arena, &flags->archive));
+    if (flags->target.style == PT_LINK_MSVC)
+        return link_msvc(flags);
     if (!names_other_compiler(flags) && !flags->target.is_zig)
         PT_TRY(pt_flags_add(flags, "-noprofilelib"));
     if (flags->target.style == PT_LINK_ELF)
@@ -120,6 +151,7 @@ pt_error *pt_flags_add_rust(pt_flags *flags) {
     PT_TRY(pt_flags_add(flags, "-Lnative=%.*s", (int)folder.size - 1, folder.data));
     PT_TRY(pt_flags_add(flags, "-lstatic:-bundle=" PT_RUNTIME_NAME));
     PT_TRY(add_rust_link_arguments(flags));
-    PT_TRY(pt_flags_add(flags, "-Cllvm-args=" KEEP_UPDATES_APART));
+    PT_TRY(pt_flags_add(flags, "-Cllvm-args=%s",
+                        relocates_counters(flags) ? RELOCATE_COUNTERS : KEEP_UPDATES_APART));
     return pt_flags_add(flags, "-Cllvm-args=" ALL_ATOMIC);
 }
