@@ -90,8 +90,15 @@ class Tree:
         for file, code in self.code.items():
             if file.suffix == ".c":
                 for name in set(NAME.findall(code)) - self.definitions(file):
-                    graph[file] |= definers.get((program_of(file), name), set())
+                    others = definers.get((program_of(file), name), set())
+                    graph[file] |= {other for other in others if share_system(file, other)}
         return graph
+
+
+def share_system(*files: File) -> bool:
+    """The runtime's back end for Windows is never linked with a part of another."""
+    folders = {f.parts[2] for f in files if f.parts[:2] == ("runtime", "os") and len(f.parts) > 3}
+    return "windows" not in folders or len(folders) == 1
 
 
 def program_of(file: File) -> str:

@@ -1,4 +1,4 @@
-/* The module's PE image, as it lies in memory. */
+/* PE images, as they lie in memory: this module's, and the program's. */
 #include "os/windows/windows.h"
 
 /* The linker defines it, at the headers. */
@@ -37,13 +37,28 @@ static const pe_section *sections_of(const pe_header *header) {
     return (const pe_section *)((const uint8_t *)header->before_size + header->optional_size);
 }
 
-const void *pt_find_section(const uint8_t *base, const char *name) {
+static const void *find_section(const uint8_t *base, const char *name) {
     const pe_header *header = header_of(base);
     const pe_section *sections = sections_of(header);
     for (size_t i = 0; i < header->section_count; i++)
         if (strncmp(sections[i].name, name, sizeof sections[i].name) == 0)
             return base + sections[i].at;
     return NULL;
+}
+
+static const pt_signpost *programs_signpost(void) {
+    const pt_signpost *found = find_section(GetModuleHandleW(NULL), SIGNPOST_SECTION);
+    return found && found->version == STATE_VERSION ? found : NULL;
+}
+
+pt_process *pt_os_process_of_program(void) {
+    const pt_signpost *found = programs_signpost();
+    return found ? found->own_process() : NULL;
+}
+
+pt_host *pt_host_in_use(void) {
+    const pt_signpost *found = programs_signpost();
+    return found ? found->host : &pt_own_host;
 }
 
 /* The GUID of the CodeView record, which is what LLVM's runtime writes too. */

@@ -63,6 +63,12 @@ pt_status pt_os_describe_path(const char *path, pt_file_info *info) {
     return status;
 }
 
+/* Opening a pipe to look at it would use up its server's connection, so the name must tell. */
+bool pt_os_is_stream(const char *path) {
+    pt_file_info info;
+    return pt_names_device(path) || (!pt_os_describe_path(path, &info) && !info.is_regular);
+}
+
 /* A file has the rights that its folder hands down, and is never replaced by another. */
 void pt_os_copy_permissions(pt_os_file file, const pt_file_info *model) { (void)file, (void)model; }
 

@@ -1,4 +1,4 @@
-/* The runtime's lock, and how the copies of the runtime in a process find each other. */
+/* The runtime's lock, and what the host allows. */
 #include "os/windows/windows.h"
 
 /* There are no signals. The host's last error is what must be put back. */
@@ -36,18 +36,3 @@ bool pt_os_may_report(pt_host *host) { return !pt_os_is_sandboxed(host); }
 /* Neither MemorySanitizer nor ThreadSanitizer runs on Windows. */
 void pt_os_note_written(void *bytes, size_t size) { (void)bytes, (void)size; }
 void pt_os_ignore_races(bool ignores) { (void)ignores; }
-
-static const pt_signpost *programs_signpost(void) {
-    const pt_signpost *found = pt_find_section(GetModuleHandleW(NULL), SIGNPOST_SECTION);
-    return found && found->version == STATE_VERSION ? found : NULL;
-}
-
-pt_process *pt_os_process_of_program(void) {
-    const pt_signpost *found = programs_signpost();
-    return found ? found->own_process() : NULL;
-}
-
-pt_host *pt_host_in_use(void) {
-    const pt_signpost *found = programs_signpost();
-    return found ? found->host : &pt_own_host;
-}

@@ -91,12 +91,9 @@ pt_status pt_os_current_folder(char *path, size_t size) {
     return pt_narrow(folder.text, path, size);
 }
 
-/* Opening a pipe to look at it would use up its server's connection, so the name must tell. */
-bool pt_os_is_stream(const char *path) {
+/* All that starts with \\.\ does, except a drive. */
+bool pt_names_device(const char *path) {
     pt_wide full;
-    if (!resolve(path, full.text, PT_PATH_SIZE) && starts_with(full.text, "\\\\.\\") &&
-        full.text[4] && full.text[5] != ':')
-        return true;
-    pt_file_info info;
-    return !pt_os_describe_path(path, &info) && !info.is_regular;
+    return !resolve(path, full.text, PT_PATH_SIZE) && starts_with(full.text, "\\\\.\\") &&
+           full.text[4] && full.text[5] != ':';
 }

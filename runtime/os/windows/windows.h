@@ -41,6 +41,8 @@ PT_INTERNAL pt_status pt_narrow(const WCHAR *wide, char *text, size_t size);
 /* The same as pt_widen, but gives a path that the limit of 260 letters does not apply to. */
 PT_INTERNAL pt_status pt_widen_path(const char *path, pt_wide *wide);
 
+PT_INTERNAL bool pt_names_device(const char *path); /* or a pipe */
+
 /* Only the low 32 bits of a handle matter. */
 static inline HANDLE pt_handle_of(pt_os_file file) { return (HANDLE)(intptr_t)file; }
 
@@ -57,7 +59,6 @@ typedef struct {
 } pt_signpost;
 
 PT_INTERNAL_VARIABLE pt_host pt_own_host;
-PT_INTERNAL pt_host *pt_host_in_use(void); /* the program's, if that has the runtime */
 
 /* ---- Faults (faults.c) ---- */
 
@@ -69,9 +70,7 @@ PT_INTERNAL void pt_stop_catching_faults(void);
 
 /* ---- Binaries (binary.c) ---- */
 
-/* The start of the section with this name, in the image at `base`. NULL if it has none. */
-PT_INTERNAL const void *pt_find_section(const uint8_t *base, const char *name);
-
+PT_INTERNAL pt_host *pt_host_in_use(void); /* the program's, if that has the runtime */
 PT_INTERNAL bool pt_is_in_program(void);
 
 #endif

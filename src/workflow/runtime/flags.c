@@ -106,9 +106,9 @@ static const char *const linker_options[] = {
  * With clang-cl a build calls the linker itself, or puts its options last, after -link.
  */
 static pt_error *link_msvc(pt_flags *flags) {
-    static const char *const options[] = {("-include:" ANCHOR), "-nodefaultlib:clang_rt.profile.lib",
-                                          "-nodefaultlib:clang_rt.profile-x86_64.lib", "-debug",
-                                          "-incremental:no"};
+    static const char *const options[] = {
+        ("-include:" ANCHOR), "-nodefaultlib:clang_rt.profile.lib",
+        "-nodefaultlib:clang_rt.profile-x86_64.lib", "-debug", "-incremental:no"};
     bool is_direct = flags->target.is_clang_cl;
     if (!is_direct)
         PT_TRY(pt_flags_add(flags, "-noprofilelib"));
