@@ -89,6 +89,9 @@ install_toolchains() {
   install_conda cargo-llvm-cov cargo-llvm-cov cargo-llvm-cov
   install_conda cargo-nextest cargo-nextest cargo-nextest
   command -v rustc >/dev/null || install_conda rust rustc rust
+  version=$(PATH=$PATH:$toolchains/rust/bin rustc --version | cut -d' ' -f2) || return 0
+  install_conda "rust-std-windows-$version" ../lib/rustlib --no-deps \
+    "rust-std-x86_64-pc-windows-msvc=$version"
 }
 
 files=("$lists/build.txt")

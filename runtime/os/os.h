@@ -51,6 +51,14 @@ enum { PT_OK = 0 };
 #define PT_OPTIONAL_TEXT(name) char name[1] __attribute__((common))
 #endif
 
+/* A variable that the program may define instead. On Windows the archive has a member for it. */
+#ifdef _WIN32
+#define PT_DEFAULT(type, name, value) extern type name
+#else
+#define PT_DEFAULT(type, name, value) __attribute__((weak)) type name = (value)
+#endif
+enum { PT_STARTS_BY_ITSELF = 0x50545921 }; /* our value of __llvm_profile_runtime */
+
 /* Keeps a large zeroed variable apart, so that the small ones share a page and cost one fault. */
 #ifdef __ELF__
 #define PT_LARGE __attribute__((section(".bss.proftally_large")))

@@ -12,8 +12,7 @@
  * A program that defines __llvm_profile_runtime itself wants no profile unless it asks for one.
  */
 int pt_runtime;
-enum { OURS = 0x50545921 };
-__attribute__((weak)) int __llvm_profile_runtime = OURS;
+PT_DEFAULT(int, __llvm_profile_runtime, PT_STARTS_BY_ITSELF);
 
 /* Emitted by IR instrumentation, and by the front end only for unusual counters. */
 PT_OPTIONAL(uint64_t, __llvm_profile_raw_version);
@@ -49,7 +48,7 @@ static unsigned stated_version(const pt_binary *binary) {
 }
 #endif
 
-static bool starts_by_itself(void) { return __llvm_profile_runtime == OURS; }
+static bool starts_by_itself(void) { return __llvm_profile_runtime == PT_STARTS_BY_ITSELF; }
 
 /* A library calls the program's copy, perhaps before the program's constructors have run. */
 __attribute__((used)) pt_process *pt_own_process(void) {

@@ -70,6 +70,8 @@ static pt_error *list_members(runtime_build *build) {
     add_member(build, "runtime.c", "pt_runtime", is_elf ? 0 : target->raw_version);
     add_member(build, "hosted/api/default_filename.c", "__llvm_profile_filename", 0);
     add_member(build, "hosted/api/default_version.c", "__llvm_profile_raw_version", 0);
+    if (is_for_windows(build))
+        add_member(build, "os/windows/default_start.c", "__llvm_profile_runtime", 0);
     for (unsigned version = FIRST_RAW_VERSION; is_elf && pt_raw_format_of(version); version++) {
         char symbol[32];
         snprintf(symbol, sizeof symbol, "pt_raw_version_%u", version);

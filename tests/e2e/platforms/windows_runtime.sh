@@ -21,7 +21,7 @@ for kind in mingw msvc; do
   assert_calls in_exit_handler 1 données*/*
 
   # The report finds the binaries by their ids.
-  proftally report données* --binaries=. -o report.info >report
+  proftally report données* --binaries=. -o report.info >table
   assert_contains report.info FNDA:113,tick
   assert_contains report.info FNDA:2,enter_library
   proftally merge -o all.profdata données*

@@ -4,6 +4,7 @@ need clang-22 lld-link llvm-ar-22 llvm-profdata-22 x86_64-w64-mingw32-gcc
 # shellcheck source=tests/e2e/platforms/support/wine.sh
 source "$TESTS/e2e/platforms/support/wine.sh"
 SOURCES=$TESTS/e2e/platforms/support/windows_runtime
+# shellcheck disable=SC2034 # for the tests
 COVERAGE=(-fprofile-instr-generate -fcoverage-mapping -fcoverage-mcdc)
 declare -A COMPILERS=([mingw]="clang-22 --target=$WINDOWS_TARGET"
   [msvc]="clang-22 --target=x86_64-pc-windows-msvc")
