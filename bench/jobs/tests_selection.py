@@ -12,7 +12,7 @@ from pathlib import Path
 from harness import Bench, Command
 from jobs.cargo import copy_crates
 
-BREAKING_EDITS = int(os.environ.get("EDITS", "50"))  # for each project
+BREAKING_EDITS = int(os.environ.get("EDITS", "100"))  # for each project
 CJSON = os.environ.get("CJSON", "https://github.com/DaveGamble/cJSON")
 CJSON_COMMIT = "a29814f285cc"
 COVERAGE = "-fprofile-instr-generate -fcoverage-mapping"
