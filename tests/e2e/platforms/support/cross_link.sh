@@ -68,7 +68,7 @@ inspect() {
     assert_contains notes libthr # without which pthread_atfork does nothing
   fi
   ((${#id} >= 16)) || fail "$1 for $TARGET has no id"
-  if grep -E 'pt_|__llvm_profile_' exports; then fail "$1 for $TARGET exports the runtime"; fi
+  if grep -E ' _?(pt_|__llvm_profile_)' exports; then fail "$1 for $TARGET exports the runtime"; fi
   export BINARY_ID=$id
 }
 
