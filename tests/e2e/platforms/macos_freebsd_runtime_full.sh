@@ -27,16 +27,16 @@ S
 
 for way in x86_64-freebsd aarch64-macos:{lld,apple,zig} x86_64-macos:lld; do
   aim_at "${way%:*}" "${way#*:}"
-  dead=-Wl,-dead_strip library=./libduktape.dylib
-  [[ $way == *macos* ]] || dead=-Wl,--gc-sections library=./libduktape.so
+  dead=-Wl,-dead_strip math=-lSystem library=./libduktape.dylib
+  [[ $way == *macos* ]] || dead=-Wl,--gc-sections math=-lm library=./libduktape.so
   for instrument in "${COVERAGE[*]}" -fprofile-generate; do
     read -ra options <<<"$instrument $(proftally flags --compile) -fPIC -w -I$DUKTAPE"
     "${CC[@]}" "${options[@]}" -c $DUKTAPE/duktape.c -o duktape.o
     "${CC[@]}" "${options[@]}" -c shell.c -o shell.o
     for link in link_before link_after; do
-      $link duk shell.o duktape.o -lm
-      $link duk duktape.o shell.o -lm $dead
-      $link $library -shared duktape.o -lm
+      $link duk shell.o duktape.o "$math"
+      $link duk duktape.o shell.o "$math" $dead
+      $link $library -shared duktape.o "$math"
       $link duk shell.o $library
     done
     [[ $instrument == *generate ]] || assert_lines $library duktape.c
