@@ -82,6 +82,7 @@ install_toolchains() {
   done
   install_conda 23 clang {clang,clangxx,compiler-rt}=23
   install_conda compiler-rt-windows ../lib/clang --no-deps compiler-rt22_win-64
+  install_conda glibc-2.28 ../x86_64-conda-linux-gnu/lib sysroot_linux-64=2.28 lib{gcc,stdcxx}-devel_linux-64=12
   install_conda zig zig zig=0.15
   install_conda ld64 arm64-apple-darwin20.0.0-ld ld64_osx-arm64=956.6
   install_openmp 16

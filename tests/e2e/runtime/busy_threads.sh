@@ -32,7 +32,8 @@ int main(int argc, char **argv) {
     __llvm_profile_write_file();
     if (fork() == 0) {
 #ifdef LACKS_BUSY_FORK
-      exit(some(0) != 0);
+      void *(*volatile routine)(void *) = some;
+      exit(routine(0) != 0);
 #endif
       pthread_create(&threads[0], 0, some, 0);
       exit(pthread_join(threads[0], 0));

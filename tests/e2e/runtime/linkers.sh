@@ -27,7 +27,7 @@ for linker in bfd gold lld-22 mold; do
   "${link[@]}" script.o "${LINK[@]}" -Wl,-u,extra extra.o
   check ./script
   "${link[@]}" -static script.o "${LINK[@]}" -o static 2>/dev/null
-  (for_static && check ./static)
+  check ./static
   has libraries || continue
   loader=$(readelf -l script | sed -n 's/.*interpreter: \(.*\)]/\1/p')
   run_killed p.profraw "$loader" ./script tick 5 kill

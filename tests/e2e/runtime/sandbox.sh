@@ -29,7 +29,7 @@ int main(int argc, char **argv) {
   race_new_thread();
 }
 S
-for link in $(if_has libraries -pie) $(if_has static-private -static); do
+for link in $(if_has libraries -pie) -static; do
   build app -O1 $link "${COVERAGE[@]}" "${COMPILE[@]}" -include "$SUPPORT/race.h" app.c
   run launcher.profraw ./app
   assert_mode "counters are private" PROFTALLY_COUNTERS=private ./app ptrace

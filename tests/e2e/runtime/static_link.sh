@@ -2,7 +2,6 @@
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"
 
-for_static
 only_with private
 use_checked_runtime
 cat >app.c <<'S'
@@ -24,10 +23,12 @@ int main(int argc, char **argv) {
     timer_settime(timer, 0, &(struct itimerspec){.it_value.tv_nsec = 1}, 0);
   if (IS("clone"))
     clone((int (*)(void *))race, stack + sizeof stack, CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD, 0);
-  if (IS("dlopen")) return dlopen("libm.so.6", RTLD_NOW), race_new_thread(), 0;
+  if (IS("dlopen")) return dlopen("./missing.so", RTLD_NOW), race_new_thread(), 0;
   if (IS("gs")) return syscall(SYS_arch_prctl, 0x1001, 4096), race_new_thread(), 0;
   if (IS("fork")) child = fork();
+#ifndef LACKS_BARE_FORK
   if (IS("_Fork")) child = _Fork();
+#endif
   race_along(child < 0 ? 2 : 1);
   if (child > 0) wait(0);
 }
@@ -37,6 +38,7 @@ for link in -static -static-pie; do
   for way in {thread,c11,timer,fork}:"counters are private" {clone,_Fork}:"past libc's own calls" \
     "dlopen:is static and loads" "gs:uses the GS register"; do
     has glibc || [[ $way != dlopen* ]] || continue # musl refuses
+    has _Fork || [[ $way != _Fork* ]] || continue
     assert_mode "${way#*:}" PROFTALLY_COUNTERS=private ./app "${way%%:*}"
     assert_calls tick 10000000 p.profraw
   done

@@ -45,7 +45,9 @@ int main(int argc, char **argv) {
   truncate("p.profraw", 0);
   tick();
   if (sigsetjmp(back, 1)) return 9;
-  return *(volatile char *)mmap(0, 4096, PROT_READ, MAP_SHARED, fileno(tmpfile()), 0);
+  int file = fileno(tmpfile());
+  volatile char *page = ftruncate(file, 1) ? 0 : mmap(0, 1, PROT_READ, MAP_SHARED, file, 0);
+  return ftruncate(file, 0), *page;
 }
 S
 build handler -w "${COVERAGE[@]}" -include "$SUPPORT/race.h" handler.c

@@ -83,11 +83,14 @@ __asm__(".pushsection " ROW_SECTION "\n"
         INNER_ROW(__ppoll64, __ppoll64)
         INNER_ROW(__pselect64, __pselect64)
 #endif
-        /* These get no hook. The first two have run already, and two more only change user ids. */
+        /* These get no hook. They have run, change user ids, ask about CET, or have handlers. */
         INNER_ROW(harmless, __tls_init_tp)
         INNER_ROW(libc, __libc_setup_tls)
         INNER_ROW(harmless, __nptl_setxid)
-        INNER_ROW(harmless, __nptl_setxid_sighandler)
+        INNER_ROW(setxid, __nptl_setxid_sighandler)
+        INNER_ROW(harmless, __libc_fork)
+        ROW(harmless, __libc_start_main)
+        INNER_ROW(harmless, _dl_cet_open_check)
         ROW(fork, fork)
         INNER_ROW(allocator, __malloc_fork_lock_parent)
 #else
@@ -139,7 +142,20 @@ static uintptr_t find_in_rows(const pt_binary *program, const char *name) {
     return 0;
 }
 
+/* An older glibc gives this function no name, but has made it a signal's handler by now. */
+static uintptr_t setxid_handler;
+
+static void find_setxid_handler(const pt_binary *program) {
+    enum { SETXID_SIGNAL = 33 };
+    uintptr_t action[5] = {0}; /* as the kernel has it */
+    if (PT_IS_GLIBC && !find_in_rows(program, "setxid"))
+        PT_CALL(rt_sigaction, SETXID_SIGNAL, NULL, action, PT_SIGNAL_SET_SIZE);
+    setxid_handler = action[0];
+}
+
 bool pt_is_watched_libc_code(uintptr_t address, size_t reach) {
+    if (address == setxid_handler)
+        return true;
     const row *end = row_named("fork");
     for (const row *entry = pt_libc_rows; entry < end; entry++)
         if (address - address_in(entry) <= reach)
@@ -168,6 +184,8 @@ static bool protect_code(const pt_binary *binary, int more_rights) {
 bool pt_install_detours(const pt_binary *libc, pt_hook_list *hooks) {
     if (libc->is_program && !find_in_rows(libc, "libc"))
         return false; /* the rows are not right for any other */
+    if (libc->is_program)
+        find_setxid_handler(libc);
     size_t size = pt_os_page_size();
     long page = pt_call_mmap((void *)((libc->base & -size) - size), size, PROT_READ | PROT_WRITE,
                              MAP_PRIVATE | MAP_ANONYMOUS, PT_NO_FILE, 0);

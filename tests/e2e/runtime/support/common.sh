@@ -114,9 +114,6 @@ use_checked_runtime() {
 # segments FILE: how many profiles it holds.
 segments() { grep -aoF -e $'\x81rforpl\xff' -e $'\x81Rforpl\xff' "$1" | wc -l; }
 
-# for_static: what follows is about static programs, whose counters some targets keep atomic.
-for_static() { has static-private || LACKS[private]=${LACKS[static-private]}; }
-
 # assert_sets FILE COUNT: of counters, where those can be private. Elsewhere there is one.
 assert_sets() {
   assert_equal "$(segments "$1")" "$(has private && echo "$2" || echo 1)" "sets of counters in $1"

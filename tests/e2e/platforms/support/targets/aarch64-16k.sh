@@ -1,4 +1,4 @@
 # shellcheck shell=bash disable=SC2034
-# shellcheck source=tests/e2e/platforms/support/targets/aarch64.sh
-source "$(dirname "${BASH_SOURCE[0]}")/aarch64.sh"
+# shellcheck source=tests/e2e/platforms/support/targets/aarch64-64k.sh
+source "$(dirname "${BASH_SOURCE[0]}")/aarch64-64k.sh"
 export QEMU_PAGESIZE=16384

@@ -3,4 +3,3 @@
 source "$(dirname "${BASH_SOURCE[0]}")/glibc-2.28.sh"
 IS_STATIC=1
 LACKS[libraries]="a static program has none"
-LACKS[private]=${LACKS[static-private]}

@@ -3,14 +3,13 @@ toolchain=$TOOLCHAINS/glibc-2.28
 sysroot=$toolchain/x86_64-conda-linux-gnu/sysroot
 [[ -d $sysroot ]] || missing "glibc 2.28"
 TARGET_OPTIONS=(--target=x86_64-conda-linux-gnu "--sysroot=$sysroot" "--gcc-toolchain=$toolchain")
-PROGRAM_OPTIONS=(-pthread "-Wl,--push-state,--as-needed,-ldl,-lrt,--pop-state")
+PROGRAM_OPTIONS=(-DLACKS_BARE_FORK -pthread "-Wl,--push-state,--as-needed,-ldl,-lrt,--pop-state")
 DYNAMIC_PROGRAM_OPTIONS=("-Wl,--dynamic-linker=$sysroot/lib64/ld-2.28.so,--disable-new-dtags"
   "-Wl,-rpath=$sysroot/lib64:$sysroot/../lib")
 LACKS=(
   [recent-glibc]="it tests what glibc 2.28 lacks"
   [_Fork]="glibc 2.28 lacks it"
   [other-users]="its loader may lie where they cannot read"
-  [static-private]="its static fork cannot be watched"
   [rust]="rustc links with this machine's glibc"
   [sanitizers]="their runtimes need this machine's glibc"
   [llvm-runtime]="LLVM's runtime needs this machine's glibc"
