@@ -92,6 +92,17 @@ pt_error *pt_list_llvm_symbols(pt_archive_member *member, pt_arena *arena) {
     return pt_cursor_check(&file, "the runtime's object");
 }
 
+/* The runtime defines every such name that it has, so its table of strings is enough. */
+pt_error *pt_list_llvm_symbols_of_macho(pt_archive_member *member, pt_arena *arena) {
+    for (pt_string name, rest = pt_string_of_bytes(member->object); rest.size;) {
+        pt_split(rest, '\0', &name, &rest);
+        if (pt_consume_prefix(&name, "___llvm_profile_"))
+            PT_TRY(
+                pt_add_word(&member->symbols, arena, "___llvm_profile_%.*s", PT_STRING_ARGS(name)));
+    }
+    return NULL;
+}
+
 void pt_put_archive(pt_output *output, const pt_archive_member *members, size_t count,
                     bool is_bsd) {
     pt_put(output, MAGIC);

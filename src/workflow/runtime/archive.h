@@ -17,6 +17,9 @@ typedef struct {
  */
 pt_error *pt_list_llvm_symbols(pt_archive_member *member, pt_arena *arena);
 
+/* The same for Mach-O, and Apple's linker. */
+pt_error *pt_list_llvm_symbols_of_macho(pt_archive_member *member, pt_arena *arena);
+
 /* Apple's linker needs the BSD kind of index. All others read the System V kind. */
 void pt_put_archive(pt_output *output, const pt_archive_member *members, size_t count, bool is_bsd);
 

@@ -1,7 +1,7 @@
 # Programs and libraries link for macOS and FreeBSD. One for macOS also runs, on a stand-in.
 # shellcheck source=tests/e2e/platforms/support/cross_link.sh
 source "${0%/*}/support/cross_link.sh"
-need python3 llvm-profdata-22
+need python3 llvm-{ar,profdata}-22
 cp "$TESTS"/native/{main,work}.c "$HERE/support/macos/subject.c" .
 
 for target in x86_64-freebsd aarch64-macos x86_64-macos; do
@@ -39,3 +39,10 @@ assert_equal "$(entry_count step p.profraw)" 2 "calls in a library that was unlo
 assert_status 0 run p.profraw subject truncate tick
 assert_contains stderr "was truncated"
 assert_equal "$(entry_count tick p.profraw)" 2 "calls after the truncation"
+
+# rustc puts LLVM's runtime after ours, and Apple's linker takes each name from the first list of it.
+[[ -d $TOOLCHAINS/ld64 ]] || missing ld64
+aim_at aarch64-macos apple
+"${CC[@]}" -c -xc - -o llvm.o <<<'int lprof, __llvm_profile_runtime; void __llvm_profile_instrument_target(void) {}'
+llvm-ar-22 --format=darwin rcs libllvm.a llvm.o
+link_before app -fprofile-generate main.c work.c -Wl,-u,___llvm_profile_runtime libllvm.a
