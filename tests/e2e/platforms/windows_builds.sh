@@ -40,7 +40,10 @@ for release in 13 16 18 19 23; do
   assert_targets 2 6 "$release"
 done
 COMPILERS[mingw]="clang-22 --target=$WINDOWS_TARGET"
-for option in -fuse-ld=bfd -flto=thin "-Wl,--gc-sections"; do
+build mingw other.exe program.c -fprofile-generate -fuse-ld=bfd
+run 7 other.profraw other.exe work 8 kill
+assert_targets 2 6 other.profraw
+for option in -flto=thin "-Wl,--gc-sections"; do
   build mingw other.exe program.c "${COVERAGE[@]}" -ffunction-sections "$option"
   run 7 other.profraw other.exe work 8 kill
   proftally report other.profraw --binaries=other.exe -o other.info >table

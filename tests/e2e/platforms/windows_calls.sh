@@ -6,11 +6,6 @@ source "$(dirname "$0")/../../lib.sh"
 source "$HERE/support/windows_runtime/lib.sh"
 need llvm-readobj-22
 
-await() {
-  for _ in {1..600}; do [[ -e $1 ]] && return || sleep 0.1; done
-  fail "$1 did not appear"
-}
-
 check_calls() {
   # A function that is running, as main is, goes on counting in the new place.
   run 7 first.profraw app.exe work 1 name second.profraw work 10 kill
@@ -75,22 +70,17 @@ check_names() {
 
 check_files() {
   # A live process keeps its segment while others come, fold nothing and go.
-  LLVM_PROFILE_FILE=live/%m.profraw wine pgo.exe work 4 wait go work 40 &
-  await waiting
+  hold live/%m.profraw pgo.exe work 4 wait go work 40
   assert_calls tick 4 live/*
   run 7 live/%m.profraw pgo.exe work 400 kill
   run 0 live/%m.profraw pgo.exe work 4000
-  touch go
-  wait $!
+  release
   assert_targets 1111 3333 live/*
-  rm waiting go
 
   # A file that is removed during the run comes back.
-  LLVM_PROFILE_FILE=gone/a.profraw wine app.exe work 4 wait go work 1 &
-  await waiting
+  hold gone/a.profraw app.exe work 4 wait go work 1
   rm -r gone
-  touch go
-  wait $!
+  release
   assert_calls tick 5 gone/a.profraw
 
   local pool=(live/*)

@@ -58,3 +58,21 @@ assert_targets() {
   proftally merge --text -o merged.txt "${@:3}"
   assert_equal "$(grep _target: merged.txt | xargs)" "common_target:$2 rare_target:$1" targets
 }
+
+# hold PATTERN PROGRAM ARGUMENT...: starts it, and returns once it has reached its `wait go`.
+hold() {
+  rm -f waiting go
+  LLVM_PROFILE_FILE=$1 timeout 200 wine "${@:2}" 2>held.log &
+  HELD=$!
+  for _ in {1..600}; do
+    [[ ! -e waiting ]] || return 0
+    sleep 0.1
+  done
+  fail "$2 did not start"
+}
+
+# release: lets that program go on, and waits for its clean end.
+release() {
+  touch go
+  wait "$HELD"
+}

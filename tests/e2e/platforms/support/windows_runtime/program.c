@@ -60,6 +60,8 @@ int main(int count, char **next) {
             keep_moving();
         else if (IS("wait"))
             wait_for(*++next);
+        else if (IS("mark"))
+            fclose(fopen(*++next, "w"));
         else if (IS("cd"))
             SetCurrentDirectoryA(*++next);
         else if (IS("load"))
