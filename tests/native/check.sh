@@ -53,7 +53,7 @@ expect "an HTML report" "$(ls pages/index.html)" pages/index.html
 proftally run --write=snapshot:run.tally -- ./app >table
 expect "a run, and its snapshot" "$(count main.c 14 run.tally)" 40000
 proftally merge pool return -o sum.profdata
-expect "a merge" "$(proftally cov export --format=lcov app* -instr-profile=sum.profdata |
+expect "a merge" "$(proftally cov export --format=lcov "$(ls app.exe 2>ls.log || echo app)" -instr-profile=sum.profdata |
   tr -d '\r' | sed -n 's/^DA:14,//p')" 360000
 
 build -fprofile-generate -O1

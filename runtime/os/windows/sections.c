@@ -1,20 +1,29 @@
 /* The profile's sections, and the biases that lead the code away from them. */
 #include "os/windows/windows.h"
 
+/* GNU's assembler pads a section to 16 bytes, unless its flags end with another power of two. */
+#ifdef __clang__
+#define SECTION(name, rights) ".section " name ",\"" rights "\"\n"
+#else
+#define SECTION(name, rights) ".section " name ",\"" rights "0\"\n"
+#endif
+
 /*
  * The linker sorts the pieces of a section by what follows the dollar, and the compiler's have an
  * M there. Readers of a binary take its names to start after one byte.
  */
+// clang-format off
 #define MARK_ENDS(name, section, rights, padding)                                                  \
     extern uint8_t pt_before_##name[], pt_after_##name[];                                          \
-    __asm__(".section " section "$A,\"" rights "\"\n"                                              \
+    __asm__(SECTION(section "$A", rights)                                                          \
             ".balign " #padding "\n"                                                               \
             ".zero " #padding "\n"                                                                 \
             "pt_before_" #name ":\n"                                                               \
-            ".section " section "$Z,\"" rights "\"\n"                                              \
+            SECTION(section "$Z", rights)                                                          \
             "pt_after_" #name ":\n"                                                                \
             ".zero 1\n"                                                                            \
             ".text\n")
+// clang-format on
 #define RANGE_OF(name)                                                                             \
     ((pt_range){pt_before_##name, (uintptr_t)pt_after_##name - (uintptr_t)pt_before_##name})
 
@@ -32,14 +41,17 @@ void pt_module_find_sections(pt_module *module) {
     module->counters = RANGE_OF(counters);
     module->bitmaps = RANGE_OF(bitmaps);
     module->names = RANGE_OF(names);
+    /* An incremental link pads each piece, and readers skip zeros only after the first names. */
+    for (; module->names.size && !*module->names.begin; module->names.size--)
+        module->names.begin++;
 }
 
 /*
  * With -runtime-counter-relocation each function reads these on entry, and adds them to the
- * addresses that it updates. Objects define them too, and the link keeps one of each.
+ * addresses that it updates.
  */
-__attribute__((selectany)) intptr_t __llvm_profile_counter_bias = 0;
-__attribute__((selectany)) intptr_t __llvm_profile_bitmap_bias = 0;
+PT_OPTIONAL(intptr_t, __llvm_profile_counter_bias);
+PT_OPTIONAL(intptr_t, __llvm_profile_bitmap_bias);
 
 bool pt_os_can_redirect(void) { return true; }
 

@@ -43,11 +43,22 @@ COMPILERS[mingw]="clang-22 --target=$WINDOWS_TARGET"
 build mingw other.exe program.c -fprofile-generate -fuse-ld=bfd
 run 7 other.profraw other.exe work 8 kill
 assert_targets 2 6 other.profraw
-for option in -flto=thin "-Wl,--gc-sections"; do
-  build mingw other.exe program.c "${COVERAGE[@]}" -ffunction-sections "$option"
+for kind in mingw msvc; do
+  build $kind other.exe program.c "${COVERAGE[@]}" -flto=thin
   run 7 other.profraw other.exe work 8 kill
   proftally report other.profraw --binaries=other.exe -o other.info >table
   assert_contains other.info FNDA:8,tick
+done
+
+# gcc builds the runtime for Rust's GNU target.
+eval "rust=($(proftally flags --rust --target=x86_64-pc-windows-gnu --cc=x86_64-w64-mingw32-gcc))"
+eval "compile=($(proftally flags --compile --cc="${COMPILERS[mingw]}"))"
+for linker in bfd lld; do
+  # shellcheck disable=SC2154 # set by eval
+  windows_clang -w -fuse-ld=$linker -fprofile-generate "${compile[@]}" "$SOURCES/program.c" \
+    -noprofilelib "-L${rust[0]#-Lnative=}" -lproftally_rt "${rust[2]#-Clink-arg=}" -o gnu.exe
+  run 7 gnu.profraw gnu.exe work 4 name moved.profraw work 4 kill
+  assert_targets 2 6 moved.profraw
 done
 
 # clang-cl, in one command and with a link of its own.

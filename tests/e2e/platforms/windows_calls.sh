@@ -83,6 +83,10 @@ check_files() {
   release
   assert_calls tick 5 gone/a.profraw
 
+  LLVM_PROFILE_FILE=lost.profraw assert_status 0 wine app.exe lose work 4
+  assert_contains stderr "or its disk failed"
+  assert_calls tick 4 lost.profraw
+
   local pool=(live/*)
   echo rubbish >"${pool[0]}"
   LLVM_PROFILE_FILE=live/%m.profraw assert_status 0 wine pgo.exe work 4
@@ -103,7 +107,7 @@ check_libraries() {
   assert_calls in_library_destructor 2 alone/*
 }
 
-printf 'void __llvm_profile_%s(void) {}\n' dump write_file reset_counters set_file{name,_object} >none.c
+printf 'void __llvm_profile_%s(void) {}\n' begin_counters dump write_file reset_counters set_file{name,_object} >none.c
 windows_clang -w "$SOURCES/program.c" none.c -o bare.exe
 for kind in mingw msvc; do
   mkdir "$SCRATCH/work/$kind"

@@ -12,6 +12,7 @@ IMPORT unsigned GetFileAttributesA(const char *);
 IMPORT unsigned GetLastError(void);
 IMPORT void *GetProcAddress(void *, const char *);
 IMPORT void *LoadLibraryA(const char *);
+IMPORT void RaiseException(unsigned, unsigned, unsigned, void **);
 IMPORT int SetCurrentDirectoryA(const char *);
 IMPORT void SetLastError(unsigned);
 IMPORT void Sleep(unsigned);
@@ -26,6 +27,7 @@ int strcmp(const char *, const char *);
 void *fopen(const char *, const char *);
 int fclose(void *);
 
+void *__llvm_profile_begin_counters(void);
 int __llvm_profile_dump(void);
 void __llvm_profile_reset_counters(void);
 int __llvm_profile_set_file_object(void *, int);
