@@ -74,6 +74,19 @@ static unsigned raw_version_of(uint64_t llvm_release) {
     return format ? format->version : 0;
 }
 
+/* clang-cl then takes the usual options. It would also go back to this machine's target. */
+static pt_error *leave_cl_mode(pt_target *target) {
+    pt_bytes facts;
+    pt_string triple;
+    PT_TRY(pt_ask_quietly(&target->compiler, (const char *[]){"--version", NULL}, &target->arena,
+                          &facts));
+    PT_TRY_ALLOC(PT_PUSH(&target->compiler, "--driver-mode=gcc"));
+    return find_line(facts, "Target: ", &triple)
+               ? pt_add_word(&target->compiler, &target->arena, "--target=%.*s",
+                             PT_STRING_ARGS(pt_trim(triple)))
+               : NULL;
+}
+
 /* The path of an existing program is one word, spaces or not. */
 static pt_error *split_compiler(pt_target *target, const char *compiler) {
     char *text = pt_arena_string(&target->arena, pt_string_of(compiler));
@@ -92,8 +105,7 @@ static pt_error *split_compiler(pt_target *target, const char *compiler) {
         target->is_clang_cl |=
             pt_consume_prefix(&name, "clang-cl") || pt_consume_prefix(&name, "--driver-mode=cl");
     }
-    PT_TRY_ALLOC(!target->is_clang_cl || PT_PUSH(&target->compiler, "--driver-mode=gcc"));
-    return NULL;
+    return target->is_clang_cl ? leave_cl_mode(target) : NULL;
 }
 
 /* Apple's clang has release numbers of its own, so the version is read from its output. */
