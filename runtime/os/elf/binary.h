@@ -19,8 +19,15 @@ static inline pt_range pt_memory_of(const pt_binary *binary, const pt_program_he
     return (pt_range){(uint8_t *)(binary->bias + header->p_vaddr), header->p_memsz};
 }
 
+/* The kernel leaves gaps between the loader's segments, and other libraries can land in those. */
 static inline bool pt_binary_has(const pt_binary *binary, uintptr_t address) {
-    return address - binary->base < binary->span;
+    if (address - binary->base >= binary->span)
+        return false;
+    PT_FOR_EACH_HEADER(header, binary) {
+        if (header->p_type == PT_LOAD && pt_range_has(pt_memory_of(binary, header), address))
+            return true;
+    }
+    return false;
 }
 
 /* Fills in all but the build id. */

@@ -14,8 +14,8 @@ static pt_any_u64 *mask_in(void *context) {
 bool pt_seems_blocked(void *context) { return pt_blocks_faults(*mask_in(context)); }
 
 void pt_send_to_this_thread(siginfo_t *info) {
-    /* qemu, which refuses to tell of seccomp, would take the code of a fault for a crash of its own. */
-    if (pt_own_host.seccomp_mode == -EINVAL && info->si_code > 0)
+    /* qemu would take the code of a fault for a crash of its own. */
+    if (info->si_code > 0 && pt_own_host.seccomp_mode < 0 && pt_is_under_qemu())
         info->si_code = SI_QUEUE;
     PT_CALL(rt_tgsigqueueinfo, PT_CALL(getpid), PT_CALL(gettid), SIGBUS, info);
 }

@@ -7,26 +7,6 @@ enum { POPULATE_FOR_WRITING = 23 };
 
 enum { FEWEST_PAGES_WORTH_A_CALL = 32 };
 
-#ifdef PT_PAGE_SIZE_VARIES
-/*
- * qemu makes large pages of small ones, and so must be asked for whole ones. It cannot put a file's
- * last page at a given address, but can move it there.
- */
-long pt_call_mmap(void *address, size_t size, int rights, int flags, int file, size_t offset) {
-    size_t whole = pt_whole_pages(size);
-    long result = PT_CALL(mmap, address, whole, rights, flags, file, offset);
-    if (!pt_status_of(result) || !(flags & MAP_FIXED) || flags & MAP_ANONYMOUS)
-        return result;
-    long elsewhere = PT_CALL(mmap, NULL, whole, rights, flags & ~MAP_FIXED, file, offset);
-    if (pt_status_of(elsewhere))
-        return elsewhere;
-    result = PT_CALL(mremap, elsewhere, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, address);
-    if (pt_status_of(result))
-        PT_CALL(munmap, elsewhere, whole);
-    return result;
-}
-#endif
-
 pt_status pt_os_allocate_shared(pt_range *range, size_t size) {
     *range = (pt_range){NULL, size};
     return pt_map(range, MAP_SHARED | PT_MAP_ZEROS, PT_NO_FILE, 0);

@@ -16,6 +16,7 @@ PT_FAVOUR_SIZE
 #include "os/linux/bus_signal.c"
 #include "os/linux/file_locks.c"
 #include "os/linux/host.c"
+#include "os/linux/large_pages.c"
 #include "os/linux/mappings.c"
 #include "os/linux/memory.c"
 #include "os/linux/process.c"
@@ -34,6 +35,7 @@ PT_FAVOUR_SIZE
 #include PT_SYSTEM_CALLS
 
 #ifdef PT_HAS_HOOKS
+#include "os/linux/hooks/binaries.c"
 #include "os/linux/hooks/detours.c"
 #include "os/linux/hooks/exec_hooks.c"
 #include "os/linux/hooks/imports.c"

@@ -8,6 +8,7 @@
 #include "os/unix/results.h"
 
 #include <fcntl.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 
@@ -76,7 +77,7 @@ PT_INTERNAL long pt_system_call(long number, long a, long b, long c, long d, lon
 #if defined(__x86_64__)
 #define pt_call_mmap(...) PT_CALL(mmap, __VA_ARGS__)
 #elif !defined(__i386__)
-#define PT_PAGE_SIZE_VARIES /* and memory.c has this */
+#define PT_PAGE_SIZE_VARIES /* and large_pages.c has this */
 PT_INTERNAL long pt_call_mmap(void *address, size_t size, int rights, int flags, int file,
                               size_t offset);
 #endif
@@ -107,6 +108,9 @@ static inline uintptr_t pt_thread_pointer(void) {
     return (uintptr_t)__builtin_thread_pointer();
 #endif
 }
+
+/* It refuses to tell of seccomp. */
+static inline bool pt_is_under_qemu(void) { return PT_CALL(prctl, PR_GET_SECCOMP) == -EINVAL; }
 
 /* From glibc 2.32 on. */
 extern char __libc_single_threaded __attribute__((weak));

@@ -62,7 +62,11 @@ static int mappings(void) {
   for (int letter; (letter = getc(maps)) != EOF;) lines += letter == '\n';
   return fclose(maps), lines;
 }
+#ifdef LACKS_PROC
+#define pages() 0
+#else
 static long pages(void) { long size; FILE *file = fopen("/proc/self/statm", "r"); fscanf(file, "%ld", &size); return fclose(file), size; }
+#endif
 int main(void) {
   long before[2];
   for (int round = 0; round < 1500; round++) {

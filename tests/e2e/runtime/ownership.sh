@@ -24,7 +24,7 @@ for pattern in %m.profraw p.profraw; do
   assert_folded out/*
   overlap $pattern "${CONTAINER[@]}"
   assert_folded out/*
-  overlap $pattern env FAULTS=forgetful-locks
+  ! has proc || overlap $pattern env FAULTS=forgetful-locks
   overlap $pattern env FAULTS=no-locks
 done
 

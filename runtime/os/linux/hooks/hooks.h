@@ -74,9 +74,6 @@ PT_INTERNAL void pt_hook_later_lookups(void);
 PT_INTERNAL void pt_list_signal_hooks(pt_hook_list *list);
 PT_INTERNAL void pt_list_exec_hooks(pt_hook_list *list);
 
-/* In watch.c. Whether this is in an older glibc's libpthread. */
-PT_INTERNAL bool pt_is_in_thread_library(uintptr_t address);
-
 /* In signal_hooks.c. The sigaction that its hook calls; 0 if there is no such hook. */
 PT_INTERNAL uintptr_t pt_real_sigaction(void);
 
@@ -87,6 +84,14 @@ PT_INTERNAL void pt_before_dlclose(const void *handle);
 
 /* In seccomp.c. `filter` is a pt_filter, or NULL for the strict mode. */
 PT_INTERNAL void pt_before_seccomp(const void *filter);
+
+/* ---- binaries.c ---- */
+
+PT_INTERNAL pt_status pt_list_binaries(pt_watch *watch);
+
+/* An older glibc's libpthread. */
+PT_INTERNAL void pt_find_thread_library(const pt_watch *watch);
+PT_INTERNAL bool pt_is_in_thread_library(uintptr_t address);
 
 /* ---- imports.c ---- */
 

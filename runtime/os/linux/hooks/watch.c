@@ -8,33 +8,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-__attribute__((used)) PT_LOCAL PT_LARGE pt_watch pt_own_watch;
-
-static int note_binary(struct dl_phdr_info *info, size_t size, void *context) {
-    (void)size;
-    pt_watch *watch = context;
-    pt_binary binary = pt_binary_of(info);
-    watch->searched_loads = pt_load_count(info, watch->binary_count + 1);
-    if (!binary.is_program && pt_find_function(&binary, "gconv_init"))
-        return 0; /* iconv's own, which libc unloads unseen */
-    if (watch->binaries.size >= (watch->binary_count + 1) * sizeof(pt_binary))
-        pt_binaries_of(watch)[watch->binary_count] = binary;
-    watch->binary_count++;
-    return 0;
-}
-
-static pt_status list_binaries(pt_watch *watch) {
-    static pt_binary few[16];
-    watch->binaries = (pt_range){(uint8_t *)few, sizeof few};
-    for (;;) {
-        watch->binary_count = 0;
-        dl_iterate_phdr(note_binary, watch);
-        if (watch->binary_count * sizeof(pt_binary) <= watch->binaries.size)
-            return PT_OK;
-        PT_CHECK(pt_os_allocate(&watch->binaries, watch->binary_count * sizeof(pt_binary)));
-    }
-}
-
 /* libc knows, unless it was passed over. The folder has a link for each thread, and two more. */
 static bool is_only_thread(const pt_watch *watch) {
     if (pt_os_has_one_thread() && !watch->may_have_cloned)
@@ -80,19 +53,6 @@ static bool has_own_allocator(const pt_watch *watch) {
     return watch->is_static && !pt_has_static_libc_allocator(pt_binaries_of(watch));
 }
 
-/* Until 2.34, glibc starts its threads from a library that imports `clone` as any other may. */
-static pt_range thread_library;
-
-bool pt_is_in_thread_library(uintptr_t address) { return pt_range_has(thread_library, address); }
-
-static void find_thread_library(const pt_watch *watch) {
-    for (size_t i = 1; i < watch->binary_count; i++) {
-        const pt_binary *binary = &pt_binaries_of(watch)[i];
-        if (pt_find_function(binary, "__pthread_initialize_minimal"))
-            thread_library = (pt_range){(uint8_t *)binary->base, binary->span};
-    }
-}
-
 static const char *hook_imports(pt_watch *watch, pt_hook_list *hooks) {
     const pt_hook *fork_handlers =
         pt_add_hook(hooks, PT_IS_GLIBC ? "__register_atfork" : "pthread_atfork", 0, NULL, 0);
@@ -102,7 +62,7 @@ static const char *hook_imports(pt_watch *watch, pt_hook_list *hooks) {
     watch->may_have_cloned = is_imported(hooks, "clone") || is_imported(hooks, "__clone") ||
                              is_imported(hooks, "syscall");
     if (is_imported(hooks, "__clone"))
-        find_thread_library(watch);
+        pt_find_thread_library(watch);
     if (pt_find_function(pt_binaries_of(watch), "pthread_create"))
         return "the program defines pthread_create";
     if (!PT_IS_GLIBC)
@@ -154,7 +114,7 @@ const char *pt_os_watch(pt_host *host) {
     /* Hooks are for good, and one set serves all the libraries. */
     if (!host->is_program && (host->is_follower || !stays_loaded(host)))
         return check_link(host, watch);
-    if (list_binaries(watch))
+    if (pt_list_binaries(watch))
         return "memory ran out";
     watch->is_static = !pt_find_header(pt_binaries_of(watch), PT_INTERP).size;
     host->watch = watch;

@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2034
 TARGET_OPTIONS=(--target=aarch64-linux-gnu)
 EMULATOR=qemu-aarch64
-PROGRAM_OPTIONS=(-DLACKS_BUSY_FORK)
+PROGRAM_OPTIONS=(-DLACKS_BUSY_FORK -DLACKS_PROC)
 # QEMU_LD_PREFIX would also change what the programs find at other paths.
 libraries=/usr/aarch64-linux-gnu/lib
 DYNAMIC_PROGRAM_OPTIONS=("-Wl,--dynamic-linker=$libraries/ld-linux-aarch64.so.1,--disable-new-dtags,-rpath=$libraries")
@@ -12,6 +12,7 @@ LACKS=(
   [llvm-runtime]="LLVM's runtime for it is not installed"
   [busy-fork]="qemu 7 aborts if the child of a process with several threads starts one"
   [sigwait]="under qemu it never returns a SIGBUS"
+  [proc]="it shows qemu's memory in place of the program's"
   [seccomp]="qemu refuses filters"
   [tracers]="they would see qemu's system calls"
 )
