@@ -10,7 +10,8 @@ void *pt_memmem(const void *text, size_t size, const void *part, size_t part_siz
 void *pt_memrchr(const void *text, int c, size_t size);
 
 /* These keep equal items in order, so that every system writes the same bytes. */
-void pt_qsort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
+__attribute__((nonnull(4))) void pt_qsort(void *items, size_t count, size_t size,
+                                          int (*compare)(const void *, const void *));
 void pt_qsort_r(void *items, size_t count, size_t size,
                 int (*compare)(const void *, const void *, void *), void *context);
 

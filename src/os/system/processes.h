@@ -33,7 +33,7 @@ int pt_attend_child(const char *const *command, const char *const *environment,
 int pt_exec(const char *const *command, const char *const *environment);
 
 /* Ends this process as a child ended. Returns where the exit code says it all. */
-void pt_die_of_signal(int signal);
+void pt_die_of_signal(int number);
 
 /* This process's NAME=VALUE texts. */
 const char *const *pt_environment(void);

@@ -120,7 +120,7 @@ int pt_exec(const char *const *command, const char *const *environment) {
     return failure;
 }
 
-void pt_die_of_signal(int signal) { (void)signal; }
+void pt_die_of_signal(int number) { (void)number; }
 
 /* proftally.manifest makes these and the arguments UTF-8. */
 const char *const *pt_environment(void) { return (const char *const *)environ; }

@@ -11,6 +11,7 @@ only_for_linux=(
   cov/{large_inputs,cargo_llvm_cov} report/debuginfod    # valgrind, Linux tools and libraries
   selection/paths settings/{file,links}                  # symbolic links, which wine hides
   report/outputs run/earlier_runs                        # ":" and "%" in names
+  merge/input_lists                                      # backslashes as escapes in an @file
   report/formats run/{elsewhere,record}                  # files that must name Linux paths
   report/own_sources snapshots/lcov_paths                # git's paths and complaints
 )
