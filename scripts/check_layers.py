@@ -39,6 +39,7 @@ NOT_EXPORTED = re.compile(r"\b(static|extern|typedef)\b")
 # Other names that are defined here stand in for those of libc, OpenMP or HIP.
 NAME = re.compile(r"\b(?:pt_|proftally_|__llvm_)\w+")
 PRINTING = re.compile(r"\b(stdout|stderr|printf|puts|perror|_?exit)\b")
+STREAM_SET_UP = File("src/os/windows/processes.c")
 SYSTEM_INCLUDE = re.compile(r"^\s*#\s*include\s*<([^>]+)\.h>", re.MULTILINE)
 PORTABLE_HEADERS = """assert ctype errno float inttypes limits math stdalign stdarg stdatomic
     stdbool stddef stdint stdio stdlib string time
@@ -163,7 +164,7 @@ def check_circles(graph: Graph) -> Iterator[str]:
 
 def check_printing(tree: Tree) -> Iterator[str]:
     for file, code in tree.code.items():
-        if file.parts[0] == "src" and file.parts[1] not in ("cli", "mpi"):
+        if file.parts[0] == "src" and file.parts[1] not in ("cli", "mpi") and file != STREAM_SET_UP:
             found = PRINTING.search(re.sub(r"format\(printf", "", code))
             if found:
                 yield f"{file} uses {found.group()}, but only cli/ and mpi/ print or exit"

@@ -43,6 +43,7 @@ static void show_progress(void *unused, size_t done, size_t total) {
     }
     if (done == total)
         clear_progress();
+    fflush(stderr);
     pt_mutex_unlock(&screen_lock);
 }
 
@@ -53,6 +54,7 @@ __attribute__((format(printf, 2, 0))) static void print_line(const char *label, 
     fprintf(stderr, "%s: ", label);
     vfprintf(stderr, format, arguments);
     fputc('\n', stderr);
+    fflush(stderr);
     pt_mutex_unlock(&screen_lock);
 }
 
@@ -84,6 +86,7 @@ static void print_error(const char *label, const pt_error *error) {
         snprintf(offset, sizeof offset, " (at byte %" PRIu64 ")", error->offset);
     fprintf(stderr, "%s: %s%s%s%s\n", label, error->path ? error->path : "",
             error->path ? ": " : "", error->cause, offset);
+    fflush(stderr);
 }
 
 int pt_exit_status(pt_error *error) {

@@ -43,7 +43,7 @@ bool pt_set_variable(const char *name, const char *value);
 
 int pt_process_id(void);
 
-/* Call it first in main. */
+/* Call it first in main, and flush stderr after each message. */
 void pt_prepare_streams(void);
 
 /* The absolute path of this program, to release with free; NULL if the system does not tell. */

@@ -137,8 +137,8 @@ static void restore_console(void) { SetConsoleOutputCP(earlier_code_page); }
 
 /* A console would show UTF-8 as some other encoding, and the C library would add CRs. */
 void pt_prepare_streams(void) {
-    enum { ERROR_DESCRIPTOR = 2 };
-    _setmode(ERROR_DESCRIPTOR, _O_BINARY);
+    _setmode(_fileno(stderr), _O_BINARY);
+    setvbuf(stderr, NULL, _IOFBF, BUFSIZ); /* or each byte of a character is written alone */
     earlier_code_page = GetConsoleOutputCP();
     if (earlier_code_page && earlier_code_page != CP_UTF8 && SetConsoleOutputCP(CP_UTF8))
         atexit(restore_console);
