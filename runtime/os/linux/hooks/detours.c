@@ -80,15 +80,14 @@ __asm__(".pushsection " ROW_SECTION "\n"
         INNER_ROW(read, __libc_read)
         INNER_ROW(write, __libc_write)
 #ifdef __i386__
-        INNER_ROW(__ppoll64, __ppoll64)
-        INNER_ROW(__pselect64, __pselect64)
+        ROW(__ppoll64, __ppoll64)
+        ROW(__pselect64, __pselect64)
 #endif
         /* These get no hook. They have run, change user ids, ask about CET, or have handlers. */
         INNER_ROW(harmless, __tls_init_tp)
         INNER_ROW(libc, __libc_setup_tls)
         INNER_ROW(harmless, __nptl_setxid)
         INNER_ROW(setxid, __nptl_setxid_sighandler)
-        INNER_ROW(harmless, __libc_fork)
         ROW(harmless, __libc_start_main)
         INNER_ROW(harmless, _dl_cet_open_check)
         ROW(fork, fork)
@@ -156,8 +155,8 @@ static void find_setxid_handler(const pt_binary *program) {
 bool pt_is_watched_libc_code(uintptr_t address, size_t reach) {
     if (address == setxid_handler)
         return true;
-    const row *end = row_named("fork");
-    for (const row *entry = pt_libc_rows; entry < end; entry++)
+    const row *last = row_named("fork");
+    for (const row *entry = pt_libc_rows; entry <= last; entry++)
         if (address - address_in(entry) <= reach)
             return true;
     return false;
