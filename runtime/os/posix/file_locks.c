@@ -31,19 +31,3 @@ static pt_status try_lock(pt_os_file file) {
 pt_status pt_os_lock(pt_os_file file, unsigned milliseconds) {
     return pt_wait_for_lock(file, try_lock, milliseconds);
 }
-
-/* No lock outlasts its descriptor here, so there are no marks. */
-bool pt_os_set_mark(pt_os_file file, size_t offset) {
-    (void)file, (void)offset;
-    return false;
-}
-
-bool pt_os_has_mark(pt_os_file file, size_t offset, size_t size) {
-    (void)file, (void)offset, (void)size;
-    return false;
-}
-
-bool pt_os_marks_last(pt_os_file file) {
-    (void)file;
-    return false;
-}

@@ -9,7 +9,6 @@ PT_FAVOUR_SIZE
 #include "os/posix/host.c"
 #include "os/posix/identity.c"
 #include "os/posix/libc_calls.c"
-#include "os/posix/unknown.c"
 #include "os/unix/attach.c"
 #include "os/unix/bytes.c"
 #include "os/unix/faults.c"
@@ -18,6 +17,7 @@ PT_FAVOUR_SIZE
 #include "os/unix/memory.c"
 #include "os/unix/process.c"
 #include "os/unix/unwatched.c"
+#include "os/unknown.c"
 
 #ifdef __ELF__
 #include "os/elf/alignment.c"

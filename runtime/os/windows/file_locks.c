@@ -28,19 +28,3 @@ pt_status pt_os_lock_for_process(pt_os_file file, unsigned milliseconds) {
 }
 
 void pt_os_unlock_for_process(pt_os_file file) { pt_os_unlock(file); }
-
-/* A lock ends with its handle, and the runtime keeps none. Only a lease's holder can be asked. */
-bool pt_os_set_mark(pt_os_file file, size_t offset) {
-    (void)file, (void)offset;
-    return false;
-}
-
-bool pt_os_has_mark(pt_os_file file, size_t offset, size_t size) {
-    (void)file, (void)offset, (void)size;
-    return false;
-}
-
-bool pt_os_marks_last(pt_os_file file) {
-    (void)file;
-    return false;
-}

@@ -130,7 +130,3 @@ pt_status pt_os_map_file(pt_range *place, pt_os_file file, size_t offset) {
 }
 
 void pt_os_finish_sharing(void) {}
-
-void pt_os_will_write(pt_range pages) { (void)pages; }
-
-pt_range pt_os_changed_part(pt_range data) { return data; }

@@ -69,16 +69,6 @@ pt_process_fate pt_os_fate_of(const pt_process_id *other, const pt_process_id *s
 void pt_os_identify_child(pt_process_id *id_of_parent) { pt_os_identify_process(id_of_parent); }
 bool pt_os_is_privileged(void) { return false; }
 
-bool pt_os_has_moved_on(const pt_process_id *other) {
-    (void)other;
-    return false;
-}
-
-bool pt_os_may_be_mapped(const char *name, uint64_t since) {
-    (void)name, (void)since;
-    return true;
-}
-
 bool pt_os_has_one_thread(void) { return pt_is_in_loader; }
 
 /* A value lasts until three more have been found, and no caller needs more than two at once. */

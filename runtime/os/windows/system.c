@@ -1,5 +1,6 @@
 /* The back end for Windows, as runtime.c includes it. It needs -Ios/windows/libc. */
 // NOLINTBEGIN(bugprone-suspicious-include)
+#include "os/unknown.c"
 #include "os/unwatched.c"
 
 PT_FAVOUR_SIZE

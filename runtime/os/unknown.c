@@ -1,0 +1,32 @@
+/* What only Linux can tell. Each answer is the one that keeps every count. */
+#include "os/os.h"
+
+void pt_os_will_write(pt_range pages) { (void)pages; }
+
+pt_range pt_os_changed_part(pt_range data) { return data; }
+
+bool pt_os_has_moved_on(const pt_process_id *other) {
+    (void)other;
+    return false;
+}
+
+bool pt_os_may_be_mapped(const char *name, uint64_t since) {
+    (void)name, (void)since;
+    return true;
+}
+
+/* No lock outlasts its descriptor or handle, so there are no marks. */
+bool pt_os_set_mark(pt_os_file file, size_t offset) {
+    (void)file, (void)offset;
+    return false;
+}
+
+bool pt_os_has_mark(pt_os_file file, size_t offset, size_t size) {
+    (void)file, (void)offset, (void)size;
+    return false;
+}
+
+bool pt_os_marks_last(pt_os_file file) {
+    (void)file;
+    return false;
+}
