@@ -65,7 +65,7 @@ if(WIN32)
 else()
   find_package(Threads REQUIRED)
   target_link_libraries(proftally_settings INTERFACE Threads::Threads)
-  target_link_options(proftally_settings INTERFACE $<$<NOT:$<PLATFORM_ID:Darwin>>:LINKER:--as-needed>)
+  target_link_options(proftally_settings INTERFACE $<$<PLATFORM_ID:Linux>:LINKER:--as-needed>)
 endif()
 if(PROFTALLY_SANITIZE)
   target_compile_options(proftally_settings INTERFACE

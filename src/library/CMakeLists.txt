@@ -9,7 +9,7 @@ set_target_properties(proftally_shared PROPERTIES
 set(targets proftally_shared)
 
 if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
-  target_link_options(proftally_shared PRIVATE LINKER:--version-script=${version_script})
+  target_link_options(proftally_shared PRIVATE LINKER:--version-script,${version_script})
   set_target_properties(proftally_shared PROPERTIES LINK_DEPENDS ${version_script})
 endif()
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
