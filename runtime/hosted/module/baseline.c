@@ -190,7 +190,7 @@ void pt_collect_bypassed(const pt_description *module, const pt_parts *to) {
                 continue;
             add_word(to->of[part], i, kind, word);
             if (kind == NUMBERS)
-                __atomic_fetch_sub((uint64_t *)from.begin + i, word, __ATOMIC_RELAXED);
+                __atomic_fetch_sub((pt_aligned_u64 *)from.begin + i, word, __ATOMIC_RELAXED);
             for (size_t at = 0; kind != NUMBERS && at < 8; at++)
                 if ((uint8_t)(word >> 8 * at) != (uint8_t)blank_of(kind))
                     __atomic_fetch_xor(from.begin + 8 * i + at,

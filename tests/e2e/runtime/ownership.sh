@@ -39,8 +39,10 @@ for _ in 1 2 3 4 5; do run same/%p.profraw "${CONTAINER[@]}" ./script tick 1; do
 assert_calls tick 1 same/1.profraw
 
 # A program that clears its environment is still one run after exec.
-run p.profraw ./script tick 1 exec /usr/bin/env -i LLVM_PROFILE_FILE=p.profraw ./script tick 2
-assert_calls tick 3 p.profraw
+if has proc; then
+  run p.profraw ./script tick 1 exec /usr/bin/env -i LLVM_PROFILE_FILE=p.profraw ./script tick 2
+  assert_calls tick 3 p.profraw
+fi
 
 # A reader of a pool in use never finds a count twice, or half of a change.
 build_script script "${PGO[@]}" "${COMPILE[@]}"

@@ -12,7 +12,7 @@ LACKS=(
   [llvm-runtime]="LLVM's runtime for it is not installed"
   [busy-fork]="qemu 7 aborts if the child of a process with several threads starts one"
   [sigwait]="under qemu it never returns a SIGBUS"
-  [proc]="it shows qemu's memory in place of the program's"
+  [proc]="under qemu it shows the emulator's memory, and no start time"
   [seccomp]="qemu refuses filters"
   [tracers]="they would see qemu's system calls"
 )
