@@ -28,7 +28,9 @@ macos)
   ;;
 freebsd)
   compiler=("$zig" cc --target=x86_64-freebsd)
-  options=(-DCMAKE_SYSTEM_NAME=FreeBSD -DCMAKE_SYSTEM_PROCESSOR=amd64)
+  # zig lacks what __builtin_cpu_supports calls, which is the same code on any ELF system.
+  options=(-DCMAKE_SYSTEM_NAME=FreeBSD -DCMAKE_SYSTEM_PROCESSOR=amd64
+    -DCMAKE_C_STANDARD_LIBRARIES="$(x86_64-linux-gnu-gcc -print-libgcc-file-name)")
   ;;
 static)
   compiler=(cc) AR=ar
