@@ -192,6 +192,13 @@ PT_INTERNAL pt_status pt_os_current_folder(char *path, size_t size);
 /* A device or a pipe, which can only be appended to. */
 PT_INTERNAL bool pt_os_is_stream(const char *path);
 
+/* Whether a file that somebody has removed may keep its name until it is no longer mapped. */
+#ifdef _WIN32
+enum { PT_REMOVAL_MAY_WAIT = true };
+#else
+enum { PT_REMOVAL_MAY_WAIT = false };
+#endif
+
 /* Anchoring is false for a path that belongs under the current folder. It may rewrite others. */
 #ifdef _WIN32
 static inline bool pt_os_is_separator(char letter) { return letter == '/' || letter == '\\'; }
@@ -293,9 +300,15 @@ PT_INTERNAL bool pt_os_is_mappable(const pt_binary *binary, pt_range section);
  * Running functions remember the pages, so it is done just once.
  */
 #ifdef _WIN32
+#define PT_WHY_UNMAPPABLE                                                                          \
+    "%s was compiled without `proftally flags --compile --cc=COMPILER`, so only a clean exit "     \
+    "writes its counts"
 PT_INTERNAL bool pt_os_can_redirect(void);
 PT_INTERNAL void pt_os_redirect(const pt_module *sections, pt_range counters, pt_range bitmaps);
 #else
+#define PT_WHY_UNMAPPABLE                                                                          \
+    "the link left the counters of %s on pages with other data, so only a clean exit writes "      \
+    "them; moving `proftally flags --link` before or after all the objects prevents that"
 static inline bool pt_os_can_redirect(void) { return false; }
 static inline void pt_os_redirect(const pt_module *sections, pt_range counters, pt_range bitmaps) {
     (void)sections, (void)counters, (void)bitmaps;

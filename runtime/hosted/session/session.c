@@ -52,10 +52,7 @@ void pt_session_start(pt_session *session) {
     if (pt_session_counts(session) && session->module.is_mappable)
         pt_session_relocate(session, false);
     else if (pt_session_counts(session) && pt_goes_to_named_file(session))
-        pt_say("the link left the counters of %s on pages with other data, so only a clean exit "
-               "writes them; moving `proftally flags --link` before or after all the objects "
-               "prevents that",
-               pt_name_of(&session->module.binary));
+        pt_say(PT_WHY_UNMAPPABLE, pt_name_of(&session->module.binary));
     start_run(session);
 }
 

@@ -122,14 +122,29 @@ static void write_last(pt_session *session, pt_parcel *parcel) {
 static bool finish_quickly(pt_session *session) {
     pt_counter_set *own = &session->own;
     pt_file_info now;
-    if (own->place != PT_IN_FILE || !own->is_tidy || session->own_is_borrowed ||
-        !pt_os_has_one_thread() ||
+    if (PT_REMOVAL_MAY_WAIT || own->place != PT_IN_FILE || !own->is_tidy ||
+        session->own_is_borrowed || !pt_os_has_one_thread() ||
         pt_os_describe_path(pt_path_in_use(session->output.destination), &now) ||
         !pt_is_same_file(now.id, own->file) || now.size != own->end || !pt_set_is_intact(own))
         return false;
     pt_set_end_lease(own);
     session->phase = PT_FINISHED;
     return true;
+}
+
+/* Where a removal shows only once the file is let go of, the counts are read before that. */
+static void close_own_set(pt_session *session) {
+    pt_counts counts = {0};
+    bool has_copy = PT_REMOVAL_MAY_WAIT && session->own.place == PT_IN_FILE &&
+                    !pt_set_read(&session->own, &session->module, &counts) &&
+                    !pt_baseline_subtract(&session->own.baseline, &counts);
+    if (session->own.place == PT_IN_FILE) /* other threads may count until the process is gone */
+        pt_set_open_in_place(&(pt_counter_set){0}, &session->module);
+    (session->own_is_borrowed ? pt_set_abandon : pt_set_close)(&session->own);
+    pt_destination *destination = session->output.destination;
+    if (has_copy && pt_os_describe_path(pt_path_in_use(destination), &(pt_file_info){0}) == ENOENT)
+        say_if_lost(session, pt_add_to_file(destination, &session->process->id, &counts, 1));
+    pt_counts_free(&counts);
 }
 
 void pt_session_finish(pt_session *session, bool is_unloading, pt_parcel *parcel) {
@@ -150,9 +165,7 @@ void pt_session_finish(pt_session *session, bool is_unloading, pt_parcel *parcel
         return;
     __atomic_store_n(&session->hooks.site_count, 0, __ATOMIC_RELEASE);
     pt_end_thread_sets(session, is_unloading);
-    if (session->own.place == PT_IN_FILE) /* other threads may count until the process is gone */
-        pt_set_open_in_place(&(pt_counter_set){0}, &session->module);
-    (session->own_is_borrowed ? pt_set_abandon : pt_set_close)(&session->own);
+    close_own_set(session);
 }
 
 void pt_session_tidy(pt_session *session) {

@@ -50,10 +50,10 @@ void pt_module_find_sections(pt_module *module) {
  * With -runtime-counter-relocation each function reads these on entry, and adds them to the
  * addresses that it updates.
  */
-PT_OPTIONAL(intptr_t, __llvm_profile_counter_bias);
+extern intptr_t __llvm_profile_counter_bias __attribute__((weak));
 PT_OPTIONAL(intptr_t, __llvm_profile_bitmap_bias);
 
-bool pt_os_can_redirect(void) { return true; }
+bool pt_os_can_redirect(void) { return &__llvm_profile_counter_bias != NULL; }
 
 void pt_os_redirect(const pt_module *sections, pt_range counters, pt_range bitmaps) {
     if (counters.size)

@@ -97,7 +97,8 @@ static pt_error *link_elf(pt_flags *flags) {
 /* What the other formats tell the linker, for clang and rustc alike. */
 static const char *const linker_options[] = {
     [PT_LINK_MACHO] = "-u,_" ANCHOR START_ON_PAGE("data") START_ON_PAGE("names"),
-    [PT_LINK_MINGW] = "-u," ANCHOR ",--build-id",
+    /* Nothing refers to the coverage mapping, so collecting unused sections would drop it. */
+    [PT_LINK_MINGW] = "-u," ANCHOR ",--build-id,--no-gc-sections",
     [PT_LINK_MSVC] = "-include:" ANCHOR,
 };
 

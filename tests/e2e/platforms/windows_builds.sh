@@ -25,9 +25,16 @@ done
 eval "link=($(proftally flags --link --cc="${COMPILERS[mingw]}"))"
 # shellcheck disable=SC2154 # set by eval
 windows_clang -w "${COVERAGE[@]}" "$SOURCES/program.c" "${link[@]}" -o plain.exe
-run 5 plain/%m.profraw plain.exe work 3 write work 4 decide TT quit
-run 0 plain/%m.profraw plain.exe work 10 reset work 1
+LLVM_PROFILE_FILE=plain/%m.profraw assert_status 5 wine plain.exe work 3 write work 4 decide TT quit
+assert_contains stderr "only a clean exit writes its counts"
+LLVM_PROFILE_FILE=plain/%m.profraw assert_status 0 wine plain.exe work 10 reset work 1
 assert_calls tick 8 plain/*
+# The same holds where only some lack them.
+windows_clang -w "${COVERAGE[@]}" -c "$SOURCES/program.c" -o plain.o
+build mingw mixed.exe library.c "${COVERAGE[@]}" plain.o
+run 5 mixed/%m.profraw mixed.exe work 3 write work 4 decide TT quit
+run 0 mixed/%m.profraw mixed.exe work 10 reset work 1
+assert_calls tick 8 mixed/*
 
 # Other releases of clang, GNU ld, LTO, and a pattern that the compiler is given.
 for release in 13 16 18 19 23; do
@@ -53,7 +60,9 @@ build mingw other.exe program.c -fprofile-generate -fuse-ld=bfd
 run 7 other.profraw other.exe work 8 kill
 assert_targets 2 6 other.profraw
 for kind in mingw msvc; do
-  build $kind other.exe program.c "${COVERAGE[@]}" -flto=thin
+  collect=-Wl,--gc-sections
+  [[ $kind == mingw ]] || collect=-Wl,-opt:ref
+  build $kind other.exe program.c "${COVERAGE[@]}" -flto=thin $collect
   run 7 other.profraw other.exe work 8 kill
   proftally report other.profraw --binaries=other.exe -o other.info >table
   assert_contains other.info FNDA:8,tick

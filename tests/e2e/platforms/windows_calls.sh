@@ -82,6 +82,8 @@ check_files() {
   rm -r gone
   release
   assert_calls tick 5 gone/a.profraw
+  run 0 deleted.profraw app.exe work 4 remove deleted.profraw work 2
+  assert_calls tick 6 deleted.profraw
 
   LLVM_PROFILE_FILE=lost.profraw assert_status 0 wine app.exe lose work 4
   assert_contains stderr "or its disk failed"

@@ -64,6 +64,8 @@ int main(int count, char **next) {
             fclose(fopen(*++next, "w"));
         else if (IS("lose")) /* as when the file's server goes away */
             RaiseException(0xc0000006, 0, 2, (void *[]){0, __llvm_profile_begin_counters()});
+        else if (IS("remove"))
+            DeleteFileA(*++next);
         else if (IS("cd"))
             SetCurrentDirectoryA(*++next);
         else if (IS("load"))

@@ -5,6 +5,7 @@
 #define EXPORT __declspec(dllexport)
 
 IMPORT void *CreateThread(void *, size_t, unsigned (*)(void *), void *, unsigned, unsigned *);
+IMPORT int DeleteFileA(const char *);
 IMPORT void ExitProcess(unsigned);
 IMPORT int FreeLibrary(void *);
 IMPORT void *GetCurrentProcess(void);
