@@ -3,5 +3,10 @@
 #include <errno.h>
 #endif
 
+/* zig keeps this next to the compiler's own headers, and has no macro. */
+#if __has_include(<../zig.h>)
+#define IS_ZIG
+#endif
+
 int probe(void);
 int probe(void) { return 0; }

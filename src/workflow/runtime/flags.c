@@ -102,6 +102,11 @@ static const char *const linker_options[] = {
     [PT_LINK_MSVC] = "-include:" ANCHOR,
 };
 
+static const char *linker_options_for(const pt_target *target) {
+    bool lacks_sectalign = target->is_zig && target->style == PT_LINK_MACHO;
+    return lacks_sectalign ? "-u,_" ANCHOR : linker_options[target->style];
+}
+
 /*
  * Clang's objects ask for LLVM's runtime under one of two names. -debug gives the binary its id.
  * With clang-cl a build calls the linker itself, or puts its options last, after -link.
@@ -130,9 +135,7 @@ pt_error *pt_flags_add_link(pt_flags *flags) {
         PT_TRY(pt_flags_add(flags, "-noprofilelib"));
     if (flags->target.style == PT_LINK_ELF)
         return link_elf(flags);
-    bool lacks_sectalign = flags->target.is_zig && flags->target.style == PT_LINK_MACHO;
-    PT_TRY(pt_flags_add(flags, "-Wl,%s",
-                        lacks_sectalign ? "-u,_" ANCHOR : linker_options[flags->target.style]));
+    PT_TRY(pt_flags_add(flags, "-Wl,%s", linker_options_for(&flags->target)));
     return pt_flags_add_archive(flags, flags->archive);
 }
 
@@ -142,7 +145,7 @@ static pt_error *add_rust_link_arguments(pt_flags *flags) {
         return pt_flags_add(flags, "-Clink-arg=" ADD_BUILD_ID ",-u," ANCHOR
                                    ",--defsym=pt_is_rust=" ANCHOR);
     return pt_flags_add(flags, "-Clink-arg=%s%s", style == PT_LINK_MSVC ? "" : "-Wl,",
-                        linker_options[style]);
+                        linker_options_for(&flags->target));
 }
 
 /* A native library comes before rustc's own runtime in the link, which a link argument does not. */

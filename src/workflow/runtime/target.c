@@ -101,7 +101,6 @@ static pt_error *split_compiler(pt_target *target, const char *compiler) {
         return pt_error_new(PT_ERROR_USAGE, "--cc needs the name of a compiler");
     for (size_t i = 0; i < target->compiler.count; i++) {
         pt_string name = pt_program_name_of(target->compiler.items[i]);
-        target->is_zig |= pt_string_equal(name, pt_string_of("zig"));
         target->is_clang_cl |=
             pt_consume_prefix(&name, "clang-cl") || pt_consume_prefix(&name, "--driver-mode=cl");
     }
@@ -145,6 +144,7 @@ pt_error *pt_target_of_compiler(pt_target *target, const char *compiler) {
                   (const char *[]){"-w", "-std=gnu11", "-dM", "-E", "-x", "c", probe, NULL},
                   "does not work as a C compiler", &target->arena, &target->macros));
     PT_TRY(name_target(target));
+    target->is_zig = defines_all(target, "IS_ZIG");
     target->has_settings = find_line(target->macros, "#define PT_", &(pt_string){0});
     target->clang_release = (unsigned)number_after(target->macros, "#define __clang_major__ ", ' ');
     target->raw_version = raw_version_of(target->clang_release);

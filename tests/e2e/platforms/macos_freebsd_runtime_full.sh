@@ -46,7 +46,6 @@ done
 # zig builds a C++ library for each target, which takes a minute the first time.
 for target in x86_64-freebsd {aarch64,x86_64}-macos; do
   aim_at "$target" zig
-  CC[1]=c++
-  link_after shapes "${COVERAGE[@]}" -w shapes.cpp
+  ZIG_DRIVER=c++ link_after shapes "${COVERAGE[@]}" -w shapes.cpp
   assert_lines shapes shapes.cpp
 done

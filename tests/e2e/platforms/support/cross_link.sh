@@ -18,7 +18,10 @@ export COVERAGE
 aim_at() {
   TARGET=$1 LINKER=()
   if [[ $1 == *-freebsd || ${2:-} == zig ]]; then
-    CC=(zig cc "--target=$1" -fno-sanitize=undefined -g0)
+    CC=("$SDK/cc-$1" -fno-sanitize=undefined -g0) # behind a script, as build systems need it
+    # shellcheck disable=SC2016
+    printf '#!/bin/sh\nexec zig "${ZIG_DRIVER:-cc}" --target=%s "$@"\n' "$1" >"${CC[0]}.$$"
+    chmod +x "${CC[0]}.$$" && mv "${CC[0]}.$$" "${CC[0]}"
     [[ $1 == *-macos ]] || LINKER=("-Wl,-z,defs")
   else
     CC=(clang-22 "--target=${1%-*}-apple-macos11" -isysroot "$SDK")
