@@ -150,6 +150,15 @@ static bool is_blank(const pt_record_reader *reader, pt_bytes records, size_t in
     return memcmp(records.data + index * reader->layout.size, zeros, reader->layout.size) == 0;
 }
 
+/* Our runtime's marks are no whole records. A record starts with an MD5, which is not zero. */
+static pt_bytes without_marks(pt_bytes records, size_t record_size) {
+    while (records.size >= 8 && !pt_load64(records.data, false))
+        records = (pt_bytes){records.data + 8, records.size - 8};
+    while (records.size % record_size && !records.data[records.size - 1])
+        records.size--;
+    return records;
+}
+
 /*
  * A binary need not say which compiler built it. But read with any other record size, the names'
  * MD5s would not be where records start.
@@ -174,14 +183,16 @@ static pt_error *list_from_sections(const pt_image *image, pt_section_kind recor
                                     pt_section_kind names_kind, pt_profile *build) {
     PT_SCOPED(pt_arena_free) pt_arena scratch = {0};
     pt_bytes names;
-    pt_bytes records;
+    pt_bytes section;
     PT_TRY(pt_image_load(image, names_kind, &scratch, &names));
     PT_TRY(pt_decode_names(names, PT_NAMES_OF_FUNCTIONS, 0, build));
-    PT_TRY(load_records(image, records_kind, &scratch, &records));
+    PT_TRY(load_records(image, records_kind, &scratch, &section));
     for (unsigned version = PT_RAW_NEWEST_VERSION; version >= PT_RAW_OLDEST_VERSION; version--) {
         if (!pt_raw_format_of(version))
             continue;
         pt_record_reader reader = reader_for(image, pt_raw_format_of(version));
+        pt_bytes records =
+            image->format == PT_IMAGE_COFF ? without_marks(section, reader.layout.size) : section;
         if (!fits(&reader, records, build))
             continue;
         for (size_t i = 0; i < records.size / reader.layout.size; i++) {
@@ -217,6 +228,12 @@ static pt_error *list_functions(const pt_image *image, pt_profile *build) {
                                   PT_SECTION_CORRELATION_NAMES, build);
     if (has_contents(image, PT_SECTION_RECORDS))
         return list_from_sections(image, PT_SECTION_RECORDS, PT_SECTION_NAMES, build);
+    if (image->format == PT_IMAGE_COFF && has_contents(image, PT_SECTION_NAMES))
+        return pt_error_advise(
+            pt_error_new(PT_ERROR_UNSUPPORTED,
+                         "its function records cannot be found: on Windows, LLVM's runtime has the "
+                         "linker mix them with other data"),
+            "name its object files, or link it with the flags of 'proftally flags --link'");
     return list_from_debug_info(image, build);
 }
 

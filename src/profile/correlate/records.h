@@ -36,8 +36,15 @@ static inline pt_address_range pt_profiled_range(const pt_image *image, pt_secti
     const pt_section *section = pt_image_find(image, kind);
     if (!section || section->size == 0)
         return (pt_address_range){0};
-    /* On Windows the runtime marks a section's start with a byte that it does not write out. */
-    uint64_t marker = image->format == PT_IMAGE_COFF;
+    /*
+     * On Windows a runtime starts the section with a mark that it does not write out. LLVM's has
+     * one byte. Ours has eight, and is known by the odd byte that ends its records.
+     */
+    const pt_section *records = pt_image_find(image, PT_SECTION_RECORDS);
+    uint64_t marker = image->format != PT_IMAGE_COFF      ? 0
+                      : records && records->size % 8 == 1 ? 8
+                                                          : 1;
+    marker = PT_MIN(marker, section->size);
     return (pt_address_range){section->address + marker, section->size - marker};
 }
 

@@ -27,6 +27,13 @@ done
 lld-link-22 /entry:main /nodefaultlib /force:unresolved x86_64-windows-msvc.o /out:program.exe \
   2>/dev/null
 expect_current program.exe
+# With the marks that our runtime puts around the records.
+# shellcheck disable=SC2016 # the dollars are the linker's
+printf '%s\n' '.section .lprfd$A,"dw"' '.quad 0' '.section .lprfd$Z,"dw"' '.byte 0' |
+  clang-22 --target=x86_64-windows-msvc -c -x assembler - -o marks.o
+lld-link-22 /entry:main /nodefaultlib /force:unresolved x86_64-windows-msvc.o marks.o /out:marked.exe \
+  2>/dev/null
+expect_current marked.exe
 llvm-ar-22 rc library.a 18.o
 expect_current library.a
 for origin in binary debug-info; do

@@ -91,6 +91,18 @@ assert_contains "pages/new/coverage$PWD/Src/größe.c.html" twice
 assert_equal "$(lines é.tally)" "$all"
 assert_equal "$(lines é.tally --exclude-line='tw[i]ce\((0|9)\)')" 'Twice.h 1:3 main.c 3:2 4:2 5:1 7:2'
 
+# With our runtime, the program's records can be found, also where they are not loaded.
+read -ra ours < <(proftally flags --compile --link --cc="clang-22 --target=$WINDOWS_TARGET")
+echo 'int f(int a, int b) { return a && b; } int main(void) { return f(1, 1) - f(1, 0) - 1; }' >f.c
+for kind in '' binary; do
+  windows_clang "${COVERAGE[@]}" -fcoverage-mcdc -mllvm -profile-correlate="$kind" f.c "${ours[@]}" \
+    -o "f$kind.exe"
+  LLVM_PROFILE_FILE=f$kind.raw wine "f$kind.exe"
+  assert_status 0 exe check f.raw "f$kind.exe" --fail-over=0
+done
+assert_same <(exe merge --text fbinary.raw --binary-file=fbinary.exe -o -) <(exe merge --text f.raw -o -)
+assert_fails 'name its object files' exe check all.profdata app.exe
+
 # What Windows lacks is refused.
 assert_fails 'runs only on Linux' exe offload -- app.exe
 clang-22 -g -fprofile-generate -mllvm -profile-correlate=debug-info Src/*.c -o lean
