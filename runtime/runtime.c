@@ -65,6 +65,6 @@ PT_FAVOUR_SPEED
 #elif defined(_WIN64)
 #include "os/windows/system.c"
 #else
-#error "The runtime has no back end for this system"
+#error "The runtime runs on Linux, macOS, FreeBSD and Windows x64, and not on this target"
 #endif
 // NOLINTEND(bugprone-suspicious-include)

@@ -94,7 +94,10 @@ function(_proftally_find_compiler target result)
     foreach(name COMPILER COMPILER_ID COMPILER_ARG1)
       get_directory_property(${name} DIRECTORY "${folder}" DEFINITION CMAKE_${language}_${name})
     endforeach()
-    if(NOT COMPILER_ID)
+    # project() enables C++ unless it names its languages, and a toolchain file may set only C's.
+    get_target_property(sources ${target} SOURCES)
+    if(NOT COMPILER_ID OR (compiler AND NOT COMPILER_ID MATCHES "Clang$" AND
+        "${sources};" MATCHES "^([^;]*\\.[chsS];)+$"))
       continue()
     elseif(NOT COMPILER_ID MATCHES "^(Apple)?Clang$")
       message(FATAL_ERROR "proftally_instrument needs clang, but the ${language} compiler is "

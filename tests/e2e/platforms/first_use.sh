@@ -50,7 +50,7 @@ set(CMAKE_SYSTEM_PROCESSOR aarch64)
 set(CMAKE_C_COMPILER "$PWD/noting cc")
 set(CMAKE_C_COMPILER_TARGET aarch64-linux-gnu)
 END
-printf 'cmake_minimum_required(VERSION 3.19)\nproject(app C)\nadd_executable(app main.c)\n' >CMakeLists.txt
+printf 'cmake_minimum_required(VERSION 3.19)\nproject(app)\nadd_executable(app main.c)\n' >CMakeLists.txt
 cmake -B build -G Ninja --toolchain toolchain.cmake \
   -DCMAKE_PROJECT_INCLUDE="$(proftally flags --cmake)" >log
 assert_equal "$(archives)" 1 "archives after CMake"
