@@ -16,6 +16,8 @@ typedef struct {
     size_t image_count;
     uint32_t section_kinds; /* bit 1 << kind for each pt_section_kind that can be read */
     uint64_t shape;   /* equal if LLVM's runtime might pool their counts; 0 with our runtime */
+    uint64_t target;  /* see pt_image_target */
+    bool is_named;    /* by the caller, and not found in a folder */
     int64_t modified; /* see pt_modification_time */
 } pt_binary;
 

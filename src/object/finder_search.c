@@ -126,6 +126,8 @@ static pt_error *describe(candidate *file, const pt_image *images, size_t count,
     *binary = (pt_binary){.path = file->path,
                           .image_count = count,
                           .shape = shape_of(images),
+                          .target = pt_image_target(images),
+                          .is_named = file->named,
                           .modified = pt_modification_time(file->path)};
     if (images->slice)
         PT_TRY_ALLOC(binary->architecture = pt_arena_string(arena, pt_string_of(images->slice)));

@@ -1,6 +1,8 @@
 /* Questions about an image that has been listed. */
 #include "object/object.h"
 
+#include "base/hash.h"
+
 const pt_section *pt_image_find(const pt_image *image, pt_section_kind kind) {
     for (size_t i = 0; i < image->section_count; i++)
         if (image->sections[i].kind == kind)
@@ -83,6 +85,13 @@ static const char *family_of(const char *architecture) {
     if (strcmp(architecture, "arm64e") == 0)
         return "arm64";
     return strcmp(architecture, "x86_64h") == 0 ? "x86_64" : architecture;
+}
+
+uint64_t pt_image_target(const pt_image *image) {
+    const char *family = family_of(image->architecture);
+    return image->format == PT_IMAGE_BITCODE
+               ? 0
+               : pt_hash_pair(pt_hash(family, strlen(family)), image->format + 1U) | 1;
 }
 
 bool pt_image_is_for(const pt_image *image, const char *architecture) {

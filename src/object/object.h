@@ -103,6 +103,9 @@ const pt_section *pt_image_find(const pt_image *image, pt_section_kind kind);
 pt_error *pt_image_load(const pt_image *image, pt_section_kind kind, pt_arena *arena,
                         pt_bytes *contents);
 
+/* Equal for images of one format and machine. 0 if those are not known, as in bitcode. */
+uint64_t pt_image_target(const pt_image *image);
+
 /* Whether `image` is for the architecture that -arch names, under any of its usual spellings. */
 bool pt_image_is_for(const pt_image *image, const char *architecture);
 

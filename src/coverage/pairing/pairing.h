@@ -12,6 +12,7 @@ typedef struct {
     bool is_unlinked; /* an object file or archive member, with sources that no program has */
     pt_bytes member;  /* the contents, if it is a member */
     bool is_stale;
+    bool is_for_other_target; /* if that is why: none of its format and machine ran */
     const char *newer_source; /* if that is why it is stale; otherwise another build replaces it */
 } pt_paired_binary;
 

@@ -1,5 +1,7 @@
 #include "coverage/pairing/source_list.h"
 
+#include "base/hash.h"
+#include "base/path.h"
 #include "coverage/language.h"
 
 typedef struct {
@@ -19,6 +21,9 @@ static bool note_source(void *context, const pt_source_file *file) {
     if (self->options->keep_file && !self->options->keep_file(self->options->context, file))
         return false;
     self->out_of_memory |= !PT_PUSH(&list->path_hashes, file->path_hash);
+    const char *name = pt_file_name_of(file->local_path);
+    self->out_of_memory |=
+        !PT_PUSH(&list->header_names, pt_is_header(name) ? pt_hash(name, strlen(name)) : 0);
     int64_t modified = list->built ? pt_modification_time(file->local_path) : 0;
     if (!list->built || (modified && modified <= list->built))
         return false;
@@ -48,6 +53,7 @@ pt_error *pt_list_sources(const pt_mapping_input *binary, int64_t built,
 
 void pt_source_list_free(pt_source_list *list) {
     PT_VECTOR_FREE(&list->path_hashes);
+    PT_VECTOR_FREE(&list->header_names);
     PT_VECTOR_FREE(&list->newer_hashes);
     free(list->newer_source);
 }

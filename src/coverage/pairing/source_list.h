@@ -7,6 +7,7 @@
 typedef struct {
     int64_t built;
     PT_VECTOR(uint64_t) path_hashes;
+    PT_VECTOR(uint64_t) header_names; /* likewise: a hash of the file name; 0 for no header */
     PT_VECTOR(uint64_t) newer_hashes; /* of those that are newer than the binary, or are gone */
     char *newer_source;               /* the first of them */
     bool has_lost_unit;               /* one that is gone is no header */

@@ -2,8 +2,9 @@
  * Build folders collect old programs, whose lines would count as uncovered in the wrong places.
  *
  * A binary that never ran is stale if one of its sources has since been changed or removed, or if
- * it is merely another build: all its sources are in binaries that ran. One that ran is stale only
- * if a source has changed and newer binaries that ran have all its sources.
+ * it is merely another build: it is for a format or machine of which none ran, or all its sources
+ * are in binaries that ran. Each build may have its own copy of a header such as config.h. One that
+ * ran is stale only if a source has changed and newer binaries that ran have all its sources.
  *
  * A fresh checkout makes every source look new. So if a binary that ran and is not stale is older
  * than its sources, times say nothing against those that never ran.
@@ -18,6 +19,7 @@ typedef struct {
     pt_source_lists sources; /* by binary */
     size_t listed_count;
     pt_map newest_user; /* from a source's path hash to the newest binary that ran with it */
+    pt_map header_names, targets; /* of those that ran */
 } survey;
 
 static pt_error *list_sources(void *context, size_t item, unsigned worker) {
@@ -58,24 +60,47 @@ static pt_error *index_first_users(const survey *self, const source_order *order
     return NULL;
 }
 
+static bool has_key(const pt_map *set, uint64_t key) {
+    return pt_map_get(set, key, &(uint32_t){0});
+}
+
+static bool add_once(pt_map *set, uint64_t key) {
+    return has_key(set, key) || pt_map_add(set, key, 0);
+}
+
 static pt_error *index_sources_that_ran(survey *self) {
     PT_SCOPED(pt_vector_release) source_order ran = {0};
-    for (size_t i = 0; i < self->pairing->binaries.count; i++)
-        if (self->pairing->binaries.items[i].groups.count)
-            PT_TRY_ALLOC(PT_PUSH(&ran, &self->sources.items[i]));
+    for (size_t i = 0; i < self->pairing->binaries.count; i++) {
+        const pt_paired_binary *paired = &self->pairing->binaries.items[i];
+        const pt_source_list *list = &self->sources.items[i];
+        if (!paired->groups.count)
+            continue;
+        PT_TRY_ALLOC(PT_PUSH(&ran, list) && add_once(&self->targets, paired->binary.target));
+        for (size_t j = 0; j < list->header_names.count; j++)
+            PT_TRY_ALLOC(!list->header_names.items[j] ||
+                         add_once(&self->header_names, list->header_names.items[j]));
+    }
     PT_SORT(&ran, compare_newest_first);
     return index_first_users(self, &ran, &self->newest_user);
 }
 
 /* Whether binaries that ran have all of the sources; with `only_current`, binaries up to date. */
 static bool is_replaced(const survey *self, const pt_source_list *list, bool only_current) {
+    bool shares_source = false;
     for (size_t i = 0; i < list->path_hashes.count; i++) {
         uint32_t user;
-        if (!pt_map_get(&self->newest_user, list->path_hashes.items[i], &user) ||
-            (only_current && self->sources.items[user].newer_source))
+        bool is_shared = pt_map_get(&self->newest_user, list->path_hashes.items[i], &user);
+        if (is_shared ? only_current && self->sources.items[user].newer_source
+                      : only_current || !has_key(&self->header_names, list->header_names.items[i]))
             return false;
+        shares_source |= is_shared;
     }
-    return list->path_hashes.count > 0;
+    return shares_source;
+}
+
+static bool is_for_other_target(const survey *self, const pt_binary *binary) {
+    return self->targets.count && !has_key(&self->targets, 0) && binary->target &&
+           !binary->is_named && !has_key(&self->targets, binary->target);
 }
 
 /*
@@ -107,8 +132,11 @@ static pt_error *judge(survey *self) {
         const pt_source_list *list = &self->sources.items[i];
         bool is_outdated = list->newer_source && (times_hold || paired->is_stale) &&
                            (!paired->is_unlinked || is_left_behind(self, list));
-        if (!paired->groups.count)
-            paired->is_stale = is_outdated || is_replaced(self, list, false);
+        if (!paired->groups.count) {
+            paired->is_for_other_target = is_for_other_target(self, &paired->binary);
+            paired->is_stale =
+                is_outdated || paired->is_for_other_target || is_replaced(self, list, false);
+        }
         if (paired->is_stale && is_outdated)
             PT_TRY_ALLOC(paired->newer_source =
                              pt_arena_string(&pairing->arena, pt_string_of(list->newer_source)));
@@ -134,6 +162,8 @@ static void free_survey(survey *self) {
         pt_source_list_free(&self->sources.items[i]);
     PT_VECTOR_FREE(&self->sources);
     pt_map_free(&self->newest_user);
+    pt_map_free(&self->header_names);
+    pt_map_free(&self->targets);
 }
 
 pt_error *pt_survey_binaries(pt_pairing *pairing, const pt_words *objects, bool all_are_current,

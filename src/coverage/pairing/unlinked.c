@@ -32,9 +32,11 @@ static pt_error *has_unlinked_source(const finder_job *job, const pt_mapping_inp
     return NULL;
 }
 
-static pt_error *keep(finder_worker *worker, const char *name, pt_bytes member, int64_t modified) {
-    pt_paired_binary paired = {.binary = {.image_count = 1, .modified = modified},
-                               .is_unlinked = true};
+static pt_error *keep(finder_worker *worker, const char *name, const pt_image *image,
+                      pt_bytes member, int64_t modified) {
+    pt_paired_binary paired = {
+        .binary = {.image_count = 1, .target = pt_image_target(image), .modified = modified},
+        .is_unlinked = true};
     paired.binary.path = pt_arena_string(&worker->arena, pt_string_of(name));
     paired.binary.build_ids = PT_ARENA_NEW(&worker->arena, pt_bytes, 1);
     if (member.size)
@@ -53,7 +55,7 @@ static pt_error *search_file(const finder_job *job, const char *path, finder_wor
     PT_SCOPED(pt_object_close) pt_object object = {0};
     PT_TRY(pt_object_open(&object, path));
     if (object.images.count == 1)
-        return keep(worker, path, (pt_bytes){0}, modified);
+        return keep(worker, path, object.images.items, (pt_bytes){0}, modified);
     for (const pt_image *image = object.images.items;
          image < object.images.items + object.images.count; image++) {
         if (image->is_device || !pt_image_find(image, PT_SECTION_COVERAGE_FILES))
@@ -63,7 +65,7 @@ static pt_error *search_file(const finder_job *job, const char *path, finder_wor
         PT_TRY(pt_file_load(image->file, image->offset, image->size, &scratch, &member.memory));
         PT_TRY(has_unlinked_source(job, &member, &is_wanted));
         if (is_wanted)
-            PT_TRY(keep(worker, image->name, member.memory, modified));
+            PT_TRY(keep(worker, image->name, image, member.memory, modified));
     }
     return NULL;
 }

@@ -40,7 +40,12 @@ static pt_error *tell_of_stale_binaries(const pt_pairing *pairing, const pt_mess
                            !(paired->newer_source && pt_is_regular_file(paired->newer_source));
         if (!paired->is_stale || is_leftover || count++ >= NAMED_LIMIT)
             continue;
-        if (paired->newer_source)
+        if (paired->is_for_other_target)
+            PT_TRY(PT_SAY_NOTE(messenger,
+                               "left out %s: it never ran, nor did any program for its system; "
+                               "--binaries=FILE counts it",
+                               paired->binary.path));
+        else if (paired->newer_source)
             PT_TRY(PT_SAY_NOTE(messenger,
                                "left out the stale %s%s: %s has changed or gone since it was built",
                                paired->binary.path, paired->groups.count ? " and its profiles" : "",
