@@ -50,7 +50,8 @@ static bool has_own_allocator(const pt_watch *watch) {
         if (pt_has_runtime(&pt_binaries_of(watch)[i]) &&
             pt_find_function(&pt_binaries_of(watch)[i], "malloc"))
             return true;
-    return watch->is_static && !pt_has_static_libc_allocator(pt_binaries_of(watch));
+    /* A static musl allocates nothing that early. */
+    return PT_IS_GLIBC && watch->is_static && !pt_has_static_libc_allocator(pt_binaries_of(watch));
 }
 
 static const char *hook_imports(pt_watch *watch, pt_hook_list *hooks) {
