@@ -214,10 +214,11 @@ static unsigned common_version(const pt_binary *binary, layouts_seen seen, unsig
     return commented ? commented : 10;
 }
 
-/* Writes a record for a module whose deltas are zero. */
+/* Writes a record for a module whose two deltas are the same. */
 static void convert_record(const pt_module *to, uint8_t *copy, const pt_module *from,
                            const uint8_t *record) {
     uintptr_t origin = to->format->relative ? (uintptr_t)(copy - to->records.begin) : 0;
+    origin -= to->counters_delta;
     uint32_t bitmap_size = u32_at(record, from->layout.bitmap_size);
     memcpy(copy, record, PT_RECORD_HASH + 8);
     *pt_address_at(copy, to->layout.counters) = pt_counters_offset(from, record) - origin;
@@ -241,7 +242,8 @@ static pt_status convert_records(pt_module *module, const pt_binary *binary, siz
     survey->originals = module->records;
     start_walk(&walk, module, binary, survey->originals);
     PT_CHECK(pt_os_allocate(&module->records, count * module->layout.size));
-    module->counters_delta = module->bitmaps_delta = 0;
+    /* Older readers widen 32-bit distances without their sign, so none may be negative. */
+    module->counters_delta = module->bitmaps_delta = sizeof(void *) == 4 ? module->records.size : 0;
     for (uint8_t *copy = module->records.begin; next_record(&walk); copy += module->layout.size)
         convert_record(module, copy, walk.reading, walk.record);
     return PT_OK;

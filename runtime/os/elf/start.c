@@ -41,11 +41,22 @@ static void before_destructors(void) {
 static bool has_last_call;
 static bool has_ended;
 
+static void call_function(pt_host *unused, const void *function) {
+    (void)unused;
+    (*(void (*const *)(void))function)();
+}
+
+/* The thread that exits may have a stack of 2 KB. */
+static void call_with_room(void (*function)(void)) {
+    PT_LARGE static _Alignas(16) uint8_t stack[128 << 10];
+    pt_call_on_stack(NULL, (const void *)&function, call_function, stack + sizeof stack);
+}
+
 // NOLINTNEXTLINE(readability-non-const-parameter): libc states the type
 static int on_last_seek(void *cookie, off_t *offset, int origin) {
     (void)cookie, (void)offset, (void)origin;
     if (has_ended)
-        pt_on_exit();
+        call_with_room(pt_on_exit);
     return 0;
 }
 
@@ -67,6 +78,7 @@ static bool is_left_to_program(void) {
 }
 #else
 static void ask_for_last_call(void) {}
+static void call_with_room(void (*function)(void)) { function(); }
 static bool is_left_to_program(void) { return false; }
 
 #ifdef __GLIBC__
@@ -101,9 +113,11 @@ static void begin(int argc, char **argv) {
 }
 
 /* Libraries' destructors run after the program's, and may call back. */
-static void end(void) {
+static void end_module(void) {
     if (!is_left_to_program() && pt_on_unload(ending) && !call_after_libraries())
         pt_on_exit();
 }
+
+static void end(void) { call_with_room(end_module); }
 
 PT_PLACE_START_AND_END(begin, before_destructors, end);

@@ -93,7 +93,7 @@ bool pt_os_has_moved_on(const pt_process_id *other) {
     pt_status status = pt_os_open(path, PT_OPEN_READ, &file);
     if (status)
         return status == ESRCH;
-    uintptr_t pairs[32][2] = {{0}};
+    uintptr_t pairs[256 / sizeof(uintptr_t)][2] = {{0}}; /* enough for one of 64 bits */
     long length = PT_CALL(read, file, pairs, sizeof pairs);
     pt_os_close(file);
     for (size_t i = 0; i < sizeof pairs / sizeof pairs[0]; i++)

@@ -25,3 +25,18 @@ assert_calls tick 3 p.profraw
 assert_calls farewell 1 p.profraw
 assert_folded p.profraw
 assert_files elsewhere 0
+
+# The exit comes from a thread with the smallest stack.
+cat >small.c <<'S'
+#include <limits.h>
+static void *leave(void *unused) { tick(), exit(0); }
+int main(void) {
+  pthread_t thread;
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes), pthread_attr_setstacksize(&attributes, PTHREAD_STACK_MIN);
+  return pthread_create(&thread, &attributes, leave, 0) || pthread_join(thread, 0) || 1;
+}
+S
+build small -w "${PGO[@]}" "${COMPILE[@]}" -include "$SUPPORT/race.h" small.c
+run p.profraw ./small
+assert_calls tick 1 p.profraw

@@ -16,7 +16,7 @@ assert_equal "$(echo 'V1 { };' | clang-22 "${OURS[@]}" -E -P -x c - | xargs)" "V
 
 # A library of code that was not compiled for one.
 echo 'void f(void) {}' >f.c
-build libf.so "${OURS[@]}" -shared f.c
+! has 64-bit || build libf.so "${OURS[@]}" -shared f.c
 
 # ccache knows the flags.
 export CCACHE_DIR=$PWD/cache
@@ -32,7 +32,7 @@ int chosen(void) __attribute__((ifunc("resolve")));
 int main(void) { return chosen(); }
 S
 for linking in $(if_has glibc -static -pie); do
-  build ifunc "${OURS[@]}" $linking ifunc.c
+  build ifunc "${OURS[@]}" "$linking" ifunc.c
   run p.profraw ./ifunc
   assert_calls resolve 1 p.profraw
 done
@@ -63,6 +63,8 @@ if has direct-calls; then
   PROFTALLY_COUNTERS=private run new/folder/p.profraw ./mocks
   assert_calls main 1 new/folder/p.profraw
 fi
+
+only_with libtool libraries
 
 # libtool keeps the runtime out of the project's static library, and links it into the shared one.
 mkdir project && cd project

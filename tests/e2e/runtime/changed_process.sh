@@ -58,8 +58,8 @@ for PROFTALLY_COUNTERS in private ""; do
   export PROFTALLY_COUNTERS
   for change in setuid chroot $(if_has seccomp seccomp) close leave; do
     rm -rf pool
-    run pool/%m.profraw ./app $change exit
-    run_killed pool/%m.profraw ./app $change kill
+    run pool/%m.profraw ./app "$change" exit
+    run_killed pool/%m.profraw ./app "$change" kill
     assert_calls tick 50000000 pool/*
     assert_files jail 0
   done

@@ -40,7 +40,7 @@ assert_mode "counters are private" env LLVM_PROFILE_FILE=pool/%m.profraw ./large
 assert_mode "if the run lasts" env LLVM_PROFILE_FILE=pool/%m.profraw ./large
 
 # Threads that start in other ways.
-if has glibc; then mode="libc starts a thread"; else mode="counters are private"; fi
+if has recent-glibc; then mode="libc starts a thread"; else mode="counters are private"; fi
 check "$mode" 2 <<'S'
 #include <time.h>
 int main(void) {

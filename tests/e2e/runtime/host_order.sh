@@ -100,7 +100,9 @@ cat >exits.c <<'S'
 static void *forever(void *work) { ((void (*)(long))work)(1L << 40); return 0; }
 int main(void) {
   pthread_t thread;
-  pthread_create(&thread, 0, forever, dlsym(dlopen("./libwork.so", RTLD_NOW), "library_work"));
+  void (*work)(long) = dlsym(dlopen("./libwork.so", RTLD_NOW), "library_work");
+  work(1);
+  pthread_create(&thread, 0, forever, work);
   usleep(2000);
 }
 S

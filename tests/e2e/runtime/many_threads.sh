@@ -3,6 +3,7 @@
 source "$(dirname "$0")/support/common.sh"
 
 ulimit -c 0
+ulimit -S -s 1024 # so that the stacks fit in 32 bits
 for ((i = 0; i < 30000; i++)); do echo "int f$i(int n) { return n ? 1 : 2; }"; done >large.c
 cat >>large.c <<'S'
 static pthread_barrier_t all;

@@ -30,7 +30,7 @@ int main(int argc, char **argv) {
 }
 S
 for link in $(if_has libraries -pie) -static; do
-  build app -O1 $link "${COVERAGE[@]}" "${COMPILE[@]}" -include "$SUPPORT/race.h" app.c
+  build app -O1 "$link" "${COVERAGE[@]}" "${COMPILE[@]}" -include "$SUPPORT/race.h" app.c
   run launcher.profraw ./app
   assert_mode "counters are private" PROFTALLY_COUNTERS=private ./app ptrace
   assert_mode "seccomp filter" PROFTALLY_COUNTERS=private ./app ptrace openat

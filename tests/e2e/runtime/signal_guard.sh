@@ -14,7 +14,7 @@ build dynamic main.o signals.o library.o
 build static -static main.o signals.o library.o 2>/dev/null
 build libfirst.so -shared -fPIC "${COUNTED[@]}" -xc - <<<'void first(void) {}'
 for sanitizer in $(if_has sanitizers address memory thread); do # with a library that does not count after the truncation
-  build $sanitizer -w -fsanitize=$sanitizer main.c "$SUPPORT/signals.c" library.o -Wl,--no-as-needed ./libfirst.so
+  build "$sanitizer" -w -fsanitize="$sanitizer" main.c "$SUPPORT/signals.c" library.o -Wl,--no-as-needed ./libfirst.so
 done
 
 # A host without the runtime, whose second library counts.
@@ -74,13 +74,13 @@ clang-22 main.o signals.o -xc - -o plain <<<'void work(void) {}'
 for program in dynamic static foreign late loading $(if_has sanitizers address memory thread foreign_memory); do
   for way in sigaction signal sigset sigignore sigprocmask pthread_sigmask sa_mask timer sigsuspend ppoll \
     pselect epoll_pwait $(if_has glibc sysv_signal sigsetmask swapcontext) $(if_has recent-glibc attributes); do
-    [[ $program:$way == thread:timer ]] || survives ./$program $way # which that sanitizer lacks
+    [[ $program:$way == thread:timer ]] || survives "./$program" "$way" # which that sanitizer lacks
   done
-  survives env --block-signal ./$program inherited
+  survives env --block-signal "./$program" inherited
 
   # A program that is executed inherits what the host set.
   for way in posix_spawn vfork execle execvp; do
-    survives ./$program $way "${inheritance[@]}"
+    survives "./$program" $way "${inheritance[@]}"
     assert_contains stdout SigIgn
     assert_equal "$(cat stdout)" "$(./plain $way "${inheritance[@]}")" "after $way in $program"
   done

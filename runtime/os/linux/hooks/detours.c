@@ -186,7 +186,8 @@ bool pt_install_detours(const pt_binary *libc, pt_hook_list *hooks) {
     if (libc->is_program)
         find_setxid_handler(libc);
     size_t size = pt_os_page_size();
-    long page = pt_call_mmap((void *)((libc->base & -size) - size), size, PROT_READ | PROT_WRITE,
+    uint8_t *below = (uint8_t *)((libc->base & -size) - size);
+    long page = pt_call_mmap(below, size, PROT_READ | PROT_WRITE,
                              MAP_PRIVATE | MAP_ANONYMOUS, PT_NO_FILE, 0);
     if (pt_status_of(page))
         return false;

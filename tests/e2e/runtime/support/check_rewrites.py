@@ -42,7 +42,7 @@ def changes_in(pid):
         for line in maps.readlines():
             span, access, offset, _, _, *path = line.rstrip("\n").split(maxsplit=5)
             is_file = path and path[0].startswith("/")
-            if "x" not in access or not is_file or path[0].endswith("/libc.so"):  # musl's has a detour
+            if "x" not in access or not is_file or path[0].endswith("/libc.so"):  # musl's detour
                 continue
             assert access == "r-xp", line
             start, end = (int(number, 16) for number in span.split("-"))

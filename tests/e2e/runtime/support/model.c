@@ -17,8 +17,8 @@
 #include <unistd.h>
 
 static struct {
-    atomic_long least, most;
-    atomic_long library_least, library_most;
+    atomic_llong least, most;
+    atomic_llong library_least, library_most;
     atomic_long names;
 } *ledger;
 

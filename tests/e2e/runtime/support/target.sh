@@ -9,6 +9,7 @@
 #   IS_STATIC                set if every program is
 #   EMULATOR                 the qemu-user that runs them, if the machine cannot
 #   LACKS                    for each test or feature that does not apply there, the reason
+# shellcheck disable=SC2034
 TARGET_OPTIONS=() PROGRAM_OPTIONS=() DYNAMIC_PROGRAM_OPTIONS=() RUST_OPTIONS=() IS_STATIC='' EMULATOR=''
 declare -A LACKS=()
 HOST_PATH=$PATH

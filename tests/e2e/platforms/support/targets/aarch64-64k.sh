@@ -6,3 +6,7 @@ export QEMU_PAGESIZE=65536
 # setting that it must copy takes it past that.
 QEMU_SET_ENV=GLIBC_TUNABLES=$(printf '%066000d' 0)
 export QEMU_SET_ENV
+# It refuses the part of a library's last page that lies past the end of the file too.
+printf '.section padding,""\n.zero 65536\n.section .note.GNU-stack,""\n' |
+  clang-22 "${TARGET_OPTIONS[@]}" -c -x assembler - -o "$SCRATCH/padding.o"
+PROGRAM_OPTIONS+=("-Wl,$SCRATCH/padding.o")

@@ -13,6 +13,7 @@ LACKS=(
   [busy-fork]="qemu 7 aborts if the child of a process with several threads starts one"
   [sigwait]="under qemu it never returns a SIGBUS"
   [proc]="under qemu it shows the emulator's memory, and no start time"
+  [libtool]="the test does not configure it for cross-building"
   [seccomp]="qemu refuses filters"
   [tracers]="they would see qemu's system calls"
 )

@@ -2,4 +2,4 @@
 # shellcheck source=tests/e2e/platforms/support/targets/glibc-2.28.sh
 source "$(dirname "${BASH_SOURCE[0]}")/glibc-2.28.sh"
 IS_STATIC=1
-LACKS[libraries]="a static program has none"
+LACKS+=([libraries]="a static program has none")

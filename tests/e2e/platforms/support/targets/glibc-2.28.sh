@@ -2,8 +2,8 @@
 toolchain=$TOOLCHAINS/glibc-2.28
 sysroot=$toolchain/x86_64-conda-linux-gnu/sysroot
 [[ -d $sysroot ]] || missing "glibc 2.28"
-TARGET_OPTIONS=(--target=x86_64-conda-linux-gnu "--sysroot=$sysroot" "--gcc-toolchain=$toolchain")
-PROGRAM_OPTIONS=(-DLACKS_BARE_FORK -pthread "-Wl,--push-state,--as-needed,-ldl,-lrt,--pop-state")
+TARGET_OPTIONS=(--target=x86_64-conda-linux-gnu "--sysroot=$sysroot" "--gcc-toolchain=$toolchain" -pthread)
+PROGRAM_OPTIONS=(-DLACKS_BARE_FORK "-Wl,--push-state,--as-needed,-ldl,-lrt,--pop-state")
 DYNAMIC_PROGRAM_OPTIONS=("-Wl,--dynamic-linker=$sysroot/lib64/ld-2.28.so,--disable-new-dtags"
   "-Wl,-rpath=$sysroot/lib64:$sysroot/../lib")
 LACKS=(
