@@ -2,6 +2,7 @@
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"
 
+only_with libraries
 need clang++-22 ccache libtoolize autoreconf readelf
 OURS=("${COVERAGE[@]}" "${COMPILE[@]}")
 echo 'int main(void) { return 0; }' >main.c
@@ -32,7 +33,7 @@ int chosen(void) __attribute__((ifunc("resolve")));
 int main(void) { return chosen(); }
 S
 for linking in $(if_has glibc -static -pie); do
-  build ifunc "${OURS[@]}" "$linking" ifunc.c
+  build ifunc "${OURS[@]}" "$linking" -fPIC ifunc.c
   run p.profraw ./ifunc
   assert_calls resolve 1 p.profraw
 done
@@ -64,7 +65,7 @@ if has direct-calls; then
   assert_calls main 1 new/folder/p.profraw
 fi
 
-only_with libtool libraries
+only_with libtool
 
 # libtool keeps the runtime out of the project's static library, and links it into the shared one.
 mkdir project && cd project

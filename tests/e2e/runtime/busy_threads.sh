@@ -24,6 +24,10 @@ int main(int argc, char **argv) {
   pthread_t threads[3];
   for (int i = 0; i < 3; i++) pthread_create(&threads[i], 0, churn, 0);
   if (argc > 1) { /* exits from a signal handler, at some point in some thread */
+#ifdef __STATIC__ /* there exit needs a lock of the unwinder, which pthread_exit takes */
+    sigset_t set;
+    sigemptyset(&set), sigaddset(&set, SIGALRM), pthread_sigmask(SIG_BLOCK, &set, 0);
+#endif
     signal(SIGALRM, quit);
     ualarm(atoi(argv[1]), 0);
     pthread_exit(0);
