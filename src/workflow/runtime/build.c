@@ -68,7 +68,8 @@ static pt_error *list_members(runtime_build *build) {
                          target->name),
             "--cc must name the clang that compiles the program, and --rust needs rustc");
     add_member(build, "runtime.c", "pt_runtime", is_elf ? 0 : target->raw_version);
-    if (target->style == PT_LINK_MACHO) /* where common symbols are the defaults */
+    /* There the defaults are common symbols, but zig would export those. */
+    if (target->style == PT_LINK_MACHO && !target->is_zig)
         return NULL;
     add_member(build, "hosted/api/default_filename.c", "__llvm_profile_filename", 0);
     add_member(build, "hosted/api/default_version.c", "__llvm_profile_raw_version", 0);
@@ -153,7 +154,7 @@ static pt_error *compile_member(void *context, size_t index, unsigned worker) {
     pt_unlink(object);
     PT_TRY(error);
     PT_TRY_ALLOC(PT_PUSH(&build->members[index].symbols, build->jobs[index].symbol));
-    if (build->target->style == PT_LINK_MACHO)
+    if (build->target->style == PT_LINK_MACHO && !index)
         return pt_list_llvm_symbols_of_macho(&build->members[index], arena);
     return is_for_windows(build) && !index ? pt_list_llvm_symbols(&build->members[index], arena)
                                            : NULL;

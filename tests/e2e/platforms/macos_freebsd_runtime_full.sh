@@ -38,6 +38,9 @@ for way in x86_64-freebsd aarch64-macos:{lld,apple,zig} x86_64-macos:lld; do
       $link duk duktape.o shell.o "$math" $dead
       $link $library -shared duktape.o "$math"
       $link duk shell.o $library
+      # The compiler's constant, which says what kind of profile this is, wins over the default.
+      [[ $instrument != *generate ]] || grep -qE '__TEXT,__const.*raw_version|^\S+ [rR] \S*profile_raw_version' \
+        <(llvm-nm-22 -m duk) || fail "$way lost the compiler's raw version"
     done
     [[ $instrument == *generate ]] || assert_lines $library duktape.c
   done
