@@ -8,6 +8,7 @@ cat >busy.c <<'S'
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/auxv.h>
 #include <sys/wait.h>
 #include <unistd.h>
 static atomic_long ticks;
@@ -24,10 +25,9 @@ int main(int argc, char **argv) {
   pthread_t threads[3];
   for (int i = 0; i < 3; i++) pthread_create(&threads[i], 0, churn, 0);
   if (argc > 1) { /* exits from a signal handler, at some point in some thread */
-#ifdef __STATIC__ /* there exit needs a lock of the unwinder, which pthread_exit takes */
-    sigset_t set;
-    sigemptyset(&set), sigaddset(&set, SIGALRM), pthread_sigmask(SIG_BLOCK, &set, 0);
-#endif
+    sigset_t set; /* in a static program exit needs a lock of the unwinder, which pthread_exit takes */
+    sigemptyset(&set), sigaddset(&set, SIGALRM);
+    if (!getauxval(AT_BASE)) pthread_sigmask(SIG_BLOCK, &set, 0);
     signal(SIGALRM, quit);
     ualarm(atoi(argv[1]), 0);
     pthread_exit(0);

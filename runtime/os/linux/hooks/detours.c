@@ -116,9 +116,13 @@ __asm__(".pushsection " ROW_SECTION "\n"
         ".popsection\n");
 // clang-format on
 
+static bool has_name(const row *entry, const char *name) {
+    return entry->name[0] == name[0] && entry->name[1] == name[1] && strcmp(entry->name, name) == 0;
+}
+
 static const row *row_named(const char *name) {
     for (const row *entry = pt_libc_rows; entry < pt_libc_rows_end; entry++)
-        if (strcmp(entry->name, name) == 0)
+        if (has_name(entry, name))
             return entry;
     return NULL;
 }
@@ -136,7 +140,7 @@ static bool is_function(const pt_binary *binary, uintptr_t address) {
 /* 0 if the static program lacks it. */
 static uintptr_t find_in_rows(const pt_binary *program, const char *name) {
     for (const row *entry = pt_libc_rows; entry < pt_libc_rows_end; entry++)
-        if (strcmp(entry->name, name) == 0 && is_function(program, address_in(entry)))
+        if (has_name(entry, name) && is_function(program, address_in(entry)))
             return address_in(entry);
     return 0;
 }
@@ -147,7 +151,7 @@ static uintptr_t setxid_handler;
 static void find_setxid_handler(const pt_binary *program) {
     enum { SETXID_SIGNAL = 33 };
     uintptr_t action[5] = {0}; /* as the kernel has it */
-    if (PT_IS_GLIBC && !find_in_rows(program, "setxid"))
+    if (PT_IS_GLIBC && find_in_rows(program, "pthread_create") && !find_in_rows(program, "setxid"))
         PT_CALL(rt_sigaction, SETXID_SIGNAL, NULL, action, PT_SIGNAL_SET_SIZE);
     setxid_handler = action[0];
 }
@@ -187,8 +191,8 @@ bool pt_install_detours(const pt_binary *libc, pt_hook_list *hooks) {
         find_setxid_handler(libc);
     size_t size = pt_os_page_size();
     uint8_t *below = (uint8_t *)((libc->base & -size) - size);
-    long page = pt_call_mmap(below, size, PROT_READ | PROT_WRITE,
-                             MAP_PRIVATE | MAP_ANONYMOUS, PT_NO_FILE, 0);
+    long page = pt_call_mmap(below, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS,
+                             PT_NO_FILE, 0);
     if (pt_status_of(page))
         return false;
     pt_detour *end = (pt_detour *)page;
@@ -200,7 +204,7 @@ bool pt_install_detours(const pt_binary *libc, pt_hook_list *hooks) {
                                                 : pt_find_function(libc, hook->name);
         /* A compiler may count on knowing which registers the program's own malloc changes. */
         if (!is_function(libc, function) ||
-            (PT_IS_GLIBC && entry == row_named("malloc") && !pt_has_static_libc_allocator(libc)))
+            (PT_IS_GLIBC && has_name(entry, "malloc") && !pt_has_static_libc_allocator(libc)))
             continue;
         if (pt_prepare_detour(end, function, hook->function))
             *hook->target = (uintptr_t)end++->old_start;

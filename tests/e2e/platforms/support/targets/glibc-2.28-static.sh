@@ -3,3 +3,4 @@
 source "$(dirname "${BASH_SOURCE[0]}")/glibc-2.28.sh"
 IS_STATIC=1
 LACKS+=([libraries]="a static program has none")
+LACKS+=([linkers]="gold cannot drop unused sections from its libpthread.a")
