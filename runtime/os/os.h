@@ -81,6 +81,13 @@ enum { PT_PATH_SIZE = 4096 };
 
 PT_INTERNAL size_t pt_os_page_size(void);
 
+/* A link aligns the counters' sections for the largest pages that the processor can have. */
+#if defined(__x86_64__) || defined(__i386__) || defined(__arm__) || defined(__riscv)
+#define PT_LARGEST_PAGE 4096
+#else
+#define PT_LARGEST_PAGE 65536
+#endif
+
 static inline size_t pt_whole_pages(size_t size) { return pt_round_up(size, pt_os_page_size()); }
 
 static inline bool pt_range_has(pt_range range, uintptr_t address) {

@@ -62,7 +62,8 @@ static pt_status prepare_values(pt_description *own) {
 }
 
 static void drop_padding(pt_range *section, size_t used) {
-    if (used <= section->size && pt_whole_pages(used) == pt_whole_pages(section->size))
+    if (section->size == pt_round_up(used, PT_LARGEST_PAGE) ||
+        (used <= section->size && pt_whole_pages(used) == pt_whole_pages(section->size)))
         section->size = used;
 }
 

@@ -4,11 +4,11 @@
  * when they come first (as with LTO) the aligned section after them does. No linker script is
  * involved, so any linker will do.
  */
-#if defined(__x86_64__) || defined(__i386__) || defined(__arm__) || defined(__riscv)
-#define ALIGN_TO_PAGE ".balign 4096\n"
-#else
-#define ALIGN_TO_PAGE ".balign 65536\n"
-#endif
+#include "os/os.h"
+
+#define ALIGN_TO(size) ".balign " #size "\n"
+#define ALIGN_TO_VALUE_OF(size) ALIGN_TO(size)
+#define ALIGN_TO_PAGE ALIGN_TO_VALUE_OF(PT_LARGEST_PAGE)
 
 #define SECTION(name) ".pushsection " name ",\"aw\",%progbits\n" ALIGN_TO_PAGE
 
