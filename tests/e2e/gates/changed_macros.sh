@@ -1,4 +1,5 @@
 # A changed macro is judged by its uses, and a changed use of a macro by the functions it defines.
+# shellcheck disable=SC2016 # $a is a command of sed
 # Labels: asan
 source "${0%/*}/../../lib.sh"
 source "$TESTS/e2e/report/support/build.sh"
