@@ -83,15 +83,6 @@ static inline bool pt_is_watching(void) { return !pt_is_early_child() && pt_own_
 /* The culprit may be NULL. */
 PT_INTERNAL void pt_report_hazard(const pt_binary *culprit, const char *reason);
 
-/* Keep updates atomic in between. The count is one of the two in pt_watch. */
-PT_INTERNAL void pt_pause(pt_host *host, const void *count);
-PT_INTERNAL void pt_resume(pt_host *host, const void *count);
-
-/* ---- code.c ---- */
-
-/* The reason follows the binary's name. */
-PT_INTERNAL const char *pt_hazard_in_binary(const pt_watch *watch, const pt_binary *binary);
-
 /* ---- threads.c ---- */
 
 PT_INTERNAL void pt_start_threads(pt_watch *watch);
@@ -110,7 +101,16 @@ PT_INTERNAL pt_thread *pt_announced_thread(pt_watch *watch);
 
 PT_INTERNAL void pt_tick_if_due(void);
 
+#ifdef __x86_64__ /* only private counters need these */
 /* For a thread that is about to unload a library. */
 PT_INTERNAL void pt_wait_for_inspection(void);
+
+/* In events.c. Keep updates atomic in between. The count is one of the two in pt_watch. */
+PT_INTERNAL void pt_pause(pt_host *host, const void *count);
+PT_INTERNAL void pt_resume(pt_host *host, const void *count);
+
+/* In code.c. The reason follows the binary's name. */
+PT_INTERNAL const char *pt_hazard_in_binary(const pt_watch *watch, const pt_binary *binary);
+#endif
 
 #endif
