@@ -1,6 +1,6 @@
 /* Tells `proftally flags` of a compiler's target, by its macros and by what it makes of this. */
-#if __has_include(<errno.h>)
-#include <errno.h>
+#if __has_include(<string.h>)
+#include <string.h>
 #endif
 
 /* zig keeps this next to the compiler's own headers, and has no macro. */

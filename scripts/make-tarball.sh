@@ -25,7 +25,7 @@ add_runtime() {
 
 if [[ $1 == linux ]]; then
   add_runtime x86_64-linux-musl musl-gcc
-  add_runtime i386-linux-gnu 'clang-22 -m32'
+  add_runtime i386-linux-gnu 'gcc -m32 -idirafter /usr/include/x86_64-linux-gnu'
   add_runtime aarch64-linux-gnu aarch64-linux-gnu-gcc
 fi
 
