@@ -268,21 +268,39 @@ static pt_error *note_listed(const pt_per_test_run *run, const char *file, pt_jo
     return NULL;
 }
 
-/* Only the full log tells of a test that was skipped by its output. */
-static pt_error *note_skipped(const pt_per_test_run *run) {
+/* From "1.25 sec". */
+static uint64_t microseconds_in(pt_string text) {
+    pt_string whole, hundredths;
+    uint64_t seconds = 0, rest = 0;
+    pt_split(pt_trim(text), '.', &whole, &text);
+    pt_split(text, ' ', &hundredths, &text);
+    pt_parse_u64(whole, 10, &seconds);
+    pt_parse_u64(hundredths, 10, &rest);
+    return (seconds * 100 + rest) * 10000;
+}
+
+/*
+ * Only the full log tells of a test that was skipped by its output, and how long one ran that ctest
+ * killed with its wrapper. Both count as skipped until the list of failures is read.
+ */
+static pt_error *read_full_log(const pt_per_test_run *run) {
     PT_SCOPED(pt_arena_free) pt_arena arena = {0};
     pt_bytes log;
     PT_TRY(read_if_any(run->ctest_folder, "Testing/Temporary/LastTest.log", &arena, &log));
+    pt_journal_entry entry = {PT_ENTRY_VERDICT, .outcome = PT_TEST_SKIPPED};
     pt_lines lines = pt_lines_of(log);
     for (pt_string line, last = {0}; pt_next_line(&lines, &line); last = line) {
-        const char *end = pt_consume_prefix(&last, "Skip regular expression found") &&
-                                  pt_consume_prefix(&line, "\"")
+        if (pt_consume_prefix(&line, "Test time ="))
+            entry.microseconds = microseconds_in(line);
+        bool has_not_passed = pt_consume_prefix(&last, "Skip regular expression found") ||
+                              pt_consume_prefix(&last, "Test Failed.");
+        const char *end = has_not_passed && pt_consume_prefix(&line, "\"")
                               ? pt_memrchr(line.data, '"', line.size)
                               : NULL;
-        if (end && end > line.data)
-            PT_TRY(pt_note_verdict(&run->folder->own,
-                                   (pt_string){line.data, (size_t)(end - line.data)},
-                                   PT_TEST_SKIPPED));
+        if (end && end > line.data) {
+            entry.text = (pt_string){line.data, (size_t)(end - line.data)};
+            PT_TRY(pt_journal_append(&run->folder->own, &entry));
+        }
     }
     return NULL;
 }
@@ -303,7 +321,7 @@ pt_error *pt_note_ctest_verdicts(const pt_per_test_run *run, const pt_child_endi
                        (pt_journal_entry){PT_ENTRY_VERDICT, .outcome = PT_TEST_PASSED}));
     /* Any other that did not exit with 0 was skipped, unless ctest lists it as failed. */
     PT_TRY(pt_note_verdict(files, pt_string_of(""), PT_TEST_SKIPPED));
-    PT_TRY(note_skipped(run));
+    PT_TRY(read_full_log(run));
     pt_lines lines = pt_lines_of(failures);
     for (pt_string line, number, name; pt_next_line(&lines, &line);)
         if (pt_split(line, ':', &number, &name) && name.size)

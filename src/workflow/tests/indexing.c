@@ -90,8 +90,11 @@ static void apply_verdict(journal_reader *self, const pt_journal_entry *entry) {
         if (starts[i].outcome == PT_TEST_FAILED)
             starts[i].outcome = entry->outcome;
     pt_map_search search = pt_map_find(&self->by_name, pt_hash(entry->text.data, entry->text.size));
-    for (uint32_t i; pt_map_next(&search, &i);)
+    for (uint32_t i; pt_map_next(&search, &i);) {
         overrule(&starts[i], entry->outcome);
+        if (!starts[i].microseconds) /* it was killed before it could tell */
+            starts[i].microseconds = entry->microseconds;
+    }
 }
 
 /* `test` gets the entry's name and origin. */

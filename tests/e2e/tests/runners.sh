@@ -64,6 +64,7 @@ build_project "${runtime[@]}"
 assert_status 8 proftally run --per-test -- "${CTEST[@]}"
 assert_equal "$(with_outcome failed)" "by-output crash hang missing"
 assert_equal "$(with_outcome skipped)" "by-code skips"
+assert_equal "$(proftally tests --format=json | jq '.tests[] | select(.name == "hang") | .seconds > 0')" true
 assert_equal "$(tests sign.c:4)" "crash hang sign (negative)"
 assert_equal "$(tests days.c:7)" children
 proftally report --format=snapshot -o ../last.tally
