@@ -33,8 +33,10 @@ static int sandbox(void) {
   return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) || prctl(PR_SET_SECCOMP, 2, &(struct sock_fprog){COUNT + 3, filter});
 }
 static char **words;
-static void *go_on(void *unused) {
+static void *go_on(void *main_thread) {
   int status = 0;
+  /* A fork while that thread unwinds would leave the child with a lock of libgcc's. */
+  if (main_thread) pthread_join(*(pthread_t *)main_thread, 0);
   pid_t child = fork();
   if (!child && !strcmp(words[2], "orphan")) { char byte; status = read(0, &byte, 1); }
   race_new_thread();
@@ -49,7 +51,12 @@ int main(int argc, char **argv) {
   if (!strcmp(argv[1], "chroot") && chroot("jail")) return 2;
   if (!strcmp(argv[1], "seccomp") && sandbox()) return 2;
   if (!strcmp(argv[1], "close")) for (int file = 3; file < 256; file++) close(file);
-  if (!strcmp(argv[1], "leave")) { pthread_t t; pthread_create(&t, 0, go_on, 0); pthread_exit(0); }
+  if (!strcmp(argv[1], "leave")) {
+    static pthread_t self, other;
+    self = pthread_self();
+    pthread_create(&other, 0, go_on, &self);
+    pthread_exit(0);
+  }
   go_on(0);
 }
 S
