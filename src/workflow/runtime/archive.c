@@ -65,7 +65,7 @@ static void put_index(pt_output *output, const pt_archive_member *members, size_
     pt_put_repeated(output, '\0', padding_of(size));
 }
 
-pt_error *pt_list_llvm_symbols(pt_archive_member *member, pt_arena *arena) {
+pt_error *pt_list_llvm_symbols_of_coff(pt_archive_member *member, pt_arena *arena) {
     enum { TABLE_OFFSET_AT = 8, SYMBOL_SIZE = 18, EXTERNAL = 2, WEAK_EXTERNAL = 105 };
     pt_cursor file = pt_cursor_on(member->object, false);
     pt_cursor_seek(&file, TABLE_OFFSET_AT);

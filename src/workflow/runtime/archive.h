@@ -15,7 +15,7 @@ typedef struct {
  * Adds the names of LLVM's that a COFF member defines. A linker for Windows takes each from the
  * first library that lists it, even if a member that it is about to load defines it too.
  */
-pt_error *pt_list_llvm_symbols(pt_archive_member *member, pt_arena *arena);
+pt_error *pt_list_llvm_symbols_of_coff(pt_archive_member *member, pt_arena *arena);
 
 /* The same for Mach-O, and Apple's linker. */
 pt_error *pt_list_llvm_symbols_of_macho(pt_archive_member *member, pt_arena *arena);

@@ -156,8 +156,9 @@ static pt_error *compile_member(void *context, size_t index, unsigned worker) {
     PT_TRY_ALLOC(PT_PUSH(&build->members[index].symbols, build->jobs[index].symbol));
     if (build->target->style == PT_LINK_MACHO && !index)
         return pt_list_llvm_symbols_of_macho(&build->members[index], arena);
-    return is_for_windows(build) && !index ? pt_list_llvm_symbols(&build->members[index], arena)
-                                           : NULL;
+    return is_for_windows(build) && !index
+               ? pt_list_llvm_symbols_of_coff(&build->members[index], arena)
+               : NULL;
 }
 
 static pt_error *build_archive(runtime_build *build, const char *path) {
