@@ -13,6 +13,7 @@
 #include "hosted/module/targets.c"
 #include "hosted/module/values.c"
 #include "hosted/support/text.c"
+#include "os/linux/large_pages.c"
 #include "os/linux/memory.c"
 #include "os/linux/system_call.c"
 #include "os/unix/files.c"

@@ -6,6 +6,7 @@
 #include "core/merge.c"
 #include "core/write.c"
 #include "hosted/module/values.c"
+#include "os/linux/large_pages.c"
 #include "os/linux/memory.c"
 #include "os/linux/system_call.c"
 #include "os/unix/files.c"
