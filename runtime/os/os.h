@@ -215,6 +215,14 @@ static inline bool pt_os_is_separator(char letter) { return letter == '/'; }
 static inline bool pt_os_anchor_path(const char *path) { return path[0] == '/'; }
 #endif
 
+/* The system's folder for temporary files, where TMPDIR is not the custom. NULL if there is none.
+ */
+#ifdef _WIN32
+PT_INTERNAL const char *pt_os_temporary_folder(void);
+#else
+static inline const char *pt_os_temporary_folder(void) { return NULL; }
+#endif
+
 /* ---- The process ---- */
 
 /* Enough for any other process that sees it in a file to ask whether this one still runs. */
