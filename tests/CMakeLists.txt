@@ -31,19 +31,51 @@ foreach(source ${fuzz_targets})
   endif()
 endforeach()
 
+# add_script(NAME SCRIPT SECONDS LABELS [VARIABLE=VALUE...])
+function(add_script name script seconds labels)
+  add_test(NAME ${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/e2e/${script})
+  set(environment PROFTALLY_BUILD=${PROJECT_BINARY_DIR} PROFTALLY_SANITIZE=${PROFTALLY_SANITIZE} ${ARGN})
+  set_tests_properties(${name} PROPERTIES LABELS "e2e;${labels}" SKIP_RETURN_CODE 77 TIMEOUT ${seconds}
+    ENVIRONMENT "${environment}")
+endfunction()
+
+# The words on a script's line "# HEADING: word word".
+function(read_words script heading result)
+  file(STRINGS e2e/${script} line REGEX "^# ${heading}: ")
+  string(REGEX REPLACE "^[^:]*: " "" line "${line}")
+  string(REPLACE " " ";" words "${line}")
+  set(${result} "${words}" PARENT_SCOPE)
+endfunction()
+
 # A script's "# Labels: asan tsan" line names the sanitizer builds that also run it. One with
-# the label "full" runs only in `make test-platforms`.
+# the label "full" runs only in `make test-platforms`, and starts early as it takes long.
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/e2e e2e/*/*.sh)
 foreach(script ${scripts})
   string(REGEX REPLACE "\\.sh$" "" name ${script})
-  file(STRINGS e2e/${script} labels REGEX "^# Labels: ")
-  string(REGEX MATCHALL " [a-z]+" labels "${labels}")
-  list(TRANSFORM labels STRIP)
-  add_test(NAME ${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/e2e/${script})
-  set(seconds 300)
+  read_words(${script} Labels labels)
   if(full IN_LIST labels)
-    set(seconds 3600)
+    add_script(${name} ${script} 900 "${labels}")
+    set_tests_properties(${name} PROPERTIES COST 100)
+  else()
+    add_script(${name} ${script} 300 "${labels}")
   endif()
-  set_tests_properties(${name} PROPERTIES LABELS "e2e;${labels}" SKIP_RETURN_CODE 77 TIMEOUT ${seconds}
-    ENVIRONMENT "PROFTALLY_BUILD=${PROJECT_BINARY_DIR};PROFTALLY_SANITIZE=${PROFTALLY_SANITIZE}")
+endforeach()
+
+# Each of the runtime's tests runs for each other target too, as platforms/TARGET/TEST. `make test`
+# has only those on the target's "# Short:" line.
+file(GLOB targets CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/e2e
+  e2e/platforms/support/targets/*.sh)
+list(FILTER scripts INCLUDE REGEX "^runtime/")
+foreach(description ${targets})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS e2e/${description})
+  cmake_path(GET description STEM LAST_ONLY target)
+  read_words(${description} Short short)
+  foreach(script ${scripts})
+    cmake_path(GET script STEM name)
+    set(labels full)
+    if(name IN_LIST short)
+      set(labels "")
+    endif()
+    add_script(platforms/${target}/${name} ${script} 300 "${labels}" RUNTIME_TARGET=${target})
+  endforeach()
 endforeach()

@@ -1,4 +1,5 @@
 # shellcheck shell=bash disable=SC2034
+# Short: abnormal_exit
 # shellcheck source=tests/e2e/platforms/support/targets/aarch64-64k.sh
 source "$(dirname "${BASH_SOURCE[0]}")/aarch64-64k.sh"
 export QEMU_PAGESIZE=16384

@@ -1,4 +1,5 @@
 # shellcheck shell=bash disable=SC2034
+# Short: touched_file
 TARGET_OPTIONS=(--target=aarch64-linux-gnu)
 EMULATOR=qemu-aarch64
 PROGRAM_OPTIONS=(-DLACKS_BUSY_FORK -DLACKS_PROC)

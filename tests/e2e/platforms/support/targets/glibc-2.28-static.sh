@@ -1,4 +1,5 @@
 # shellcheck shell=bash disable=SC2034
+# Short: touched_file
 # shellcheck source=tests/e2e/platforms/support/targets/glibc-2.28.sh
 source "$(dirname "${BASH_SOURCE[0]}")/glibc-2.28.sh"
 IS_STATIC=1

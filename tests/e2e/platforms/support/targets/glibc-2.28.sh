@@ -1,4 +1,5 @@
 # shellcheck shell=bash disable=SC2034
+# Short: threads
 toolchain=$TOOLCHAINS/glibc-2.28
 sysroot=$toolchain/x86_64-conda-linux-gnu/sysroot
 [[ -d $sysroot ]] || missing "glibc 2.28"

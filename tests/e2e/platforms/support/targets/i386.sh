@@ -1,4 +1,5 @@
 # shellcheck shell=bash disable=SC2034
+# Short: mixed_compilers signal_guard
 # Debian's link to the kernel's headers cannot be installed beside a cross compiler.
 TARGET_OPTIONS=(-m32 -idirafter /usr/include/x86_64-linux-gnu)
 LACKS=(

@@ -1,4 +1,5 @@
 # shellcheck shell=bash disable=SC2034
+# Short: threads
 # shellcheck source=tests/e2e/platforms/support/targets/musl.sh
 source "$(dirname "${BASH_SOURCE[0]}")/musl.sh"
 IS_STATIC=1

@@ -1,4 +1,5 @@
 # shellcheck shell=bash disable=SC2034
+# Short: modules signal_guard
 musl=/usr/lib/x86_64-linux-musl
 [[ -e $musl/libc.a ]] || missing musl-dev
 TARGET_OPTIONS=(--target=x86_64-linux-musl -nostdlibinc -isystem /usr/include/x86_64-linux-musl

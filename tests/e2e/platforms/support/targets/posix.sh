@@ -1,4 +1,5 @@
 # shellcheck shell=bash disable=SC2034
+# Short: abnormal_exit fork modules touched_file
 # The back end for macOS and FreeBSD, on Linux.
 TARGET_OPTIONS=(-DPT_PLAIN_POSIX)
 RUST_OPTIONS=("--cc=clang-22 -DPT_PLAIN_POSIX")

@@ -1,6 +1,0 @@
-# All the runtime's tests on i386. support/targets/ lists what is left out.
-# Labels: full
-# shellcheck source=tests/e2e/platforms/support/runtime_tests.sh
-source "${0%/*}/support/runtime_tests.sh"
-
-run_runtime_tests i386
