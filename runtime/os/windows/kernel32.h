@@ -148,6 +148,7 @@ KERNEL32 BOOL GetProcessTimes(HANDLE, uint64_t *start, uint64_t *end, uint64_t *
                               uint64_t *user);
 KERNEL32 HANDLE GetStdHandle(DWORD);
 KERNEL32 DWORD GetSystemDirectoryW(WCHAR *, DWORD size);
+KERNEL32 DWORD GetTempPathW(DWORD size, WCHAR *);
 KERNEL32 uint64_t GetTickCount64(void);
 KERNEL32 BOOL LockFileEx(HANDLE, DWORD flags, DWORD, DWORD size_low, DWORD size_high, OVERLAPPED *);
 KERNEL32 void *MapViewOfFileEx(HANDLE, DWORD access, DWORD offset_high, DWORD offset_low, size_t,

@@ -91,6 +91,16 @@ pt_status pt_os_current_folder(char *path, size_t size) {
     return pt_narrow(folder.text, path, size);
 }
 
+const char *pt_os_temporary_folder(void) {
+    static char path[PT_PATH_SIZE];
+    pt_wide folder;
+    DWORD length = GetTempPathW(PT_PATH_SIZE, folder.text);
+    if (!length || length >= PT_PATH_SIZE)
+        return NULL;
+    folder.text[length - 1] = 0; /* it ends with a backslash */
+    return pt_narrow(folder.text, path, sizeof path) ? NULL : path;
+}
+
 /* All that starts with \\.\ does, except a drive. */
 bool pt_names_device(const char *path) {
     pt_wide full;
