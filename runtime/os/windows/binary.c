@@ -4,6 +4,12 @@
 /* The linker defines it, at the headers. */
 extern uint8_t __ImageBase[];
 
+/*
+ * From release 18 on, lld takes this name from the first library that has it, and then points it
+ * at the binary's id. rustc also links LLVM's runtime, which must not be that library.
+ */
+__attribute__((selectany, used)) uint8_t __buildid[16] = {0};
+
 typedef struct {
     uint32_t signature;
     uint16_t machine, section_count;

@@ -86,8 +86,9 @@ pt_error *pt_list_llvm_symbols_of_coff(pt_archive_member *member, pt_arena *aren
             continue;
         pt_string name = {names.data + name_at, names.size - name_at};
         pt_split(name, '\0', &name, &(pt_string){0});
-        if (pt_consume_prefix(&name, "__llvm_"))
-            PT_TRY(pt_add_word(&member->symbols, arena, "__llvm_%.*s", PT_STRING_ARGS(name)));
+        pt_string rest = name;
+        if (pt_consume_prefix(&rest, "__llvm_") || pt_string_equal(name, pt_string_of("__buildid")))
+            PT_TRY(pt_add_word(&member->symbols, arena, "%.*s", PT_STRING_ARGS(name)));
     }
     return pt_cursor_check(&file, "the runtime's object");
 }
