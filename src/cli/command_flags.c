@@ -23,9 +23,16 @@ static struct {
     const char *triple;
 } settings;
 
+static pt_error *identify_rust_target(pt_target *target) {
+    PT_SCOPED(pt_arena_free) pt_arena arena = {0};
+    pt_rustc_version rustc;
+    PT_TRY(pt_ask_rustc_version(NULL, &arena, &rustc));
+    return pt_target_of_rust(target, &rustc, settings.triple, settings.compiler);
+}
+
 static pt_error *identify_target(pt_target *target) {
     if (settings.rust)
-        return pt_target_of_rust(target, settings.triple, settings.compiler);
+        return identify_rust_target(target);
     if (!settings.compiler)
         return settings.link ? pt_target_of_machine(target) : NULL;
     PT_TRY(pt_target_of_compiler(target, settings.compiler));

@@ -17,8 +17,8 @@ static pt_error *ask(const char *folder, const char *const *arguments, pt_arena 
         command[4 + i] = arguments[i];
     pt_bytes complaint = {0};
     bool succeeded = false;
-    PT_TRY(
-        pt_error_in_file(pt_run_capturing(command, arena, answer, &complaint, &succeeded), "git"));
+    PT_TRY(pt_error_in_file(pt_run_capturing(command, NULL, arena, answer, &complaint, &succeeded),
+                            "git"));
     pt_string line = {0};
     pt_lines lines = pt_lines_of(complaint);
     pt_next_line(&lines, &line);

@@ -20,8 +20,9 @@ static pt_error *load_printed(const char *name, int descriptor, pt_arena *arena,
 }
 
 /* Without `errors`, the command has our standard error. */
-static pt_error *run_and_load(const char *const *command, pt_bytes input, pt_arena *arena,
-                              pt_bytes *output, pt_bytes *errors, bool *succeeded) {
+static pt_error *run_and_load(const char *const *command, const char *const *variables,
+                              pt_bytes input, pt_arena *arena, pt_bytes *output, pt_bytes *errors,
+                              bool *succeeded) {
     /* Files rather than pipes, so that neither side can wait for the other. */
     PT_SCOPED(pt_close_descriptor) int given = pt_open_scratch();
     PT_SCOPED(pt_close_descriptor) int printed = pt_open_scratch();
@@ -31,7 +32,7 @@ static pt_error *run_and_load(const char *const *command, pt_bytes input, pt_are
     PT_TRY(fill(given, input));
 
     PT_SCOPED(pt_launch_free) pt_launch launch = {0};
-    PT_TRY(pt_prepare_launch(&launch, command, NULL));
+    PT_TRY(pt_prepare_launch(&launch, command, variables));
     const int streams[] = {given, printed,
                            errors ? complaints : pt_descriptor_of(PT_STANDARD_ERROR)};
     pt_child_ending ending = {0};
@@ -46,12 +47,12 @@ static pt_error *run_and_load(const char *const *command, pt_bytes input, pt_are
 
 pt_error *pt_run_filter(const char *const *command, pt_bytes input, pt_arena *arena,
                         pt_bytes *output, bool *succeeded) {
-    return run_and_load(command, input, arena, output, NULL, succeeded);
+    return run_and_load(command, NULL, input, arena, output, NULL, succeeded);
 }
 
-pt_error *pt_run_capturing(const char *const *command, pt_arena *arena, pt_bytes *output,
-                           pt_bytes *errors, bool *succeeded) {
-    return run_and_load(command, (pt_bytes){0}, arena, output, errors, succeeded);
+pt_error *pt_run_capturing(const char *const *command, const char *const *variables,
+                           pt_arena *arena, pt_bytes *output, pt_bytes *errors, bool *succeeded) {
+    return run_and_load(command, variables, (pt_bytes){0}, arena, output, errors, succeeded);
 }
 
 pt_error *pt_replace_standard_input(pt_bytes contents) {

@@ -5,3 +5,9 @@
 #include "os/os.h"
 
 int __llvm_profile_runtime = PT_STARTS_BY_ITSELF;
+
+/*
+ * Instrumented code asks for the name above. Asking for the anchor in turn brings the runtime into
+ * a link that has no flag for it, as that of a Rust doctest.
+ */
+__asm__(".globl pt_runtime");

@@ -25,7 +25,7 @@ typedef enum {
 } pt_cargo_mode;
 
 typedef struct {
-    bool is_active;     /* otherwise the command runs as it is, and nothing else here is set */
+    bool is_active;     /* otherwise the command runs as it is */
     bool instruments;   /* false if the user's flags do */
     pt_words command;   /* ends with NULL */
     pt_words variables; /* NAME=VALUE */

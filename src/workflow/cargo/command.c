@@ -34,8 +34,8 @@ static pt_error *read_option(const char *const *words, size_t *index, pt_cargo_c
     static const char *const for_launcher[] = {"--config", "-Z", "-C"};
     /* The value of one of these must not be taken for a subcommand, or for a program's argument. */
     static const char *const with_value[] = {
-        "--color",   "--bin",    "--example",        "--features", "-F", "--jobs",
-        "--profile", "--target", "--message-format", "-j",         "-P", "--config-file"};
+        "--color",          "--bin", "--example", "--features",   "-F", "--jobs", "--profile",
+        "--message-format", "-j",    "-P",        "--config-file"};
     const char *value;
     for (size_t i = 0; i < PT_COUNT_OF(for_launcher); i++)
         if ((value = pt_take_option(words, index, for_launcher[i]))) {
@@ -52,6 +52,8 @@ static pt_error *read_option(const char *const *words, size_t *index, pt_cargo_c
         PT_TRY_ALLOC(PT_PUSH(&parsed->excluded_packages, value));
     else if ((value = pt_take_option(words, index, "--manifest-path")))
         parsed->manifest_path = value;
+    else if ((value = pt_take_option(words, index, "--target")))
+        parsed->triple = parsed->triple ? parsed->triple : value;
     else
         parsed->all_packages |= is_one_of(words[*index], " --workspace --all ");
     return NULL;

@@ -10,6 +10,7 @@ typedef struct {
     pt_words launcher; /* cargo, with the toolchain and the options that change its settings */
     pt_words rest;     /* the whole command without --target-dir */
     const char *manifest_path, *target_folder;
+    const char *triple; /* the first --target */
     bool all_packages;
     pt_words packages, excluded_packages; /* as Cargo spells them */
 } pt_cargo_command;

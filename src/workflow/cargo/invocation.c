@@ -10,7 +10,6 @@
 #include "workflow/cargo/variables.h"
 #include "workflow/run/ask.h"
 #include "workflow/run/folder.h"
-#include "workflow/runtime/flags.h"
 
 pt_error *pt_cargo_tool_path(const char *name, pt_arena *arena, const char **path) {
     const char *relative = pt_arena_format(arena, "libexec/proftally/%s", name);
@@ -48,6 +47,8 @@ static pt_error *read_options(pt_invocation *call) {
             call->output_folder = value;
         } else if ((value = pt_take_option(words, &i, "--target"))) {
             call->target = value;
+        } else if ((value = pt_take_option(words, &i, "--sysroot"))) {
+            call->sysroot = value;
         } else if ((value = pt_take_option(words, &i, "--extern"))) {
             const char *path = strchr(value, '=');
             PT_TRY_ALLOC(!path || PT_PUSH(&call->libraries, path + 1));
@@ -78,23 +79,6 @@ static pt_error *find_origin(pt_invocation *call) {
     return NULL;
 }
 
-pt_error *pt_cargo_runtime_flags(pt_flags *flags, const char *triple) {
-    if (triple ? !strstr(triple, "-linux-") || strstr(triple, "-android") : !pt_system.is_linux)
-        return NULL;
-    pt_error *error = pt_target_of_rust(&flags->target, triple, NULL);
-    return error ? pt_demote_to_warning(NULL, error) : pt_flags_add_rust(flags);
-}
-
-static pt_error *find_runtime_flags(pt_invocation *call) {
-    if (!call->target)
-        return pt_add_parts(&call->runtime_flags, &call->arena,
-                            pt_string_of(pt_variable(PT_RUNTIME_VARIABLE)), PT_FLAG_END);
-    PT_SCOPED(pt_flags_free) pt_flags flags = {0};
-    PT_TRY(pt_cargo_runtime_flags(&flags, call->target));
-    PT_TRY_ALLOC(pt_copy_words(&call->runtime_flags, &flags.words, &call->arena));
-    return NULL;
-}
-
 pt_error *pt_invocation_read(pt_invocation *call, const char *program,
                              const char *const *arguments) {
     call->name_suffix = "";
@@ -105,7 +89,6 @@ pt_error *pt_invocation_read(pt_invocation *call, const char *program,
     if (!call->launcher.count)
         return pt_error_new(PT_ERROR_USAGE, "only Cargo calls this, during 'proftally run'");
     PT_TRY(read_options(call));
-    PT_TRY(find_runtime_flags(call));
     return find_origin(call);
 }
 
@@ -115,33 +98,27 @@ void pt_invocation_free(pt_invocation *call) {
     PT_VECTOR_FREE(&call->launcher);
     PT_VECTOR_FREE(&call->options);
     PT_VECTOR_FREE(&call->libraries);
-    PT_VECTOR_FREE(&call->runtime_flags);
+    PT_VECTOR_FREE(&call->runtime.flags);
     pt_arena_free(&call->arena);
 }
 
+pt_error *pt_find_runtime(pt_invocation *call) {
+    PT_TRY(pt_recall_cargo_runtime(&call->runtime, &call->launcher, call->target, &call->arena));
+    return pt_add_runtime_flags(call, "-L");
+}
+
 pt_error *pt_ask_compiler(pt_invocation *call) {
-    pt_bytes text;
-    PT_TRY(pt_ask_quietly(&call->launcher, (const char *[]){"-vV", NULL}, &call->arena, &text));
-    pt_string line;
-    for (pt_lines lines = pt_lines_of(text); pt_next_line(&lines, &line);) {
-        pt_string minor;
-        uint64_t number;
-        if (pt_consume_prefix(&line, "release: 1.") && pt_split(line, '.', &minor, &line) &&
-            pt_parse_u64(minor, 10, &number)) {
-            call->minor_version = (unsigned)number;
-            call->is_nightly = pt_ends_with(line, "-nightly") || pt_ends_with(line, "-dev");
-        }
-    }
-    return NULL;
+    return pt_ask_rustc_version(&call->launcher, &call->arena, &call->version);
 }
 
 pt_error *pt_add_option(pt_invocation *call, const char *option) {
-    PT_TRY_ALLOC(pt_has_word(&call->options, option) || PT_PUSH(&call->command, option));
+    PT_TRY_ALLOC(!*option || pt_has_word(&call->options, option) ||
+                 PT_PUSH(&call->command, option));
     return NULL;
 }
 
 pt_error *pt_add_runtime_flags(pt_invocation *call, const char *start) {
-    const pt_words *flags = &call->runtime_flags;
+    const pt_words *flags = &call->runtime.flags;
     for (size_t i = 0; i < flags->count; i++)
         if (strncmp(flags->items[i], start, strlen(start)) == 0)
             PT_TRY(pt_add_option(call, flags->items[i]));
@@ -150,8 +127,11 @@ pt_error *pt_add_runtime_flags(pt_invocation *call, const char *start) {
 
 /* rustup's targets for bare metal and WebAssembly have no runtime, and could not be linked. */
 static pt_error *has_llvms_runtime(pt_invocation *call, const pt_words *rustc, bool *has) {
-    const char *arguments[] = {"--print=target-libdir", call->target ? "--target" : NULL,
-                               call->target, NULL};
+    const char *arguments[6] = {"--print=target-libdir"}, **next = arguments + 1;
+    if (call->target)
+        *next++ = "--target", *next++ = call->target;
+    if (call->sysroot)
+        *next++ = "--sysroot", *next++ = call->sysroot;
     pt_bytes folder;
     PT_TRY(pt_ask_quietly(rustc, arguments, &call->arena, &folder));
     const char *path = pt_arena_string(&call->arena, pt_trim(pt_string_of_bytes(folder)));
@@ -167,14 +147,14 @@ static pt_error *has_llvms_runtime(pt_invocation *call, const pt_words *rustc, b
 pt_error *pt_add_instrumentation(pt_invocation *call, const pt_words *rustc) {
     if (call->instrumentation)
         return NULL;
-    bool has_runtime = call->runtime_flags.count;
+    bool has_runtime = call->runtime.flags.count;
     PT_TRY(has_runtime ? NULL : has_llvms_runtime(call, rustc, &has_runtime));
     return has_runtime ? pt_add_option(call, "-Cinstrument-coverage") : NULL;
 }
 
 pt_error *pt_add_coverage_cfg(pt_invocation *call) {
     PT_TRY(pt_add_option(call, "--cfg=coverage"));
-    if (call->is_nightly)
+    if (call->version.is_nightly)
         PT_TRY(pt_add_option(call, "--cfg=coverage_nightly"));
     /* Only where Cargo checks the names: the option would turn that on, and is new in 1.80. */
     bool is_checked = pt_has_word(&call->options, "--check-cfg");

@@ -2,8 +2,8 @@
 #ifndef PT_WORKFLOW_CARGO_INVOCATION_H
 #define PT_WORKFLOW_CARGO_INVOCATION_H
 
+#include "workflow/cargo/runtime.h"
 #include "workflow/cargo/workspace.h"
-#include "workflow/runtime/flags.h"
 
 typedef enum {
     PT_OF_DEPENDENCY,
@@ -17,35 +17,30 @@ typedef struct {
     pt_words launcher;  /* the start of `command`, up to its first option */
     pt_words options;   /* the rest, with the lines of each @FILE; ends with NULL */
 
-    const char *crate_name, *output_folder, *name_suffix, *target;
+    const char *crate_name, *output_folder, *name_suffix, *target, *sysroot;
     pt_words libraries; /* the paths in --extern */
     pt_instrumentation instrumentation;
     pt_origin origin;
-    pt_words runtime_flags; /* that link our runtime; none if it does not suit the target */
 
-    /* After pt_ask_compiler. */
-    unsigned minor_version;
-    bool is_nightly;
+    pt_cargo_runtime runtime; /* after pt_find_runtime */
+    pt_rustc_version version; /* after pt_ask_compiler */
     pt_arena arena;
 } pt_invocation;
-
-/*
- * Fills zeroed `flags` for a target, or for rustc's own if `triple` is NULL. There are none, and
- * rustc's runtime serves, if that is not Linux or no C compiler for it is at hand.
- */
-pt_error *pt_cargo_runtime_flags(pt_flags *flags, const char *triple);
 
 /* Fills a zeroed `call`. `program` may be NULL if `arguments` start with it. */
 pt_error *pt_invocation_read(pt_invocation *call, const char *program,
                              const char *const *arguments);
 void pt_invocation_free(pt_invocation *call);
 
+/* Sets `runtime`, and adds the folder where whatever links an instrumented library finds it. */
+pt_error *pt_find_runtime(pt_invocation *call);
+
 pt_error *pt_ask_compiler(pt_invocation *call);
 
 /* Whether we instrument this build, rather than the user's flags. */
 bool pt_build_is_ours(void);
 
-/* Adds an option, unless the user's flags have it. */
+/* Adds an option, unless it is empty or the user's flags have it. */
 pt_error *pt_add_option(pt_invocation *call, const char *option);
 
 /* Adds those of the runtime's flags that start with `start`. */

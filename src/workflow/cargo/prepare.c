@@ -15,14 +15,6 @@
 
 #define OWN_FOLDER "proftally"
 
-static bool may_apply(const char *const *command, pt_cargo_mode mode) {
-    if (mode != PT_CARGO_AUTO)
-        return mode == PT_CARGO_ALWAYS;
-    PT_SCOPED(pt_cargo_command_free) pt_cargo_command parsed = {0};
-    pt_error_free(pt_cargo_parse_command(command, &parsed));
-    return parsed.runs_tests;
-}
-
 /* Adds Cargo's folder, or ours within it, which `variable` then makes Cargo use. */
 static pt_error *add_folder(pt_cargo_build *build, const char *folder, const char *variable) {
     PT_SCOPED(pt_free_pointer) char *current = pt_realpath(".");
@@ -62,40 +54,49 @@ static pt_error *stand_in(pt_cargo_build *build, const char *variable, const cha
                        users ? users : "");
 }
 
-static pt_error *describe_instrumentation(pt_cargo_build *build) {
+/* `triple` is NULL for rustc's own target. */
+static pt_error *take_stamp(pt_string members, const char *triple, uint64_t *stamp) {
     PT_SCOPED(pt_flags_free) pt_flags runtime = {0};
-    PT_TRY(pt_cargo_runtime_flags(&runtime, NULL));
+    PT_TRY(pt_cargo_runtime_flags(&runtime, NULL, triple));
+    /* Not the runtime's time: CI installs it anew each time, and caches the target folder. */
+    pt_bytes archive = {0};
+    PT_TRY(runtime.archive ? pt_read_file(runtime.archive, &runtime.arena, &archive) : NULL);
+    *stamp = pt_hash_pair(pt_md5(members), pt_md5(pt_string_of_bytes(archive)));
+    for (size_t i = 0; i < runtime.words.count; i++)
+        *stamp = pt_hash_pair(*stamp, pt_md5(pt_string_of(runtime.words.items[i])));
+    return NULL;
+}
+
+static pt_error *add_stamps(pt_cargo_build *build, pt_string members) {
+    uint64_t stamp = 0;
+    PT_TRY(take_stamp(members, NULL, &stamp));
+    PT_TRY(pt_add_word(&build->variables, &build->arena,
+                       PT_STAMP_VARIABLE "=" PT_VERSION "-%016" PRIx64, stamp));
+    const char *triple = build->workspace.triple;
+    PT_TRY(triple ? take_stamp(members, triple, &stamp) : NULL);
+    return pt_add_word(&build->variables, &build->arena,
+                       PT_TARGET_STAMP_VARIABLE "=" PT_VERSION "-%016" PRIx64, stamp);
+}
+
+static pt_error *describe_instrumentation(pt_cargo_build *build) {
     PT_SCOPED(pt_output_free) pt_output members = {0};
-    PT_SCOPED(pt_output_free) pt_output flags = {0};
     for (size_t i = 0; i < build->workspace.packages.count; i++)
         pt_put(&members, pt_digest_of_member(build->workspace.packages.items[i].folder).text);
-    for (size_t i = 0; i < runtime.words.count; i++)
-        pt_putf(&flags, "%s%c", runtime.words.items[i], PT_FLAG_END);
     PT_TRY(pt_output_finish(&members));
-    PT_TRY(pt_output_finish(&flags));
     pt_words *variables = &build->variables;
     PT_TRY(pt_add_word(variables, &build->arena, PT_MEMBERS_VARIABLE "=%.*s",
                        PT_STRING_ARGS(pt_output_text(&members))));
-    PT_TRY(pt_add_word(variables, &build->arena, PT_RUNTIME_VARIABLE "=%.*s",
-                       PT_STRING_ARGS(pt_output_text(&flags))));
     PT_TRY(pt_add_word(variables, &build->arena, PT_RUN_VARIABLE "=%lld-%d", (long long)time(NULL),
                        pt_process_id()));
-    if (!build->instruments)
-        return pt_add_word(variables, &build->arena, PT_STAMP_VARIABLE "=");
-
-    /* Not the runtime's time: CI installs it anew each time, and caches the target folder. */
-    pt_bytes archive = {0};
-    PT_TRY(runtime.archive ? pt_read_file(runtime.archive, &build->arena, &archive) : NULL);
-    uint64_t stamp = pt_hash_pair(pt_md5(pt_output_text(&members)), pt_md5(pt_output_text(&flags)));
-    return pt_add_word(variables, &build->arena, PT_STAMP_VARIABLE "=" PT_VERSION "-%016" PRIx64,
-                       pt_hash_pair(stamp, pt_md5(pt_string_of_bytes(archive))));
+    return build->instruments ? add_stamps(build, pt_output_text(&members))
+                              : pt_add_word(variables, &build->arena, PT_STAMP_VARIABLE "=");
 }
 
 pt_error *pt_cargo_prepare(pt_cargo_build *build, const char *const *command, pt_cargo_mode mode) {
-    if (!may_apply(command, mode))
+    PT_TRY(pt_cargo_parse_command(command, &build->parsed));
+    if (mode == PT_CARGO_NEVER || (mode == PT_CARGO_AUTO && !build->parsed.runs_tests))
         return NULL;
     const pt_cargo_workspace *workspace = &build->workspace;
-    PT_TRY(pt_cargo_parse_command(command, &build->parsed));
     PT_TRY(pt_cargo_ask(&build->parsed, &build->workspace));
     if (!workspace->packages.count && mode == PT_CARGO_ALWAYS)
         return pt_error_new(PT_ERROR_NOT_FOUND,

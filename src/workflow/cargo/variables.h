@@ -11,15 +11,14 @@
 #define PT_MEMBERS_VARIABLE "PROFTALLY_CARGO_MEMBERS"
 #define PT_TARGET_VARIABLE "PROFTALLY_CARGO_TARGET"
 
-/* The flags that link our runtime, each ended by PT_FLAG_END. */
-#define PT_RUNTIME_VARIABLE "PROFTALLY_CARGO_RUNTIME"
-#define PT_FLAG_END '\x1f'
-
 /*
  * A digest of all that decides what we add to a compilation; empty if the user's flags instrument
  * the build. Cargo cannot see our flags, but it rebuilds when this variable changes.
  */
 #define PT_STAMP_VARIABLE "PROFTALLY_CARGO_STAMP"
+
+/* The same for what is compiled with --target, so that a change of target leaves the rest warm. */
+#define PT_TARGET_STAMP_VARIABLE "PROFTALLY_CARGO_TARGET_STAMP"
 
 /* Differs in each run. What depends on it is built once in each. */
 #define PT_RUN_VARIABLE "PROFTALLY_CARGO_RUN"

@@ -6,7 +6,6 @@
 #include "os/file.h"
 #include "os/process.h"
 #include "workflow/run/ask.h"
-#include "workflow/run/json.h"
 
 /* A package is given as NAME, NAME@VERSION, a glob, or the URL that is its id. */
 static bool names_package(const char *spec, const char *name, const char *id) {
@@ -128,6 +127,14 @@ static pt_instrumentation users_instrumentation(const cJSON *config) {
     return most;
 }
 
+const char *pt_cargo_triple(const pt_cargo_command *command, const cJSON *config) {
+    const char *triple = command->triple ? command->triple : getenv("CARGO_BUILD_TARGET");
+    const cJSON *usual = pt_json_member(pt_json_member(config, "build"), "target");
+    if (!triple)
+        triple = cJSON_GetStringValue(cJSON_IsArray(usual) ? usual->child : usual);
+    return triple && strcmp(triple, "host-tuple") != 0 ? triple : NULL;
+}
+
 const char *pt_locate_configured(const char *path, pt_arena *arena) {
     PT_SCOPED(pt_free_pointer) char *current = pt_realpath(".");
     bool is_relative = !pt_is_rooted(path) && pt_file_name_of(path) != path;
@@ -156,15 +163,22 @@ static pt_error *read_tool(const cJSON *config, const char *key, const char *var
  * Cargo has no stable way to print its settings. If this one goes, the environment still counts,
  * and the stand-in for rustc still sees flags that are already there.
  */
+static pt_error *ask_for_config(const pt_cargo_command *command, pt_arena *arena, pt_bytes *text) {
+    PT_SCOPED(pt_vector_release) pt_words words = {0};
+    PT_TRY_ALLOC(pt_copy_words(&words, &command->launcher, arena));
+    PT_TRY(pt_add_parts(&words, arena, pt_string_of("-Zunstable-options config get --format=json"),
+                        ' '));
+    PT_TRY_ALLOC(PT_PUSH(&words, NULL));
+    return pt_run_capturing(words.items, (const char *[]){"RUSTC_BOOTSTRAP=1", NULL}, arena, text,
+                            &(pt_bytes){0}, &(bool){false});
+}
+
 static pt_error *read_config(const pt_cargo_command *command, pt_cargo_workspace *workspace) {
     pt_arena *arena = &workspace->arena;
-    PT_SCOPED(pt_vector_release) pt_words launcher = {0};
-    PT_TRY_ALLOC(PT_PUSH(&launcher, "env") && PT_PUSH(&launcher, "RUSTC_BOOTSTRAP=1") &&
-                 pt_copy_words(&launcher, &command->launcher, arena));
-    static const char *const arguments[] = {"-Zunstable-options", "config", "get", "--format=json",
-                                            NULL};
-    PT_TRY(pt_ask_quietly(&launcher, arguments, arena, &workspace->settings));
+    PT_TRY(ask_for_config(command, arena, &workspace->settings));
     PT_SCOPED(pt_json_free) cJSON *config = pt_json_parse(workspace->settings);
+    const char *triple = pt_cargo_triple(command, config);
+    PT_TRY_ALLOC(!triple || (workspace->triple = pt_arena_string(arena, pt_string_of(triple))));
     workspace->instrumentation = users_instrumentation(config);
     PT_TRY(read_tool(config, "rustc-wrapper", "RUSTC_WRAPPER", "CARGO_BUILD_RUSTC_WRAPPER", arena,
                      &workspace->rustc_wrapper));

@@ -3,6 +3,7 @@
 #define PT_WORKFLOW_CARGO_WORKSPACE_H
 
 #include "workflow/cargo/command.h"
+#include "workflow/run/json.h"
 
 typedef struct {
     const char *source; /* the crate's root file */
@@ -30,6 +31,7 @@ typedef struct {
 
     pt_instrumentation instrumentation;  /* by the user's rustflags */
     const char *rustc_wrapper, *rustdoc; /* the user's, or NULL */
+    const char *triple;                  /* from pt_cargo_triple */
     pt_bytes settings;                   /* all of them, as JSON; empty if Cargo does not tell */
     pt_arena arena;
 } pt_cargo_workspace;
@@ -37,6 +39,9 @@ typedef struct {
 /* Runs Cargo to fill a zeroed `workspace`. Free it after a failure too. */
 pt_error *pt_cargo_ask(const pt_cargo_command *command, pt_cargo_workspace *workspace);
 void pt_cargo_workspace_free(pt_cargo_workspace *workspace);
+
+/* The first target that the command or the settings choose, or NULL for rustc's own. */
+const char *pt_cargo_triple(const pt_cargo_command *command, const cJSON *config);
 
 /* A relative path in a settings file starts from the folder that holds its `.cargo`. */
 const char *pt_locate_configured(const char *path, pt_arena *arena);

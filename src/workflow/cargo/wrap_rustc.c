@@ -17,8 +17,7 @@ static bool is_unit(const pt_invocation *call) {
 }
 
 static pt_error *instrument(pt_invocation *call) {
-    /* Whatever links an instrumented library needs to find our runtime. */
-    PT_TRY(pt_add_runtime_flags(call, "-L"));
+    PT_TRY(pt_find_runtime(call));
     if (call->origin == PT_OF_DEPENDENCY || call->instrumentation == PT_INSTRUMENTED_FOR_PGO)
         return NULL;
     PT_TRY(pt_ask_compiler(call));
@@ -26,7 +25,7 @@ static pt_error *instrument(pt_invocation *call) {
     /* A build script may still link a member. Its build id tells which profiles to remove. */
     if (pt_consume_prefix(&(pt_string){call->crate_name, strlen(call->crate_name)},
                           "build_script_"))
-        return call->runtime_flags.count ? pt_add_option(call, "-Clink-arg=-Wl,--build-id") : NULL;
+        return pt_add_option(call, call->runtime.layout_flag);
 
     PT_TRY(pt_add_runtime_flags(call, ""));
     return pt_add_instrumentation(call, &call->launcher);
@@ -105,6 +104,6 @@ pt_error *pt_wrap_rustc(const char *const *arguments, pt_child_ending *ending) {
     /* Any package that is not downloaded may become a member. */
     bool is_member = call.origin == PT_OF_MEMBER;
     if (pt_build_is_ours() && (is_member || !pt_has_word(&call.options, "--cap-lints")))
-        PT_TRY(depend_on(&call, stem, PT_STAMP_VARIABLE));
+        PT_TRY(depend_on(&call, stem, call.target ? PT_TARGET_STAMP_VARIABLE : PT_STAMP_VARIABLE));
     return is_member ? note_inputs(&call, stem) : NULL;
 }

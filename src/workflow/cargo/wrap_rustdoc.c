@@ -24,24 +24,22 @@ static pt_error *add_runner(pt_invocation *call) {
 static pt_error *instrument(pt_invocation *call) {
     PT_TRY(add_runner(call));
     PT_TRY(pt_add_option(call, "-Cstrip=debuginfo")); /* the standard library's, in each binary */
-    const char *rustc = *pt_variable("RUSTC") ? pt_variable("RUSTC") : "rustc";
+    const char *rustc = pt_rustc_program();
     PT_TRY(pt_add_instrumentation(call, &(pt_words){.items = &rustc, .count = 1}));
-    if (!call->runtime_flags.count)
-        return NULL;
     /* rustdoc refuses -l. The runtime comes with the documented library, if a doctest uses that. */
     PT_TRY(pt_build_is_ours() ? pt_add_runtime_flags(call, "-Cllvm-args") : NULL);
-    return pt_add_option(call, "-Clink-arg=-Wl,--build-id");
+    return pt_add_option(call, call->runtime.layout_flag);
 }
 
 static pt_error *prepare_doctests(pt_invocation *call, const pt_messenger *messenger) {
-    PT_TRY(pt_add_runtime_flags(call, "-L"));
+    PT_TRY(pt_find_runtime(call));
     PT_TRY(pt_ask_compiler(call));
     bool is_member = call->origin == PT_OF_MEMBER;
     for (size_t i = 0; is_member && i < call->libraries.count; i++)
         pt_note_binary(call->libraries.items[i]);
     if (is_member && pt_build_is_ours())
         PT_TRY(pt_add_coverage_cfg(call));
-    if (is_member && call->minor_version >= FIRST_RUST_WITH_RUNNERS)
+    if (is_member && call->version.minor_version >= FIRST_RUST_WITH_RUNNERS)
         return instrument(call);
 
     if (is_member)

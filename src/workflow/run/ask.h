@@ -13,4 +13,18 @@ pt_error *pt_ask(const pt_words *launcher, const char *const *arguments, const c
 pt_error *pt_ask_quietly(const pt_words *launcher, const char *const *arguments, pt_arena *arena,
                          pt_bytes *output);
 
+/* The Rust compiler that Cargo would take, going by the environment. */
+const char *pt_rustc_program(void);
+
+/* What `rustc -vV` tells. Zero, with an empty `host`, where it does not. */
+typedef struct {
+    const char *host; /* its own target */
+    unsigned minor_version, llvm_release;
+    bool is_nightly;
+} pt_rustc_version;
+
+/* `launcher` starts rustc or rustdoc. NULL stands for pt_rustc_program. */
+pt_error *pt_ask_rustc_version(const pt_words *launcher, pt_arena *arena,
+                               pt_rustc_version *version);
+
 #endif

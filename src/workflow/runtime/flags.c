@@ -92,19 +92,17 @@ static pt_error *link_elf(pt_flags *flags) {
  * Apple's linker puts the records or the names right after the counters and the bitmaps, and any
  * data after those. Starting both on a page keeps that off the pages that a file is mapped over.
  */
-#define START_ON_PAGE(section) ",-sectalign,__DATA,__llvm_prf_" section ",0x4000"
+#define START_ON_PAGE(section) "-sectalign,__DATA,__llvm_prf_" section ",0x4000"
 
-/* What the other formats tell the linker, for clang and rustc alike. */
-static const char *const linker_options[] = {
-    [PT_LINK_MACHO] = "-u,_" ANCHOR START_ON_PAGE("data") START_ON_PAGE("names"),
-    /* Nothing refers to the coverage mapping, so collecting unused sections would drop it. */
-    [PT_LINK_MINGW] = "-u," ANCHOR ",--build-id,--no-gc-sections",
-    [PT_LINK_MSVC] = "-include:" ANCHOR,
-};
+#define MACHO_LAYOUT START_ON_PAGE("data") "," START_ON_PAGE("names")
+/* Nothing refers to the coverage mapping, so collecting unused sections would drop it. */
+#define MINGW_LAYOUT "--build-id,--no-gc-sections"
 
+/* For clang and rustc alike, outside ELF. */
 static const char *linker_options_for(const pt_target *target) {
-    bool lacks_sectalign = target->is_zig && target->style == PT_LINK_MACHO;
-    return lacks_sectalign ? "-u,_" ANCHOR : linker_options[target->style];
+    if (target->style == PT_LINK_MACHO) /* zig lacks -sectalign */
+        return target->is_zig ? "-Wl,-u,_" ANCHOR : "-Wl,-u,_" ANCHOR "," MACHO_LAYOUT;
+    return target->style == PT_LINK_MINGW ? "-Wl,-u," ANCHOR "," MINGW_LAYOUT : "-include:" ANCHOR;
 }
 
 /*
@@ -135,17 +133,23 @@ pt_error *pt_flags_add_link(pt_flags *flags) {
         PT_TRY(pt_flags_add(flags, "-noprofilelib"));
     if (flags->target.style == PT_LINK_ELF)
         return link_elf(flags);
-    PT_TRY(pt_flags_add(flags, "-Wl,%s", linker_options_for(&flags->target)));
+    PT_TRY(pt_flags_add(flags, "%s", linker_options_for(&flags->target)));
     return pt_flags_add_archive(flags, flags->archive);
 }
 
 static pt_error *add_rust_link_arguments(pt_flags *flags) {
-    pt_link_style style = flags->target.style;
-    if (style == PT_LINK_ELF)
+    if (flags->target.style == PT_LINK_ELF)
         return pt_flags_add(flags, "-Clink-arg=" ADD_BUILD_ID ",-u," ANCHOR
                                    ",--defsym=pt_is_rust=" ANCHOR);
-    return pt_flags_add(flags, "-Clink-arg=%s%s", style == PT_LINK_MSVC ? "" : "-Wl,",
-                        linker_options_for(&flags->target));
+    return pt_flags_add(flags, "-Clink-arg=%s", linker_options_for(&flags->target));
+}
+
+const char *pt_rust_layout_flag(const pt_target *target) {
+    if (target->style == PT_LINK_MSVC || (target->style == PT_LINK_MACHO && target->is_zig))
+        return "";
+    return target->style == PT_LINK_ELF     ? "-Clink-arg=" ADD_BUILD_ID
+           : target->style == PT_LINK_MACHO ? "-Clink-arg=-Wl," MACHO_LAYOUT
+                                            : "-Clink-arg=-Wl," MINGW_LAYOUT;
 }
 
 /* A native library comes before rustc's own runtime in the link, which a link argument does not. */

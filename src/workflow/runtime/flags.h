@@ -26,4 +26,10 @@ pt_error *pt_flags_add_compile(pt_flags *flags);
 pt_error *pt_flags_add_link(pt_flags *flags);
 pt_error *pt_flags_add_rust(pt_flags *flags);
 
+/*
+ * rustc's flag for a binary that gets the runtime only if a library brings it, and so cannot be
+ * made to take it. Empty if the target needs none.
+ */
+const char *pt_rust_layout_flag(const pt_target *target);
+
 #endif

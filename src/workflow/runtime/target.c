@@ -7,7 +7,6 @@
 #include "os/file.h"
 #include "os/installation.h"
 #include "os/process.h"
-#include "workflow/run/ask.h"
 #include "workflow/run/words.h"
 
 #include <stdio.h>
@@ -58,19 +57,16 @@ static bool defines_all(const pt_target *target, const char *names) {
     return true;
 }
 
-/* The number after `start` in a line of `text`, up to `end`; or 0. */
-static uint64_t number_after(pt_bytes text, const char *start, char end) {
-    uint64_t number = 0;
-    pt_string line;
-    if (find_line(text, start, &line)) {
-        pt_split(line, end, &line, &(pt_string){0});
-        pt_parse_u64(line, 10, &number);
-    }
-    return number;
+static unsigned clang_release_of(const pt_target *target) {
+    uint64_t release = 0;
+    pt_string value;
+    if (find_line(target->macros, "#define __clang_major__ ", &value))
+        pt_parse_u64(value, 10, &release);
+    return (unsigned)release;
 }
 
-static unsigned raw_version_of(uint64_t llvm_release) {
-    const pt_raw_format *format = pt_raw_format_of_llvm((unsigned)llvm_release);
+static unsigned raw_version_of(unsigned llvm_release) {
+    const pt_raw_format *format = pt_raw_format_of_llvm(llvm_release);
     return format ? format->version : 0;
 }
 
@@ -146,7 +142,7 @@ pt_error *pt_target_of_compiler(pt_target *target, const char *compiler) {
     PT_TRY(name_target(target));
     target->is_zig = defines_all(target, "IS_ZIG");
     target->has_settings = find_line(target->macros, "#define PT_", &(pt_string){0});
-    target->clang_release = (unsigned)number_after(target->macros, "#define __clang_major__ ", ' ');
+    target->clang_release = clang_release_of(target);
     target->raw_version = raw_version_of(target->clang_release);
     return defines_all(target, "__apple_build_version__") ? ask_raw_version(target, probe) : NULL;
 }
@@ -190,7 +186,7 @@ static pt_error *list_compilers(const char *triple, bool is_host, pt_arena *aren
     for (char *dash; (dash = strchr(variable, '-'));)
         *dash = '_';
     if (getenv(variable))
-        return pt_add_word(compilers, arena, "%s", getenv(variable));
+        PT_TRY(pt_add_word(compilers, arena, "%s", getenv(variable)));
 
     int processor = (int)strcspn(triple, "-");
     const char *linux_onward = strstr(triple, "-linux-");
@@ -225,16 +221,13 @@ static pt_error *find_compiler(pt_target *target, const char *triple, bool is_ho
         "Name one with --cc");
 }
 
-pt_error *pt_target_of_rust(pt_target *target, const char *triple, const char *compiler) {
-    PT_SCOPED(pt_arena_free) pt_arena arena = {0};
-    const char *rustc = getenv("RUSTC") ? getenv("RUSTC") : "rustc";
-    pt_bytes facts;
-    PT_TRY(pt_ask_quietly(&(pt_words){.items = &rustc, .count = 1}, (const char *[]){"-vV", NULL},
-                          &arena, &facts));
-    pt_string host = {"", 0};
-    if (!find_line(facts, "host: ", &host) && !triple && !compiler)
+pt_error *pt_target_of_rust(pt_target *target, const pt_rustc_version *rustc, const char *triple,
+                            const char *compiler) {
+    if (!triple && *rustc->host)
+        triple = rustc->host;
+    if (!triple && !compiler)
         return NULL; /* the machine's own runtime */
-    PT_TRY_ALLOC(triple || !host.size || (triple = pt_arena_string(&arena, host)));
+    PT_SCOPED(pt_arena_free) pt_arena arena = {0};
     const char *name = triple ? name_of_triple(pt_string_of(triple), &arena) : NULL;
 
     const char *installed = NULL;
@@ -244,12 +237,12 @@ pt_error *pt_target_of_rust(pt_target *target, const char *triple, const char *c
     else if (compiler)
         PT_TRY(pt_target_of_compiler(target, compiler));
     else
-        PT_TRY(find_compiler(target, triple, pt_string_equal(host, pt_string_of(triple)), name));
+        PT_TRY(find_compiler(target, triple, strcmp(rustc->host, triple) == 0, name));
     if (name && !suits(target, name))
         return pt_error_in_file(pt_error_new(PT_ERROR_INCOMPATIBLE, "compiles for %s, not for %s",
                                              target->name ? target->name : "bare metal", triple),
                                 compiler);
-    target->raw_version = raw_version_of(number_after(facts, "LLVM version: ", '.'));
+    target->raw_version = raw_version_of(rustc->llvm_release);
     return NULL;
 }
 

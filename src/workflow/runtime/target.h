@@ -2,8 +2,7 @@
 #ifndef PT_WORKFLOW_RUNTIME_TARGET_H
 #define PT_WORKFLOW_RUNTIME_TARGET_H
 
-#include "base/arena.h"
-#include "base/error.h"
+#include "workflow/run/ask.h"
 
 /* An object format, and the options that its linkers take. */
 typedef enum { PT_LINK_ELF, PT_LINK_MACHO, PT_LINK_MINGW, PT_LINK_MSVC } pt_link_style;
@@ -28,7 +27,8 @@ pt_error *pt_target_of_compiler(pt_target *target, const char *compiler);
 pt_error *pt_target_of_machine(pt_target *target);
 
 /* The same for a Rust target, or for rustc's own if `triple` is NULL. `compiler` may be NULL. */
-pt_error *pt_target_of_rust(pt_target *target, const char *triple, const char *compiler);
+pt_error *pt_target_of_rust(pt_target *target, const pt_rustc_version *rustc, const char *triple,
+                            const char *compiler);
 
 void pt_target_free(pt_target *target);
 

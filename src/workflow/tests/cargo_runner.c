@@ -22,8 +22,6 @@ typedef struct {
 
 static void free_search(search *self) { PT_VECTOR_FREE(&self->runner); }
 
-static const char *rustc(void) { return getenv("RUSTC") ? getenv("RUSTC") : "rustc"; }
-
 static bool may_have_runner(const cJSON *config) {
     const cJSON *table;
     cJSON_ArrayForEach(table, pt_json_member(config, "target")) {
@@ -38,25 +36,16 @@ static bool may_have_runner(const cJSON *config) {
 }
 
 static pt_error *find_target(search *self, const char *const *command) {
-    for (size_t i = 0; !self->target && command[i] && strcmp(command[i], "--") != 0; i++)
-        self->target = pt_take_option(command, &i, "--target");
-    const cJSON *usual = pt_json_member(pt_json_member(self->config, "build"), "target");
-    self->target = self->target ? self->target : getenv("CARGO_BUILD_TARGET");
-    if (!self->target)
-        self->target = cJSON_GetStringValue(cJSON_IsArray(usual) ? usual->child : usual);
-    if (self->target && strcmp(self->target, "host-tuple") != 0)
+    PT_SCOPED(pt_cargo_command_free) pt_cargo_command parsed = {0};
+    PT_TRY(pt_cargo_parse_command(command, &parsed));
+    if ((self->target = pt_cargo_triple(&parsed, self->config)))
         return NULL;
-    pt_bytes text;
-    PT_TRY(pt_ask_quietly(&(pt_words){0}, (const char *const[]){rustc(), "-vV", NULL}, self->arena,
-                          &text));
-    pt_lines lines = pt_lines_of(text);
-    for (pt_string line; pt_next_line(&lines, &line);) {
-        if (pt_consume_prefix(&line, "host: ")) {
-            PT_TRY_ALLOC(self->target = pt_arena_string(self->arena, line));
-            return NULL;
-        }
-    }
-    return pt_error_new(PT_ERROR_NOT_FOUND, "'%s -vV' does not name its target", rustc());
+    pt_rustc_version rustc;
+    PT_TRY(pt_ask_rustc_version(NULL, self->arena, &rustc));
+    self->target = rustc.host;
+    return *rustc.host ? NULL
+                       : pt_error_new(PT_ERROR_NOT_FOUND, "'%s -vV' does not name its target",
+                                      pt_rustc_program());
 }
 
 /* `key` is such as cfg(unix). rustc is asked, as only it knows what holds for a target. */
@@ -69,10 +58,10 @@ static pt_error *holds_for_target(const search *self, const char *key, bool *hol
     pt_putf(&text, "#[cfg(not(all%s))] compile_error!(\"\");\n", key + strlen("cfg"));
     PT_TRY(pt_output_finish(&text));
     const char *const command[] = {
-        rustc(), source,     "--crate-type=lib", "--crate-name=condition",
-        emit,    "--target", self->target,       NULL};
+        pt_rustc_program(), source, "--crate-type=lib", "--crate-name=condition", emit, "--target",
+        self->target,       NULL};
     pt_bytes printed, complaints;
-    return pt_run_capturing(command, self->arena, &printed, &complaints, holds);
+    return pt_run_capturing(command, NULL, self->arena, &printed, &complaints, holds);
 }
 
 /* A runner is a list of words, or one text with spaces. */

@@ -173,7 +173,7 @@ static pt_error *find_folder_of_preset(const pt_per_test_run *run, const char *p
     pt_bytes printed, complaints, log = {0};
     bool succeeded = false;
     PT_TRY(pt_error_in_file(
-        pt_run_capturing(command.items, arena, &printed, &complaints, &succeeded), program));
+        pt_run_capturing(command.items, NULL, arena, &printed, &complaints, &succeeded), program));
     PT_TRY(pt_is_regular_file(path) ? pt_read_file(path, arena, &log) : NULL);
     pt_lines lines = pt_lines_of(log);
     for (pt_string line; pt_next_line(&lines, &line);) {

@@ -249,7 +249,7 @@ static pt_error *run_task(void *context, size_t item, unsigned worker) {
     PT_TRY(add_test_command(self, name, &arena, &words));
     pt_bytes printed, errors;
     bool succeeded = false;
-    PT_TRY(pt_run_capturing(words.items, &arena, &printed, &errors, &succeeded));
+    PT_TRY(pt_run_capturing(words.items, NULL, &arena, &printed, &errors, &succeeded));
     const char *skip_mark =
         self->kind == LIBTEST ? " 0 passed; 0 failed; 1 ignored;" : "[  SKIPPED ] ";
     pt_test_outcome outcome = !succeeded ? PT_TEST_FAILED

@@ -83,12 +83,12 @@ done
 eval "both=($(proftally flags --compile --link --cc=clang-cl-22))"
 eval "compile=($(proftally flags --compile --cc=clang-cl-22))"
 eval "link=($(proftally flags --link --cc=clang-cl-22))"
-cp "$SOURCES"/{program.c,system.h} "$LIB/PROGRAM.obj" .
+cp "$SOURCES"/{program.c,system.h} "$LIB/startup.obj" .
 # shellcheck disable=SC2154 # set by eval
 {
-  clang-cl-22 -fuse-ld=lld -w -GS- "${COVERAGE[@]}" program.c PROGRAM.obj -Feone.exe "${both[@]}"
+  clang-cl-22 -fuse-ld=lld -w -GS- "${COVERAGE[@]}" program.c startup.obj -Feone.exe "${both[@]}"
   clang-cl-22 -w -GS- "${COVERAGE[@]}" "${compile[@]}" -c program.c -Fotwo.obj
-  lld-link two.obj PROGRAM.obj -opt:ref,icf "${link[@]}"
+  lld-link two.obj startup.obj -opt:ref,icf "${link[@]}"
 }
 for name in one two; do
   run 7 $name.profraw $name.exe work 8 kill

@@ -1,6 +1,6 @@
 /*
  * Under wine, NAME.exe runs the Linux program NAME and waits for it. Wine would start that itself,
- * but not wait. Paths on drive Z: become those of Linux again.
+ * but neither wait nor pass standard error on. Paths become those of Linux again.
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,6 +10,10 @@
 #include <shellapi.h>
 
 static char *for_linux(const wchar_t *wide) {
+    char *(*linux_path_of)(const wchar_t *) =
+        (void *)GetProcAddress(GetModuleHandleA("kernel32"), "wine_get_unix_file_name");
+    if (wcsncmp(wide, L"C:", 2) == 0 && linux_path_of(wide))
+        return linux_path_of(wide);
     int size = WideCharToMultiByte(CP_UTF8, 0, wide, -1, NULL, 0, NULL, NULL);
     char *text = malloc(size);
     WideCharToMultiByte(CP_UTF8, 0, wide, -1, text, size, NULL, NULL);
@@ -18,9 +22,22 @@ static char *for_linux(const wchar_t *wide) {
     return text;
 }
 
+static void pass_on(const wchar_t *complaints) {
+    FILE *file = _wfopen(complaints, L"rb");
+    char bytes[4096];
+    for (DWORD size; (size = fread(bytes, 1, sizeof bytes, file));)
+        WriteFile(GetStdHandle(STD_ERROR_HANDLE), bytes, size, &size, NULL);
+    fclose(file);
+    DeleteFileW(complaints);
+}
+
 int main(void) {
-    static char *words[4096] = {"env"};
-    int count = 1, given;
+    wchar_t folder[MAX_PATH], complaints[MAX_PATH];
+    GetTempPathW(MAX_PATH, folder);
+    GetTempFileNameW(folder, L"err", 0, complaints);
+    static char *words[4096] = {"/bin/sh", "-c", "exec env \"$@\" 2>\"$0\""};
+    int count = 3, given;
+    words[count++] = for_linux(complaints);
     for (const wchar_t *at = GetEnvironmentStringsW(); *at; at += wcslen(at) + 1) {
         char *variable = for_linux(at);
         if (strncmp(variable, "LINUX_", 6) == 0) /* wine has its own PATH and HOME */
@@ -41,5 +58,7 @@ int main(void) {
 
     LONG(WINAPI * spawn)(char **words, int waits) =
         (void *)GetProcAddress(GetModuleHandleA("ntdll"), "__wine_unix_spawnvp");
-    return spawn(words, TRUE);
+    LONG status = spawn(words, TRUE);
+    pass_on(complaints);
+    return status;
 }

@@ -15,13 +15,11 @@ stand_in() {
 stand_in_windows() {
   local tree=$SCRATCH/stand-in name
   stand_in "$BUILD/bin/proftally"
-  mkdir "$tree/bridges"
-  windows_clang -O1 -o "$tree/bridge.exe" "$TESTS/e2e/platforms/support/bridge.c"
-  for name in git sh true false cat c++filt; do ln "$tree/bridge.exe" "$tree/bridges/$name.exe"; done
+  add_bridges git sh true false cat c++filt
   for name in bin/proftally libexec/proftally/llvm-{profdata,cov}; do
     rm "$tree/$name"
     printf '#!/bin/bash\n%s\nsource %q\n' \
-      "$(printf '%s=%q ' tree "$tree" program "$1/$name.exe" wine "$SCRATCH/tools/wine" native "$BUILD")" \
+      "$(printf '%s=%q ' tree "$tree" bridges "$BRIDGES" program "$1/$name.exe" wine "$SCRATCH/tools/wine" native "$BUILD")" \
       "$TESTS/e2e/platforms/support/under_wine.sh" >"$tree/$name"
     chmod +x "$tree/$name"
   done

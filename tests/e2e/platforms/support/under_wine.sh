@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154 # stand_in.sh sets tree, program, wine and native
+# shellcheck shell=bash disable=SC2154 # stand_in.sh sets tree, bridges, program, wine and native
 # Lets a test that was written for Linux use proftally.exe. The test's own programs stay those of
 # Linux, and a bridge starts them. Its expectations do too, so drive Z: is left out of what is shown.
 
@@ -11,14 +11,14 @@ for word; do
     cat "${BASH_REMATCH[2]}" >"${made[-1]}"
     word=${BASH_REMATCH[1]}${made[-1]}
   elif [[ $previous == -- && $word == */* && -x $word ]]; then
-    ln -s "$tree/bridge.exe" "$word.exe" && made+=("$word.exe")
+    ln -s "$bridges/bridge.exe" "$word.exe" && made+=("$word.exe")
   elif [[ $previous == -- ]] && type -P "$word" >"$tree/found"; then
-    ln -f "$tree/bridge.exe" "$tree/bridges/$word.exe"
+    ln -f "$bridges/bridge.exe" "$bridges/$word.exe"
   fi
   arguments+=("$word") previous=$word
 done
 trap 'rm -f "${made[@]}"' EXIT
 
 set -o pipefail
-export WINEPATH=Z:$tree/bridges LINUX_PATH=$PATH LINUX_HOME=$HOME
+export LINUX_PATH=$PATH LINUX_HOME=$HOME
 { "$wine" "$program" "${arguments[@]}" 2>&1 >&3 | sed 's|Z:/|/|g' >&2; } 3>&1 | sed 's|Z:/|/|g'

@@ -37,6 +37,17 @@ windows_path() {
 # windows_clang ARGUMENT...: clang for Windows, with MinGW's headers and libraries.
 windows_clang() { clang-22 --target=$WINDOWS_TARGET -fuse-ld=lld -Qunused-arguments "$@"; }
 
+# add_bridges NAME...: lets Windows programs start these Linux programs, by way of bridge.c.
+BRIDGES=$SCRATCH/bridges
+add_bridges() {
+  local name
+  mkdir -p "$BRIDGES"
+  [[ -e $BRIDGES/bridge.exe ]] ||
+    windows_clang -O1 -o "$BRIDGES/bridge.exe" "$TESTS/e2e/platforms/support/bridge.c"
+  for name; do ln "$BRIDGES/bridge.exe" "$BRIDGES/$name.exe"; done
+  export WINEPATH=Z:$BRIDGES${WINEPATH:+;$WINEPATH} LINUX_PATH=$PATH LINUX_HOME=$HOME
+}
+
 # windows_clang_with_llvm_runtime ARGUMENT...: the same, and links LLVM's profile runtime.
 windows_clang_with_llvm_runtime() {
   local runtime=$TOOLCHAINS/compiler-rt-windows/lib/clang/22/lib/windows/clang_rt.profile-x86_64.lib

@@ -18,20 +18,18 @@ make_sdk() {
   for name in kernel32 ntdll userenv ws2_32 dbghelp ucrtbase gcc; do
     ln -s "$(x86_64-w64-mingw32-gcc -print-file-name="lib$name.a")" "$LIB/$name.lib"
   done
-  for name in PROGRAM DLL; do
-    ${COMPILERS[msvc]} -c -D$name "$SOURCES/startup.c" -o "$LIB/$name.obj" \
-      -Xclang=--dependent-lib={kernel32,ucrtbase,gcc}
-  done
-  llvm-ar-22 rc "$LIB/libcmt.lib" "$LIB"/{PROGRAM,DLL}.obj
+  ${COMPILERS[msvc]} -c "$SOURCES/startup.c" -o "$LIB/startup.obj" \
+    -Xclang=--dependent-lib={kernel32,ucrtbase,gcc}
+  llvm-ar-22 rc "$LIB/libcmt.lib" "$LIB/startup.obj"
   llvm-ar-22 rc "$LIB/oldnames.lib"
   ln -s libcmt.lib "$LIB/msvcrt.lib"
 }
 
 # build mingw|msvc OUTPUT SOURCE OPTION...: compiles and links with proftally's flags.
 build() {
-  local flags start=PROGRAM extra=()
-  [[ $2 != *.dll ]] || start=DLL extra=(-shared)
-  [[ $1 != msvc ]] || { make_sdk && extra+=("$LIB/$start.obj"); }
+  local flags extra=()
+  [[ $2 != *.dll ]] || extra=(-shared)
+  [[ $1 != msvc ]] || { make_sdk && extra+=("$LIB/startup.obj"); }
   eval "flags=($(proftally flags --compile --link --cc="${COMPILERS[$1]}"))"
   ${COMPILERS[$1]} -fuse-ld=lld -O1 -w "$SOURCES/$3" "${extra[@]}" "${@:4}" "${flags[@]}" -o "$2"
 }

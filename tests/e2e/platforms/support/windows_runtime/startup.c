@@ -26,11 +26,17 @@ __asm__(".globl __chkstk\n__chkstk: jmp ___chkstk_ms\n");
 
 void _initterm(const step *first, const step *last);
 
-#ifdef DLL
+int _crt_atexit(step handler), _configure_narrow_argv(int mode), *__p___argc(void);
+char ***__p___argv(void);
+_Noreturn void exit(int status);
+__attribute__((weak)) int main(int count, char **arguments); /* a DLL has none */
+
 static step handlers[16];
 static size_t handler_count;
 
 int atexit(step handler) {
+    if (main)
+        return _crt_atexit(handler);
     handlers[handler_count++] = handler;
     return 0;
 }
@@ -42,17 +48,9 @@ int _DllMainCRTStartup(void *module, unsigned reason, void *reserved) {
         handlers[--handler_count]();
     return 1;
 }
-#else
-int _crt_atexit(step handler), _configure_narrow_argv(int mode), *__p___argc(void);
-char ***__p___argv(void);
-_Noreturn void exit(int status);
-int main(int count, char **arguments);
-
-int atexit(step handler) { return _crt_atexit(handler); }
 
 void mainCRTStartup(void) {
     _configure_narrow_argv(1);
     _initterm(&first_constructor, &last_constructor);
     exit(main(*__p___argc(), *__p___argv()));
 }
-#endif
