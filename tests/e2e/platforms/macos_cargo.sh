@@ -18,7 +18,7 @@ printf '#!/bin/bash\nexec %s "$@"\n' "${CC[*]@Q} ${LINKER[*]@Q} -L$PWD/libraries
 printf '#!/bin/sh\ncp "$1" %s/"$(basename "$1")"\n' "$PWD" >runner
 chmod +x linker runner
 export CC_aarch64_apple_darwin=${CC[*]} SDKROOT=$SDK CARGO_PROFILE_DEV_DEBUG=false \
-  CARGO_TARGET_AARCH64_APPLE_DARWIN_{LINKER=$PWD/linker,RUNNER=$PWD/runner}
+  CARGO_TARGET_AARCH64_APPLE_DARWIN_{LINKER="$PWD"/linker,RUNNER="$PWD"/runner}
 
 printf '[package]\nname = "demo"\nversion = "0.1.0"\nedition = "2021"\n[workspace]\n' >Cargo.toml
 printf '%s\n' '/// ```' '/// demo::work();' '/// ```' 'pub fn work() {}' '#[test] fn works() { work() }' >src/lib.rs
