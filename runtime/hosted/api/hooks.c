@@ -44,12 +44,12 @@ static inline bool add_to_slot(pt_value_count *slot, uint64_t key, uint64_t amou
                    : pt_exchange_word(&slot->count, count, count + amount);
 }
 
-/* At a full site the rarest value pays, as in pt_contest. Only here can threads lose a count. */
-static void contest(pt_value_count *rarest, uint64_t key, uint64_t amount) {
-    pt_value_count outcome = {pt_load_word(&rarest->value), pt_load_word(&rarest->count)};
+/* At a full site the rarest value pays. Fails if the slot has changed. */
+static bool contest(pt_value_count *rarest, uint64_t held, uint64_t key, uint64_t amount) {
+    pt_value_count seen = {held, pt_load_word(&rarest->count)};
+    pt_value_count outcome = seen;
     pt_contest(&outcome, key, amount);
-    pt_store_word(&rarest->value, outcome.value);
-    pt_store_word(&rarest->count, outcome.count);
+    return pt_exchange_slot(rarest, seen, outcome);
 }
 
 /*
@@ -99,10 +99,9 @@ static OUT_OF_LINE void count_value(const void *record, uint32_t site, uint64_t 
             return;
         uint64_t held = pt_load_word(&slot->value);
         if (key && held && held != key && is_private() == private &&
-            pt_find_slot(slots, hook_state->slot_count, key) == slot) {
-            contest(slot, key, amount);
+            pt_find_slot(slots, hook_state->slot_count, key) == slot &&
+            contest(slot, held, key, amount))
             return;
-        }
     }
 }
 

@@ -156,6 +156,18 @@ pt_value_count *pt_find_slot(pt_value_count *slots, unsigned slot_count, uint64_
     return rarest;
 }
 
+bool pt_exchange_slot(pt_value_count *slot, pt_value_count seen, pt_value_count wanted) {
+    if (wanted.value == seen.value)
+        return pt_exchange_word(&slot->count, seen.count, wanted.count);
+    /* While the count changes, the slot has a value that nobody counts. */
+    uint64_t nobodys = ~wanted.value;
+    if (!pt_exchange_word(&slot->value, seen.value, nobodys))
+        return false;
+    bool is_exchanged = pt_exchange_word(&slot->count, seen.count, wanted.count);
+    pt_exchange_word(&slot->value, nobodys, is_exchanged ? wanted.value : seen.value);
+    return is_exchanged;
+}
+
 static uint64_t value_in(const pt_slot_cursor *cursor, const pt_value_count *slots, unsigned i) {
     return holds_sizes(&cursor->site) ? pt_size_class_name(i) : pt_load_word(&slots[i].value);
 }
@@ -183,14 +195,13 @@ static void add_to_site(const pt_slot_cursor *cursor, pt_value_count *slots, pt_
         pt_add_to_word(&slots[pt_size_class(item.value)].count, item.count);
         return;
     }
-    if (!item.value)
-        return;
-    pt_value_count *slot = pt_find_slot(slots, cursor->size, item.value);
-    if (pt_load_word(&slot->value) == item.value) {
-        pt_add_to_word(&slot->count, item.count);
-    } else if (pt_load_word(&slot->count) < item.count) {
-        pt_store_word(&slot->value, item.value);
-        pt_store_word(&slot->count, item.count);
+    for (bool is_done = !item.value; !is_done;) {
+        pt_value_count *slot = pt_find_slot(slots, cursor->size, item.value);
+        pt_value_count seen = {pt_load_word(&slot->value), pt_load_word(&slot->count)};
+        pt_value_count sum = {item.value, pt_saturating_sum(seen.count, item.count)};
+        is_done = seen.value == item.value
+                      ? pt_exchange_slot(slot, seen, sum)
+                      : seen.count >= item.count || pt_exchange_slot(slot, seen, item);
     }
 }
 

@@ -54,6 +54,9 @@ static inline unsigned pt_home_slot(uint64_t value, unsigned slot_count) {
 PT_INTERNAL pt_value_count *pt_find_slot(pt_value_count *slots, unsigned slot_count,
                                          uint64_t value);
 
+/* Changes a slot, unless another thread has done so since it was seen. */
+PT_INTERNAL bool pt_exchange_slot(pt_value_count *slot, pt_value_count seen, pt_value_count wanted);
+
 /* Allocates the packed form. */
 PT_INTERNAL pt_status pt_read_slots(pt_range *packed, pt_slot_layout layout,
                                     const uint8_t *slotted);
