@@ -41,6 +41,7 @@ PT_FAVOUR_SIZE
 #include "hosted/api/lifetime.c"
 #include "hosted/file/destination.c"
 #include "hosted/file/file_sink.c"
+#include "hosted/file/flags.c"
 #include "hosted/file/fold.c"
 #include "hosted/file/lease.c"
 #include "hosted/file/placeholder.c"

@@ -39,7 +39,7 @@ static void fold_twice(pt_range bytes) {
     check(!pt_counts_add(&sum, &profile));
     pt_range values = sum.values;
     check(pt_find_values(&sum.module, &values) && values.size == sum.values.size);
-    pt_latest_time(&sum.module);
+    pt_flags_are_blank(&sum.module);
 
     pt_range slotted;
     check(!pt_make_slots(&slotted, (pt_slot_layout){sum.values, 3}));

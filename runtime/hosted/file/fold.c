@@ -1,6 +1,7 @@
 #include "hosted/file/fold.h"
 
 #include "core/merge.h"
+#include "hosted/file/flags.h"
 #include "hosted/file/store.h"
 
 /* The addends of a fold are numbered: first the file's segments, then the sets from memory. */
@@ -167,14 +168,24 @@ static bool has_slots(const pt_store *store) {
 /* This spares a short run rewriting all the records. */
 static pt_status pack_only_segment(pt_store *store, const pt_description *module) {
     pt_segment *segment = store->segments;
-    if (store->segment_count != 1 || !segment->is_mappable ||
-        segment->tag.identity != module->blank.identity)
+    if (store->segment_count != 1 || !pt_is_segment_for(segment, &module->blank))
         return ENOTSUP;
     pt_range values;
     PT_CHECK(pt_read_values(store->file, segment, &module->with_sites, &values));
     pt_status status = pt_pack_segment(store->file, segment, &module->blank.module, values);
     pt_os_release(&values);
     return status;
+}
+
+/* A pool keeps a second segment without flags, which the next run would have to append. */
+static pt_status keep_spare_segment(const pt_store *store, const pt_description *module) {
+    const pt_segment *segments = store->segments;
+    if (!store->destination->is_pool || !pt_has_flags(&module->blank.module) ||
+        store->segment_count != 2 || has_slots(store) ||
+        !pt_is_segment_for(&segments[0], &module->blank) ||
+        !pt_is_segment_for(&segments[1], &module->blank))
+        return ENOTSUP;
+    return pt_hand_over_flags(store->file, &segments[1], &segments[0], &module->blank.module);
 }
 
 void pt_tidy_file(pt_destination *destination, const pt_process_id *self,
@@ -187,7 +198,9 @@ void pt_tidy_file(pt_destination *destination, const pt_process_id *self,
         pt_store_trim(&store);
     bool is_untidy = drop_if_blank || has_binary_twice(&fold) || has_slots(&store);
     pt_clear_draft(&store, &(const char *){0});
-    if (is_untidy && can_fold(&store) && (drop_if_blank || pack_only_segment(&store, module)))
+    if (is_untidy && can_fold(&store) &&
+        (drop_if_blank ||
+         (pack_only_segment(&store, module) && keep_spare_segment(&store, module))))
         fold_file(&fold);
     pt_store_close(&store);
 }

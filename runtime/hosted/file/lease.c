@@ -1,14 +1,14 @@
 #include "hosted/file/lease.h"
 
+#include "hosted/file/flags.h"
 #include "hosted/support/memory.h"
 
 static bool is_last(const pt_store *store, const pt_segment *segment) {
     return segment->end == store->end && store->after == PT_FOUND_END;
 }
 
-static bool suits(const pt_store *store, const pt_segment *segment, const pt_description *module) {
-    if (segment->tag.identity != module->blank.identity || !segment->is_mappable)
-        return false;
+static bool can_have_slots(const pt_store *store, const pt_segment *segment,
+                           const pt_description *module) {
     bool has_slots = !module->slots.slot_count || segment->slot_count == module->slots.slot_count;
     return has_slots || (!segment->slot_count && is_last(store, segment));
 }
@@ -41,14 +41,20 @@ static pt_status prepare_segment(pt_store *store, pt_segment *segment, const pt_
 static pt_status find_segment(pt_store *store, const pt_description *module, bool must_be_blank,
                               pt_segment **found, pt_range *values) {
     *found = NULL;
+    const pt_segment *keeper = NULL;
     for (pt_segment *at = store->segments; at < store->segments + store->segment_count; at++) {
-        bool is_usable = suits(store, at, module) && pt_segment_is_free(store, at);
+        if (!pt_is_segment_for(at, &module->blank) || !pt_segment_is_free(store, at))
+            continue;
+        bool is_usable = can_have_slots(store, at, module);
         if (is_usable && must_be_blank)
             PT_CHECK(is_blank(store, at, module, &is_usable));
-        if (is_usable) {
+        pt_status status =
+            is_usable ? pt_hand_over_flags(store->file, at, keeper, &module->blank.module) : EEXIST;
+        if (status != EEXIST) {
             *found = at;
-            return prepare_segment(store, at, module, values);
+            return status ? status : prepare_segment(store, at, module, values);
         }
+        keeper = keeper ? keeper : at;
     }
     return PT_OK;
 }

@@ -13,8 +13,8 @@ typedef struct {
 } pt_grant;
 
 /*
- * Takes over a free segment of this module, or appends one. Its values are then slotted, and its
- * tag names this process. The store may by then be another file.
+ * Takes over a free segment of this module, or appends one. Its values are then slotted, its flags
+ * are blank, and its tag names this process. The store may by then be another file.
  */
 PT_INTERNAL pt_status pt_take_lease(pt_store *store, const pt_description *module,
                                     bool must_be_blank, pt_grant *grant);

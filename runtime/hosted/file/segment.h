@@ -66,6 +66,11 @@ typedef struct {
     } stated;
 } pt_segment;
 
+/* Whether the module could count in it. */
+static inline bool pt_is_segment_for(const pt_segment *segment, const pt_counts *own) {
+    return segment->tag.identity == own->identity && segment->is_mappable;
+}
+
 typedef enum {
     PT_FOUND_END,
     PT_FOUND_SEGMENT,

@@ -30,10 +30,6 @@ PT_INTERNAL pt_status pt_baseline_add(pt_baseline_builder *builder, const pt_mod
 
 PT_INTERNAL void pt_baseline_free(pt_baseline *baseline);
 
-static inline bool pt_baseline_is_blank(const pt_baseline *baseline) {
-    return !baseline->words[PT_COUNTERS].size && !baseline->words[PT_BITMAPS].size;
-}
-
 /* One-byte counters and bitmaps cannot be subtracted; adding them twice does no harm either. */
 PT_INTERNAL pt_status pt_baseline_subtract(const pt_baseline *baseline, pt_counts *snapshot);
 

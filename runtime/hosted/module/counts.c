@@ -81,15 +81,15 @@ static pt_any_u64 *timestamp_of(const pt_module *module, size_t record_offset) {
 
 static bool is_set(uint64_t timestamp) { return timestamp != 0 && timestamp != UINT64_MAX; }
 
-uint64_t pt_latest_time(const pt_module *module) {
-    uint64_t latest = 0;
+bool pt_flags_are_blank(const pt_module *module) {
     for (size_t at = 0; pt_is_temporal(module) && at < module->records.size;
          at += module->layout.size) {
         const pt_any_u64 *timestamp = timestamp_of(module, at);
-        if (timestamp && is_set(*timestamp) && *timestamp > latest)
-            latest = *timestamp;
+        if (timestamp && is_set(*timestamp))
+            return false;
     }
-    return latest;
+    return is_filled(module->bitmaps, 0) &&
+           (pt_counter_size(module) != 1 || is_filled(module->counters, UINT64_MAX));
 }
 
 void pt_settle_timestamps(const pt_module *to, const pt_module *from) {
@@ -102,6 +102,17 @@ void pt_settle_timestamps(const pt_module *to, const pt_module *from) {
             *kept = *other;
         *other = pt_blank_word(to);
     }
+}
+
+void pt_move_flags(const pt_module *to, const pt_module *from) {
+    pt_settle_timestamps(to, from);
+    if (pt_counter_size(to) == 1) {
+        pt_add_counters(to, to->counters.begin, from->counters.begin, to->counters.size);
+        memset(from->counters.begin, 0xff, from->counters.size);
+    }
+    pt_add_bitmaps(to->bitmaps.begin, from->bitmaps.begin, to->bitmaps.size);
+    if (from->bitmaps.size)
+        memset(from->bitmaps.begin, 0, from->bitmaps.size);
 }
 
 pt_status pt_counts_add(pt_counts *sum, const pt_counts *more) {

@@ -43,10 +43,22 @@ PT_INTERNAL int pt_put_profile(const pt_counts *counts, pt_sink *sink);
 PT_INTERNAL bool pt_next_matching_profile(pt_range *rest, const pt_module *module,
                                           pt_counts *profile);
 
-/* ---- Temporal profiles, in which a timestamp leads each function's counters ---- */
+/*
+ * ---- Flags: bitmaps, one-byte counters, and the timestamps that lead each function's counters in
+ * a temporal profile. Setting one again changes nothing, so it does not tell who has set it. ----
+ */
 
-/* The highest timestamp, or 0. */
-PT_INTERNAL uint64_t pt_latest_time(const pt_module *module);
+static inline bool pt_counters_have_flags(const pt_module *module) {
+    return module->version & (PT_VARIANT_ONE_BYTE | PT_VARIANT_TEMPORAL);
+}
+
+static inline bool pt_has_flags(const pt_module *module) {
+    return module->bitmaps.size || pt_counters_have_flags(module);
+}
+
+/* These two touch the counters only if those have flags. */
+PT_INTERNAL bool pt_flags_are_blank(const pt_module *module);
+PT_INTERNAL void pt_move_flags(const pt_module *to, const pt_module *from);
 
 /*
  * Of each function's two timestamps, leaves the earlier in `to` and none in `from`, so that the

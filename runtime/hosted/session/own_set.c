@@ -9,19 +9,13 @@ bool pt_belongs_in_file(const pt_session *session) {
            !session->output.cannot_map;
 }
 
-static pt_status open_in_file(pt_session *session, bool must_be_blank) {
+static pt_status open_in_file(pt_session *session) {
     pt_store store;
     PT_CHECK(
         pt_store_open(&store, session->output.destination, &session->process->id, PT_STORE_CREATE));
-    pt_status status = pt_set_open_in_file(&session->own, &session->module, &store,
-                                           must_be_blank || session->is_exposed);
+    pt_status status =
+        pt_set_open_in_file(&session->own, &session->module, &store, session->is_exposed);
     pt_store_close(&store);
-    if (!status && pt_is_temporal(&session->module.blank.module)) {
-        pt_counts counts = pt_counts_in(&session->module, &session->own.view);
-        uint64_t latest = pt_latest_time(&counts.module);
-        if (latest > session->hooks.last_timestamp)
-            session->hooks.last_timestamp = latest;
-    }
     return status;
 }
 
@@ -32,10 +26,10 @@ static void open_in_memory(pt_session *session) {
 }
 
 /* Puts a new set at the live addresses. The old one is then `leaving`. */
-static void replace_own(pt_session *session, bool must_be_blank) {
+static void replace_own(pt_session *session) {
     session->leaving = session->own;
     session->own = (pt_counter_set){0};
-    pt_status status = pt_belongs_in_file(session) ? open_in_file(session, must_be_blank) : PT_OK;
+    pt_status status = pt_belongs_in_file(session) ? open_in_file(session) : PT_OK;
     if (status) {
         session->output.cannot_map = true;
         pt_report_fault(
@@ -52,7 +46,7 @@ static void let_go_of_old(pt_session *session) {
 }
 
 /* Private memory has no view, so its counts are copied out before the new set covers them. */
-static pt_status relocate_from_place(pt_session *session, bool must_be_blank) {
+static pt_status relocate_from_place(pt_session *session) {
     const pt_description *module = &session->module;
     pt_counts counts = pt_counts_in(module, &session->own.view);
     if (session->own.is_as_loaded)
@@ -64,7 +58,7 @@ static pt_status relocate_from_place(pt_session *session, bool must_be_blank) {
     pt_status status =
         pt_counts_exist(&counts) ? pt_baseline_subtract(&session->own.baseline, &counts) : PT_OK;
     if (!status) {
-        replace_own(session, must_be_blank);
+        replace_own(session);
         status = pt_add_to_live(module, &session->own.view, &counts);
         let_go_of_old(session);
     }
@@ -72,13 +66,13 @@ static pt_status relocate_from_place(pt_session *session, bool must_be_blank) {
     return status;
 }
 
-void pt_session_relocate(pt_session *session, bool must_be_blank) {
+void pt_session_relocate(pt_session *session) {
     PT_ASSERT(session->update_mode != PT_PRIVATE);
     pt_status status = PT_OK;
     if (session->own.place == PT_IN_PLACE) {
-        status = relocate_from_place(session, must_be_blank);
+        status = relocate_from_place(session);
     } else {
-        replace_own(session, must_be_blank);
+        replace_own(session);
         if (!session->own_is_borrowed)
             status = pt_move_counts(&session->module, &session->leaving.baseline,
                                     &session->leaving.view, &session->own.view);
@@ -98,7 +92,7 @@ static void restart_in_file(pt_session *session) {
             pt_destination_start_over(destination);
         destination->is_joined = true;
         session->own = (pt_counter_set){0};
-        pt_status status = open_in_file(session, false);
+        pt_status status = open_in_file(session);
         if (!status) {
             session->own_is_borrowed = false;
             pt_set_abandon(&parents);
@@ -142,7 +136,7 @@ void pt_session_restart_in_child(pt_session *session, bool interrupted) {
         if (session->output.destination)
             session->output.destination->is_joined = true;
         session->output.cannot_map |= pt_os_is_sandboxed(session->process->host);
-        replace_own(session, false);
+        replace_own(session);
         pt_set_abandon(&session->leaving);
     }
 }

@@ -7,7 +7,7 @@
 PT_INTERNAL bool pt_belongs_in_file(const pt_session *session);
 
 /* Moves this process's counts to a new set, where they should now be. Updates must be atomic. */
-PT_INTERNAL void pt_session_relocate(pt_session *session, bool must_be_blank);
+PT_INTERNAL void pt_session_relocate(pt_session *session);
 
 /* Leaves the parent's counts to the parent. `interrupted` is as for the host's in_child. */
 PT_INTERNAL void pt_session_restart_in_child(pt_session *session, bool interrupted);

@@ -39,7 +39,7 @@ static void start_run(pt_session *session) {
 
 void pt_session_stand_by(pt_session *session) {
     if (pt_session_counts(session) && session->module.is_mappable)
-        pt_session_relocate(session, false);
+        pt_session_relocate(session);
 }
 
 void pt_session_start(pt_session *session) {
@@ -50,7 +50,7 @@ void pt_session_start(pt_session *session) {
         return;
     pt_session_destination(session);
     if (pt_session_counts(session) && session->module.is_mappable)
-        pt_session_relocate(session, false);
+        pt_session_relocate(session);
     else if (pt_session_counts(session) && pt_goes_to_named_file(session))
         pt_say(PT_WHY_UNMAPPABLE, pt_name_of(&session->module.binary));
     start_run(session);
@@ -67,7 +67,7 @@ void pt_session_gather(pt_session *session) {
 static void follow_output(pt_session *session, pt_destination *old, bool was_written) {
     if (pt_session_counts(session)) {
         if (session->module.is_mappable)
-            pt_session_relocate(session, false);
+            pt_session_relocate(session);
         if (pt_add_to_live(&session->module, &session->own.view, &session->written))
             pt_say("out of memory; counts that were written before are not written again");
         pt_counts_free(&session->written);
@@ -107,20 +107,17 @@ void pt_session_pause(pt_session *session) {
     pt_session_gather(session);
     session->output.is_dumped = true;
     if (session->own.place == PT_IN_FILE) {
-        pt_session_relocate(session, false);
+        pt_session_relocate(session);
         tidy(session, session->output.destination, !session->output.is_written);
     }
 }
 
-/* Flags and timestamps cannot be subtracted, so those in a baseline would show after a reset. */
-static bool has_flags(const pt_session *session) {
-    const pt_module *module = &session->module.blank.module;
-    return module->bitmaps.size || module->version & (PT_VARIANT_ONE_BYTE | PT_VARIANT_TEMPORAL);
-}
-
+/* Flags cannot be subtracted, so those that have been written would show after a reset. */
 static bool baseline_would_show(const pt_session *session) {
-    return !pt_baseline_is_blank(&session->own.baseline) &&
-           (session->is_exposed || has_flags(session));
+    const pt_range *words = session->own.baseline.words;
+    return words[PT_BITMAPS].size ||
+           (words[PT_COUNTERS].size &&
+            (session->is_exposed || pt_counters_have_flags(&session->module.blank.module)));
 }
 
 static bool can_change_segment(const pt_session *session) {
@@ -146,7 +143,7 @@ void pt_session_reset(pt_session *session) {
     session->output.is_dumped = false;
     if (session->own.place != PT_IN_FILE && pt_belongs_in_file(session) &&
         pt_can_open_files(session->process))
-        pt_session_relocate(session, has_flags(session));
+        pt_session_relocate(session);
 }
 
 void pt_session_expose(pt_session *session) {
@@ -156,5 +153,5 @@ void pt_session_expose(pt_session *session) {
     pt_session_gather(session);
     session->is_exposed = true;
     if (baseline_would_show(session) && can_change_segment(session))
-        pt_session_relocate(session, false);
+        pt_session_relocate(session);
 }

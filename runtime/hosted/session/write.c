@@ -25,7 +25,7 @@ void pt_session_follow_file(pt_session *session) {
         return;
     if (pt_session_can_reach_file(session)) {
         pt_session_gather(session);
-        pt_session_relocate(session, false);
+        pt_session_relocate(session);
         return;
     }
     pt_report_fault(session->output.destination, "replace the removed", EPERM,

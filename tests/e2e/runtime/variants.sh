@@ -33,12 +33,25 @@ like_llvm --binary-file=script "${COVERAGE[@]}" -mllvm -profile-correlate=binary
 OURS=("${COMPILE[@]}")
 like_llvm "" "${COVERAGE[@]}" -fcoverage-mcdc
 
-# After a reset, flags that earlier runs set stay in the pool but out of this run's buffer.
-build_script bytes "${COVERAGE[@]}" -mllvm -enable-single-byte-coverage
-run bytes.pool/%m.profraw ./bytes tick 1
-run bytes.pool/%m.profraw ./bytes reset buffer buffer.profraw
-assert_calls tick 0 buffer.profraw
-assert_calls tick 1 bytes.pool/*
+# Flags that earlier runs set stay in the pool, and out of this run's buffer and renamed file.
+decided() { as_text "$@" && sed -sn '/^decide$/,/^$/p' ours.txt llvm.txt | grep .; }
+for flags in -fcoverage-mcdc "-mllvm -enable-single-byte-coverage"; do
+  rm -rf flags.pool
+  # shellcheck disable=SC2086
+  build_script flags "${COVERAGE[@]}" $flags
+  run alone.profraw ./flags decide FT
+  run flags.pool/%m.profraw ./flags decide TT
+  for _ in 1 2 3; do run_killed flags.pool/%m.profraw ./flags decide TF kill; done
+  run flags.pool/%m.profraw ./flags decide FT buffer buffer.profraw name renamed.profraw
+  assert_equal "$(decided buffer.profraw)" "$(decided alone.profraw)"
+  assert_equal "$(decided renamed.profraw)" "$(decided alone.profraw)"
+  run flags.pool/%m.profraw ./flags decide TT write reset decide FT buffer buffer.profraw
+  assert_equal "$(decided buffer.profraw)" "$(decided alone.profraw)"
+  run flags.pool/%m.profraw ./flags decide TT
+  assert_equal "$(segments flags.pool/*)" 2
+  run all.profraw ./flags decide TT decide TF decide TF decide TF decide TT decide FT decide TT
+  assert_equal "$(decided flags.pool/*)" "$(decided all.profraw)"
+done
 
 # A function keeps the time of its first call, whichever thread made it.
 build_script timed -fprofile-generate -mllvm -pgo-temporal-instrumentation "${COMPILE[@]}"
