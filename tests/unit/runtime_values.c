@@ -96,6 +96,12 @@ UNIT_TEST(adding_and_subtracting_are_exact) {
         assert_holds(&module, sum, both);
         pt_os_release(&sum);
 
+        pt_take_from_slots(layout, first.begin, second);
+        assert_int_equal(pt_read_slots(&sum, layout, first.begin), PT_OK);
+        assert_holds(&module, sum, first_counts);
+        pt_os_release(&sum);
+
+        pt_add_to_slots(layout, first.begin, second);
         pt_restore_slots(layout, first.begin, difference);
         assert_int_equal(pt_read_slots(&sum, layout, first.begin), PT_OK);
         assert_holds(&module, sum, first_counts);

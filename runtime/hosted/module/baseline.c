@@ -32,13 +32,6 @@ static inline uint64_t word_at(pt_range range, size_t index, word_kind kind) {
     return word;
 }
 
-static void set_word(pt_range range, size_t index, word_kind kind, uint64_t word) {
-    if (kind == NUMBERS)
-        pt_store_word(range.begin + 8 * index, word);
-    for (size_t i = 0; kind != NUMBERS && i < 8 && 8 * index + i < range.size; i++)
-        __atomic_store_n(&range.begin[8 * index + i], ((uint8_t *)&word)[i], __ATOMIC_RELAXED);
-}
-
 static void add_word(pt_range range, size_t index, word_kind kind, uint64_t word) {
     if (kind == NUMBERS)
         pt_add_to_word(range.begin + 8 * index, word);
@@ -135,6 +128,25 @@ pt_status pt_baseline_subtract(const pt_baseline *baseline, pt_counts *snapshot)
     return PT_OK;
 }
 
+/* Takes `word`, which was read there, back to `base`. What others count meanwhile is kept. */
+static void move_word(pt_range from, const pt_range *to, size_t index, word_kind kind,
+                      uint64_t word, uint64_t base) {
+    if (to)
+        add_word(*to, index, kind, kind == NUMBERS ? excess(word, base) : word);
+    if (kind == NUMBERS) {
+        uint64_t last =
+            __atomic_exchange_n((pt_aligned_u64 *)from.begin + index, base, __ATOMIC_RELAXED);
+        if (to && last > word)
+            add_word(*to, index, kind, last - word);
+        return;
+    }
+    uint64_t changes = word ^ base;
+    for (size_t i = 0; i < 8; i++)
+        if (((uint8_t *)&changes)[i])
+            __atomic_fetch_xor(&from.begin[8 * index + i], ((uint8_t *)&changes)[i],
+                               __ATOMIC_RELAXED);
+}
+
 static void move_words(pt_range list, word_kind kind, pt_range from, const pt_range *to) {
     const baseline_entry *next = (const baseline_entry *)list.begin;
     size_t left = list.size / sizeof(baseline_entry);
@@ -145,11 +157,8 @@ static void move_words(pt_range list, word_kind kind, pt_range from, const pt_ra
             left--;
         }
         uint64_t word = word_at(from, i, kind);
-        if (word == base)
-            continue;
-        if (to)
-            add_word(*to, i, kind, kind == NUMBERS ? excess(word, base) : word);
-        set_word(from, i, kind, base);
+        if (word != base)
+            move_word(from, to, i, kind, word, base);
     }
 }
 
@@ -165,8 +174,10 @@ pt_status pt_move_counts(const pt_description *module, const pt_baseline *baseli
             pt_counts source = pt_counts_in(module, from);
             pt_settle_timestamps(&target.module, &source.module);
             pt_add_to_slots(module->slots, to->of[PT_VALUES].begin, values);
+            pt_take_from_slots(module->slots, from->of[PT_VALUES].begin, values);
+        } else {
+            pt_restore_slots(module->slots, from->of[PT_VALUES].begin, baseline->values);
         }
-        pt_restore_slots(module->slots, from->of[PT_VALUES].begin, baseline->values);
         for (pt_part part = 0; part < PT_VALUES; part++)
             move_words(baseline->words[part], kind_of(&module->blank.module, part), from->of[part],
                        to ? &to->of[part] : NULL);
@@ -181,23 +192,9 @@ void pt_collect_bypassed(const pt_description *module, const pt_parts *to) {
         return;
     pt_counts target = pt_counts_in(module, to);
     pt_settle_timestamps(&target.module, &source.module);
-    for (pt_part part = 0; part < PT_VALUES; part++) {
-        word_kind kind = kind_of(&source.module, part);
-        pt_range from = module->bypassed.of[part];
-        for (size_t i = 0; i < word_count(from); i++) {
-            uint64_t word = word_at(from, i, kind);
-            if (word == blank_of(kind))
-                continue;
-            add_word(to->of[part], i, kind, word);
-            if (kind == NUMBERS)
-                __atomic_fetch_sub((pt_aligned_u64 *)from.begin + i, word, __ATOMIC_RELAXED);
-            for (size_t at = 0; kind != NUMBERS && at < 8; at++)
-                if ((uint8_t)(word >> 8 * at) != (uint8_t)blank_of(kind))
-                    __atomic_fetch_xor(from.begin + 8 * i + at,
-                                       (uint8_t)((word ^ blank_of(kind)) >> 8 * at),
-                                       __ATOMIC_RELAXED);
-        }
-    }
+    for (pt_part part = 0; part < PT_VALUES; part++)
+        move_words((pt_range){0}, kind_of(&source.module, part), module->bypassed.of[part],
+                   &to->of[part]);
 }
 
 pt_status pt_add_to_live(const pt_description *module, const pt_parts *live,

@@ -36,7 +36,7 @@ PT_INTERNAL pt_status pt_baseline_subtract(const pt_baseline *baseline, pt_count
 /*
  * Takes what `from` holds above the baseline, and adds it to `to`, or drops it if that is NULL.
  * This goes counter by counter and without a system call, so that a kill finds each count in one
- * place. Threads may be counting in `to`; in `from` only if the counts are dropped.
+ * place. Others may be counting in both.
  */
 PT_INTERNAL pt_status pt_move_counts(const pt_description *module, const pt_baseline *baseline,
                                      const pt_parts *from, const pt_parts *to);

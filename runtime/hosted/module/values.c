@@ -205,13 +205,40 @@ static void add_to_site(const pt_slot_cursor *cursor, pt_value_count *slots, pt_
     }
 }
 
-void pt_add_to_slots(pt_slot_layout layout, uint8_t *slotted, pt_range values) {
+typedef void site_change(const pt_slot_cursor *cursor, pt_value_count *slots, pt_value_count item);
+
+// NOLINTNEXTLINE(readability-non-const-parameter): `change` writes there
+static void change_slots(pt_slot_layout layout, uint8_t *slotted, pt_range values,
+                         site_change *change) {
     pt_slot_cursor to = {.site.rest = layout.sites};
     pt_site_cursor from = {.rest = values};
     while (pt_next_slots(&to, layout) && pt_next_site(&from))
         for (unsigned i = 0; i < from.size; i++)
             if (from.tallies[i].count)
-                add_to_site(&to, (pt_value_count *)(slotted + to.offset), from.tallies[i]);
+                change(&to, (pt_value_count *)(slotted + to.offset), from.tallies[i]);
+}
+
+void pt_add_to_slots(pt_slot_layout layout, uint8_t *slotted, pt_range values) {
+    change_slots(layout, slotted, values, add_to_site);
+}
+
+static void take_from_site(const pt_slot_cursor *cursor, pt_value_count *slots,
+                           pt_value_count item) {
+    for (unsigned i = 0; i < cursor->size && item.count; i++) {
+        if (value_in(cursor, slots, i) != item.value)
+            continue;
+        uint64_t count;
+        uint64_t taken;
+        do {
+            count = pt_load_word(&slots[i].count);
+            taken = count < item.count ? count : item.count;
+        } while (!pt_exchange_word(&slots[i].count, count, count - taken));
+        item.count -= taken;
+    }
+}
+
+void pt_take_from_slots(pt_slot_layout layout, uint8_t *slotted, pt_range values) {
+    change_slots(layout, slotted, values, take_from_site);
 }
 
 /* The values keep their slots: a thread may be about to count one. */

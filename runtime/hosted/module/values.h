@@ -63,6 +63,7 @@ PT_INTERNAL pt_status pt_read_slots(pt_range *packed, pt_slot_layout layout,
 
 /* At a full site, the more frequent values stay. */
 PT_INTERNAL void pt_add_to_slots(pt_slot_layout layout, uint8_t *slotted, pt_range values);
+PT_INTERNAL void pt_take_from_slots(pt_slot_layout layout, uint8_t *slotted, pt_range values);
 
 /* Gives each value the count that it has in `values`, which may be empty. */
 PT_INTERNAL void pt_restore_slots(pt_slot_layout layout, uint8_t *slotted, pt_range values);

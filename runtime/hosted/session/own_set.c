@@ -16,6 +16,8 @@ static pt_status open_in_file(pt_session *session) {
     pt_status status =
         pt_set_open_in_file(&session->own, &session->module, &store, session->is_exposed);
     pt_store_close(&store);
+    if (session->process->has_bare_child && session->process->id.number != pt_os_process_number())
+        pt_set_share(&session->own); /* this is that child, and the lease names its parent */
     return status;
 }
 
@@ -81,6 +83,11 @@ void pt_session_relocate(pt_session *session) {
     if (status)
         pt_say("out of memory; some counts of %s may not be saved",
                pt_name_of(&session->module.binary));
+}
+
+void pt_session_leave_shared_set(pt_session *session) {
+    replace_own(session);
+    let_go_of_old(session);
 }
 
 /* A child that cannot get a segment of its own counts in its parent's, which atomics make exact. */

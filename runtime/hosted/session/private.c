@@ -110,6 +110,27 @@ static bool is_ready(const pt_session *session) {
            !session->own_is_borrowed && session->update_mode == PT_ATOMIC_FOR_NOW;
 }
 
+static const char *find_updates(pt_session *session) {
+    const char *reason =
+        pt_os_find_updates(&session->module.binary, session->module.counter_section,
+                           session->hooks.incrementer, &session->updates);
+    session->has_updates = true;
+    /* One of them is the value hooks' own. */
+    session->has_no_atomic_updates =
+        !reason && session->updates.count <= (session->hooks.incrementer != NULL);
+    return reason;
+}
+
+bool pt_has_plain_updates(pt_session *session) {
+    if (pt_counter_size(&session->module.blank.module) == 1) /* which are only ever stored */
+        return false;
+    if (!session->has_updates && !pt_os_is_sandboxed(session->process->host)) {
+        pt_private_refuse(session, "shares its counters with a child");
+        find_updates(session);
+    }
+    return session->has_no_atomic_updates;
+}
+
 static void inspect(pt_process *process) {
     const pt_binary *culprit = NULL;
     const char *hazard = pt_os_find_hazard(process->host, &culprit);
@@ -118,10 +139,7 @@ static void inspect(pt_process *process) {
     PT_FOR_EACH_SESSION(session, process) {
         if (!is_ready(session) || session->has_updates)
             continue;
-        const char *reason =
-            pt_os_find_updates(&session->module.binary, session->module.counter_section,
-                               session->hooks.incrementer, &session->updates);
-        session->has_updates = true;
+        const char *reason = find_updates(session);
         if (reason)
             give_up(process, pt_name_of(&session->module.binary), reason);
         else if (!session->updates.count)

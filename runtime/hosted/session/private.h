@@ -32,6 +32,9 @@ PT_INTERNAL void pt_private_end(pt_session *session);
 /* Makes one module's updates atomic for good. The reason follows the module's name. */
 PT_INTERNAL void pt_private_refuse(pt_session *session, const char *reason);
 
+/* For counters that a child is to share: whether their updates are known not to be atomic. */
+PT_INTERNAL bool pt_has_plain_updates(pt_session *session);
+
 /* An only thread counts in the module's own set. This gives it a copy, before others may too. */
 PT_INTERNAL void pt_private_leave_own_set(pt_session *session);
 

@@ -5,6 +5,7 @@
 #include "hosted/session/own_set.h"
 #include "hosted/session/private.h"
 #include "hosted/session/write.h"
+#include "hosted/support/text.h"
 
 static bool on_fault(pt_process *process, uintptr_t address) {
     PT_FOR_EACH_SESSION(session, process) {
@@ -18,13 +19,24 @@ static void before_scan(pt_process *process) {
     PT_FOR_EACH_SESSION(session, process) { pt_session_check_sets(session); }
 }
 
+static void share_with_child(pt_session *session) {
+    pt_set_share(&session->own);
+    if (session->own.place != PT_IN_FILE || session->has_shared_plain_updates ||
+        !pt_os_may_report(session->process->host) || !pt_has_plain_updates(session))
+        return;
+    session->has_shared_plain_updates = true;
+    pt_say("%s shares its counters with a child, and counts may be lost unless it was compiled "
+           "with `proftally flags --compile`",
+           pt_name_of(&session->module.binary));
+}
+
 /* The child would say so itself, but by then the parent may have ended and its segment be gone. */
 static void before_fork(pt_process *process) {
     PT_FOR_EACH_SESSION(session, process) {
         pt_session_check_sets(session); /* before the child refills a file that was truncated */
         if (session->own.place == PT_IN_FILE && !pt_session_can_reach_file(session)) {
             pt_private_refuse(session, "shares its counters with a child");
-            pt_set_share(&session->own);
+            share_with_child(session);
         }
         pt_private_leave_own_set(session); /* a child that gets no segment counts there */
     }
@@ -43,7 +55,8 @@ static void in_child(pt_process *process, bool interrupted) {
 }
 
 static void before_bare_fork(pt_process *process) {
-    PT_FOR_EACH_SESSION(session, process) { pt_set_share(&session->own); }
+    process->has_bare_child = true;
+    PT_FOR_EACH_SESSION(session, process) { share_with_child(session); }
 }
 
 /* The last chance to create a file again that has gone. */

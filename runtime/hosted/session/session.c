@@ -125,14 +125,26 @@ static bool can_change_segment(const pt_session *session) {
            pt_session_can_reach_file(session);
 }
 
-void pt_session_reset(pt_session *session) {
-    if (session->own_is_borrowed) /* what ran before the fork is the parent's already */
+/* Nobody can tell whose the counts are, so none is cleared. Later resets are exact if they can be.
+ */
+static void reset_shared_set(pt_session *session) {
+    if (!session->has_kept_counts && pt_os_may_report(session->process->host))
+        pt_say("%s shares its counters with a parent or child, so a reset leaves the counts so far "
+               "in %s",
+               pt_name_of(&session->module.binary), pt_path_in_use(session->output.destination));
+    session->has_kept_counts = true;
+    if (!can_change_segment(session))
         return;
+    pt_counts_free(&session->written);
+    pt_session_leave_shared_set(session);
+}
+
+void pt_session_reset(pt_session *session) {
     pt_session_gather(session);
-    if (pt_set_is_shared(&session->own) && !session->has_reset_children)
-        pt_say("a child shares the counters of %s, so its counts up to a reset are lost too",
-               pt_name_of(&session->module.binary));
-    session->has_reset_children |= pt_set_is_shared(&session->own);
+    if (pt_set_is_shared(&session->own)) {
+        reset_shared_set(session);
+        return;
+    }
     pt_counts_free(&session->written);
     /* By way of memory, so that the old segment is folded and the file does not keep growing. */
     if (baseline_would_show(session) && can_change_segment(session))

@@ -61,8 +61,9 @@ struct pt_session {
 
     pt_counter_set own;
     pt_counter_set leaving; /* the one before it, during a move */
-    bool has_lost_file;     /* these two are said only once */
-    bool has_reset_children;
+    bool has_lost_file;     /* these three are said only once */
+    bool has_kept_counts;   /* in spite of a reset */
+    bool has_shared_plain_updates;
     bool own_is_borrowed; /* it is the parent's, as this child could not get one */
     bool is_exposed;      /* the program reads the counters itself */
     pt_counts written;    /* this process's counts since the last reset that are in a baseline */
@@ -70,6 +71,7 @@ struct pt_session {
     pt_update_mode update_mode;
     bool has_been_private;
     bool has_updates; /* they have been searched for */
+    bool has_no_atomic_updates;
     pt_updates updates;
     pt_range thread_sets; /* PT_MOST_THREADS of pt_counter_set, once there is one */
 
@@ -85,6 +87,7 @@ struct pt_process {
     bool is_programs;
     bool has_loaded; /* the program has, and so have the libraries that it starts with */
     bool is_exiting;
+    bool has_bare_child; /* in which no fork handler ran; it may be this process */
 
     /* Private counters. */
     bool is_watched;
