@@ -12,15 +12,23 @@
     X(hipError_t, hipSetDevice, (int))                                                             \
     X(hipError_t, hipGetDeviceProperties, (hipDeviceProp_t *, int))                                \
     X(hipError_t, hipDevicePrimaryCtxGetState, (int, unsigned *, int *))                           \
-    X(hipError_t, hipDeviceSynchronize, (void))                                                    \
     X(hipError_t, hipPeekAtLastError, (void))                                                      \
     X(hipError_t, hipGetLastError, (void))                                                         \
     X(int, hipGetStreamDeviceId, (hipStream_t))                                                    \
     X(hipError_t, hipStreamIsCapturing, (hipStream_t, hipStreamCaptureStatus *))                   \
+    X(hipError_t, hipThreadExchangeStreamCaptureMode, (hipStreamCaptureMode *))                    \
+    X(hipError_t, hipEventCreate, (hipEvent_t *))                                                  \
+    X(hipError_t, hipEventRecord, (hipEvent_t, hipStream_t))                                       \
+    X(hipError_t, hipEventElapsedTime, (float *, hipEvent_t, hipEvent_t))                          \
+    X(hipError_t, hipEventDestroy, (hipEvent_t))                                                   \
     X(hipError_t, hipGetSymbolAddress, (void **, const void *))                                    \
     X(hipError_t, hipGetSymbolSize, (size_t *, const void *))                                      \
     X(hipError_t, hipMemGetAddressRange, (void **, size_t *, void *))                              \
     X(hipError_t, hipMemcpy, (void *, const void *, size_t, hipMemcpyKind))                        \
+    X(hipError_t, hipMemcpyAsync, (void *, const void *, size_t, hipMemcpyKind, hipStream_t))      \
+    X(hipError_t, hipStreamCreateWithFlags, (hipStream_t *, unsigned))                             \
+    X(hipError_t, hipStreamSynchronize, (hipStream_t))                                             \
+    X(hipError_t, hipStreamDestroy, (hipStream_t))                                                 \
     X(hipError_t, hipModuleLoad, (hipModule_t *, const char *))                                    \
     X(hipError_t, hipModuleLoadData, (hipModule_t *, const void *))                                \
     X(hipError_t, hipModuleLoadDataEx,                                                             \
@@ -33,6 +41,12 @@
     X(hipError_t, hipLibraryUnload, (hipLibrary_t))                                                \
     X(hipError_t, hipLibraryGetGlobal, (void **, size_t *, hipLibrary_t, const char *))            \
     X(hsa_status_t, hsa_system_get_info, (hsa_system_info_t, void *))                              \
+    X(hsa_status_t, hsa_system_get_major_extension_table, (uint16_t, uint16_t, size_t, void *))    \
+    X(hsa_status_t, hsa_executable_iterate_symbols,                                                \
+      (hsa_executable_t, hsa_status_t (*)(hsa_executable_t, hsa_executable_symbol_t, void *),      \
+       void *))                                                                                    \
+    X(hsa_status_t, hsa_executable_symbol_get_info,                                                \
+      (hsa_executable_symbol_t, hsa_executable_symbol_info_t, void *))                             \
     X(hsa_status_t, hsa_memory_copy, (void *, const void *, size_t))
 
 #define PT_HIP_LIBRARY_OPTIONS                                                                     \
@@ -56,36 +70,46 @@
 /* X(name, parameters, arguments): launches on one `stream`. */
 #define PT_HIP_STREAM_LAUNCHES(X)                                                                  \
     X(hipLaunchKernel, PT_HIP_KERNEL_PARAMETERS(size_t), PT_HIP_KERNEL_ARGUMENTS)                  \
-    X(hipLaunchKernel_spt, PT_HIP_KERNEL_PARAMETERS(size_t), PT_HIP_KERNEL_ARGUMENTS)              \
     X(hipLaunchCooperativeKernel, PT_HIP_KERNEL_PARAMETERS(unsigned), PT_HIP_KERNEL_ARGUMENTS)     \
-    X(hipLaunchCooperativeKernel_spt, PT_HIP_KERNEL_PARAMETERS(unsigned), PT_HIP_KERNEL_ARGUMENTS) \
     X(hipExtLaunchKernel,                                                                          \
       (const void *kernel, dim3 grid, dim3 block, void **arguments, size_t shared,                 \
        hipStream_t stream, hipEvent_t start, hipEvent_t stop, int flags),                          \
       (kernel, grid, block, arguments, shared, stream, start, stop, flags))                        \
-    X(hipModuleLaunchKernel,                                                                       \
-      (hipFunction_t kernel, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,  \
-       unsigned block_y, unsigned block_z, unsigned shared, hipStream_t stream, void **arguments,  \
-       void **extra),                                                                              \
-      (kernel, grid_x, grid_y, grid_z, block_x, block_y, block_z, shared, stream, arguments,       \
-       extra))                                                                                     \
-    X(hipModuleLaunchCooperativeKernel,                                                            \
-      (hipFunction_t kernel, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,  \
-       unsigned block_y, unsigned block_z, unsigned shared, hipStream_t stream, void **arguments), \
-      (kernel, grid_x, grid_y, grid_z, block_x, block_y, block_z, shared, stream, arguments))      \
-    X(hipGraphLaunch, (hipGraphExec_t graph, hipStream_t stream), (graph, stream))                 \
+    X(hipModuleLaunchKernel, PT_HIP_MODULE_PARAMETERS(unsigned, void **arguments, void **extra),   \
+      PT_HIP_MODULE_ARGUMENTS(arguments, extra))                                                   \
+    X(hipModuleLaunchCooperativeKernel, PT_HIP_MODULE_PARAMETERS(unsigned, void **arguments),      \
+      PT_HIP_MODULE_ARGUMENTS(arguments))                                                          \
+    X(hipExtModuleLaunchKernel,                                                                    \
+      PT_HIP_MODULE_PARAMETERS(size_t, void **arguments, void **extra, hipEvent_t start,           \
+                               hipEvent_t stop, unsigned flags),                                   \
+      PT_HIP_MODULE_ARGUMENTS(arguments, extra, start, stop, flags))                               \
+    X(hipHccModuleLaunchKernel,                                                                    \
+      PT_HIP_MODULE_PARAMETERS(size_t, void **arguments, void **extra, hipEvent_t start,           \
+                               hipEvent_t stop),                                                   \
+      PT_HIP_MODULE_ARGUMENTS(arguments, extra, start, stop))                                      \
+    X(hipGraphLaunch, (hipGraphExec_t graph, hipStream_t stream), (graph, stream))
+
+/* The same, where the default stream is the thread's own. */
+#define PT_HIP_PER_THREAD_LAUNCHES(X)                                                              \
+    X(hipLaunchKernel_spt, PT_HIP_KERNEL_PARAMETERS(size_t), PT_HIP_KERNEL_ARGUMENTS)              \
+    X(hipLaunchCooperativeKernel_spt, PT_HIP_KERNEL_PARAMETERS(unsigned), PT_HIP_KERNEL_ARGUMENTS) \
     X(hipGraphLaunch_spt, (hipGraphExec_t graph, hipStream_t stream), (graph, stream))
 
 #define PT_HIP_KERNEL_PARAMETERS(size_type)                                                        \
     (const void *kernel, dim3 grid, dim3 block, void **arguments, size_type shared,                \
      hipStream_t stream)
 #define PT_HIP_KERNEL_ARGUMENTS (kernel, grid, block, arguments, shared, stream)
+#define PT_HIP_MODULE_PARAMETERS(size_type, ...)                                                   \
+    (hipFunction_t kernel, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,    \
+     unsigned block_y, unsigned block_z, size_type shared, hipStream_t stream, __VA_ARGS__)
+#define PT_HIP_MODULE_ARGUMENTS(...)                                                               \
+    (kernel, grid_x, grid_y, grid_z, block_x, block_y, block_z, shared, stream, __VA_ARGS__)
 
 /*
- * X(name, parameters, arguments): launches that are taken to be for the current device. The second
- * stands for the launches of its result that have no wrapper, such as hipExtModuleLaunchKernel.
+ * X(name, parameters, arguments): launches on an unknown stream, taken to be the current device's.
+ * The second stands for the launches of its result that bypass the wrappers.
  */
-#define PT_HIP_PLAIN_LAUNCHES(X)                                                                   \
+#define PT_HIP_UNMARKED_LAUNCHES(X)                                                                \
     X(hipLaunchByPtr, (const void *kernel), (kernel))                                              \
     X(hipGetFuncBySymbol, (hipFunction_t * function, const void *kernel), (function, kernel))
 
@@ -99,22 +123,11 @@
        void **extra),                                                                              \
       (configuration, kernel, arguments, extra))
 
-/* X(name): launches on the streams of a list of hipLaunchParams. */
+/* X(name, item type, count type, offset of an item's stream): launches of a list. */
 #define PT_HIP_LIST_LAUNCHES(X)                                                                    \
-    X(hipLaunchCooperativeKernelMultiDevice)                                                       \
-    X(hipExtLaunchMultiKernelMultiDevice)
-
-/* X(name, parameters, arguments): the calls that start to capture a stream into a graph. */
-#define PT_HIP_CAPTURE_BEGINNINGS(X)                                                               \
-    X(hipStreamBeginCapture, (hipStream_t stream, hipStreamCaptureMode mode), (stream, mode))      \
-    X(hipStreamBeginCapture_spt, (hipStream_t stream, hipStreamCaptureMode mode), (stream, mode))  \
-    X(hipStreamBeginCaptureToGraph,                                                                \
-      (hipStream_t stream, hipGraph_t graph, const hipGraphNode_t *nodes,                          \
-       const hipGraphEdgeData *edges, size_t count, hipStreamCaptureMode mode),                    \
-      (stream, graph, nodes, edges, count, mode))
-
-/* X(name): those that end it. */
-#define PT_HIP_CAPTURE_ENDINGS(X) X(hipStreamEndCapture) X(hipStreamEndCapture_spt)
+    X(hipLaunchCooperativeKernelMultiDevice, hipLaunchParams, int, 48)                             \
+    X(hipExtLaunchMultiKernelMultiDevice, hipLaunchParams, int, 48)                                \
+    X(hipModuleLaunchCooperativeKernelMultiDevice, hipFunctionLaunchParams, unsigned, 40)
 
 enum {
     PT_HIP_SUCCESS = 0,
@@ -123,27 +136,34 @@ enum {
     PT_HIP_ERROR_INVALID_KERNEL_FILE = 218,
     PT_HIP_ERROR_NO_LIBRARY = 303,
     PT_HIP_ERROR_NOT_FOUND = 500,
-    PT_HIP_ERROR_CAPTURE_INVALIDATED = 901,
-    PT_HIP_ERROR_CAPTURE_UNJOINED = 904,
-    PT_HIP_ERROR_CAPTURE_IMPLICIT = 906,
-    PT_HIP_DEVICE_TO_HOST = 2,
-    PT_HSA_SUCCESS = 0,
-    PT_HSA_INFO_MAJOR_VERSION = 0,
+    PT_HIP_NOT_READY = 600,
 
-    /* Null, hipStreamLegacy and hipStreamPerThread all belong to the current device. */
-    PT_HIP_LAST_DEFAULT_STREAM = 2,
+    PT_HIP_DEVICE_TO_HOST = 2,
+    PT_HIP_NON_BLOCKING = 1,
+    PT_HIP_CAPTURE_RELAXED = 2,
+    PT_HIP_STREAM_LEGACY = 1,
+    PT_HIP_STREAM_PER_THREAD = 2,
 
     /* hipDeviceProp_t.gcnArchName: in HIP 5, and in what hipGetDevicePropertiesR0600 fills. */
     PT_HIP_5_ARCHITECTURE_OFFSET = 396,
     PT_HIP_6_ARCHITECTURE_OFFSET = 1160,
     PT_HIP_PROPERTIES_ROOM = 4096,
 
-    /* hipLaunchParams */
+    /* hipLaunchParams and hipFunctionLaunchParams */
     PT_HIP_LAUNCH_SIZE = 56,
-    PT_HIP_LAUNCH_STREAM_OFFSET = 48,
 
     /* hipLaunchConfig_t and HIP_LAUNCH_CONFIG */
     PT_HIP_CONFIGURATION_STREAM_OFFSET = 32,
+
+    PT_HSA_SUCCESS = 0,
+    PT_HSA_INFO_MAJOR_VERSION = 0,
+    PT_HSA_SYMBOL_NAME_LENGTH = 1,
+    PT_HSA_SYMBOL_NAME = 2,
+    PT_HSA_SYMBOL_ADDRESS = 21,
+
+    /* AMD's loader extension, and the place of a function in its table. */
+    PT_HSA_LOADER = 0x201,
+    PT_HSA_ITERATE_EXECUTABLES = 6,
 };
 
 #endif

@@ -1,3 +1,11 @@
+/*
+ * When devices are read. At exit, and at the dlclose of a shared library, there are two occasions:
+ *
+ *  1. An exit handler that is added after the first launch, so that it runs while HIP can still
+ *     load code. It is the only one for a program that has waited for its kernels. It does not wait
+ *     long for others, since a later destructor may be what lets a kernel finish.
+ *  2. If kernels may have run on, the last moment before HIP unloads the code.
+ */
 #include "device/hip/collect.h"
 
 #include "hosted/api/device_api.h"
@@ -7,18 +15,18 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+enum { SHORT_WAIT_MS = 100, LONG_WAIT_MS = 5000 };
+
 pthread_mutex_t pt_hip_lock = PTHREAD_MUTEX_INITIALIZER;
+pt_hip_sources pt_sources;
 
 static atomic_bool device_used[PT_HIP_MOST_DEVICES];
 static atomic_bool any_device_used;
 static atomic_bool exit_handler_waiting;
-static atomic_bool up_to_date; /* collected for the exit, with no launch since */
+static atomic_bool last_handler_ran;
+static atomic_bool up_to_date;      /* read for the exit, after every marked launch had finished */
+static atomic_bool unmarked_launch; /* there may have been one since HIP last waited */
 static _Atomic pid_t owner;
-static void (*gatherers[PT_HIP_CODE_KINDS])(pt_collection *collection);
-
-void pt_collect_with(pt_hip_code_kind kind, void (*gather)(pt_collection *collection)) {
-    gatherers[kind] = gather;
-}
 
 void pt_collection_add(pt_collection *collection, const char *failure, pt_module *copy,
                        pt_saved_counts **saved) {
@@ -47,27 +55,16 @@ static bool save(const pt_collection *collection) {
 
 bool pt_collect_from(int device, void (*gather)(pt_collection *collection, void *context),
                      void *context) {
-    const pt_hip_library *hip = pt_hip();
-    pt_collection collection = {.memory = {.hip = hip, .device = device}};
-    bool had_error = hip->hipPeekAtLastError && hip->hipPeekAtLastError() != PT_HIP_SUCCESS;
-    int current;
-    if (hip->hipGetDevice(&current) != PT_HIP_SUCCESS ||
-        hip->hipSetDevice(device) != PT_HIP_SUCCESS) {
+    pt_collection collection = {.memory = {.hip = pt_hip(), .device = device}};
+    pt_hip_state state;
+    if (!pt_hip_enter(device, &state)) {
         pt_runtime_warn("the profile of HIP device %d was not written: HIP cannot reach it",
                         device);
         return false;
     }
     pt_hip_target(device, collection.memory.target);
-    /* HSA's copies wait for no stream, and hipMemcpy only for blocking ones. */
-    collection.memory.capturing = pt_is_capturing(hip);
-    if (!collection.memory.capturing && hip->hipDeviceSynchronize)
-        hip->hipDeviceSynchronize();
     gather(&collection, context);
-
-    /* The program must find HIP as it left it. */
-    hip->hipSetDevice(current);
-    if (!had_error && hip->hipGetLastError)
-        hip->hipGetLastError();
+    pt_hip_leave(&state);
 
     if (collection.count && !save(&collection))
         collection.failed = true;
@@ -78,26 +75,39 @@ bool pt_collect_from(int device, void (*gather)(pt_collection *collection, void 
 }
 
 static void gather_everything(pt_collection *collection, __attribute__((unused)) void *context) {
-    for (size_t kind = 0; kind < PT_HIP_CODE_KINDS; kind++)
-        if (gatherers[kind])
-            gatherers[kind](collection);
+    if (pt_sources.gather_units)
+        pt_sources.gather_units(collection);
+    if (pt_sources.gather_modules)
+        pt_sources.gather_modules(collection);
 }
 
-/* Finds use that the wrappers cannot see, such as a launch from another library. */
-static bool is_active(const pt_hip_library *hip, int device) {
+/* Launches come from many threads, so these flags are written only when they change. */
+static void set_flag(atomic_bool *flag, bool value) {
+    if (atomic_load_explicit(flag, memory_order_relaxed) != value)
+        *flag = value;
+}
+
+/* Reading a device starts it and loads code onto it, so idle ones are left alone. */
+typedef enum {
+    USED_DEVICES,
+    ACTIVE_DEVICES,  /* also those in a use that the wrappers did not see */
+    POSSIBLE_DEVICES /* the same, or all if nothing is known of any */
+} device_choice;
+
+static bool is_chosen(const pt_hip_library *hip, device_choice choice, int device) {
     unsigned flags;
     int active;
-    return hip->hipDevicePrimaryCtxGetState &&
-           hip->hipDevicePrimaryCtxGetState(device, &flags, &active) == PT_HIP_SUCCESS && active;
+    if (device_used[device] || choice == USED_DEVICES)
+        return device_used[device];
+    if (!hip->hipDevicePrimaryCtxGetState)
+        return choice == POSSIBLE_DEVICES && !any_device_used;
+    if (hip->hipDevicePrimaryCtxGetState(device, &flags, &active) != PT_HIP_SUCCESS || !active)
+        return false;
+    unmarked_launch = true;
+    return device_used[device] = true;
 }
 
-/*
- * Reading a device starts it and loads code onto it, so idle ones are left alone. Only a program
- * that asks for a collection, when no device is known to be in use, has them all read.
- */
-static bool collect_devices(bool requested) {
-    if (!requested && !any_device_used && !pt_hip_started())
-        return true;
+static bool collect(device_choice choice) {
     const pt_hip_library *hip = pt_hip();
     int count;
     if (!hip || hip->hipGetDeviceCount(&count) != PT_HIP_SUCCESS) {
@@ -106,63 +116,129 @@ static bool collect_devices(bool requested) {
             pt_runtime_warn("no device profile was written: HIP has stopped after an error");
         return !any_device_used;
     }
-    bool guess = requested && !any_device_used && !hip->hipDevicePrimaryCtxGetState;
     bool succeeded = true;
-    for (int device = 0; device < count; device++) {
-        bool used = device < PT_HIP_MOST_DEVICES && device_used[device];
-        if (used || guess || is_active(hip, device))
-            succeeded &= pt_collect_from(device, gather_everything, NULL);
-    }
-    return succeeded;
-}
-
-static bool collect(bool requested) {
-    /* A forked child has no use of its parent's devices, and the parent saves their counts. */
-    if (owner != getpid())
-        return true;
-    int error_number = errno;
     pthread_mutex_lock(&pt_hip_lock);
-    bool succeeded = collect_devices(requested);
+    for (int device = 0; device < count && device < PT_HIP_MOST_DEVICES; device++)
+        if (is_chosen(hip, choice, device))
+            succeeded &= pt_collect_from(device, gather_everything, NULL);
     pthread_mutex_unlock(&pt_hip_lock);
-    errno = error_number;
     return succeeded;
 }
 
-int __llvm_profile_hip_collect_device_data(void) { return collect(true) ? 0 : -1; }
-
-void pt_collect_before_unload(void) {
-    if (!atomic_exchange(&up_to_date, true))
-        collect(false);
+static pt_hip_sources sources(void) {
+    pthread_mutex_lock(&pt_hip_lock);
+    pt_hip_sources copy = pt_sources;
+    pthread_mutex_unlock(&pt_hip_lock);
+    return copy;
 }
 
-static void exit_handler(void) {
-    exit_handler_waiting = false;
-    pt_collect_before_unload();
+static bool are_units_loaded(void) {
+    pthread_mutex_lock(&pt_hip_lock);
+    bool loaded = pt_sources.are_units_loaded && pt_sources.are_units_loaded();
+    pthread_mutex_unlock(&pt_hip_lock);
+    return loaded;
 }
 
 void pt_claim_devices(void) { owner = getpid(); }
 
-/* Launches come from many threads, so these flags are written only when they change. */
-static void set_flag(atomic_bool *flag, bool value) {
-    if (atomic_load_explicit(flag, memory_order_relaxed) != value)
-        *flag = value;
+/* A forked child has no use of its parent's devices, and the parent saves their counts. */
+static bool owns_devices(void) { return owner == getpid(); }
+
+bool pt_await_launches(pt_launches launches) {
+    if (pt_launches_finish(launches, LONG_WAIT_MS))
+        return true;
+    pt_runtime_warn("HIP kernels are still running after %d seconds, so the device profile lacks "
+                    "what they have yet to count; wait for them first",
+                    LONG_WAIT_MS / 1000);
+    return false;
+}
+
+int __llvm_profile_hip_collect_device_data(void) {
+    if (!owns_devices())
+        return 0;
+    int error_number = errno;
+    bool succeeded = pt_await_launches(PT_ALL_LAUNCHES(PT_HIP_ANY_DEVICE));
+    succeeded &= collect(POSSIBLE_DEVICES);
+    errno = error_number;
+    return succeeded ? 0 : -1;
+}
+
+/*
+ * HIP waits for kernels before it unregisters a fat binary; how far depends on its version.
+ * Unregistering one that it does not know brings just that wait forward, and does nothing else.
+ */
+static void wait_as_hip_will(void) {
+    static void *no_binary;
+    if (sources().gather_units && pt_hip() && pt_hip()->hipUnregisterFatBinary)
+        pt_hip()->hipUnregisterFatBinary(&no_binary);
+}
+
+void pt_collect_last(void) {
+    bool outdated = !atomic_exchange(&up_to_date, true);
+    if (!owns_devices() || (!outdated && !unmarked_launch))
+        return;
+    int error_number = errno;
+    pt_hip_life life = pt_hip_ask_life();
+    /* With no launch seen, the first exit handler has not run. The code has, if it is loaded. */
+    if (any_device_used ? life != PT_HIP_DOWN : life == PT_HIP_UP && are_units_loaded()) {
+        wait_as_hip_will();
+        pt_await_launches(PT_ALL_LAUNCHES(PT_HIP_ANY_DEVICE));
+        collect(any_device_used ? USED_DEVICES : ACTIVE_DEVICES);
+    } else if (outdated && any_device_used) {
+        pt_runtime_warn("HIP shut down while kernels were running, so the device profile lacks "
+                        "what they had yet to count; wait for them first");
+    }
+    unmarked_launch = false;
+    errno = error_number;
+}
+
+static void first_exit_handler(void) {
+    exit_handler_waiting = false;
+    if (last_handler_ran) {
+        pt_collect_last();
+    } else if (owns_devices() && !atomic_exchange(&up_to_date, true)) {
+        int error_number = errno;
+        if (!pt_launches_finish(PT_ALL_LAUNCHES(PT_HIP_ANY_DEVICE), SHORT_WAIT_MS))
+            up_to_date = false;
+        collect(ACTIVE_DEVICES);
+        errno = error_number;
+    }
+}
+
+/* A program that has only modules unregisters nothing, so this is its last moment. */
+static void last_exit_handler(void) {
+    last_handler_ran = true;
+    if (!owns_devices() || !any_device_used)
+        return;
+    pt_collect_last();
+    /* After a dlclose the program goes on. */
+    if (pt_hip_ask_life() == PT_HIP_UP) {
+        if (sources().finish_unloads)
+            sources().finish_unloads();
+        pt_free_markers();
+    }
+}
+
+/* Exit handlers run in reverse, so this one follows the destructors of its program or library. */
+__attribute__((constructor(101))) static void add_last_exit_handler(void) {
+    atexit(last_exit_handler);
 }
 
 void pt_note_device(int device) {
     if (device >= 0 && device < PT_HIP_MOST_DEVICES)
         set_flag(&device_used[device], true);
     set_flag(&any_device_used, true);
-}
-
-/*
- * Exit handlers run in reverse, so one added after HIP has started runs before HIP stops. A launch
- * from a later handler or destructor adds it again. In a shared library it also runs on dlclose.
- */
-void pt_collect_at_exit(void) {
     set_flag(&up_to_date, false);
+
+    /* A launch from a later exit handler or destructor adds this one again. */
     if (exit_handler_waiting || atomic_exchange(&exit_handler_waiting, true))
         return;
     pt_claim_devices();
-    if (atexit(exit_handler) != 0)
+    if (atexit(first_exit_handler) != 0)
         exit_handler_waiting = false;
+}
+
+void pt_note_unmarked_launch(int device) {
+    set_flag(&unmarked_launch, true);
+    pt_note_device(device);
 }

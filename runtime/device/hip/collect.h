@@ -7,6 +7,7 @@
 #ifndef PT_HIP_COLLECT_H
 #define PT_HIP_COLLECT_H
 
+#include "device/hip/markers.h"
 #include "device/hip/snapshot.h"
 
 #include <pthread.h>
@@ -34,10 +35,7 @@ typedef struct {
     bool failed;
 } pt_collection;
 
-/*
- * Makes `device` current, waits for its kernels, lets `gather` add to a collection, and saves that.
- * False on failure.
- */
+/* Makes `device` current, lets `gather` add to a collection, and saves that. False on failure. */
 bool pt_collect_from(int device, void (*gather)(pt_collection *collection, void *context),
                      void *context);
 
@@ -45,22 +43,27 @@ bool pt_collect_from(int device, void (*gather)(pt_collection *collection, void 
 void pt_collection_add(pt_collection *collection, const char *failure, pt_module *copy,
                        pt_saved_counts **saved);
 
-typedef enum { PT_HIP_UNITS, PT_HIP_MODULES, PT_HIP_CODE_KINDS } pt_hip_code_kind;
+/* What units.c and modules.c offer. Each sets its members, under the lock, once it has code. */
+typedef struct {
+    void (*gather_units)(pt_collection *collection);   /* needs the lock */
+    bool (*are_units_loaded)(void);                    /* needs the lock; loads none */
+    void (*gather_modules)(pt_collection *collection); /* needs the lock */
+    void (*finish_unloads)(void);
+} pt_hip_sources;
 
-/* Says how to read one kind of device code, once there is some. It and `gather` need the lock. */
-void pt_collect_with(pt_hip_code_kind kind, void (*gather)(pt_collection *collection));
+extern pt_hip_sources pt_sources;
 
-/* Whether a stream is being captured into a graph; see captures.c. */
-bool pt_is_capturing(const pt_hip_library *hip);
-
-/* Before a launch or a load: notes that the device is in use. */
+/* After a launch or a load: makes sure that the device is read at exit. */
 void pt_note_device(int device);
 
-/* After one: makes sure of a collection at exit, ahead of HIP's own shutdown. */
-void pt_collect_at_exit(void);
+/* The same, after a launch whose end no marker will show. */
+void pt_note_unmarked_launch(int device);
 
-/* Collects, unless that has been done for the exit and nothing was launched since. */
-void pt_collect_before_unload(void);
+/* Waits a few seconds at most for marked launches. False, after a message, if some still run. */
+bool pt_await_launches(pt_launches launches);
+
+/* Just before HIP unloads the program's or library's own device code. */
+void pt_collect_last(void);
 
 /* Notes that this process, and not a child that it forks, owns the devices' counts. */
 void pt_claim_devices(void);

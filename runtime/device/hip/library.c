@@ -34,6 +34,7 @@ static void load(void) {
     PT_HIP_CALLS(FIND)
     find("hipGetDevicePropertiesR0600", (void *)&library.hipGetDevicePropertiesR0600);
     find("__hipRegisterVar", (void *)&library.hipRegisterVar);
+    find("__hipUnregisterFatBinary", (void *)&library.hipUnregisterFatBinary);
     dlerror(); /* the program must not find our failures there */
 }
 
@@ -58,6 +59,34 @@ pt_hip_function pt_hip_find_next(const char *name, _Atomic(pt_hip_function) *kno
     return *known = next;
 }
 
+int pt_hip_current_device(void) {
+    int device;
+    return pt_hip() && library.hipGetDevice(&device) == PT_HIP_SUCCESS ? device : 0;
+}
+
+static bool select_device(int device) {
+    return device == pt_hip_current_device() || library.hipSetDevice(device) == PT_HIP_SUCCESS;
+}
+
+bool pt_hip_enter(int device, pt_hip_state *state) {
+    state->had_error = library.hipPeekAtLastError && library.hipPeekAtLastError() != PT_HIP_SUCCESS;
+    if (library.hipGetDevice(&state->device) != PT_HIP_SUCCESS ||
+        (device != PT_HIP_ANY_DEVICE && !select_device(device)))
+        return false;
+    state->capture_mode = PT_HIP_CAPTURE_RELAXED;
+    if (library.hipThreadExchangeStreamCaptureMode)
+        library.hipThreadExchangeStreamCaptureMode(&state->capture_mode);
+    return true;
+}
+
+void pt_hip_leave(pt_hip_state *state) {
+    if (library.hipThreadExchangeStreamCaptureMode)
+        library.hipThreadExchangeStreamCaptureMode(&state->capture_mode);
+    select_device(state->device);
+    if (!state->had_error && library.hipGetLastError)
+        library.hipGetLastError();
+}
+
 void pt_hip_target(int device, char target[PT_HIP_TARGET_SIZE]) {
     _Alignas(16) char properties[PT_HIP_PROPERTIES_ROOM] = {0};
     const char *found = "";
@@ -72,8 +101,11 @@ void pt_hip_target(int device, char target[PT_HIP_TARGET_SIZE]) {
              strncmp(found, "gfx", 3) == 0 ? found : "");
 }
 
-bool pt_hip_started(void) {
+pt_hip_life pt_hip_ask_life(void) {
     uint16_t version;
-    return pt_hip() && library.hsa_system_get_info &&
-           library.hsa_system_get_info(PT_HSA_INFO_MAJOR_VERSION, &version) == PT_HSA_SUCCESS;
+    if (!pt_hip() || !library.hsa_system_get_info)
+        return PT_HIP_NO_TELLING;
+    return library.hsa_system_get_info(PT_HSA_INFO_MAJOR_VERSION, &version) == PT_HSA_SUCCESS
+               ? PT_HIP_UP
+               : PT_HIP_DOWN;
 }

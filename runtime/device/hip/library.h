@@ -10,14 +10,17 @@
 #include <stdint.h>
 
 typedef int hipError_t, hipMemcpyKind, hipJitOption, hipStreamCaptureMode, hipStreamCaptureStatus,
-    hipLibraryOption, hsa_status_t, hsa_system_info_t;
-typedef void *hipStream_t, *hipEvent_t, *hipModule_t, *hipFunction_t, *hipGraphExec_t, *hipGraph_t,
-    *hipGraphNode_t, *hipLibrary_t, *hipKernel_t;
+    hipLibraryOption, hsa_status_t, hsa_system_info_t, hsa_executable_symbol_info_t;
+typedef void *hipStream_t, *hipEvent_t, *hipModule_t, *hipFunction_t, *hipGraphExec_t,
+    *hipLibrary_t, *hipKernel_t;
 typedef void hipDeviceProp_t, hipLaunchParams, hipLaunchConfig_t, HIP_LAUNCH_CONFIG,
-    hipGraphEdgeData;
+    hipFunctionLaunchParams;
 typedef struct {
     uint32_t x, y, z;
 } dim3;
+typedef struct {
+    uint64_t handle;
+} hsa_executable_t, hsa_executable_symbol_t;
 
 /* For the runtime's wrappers of HIP functions: a module's own calls always reach its own. */
 #define PT_HIP_WRAPPER __attribute__((weak, visibility("protected")))
@@ -32,6 +35,7 @@ typedef struct {
     void (*hipRegisterVar)(void **binary, void *shadow, const char *host_name,
                            const char *device_name, int external, size_t size, int constant,
                            int global);
+    void (*hipUnregisterFatBinary)(void **binary);
 } pt_hip_library;
 
 /* NULL if there is no library, or it lacks a function that no profile can be read without. */
@@ -62,12 +66,29 @@ pt_hip_function pt_hip_find_next(const char *name, _Atomic(pt_hip_function) *kno
     }
 // NOLINTEND(bugprone-macro-parentheses)
 
-enum { PT_HIP_MOST_DEVICES = 256, PT_HIP_TARGET_SIZE = 64 };
+enum { PT_HIP_ANY_DEVICE = -1, PT_HIP_MOST_DEVICES = 256, PT_HIP_TARGET_SIZE = 64 };
+
+int pt_hip_current_device(void);
+
+/* What the runtime's own calls would change of the calling thread. */
+typedef struct {
+    int device;
+    hipStreamCaptureMode capture_mode;
+    bool had_error;
+} pt_hip_state;
+
+/*
+ * These two go around the runtime's own calls, so that the program finds HIP as it left it. The
+ * first makes `device` current, and lets calls be made during a graph capture. It can fail.
+ */
+bool pt_hip_enter(int device, pt_hip_state *state);
+void pt_hip_leave(pt_hip_state *state);
 
 /* Such as "gfx90a:sramecc+:xnack-"; empty if unknown. */
 void pt_hip_target(int device, char target[PT_HIP_TARGET_SIZE]);
 
-/* Whether the program has started HIP. Asking does not start it. False if there is no telling. */
-bool pt_hip_started(void);
+/* Whether HIP has started and not yet shut down. Asking does not start it. */
+typedef enum { PT_HIP_DOWN, PT_HIP_UP, PT_HIP_NO_TELLING } pt_hip_life;
+pt_hip_life pt_hip_ask_life(void);
 
 #endif

@@ -12,16 +12,28 @@ void pt_add_variable(pt_device_memory *memory, const void *address, size_t size)
         memory->incomplete = true;
 }
 
-void pt_forget_variables(pt_device_memory *memory) {
+void pt_end_reading(pt_device_memory *memory) {
+    if (memory->stream)
+        memory->hip->hipStreamDestroy(memory->stream);
+    memory->stream = NULL;
     free(memory->variables);
     memory->variables = NULL;
     memory->variable_count = memory->variable_capacity = 0;
     memory->listed = memory->incomplete = false;
 }
 
-static bool copy_with_hip(const pt_hip_library *hip, void *to, pt_device_range from) {
-    return hip->hipMemcpy(to, (const void *)(uintptr_t)from.start, from.stop - from.start,
-                          PT_HIP_DEVICE_TO_HOST) == PT_HIP_SUCCESS;
+/* On a stream of its own: hipMemcpy waits for the program's kernels, and spoils its captures. */
+static bool copy_with_hip(pt_device_memory *memory, void *to, pt_device_range from) {
+    const pt_hip_library *hip = memory->hip;
+    const void *start = (const void *)(uintptr_t)from.start;
+    size_t size = from.stop - from.start;
+    if (!hip->hipMemcpyAsync || !hip->hipStreamSynchronize)
+        return hip->hipMemcpy(to, start, size, PT_HIP_DEVICE_TO_HOST) == PT_HIP_SUCCESS;
+    return (memory->stream || hip->hipStreamCreateWithFlags(&memory->stream, PT_HIP_NON_BLOCKING) ==
+                                  PT_HIP_SUCCESS) &&
+           hip->hipMemcpyAsync(to, start, size, PT_HIP_DEVICE_TO_HOST, memory->stream) ==
+               PT_HIP_SUCCESS &&
+           hip->hipStreamSynchronize(memory->stream) == PT_HIP_SUCCESS;
 }
 
 static bool hip_vouches_for(const pt_hip_library *hip, pt_device_range range) {
@@ -70,7 +82,7 @@ static bool copy_by_variables(pt_device_memory *memory, uint8_t *to, pt_device_r
         if (piece.stop <= done) /* listed twice */
             continue;
         if (piece.start < done || piece.start - done > MOST_PADDING || piece.stop > from.stop ||
-            !copy_with_hip(memory->hip, to + (piece.start - from.start), piece))
+            !copy_with_hip(memory, to + (piece.start - from.start), piece))
             return false;
         done = piece.stop;
     }
@@ -83,6 +95,6 @@ bool pt_read_device(pt_device_memory *memory, void *to, pt_device_range from) {
         (hip->hsa_memory_copy && hip->hsa_memory_copy(to, (const void *)(uintptr_t)from.start,
                                                       from.stop - from.start) == PT_HSA_SUCCESS))
         return true;
-    return !memory->capturing && ((hip_vouches_for(hip, from) && copy_with_hip(hip, to, from)) ||
-                                  copy_by_variables(memory, to, from));
+    return (hip_vouches_for(hip, from) && copy_with_hip(memory, to, from)) ||
+           copy_by_variables(memory, to, from);
 }

@@ -16,7 +16,7 @@ struct pt_device_memory {
     const pt_hip_library *hip;
     int device;
     char target[PT_HIP_TARGET_SIZE];
-    bool capturing; /* see captures.c */
+    hipStream_t stream; /* for HIP's copies, once there is one */
 
     /* Called at most once, if the last way is needed, to pt_add_variable all that there are. */
     void (*list_variables)(pt_device_memory *memory, void *context);
@@ -32,7 +32,7 @@ struct pt_device_memory {
 bool pt_read_device(pt_device_memory *memory, void *to, pt_device_range from);
 void pt_add_variable(pt_device_memory *memory, const void *address, size_t size);
 
-/* Frees the list of variables; the next read that needs one asks for it again. */
-void pt_forget_variables(pt_device_memory *memory);
+/* Frees what the reads have needed. The next one lists the variables afresh. */
+void pt_end_reading(pt_device_memory *memory);
 
 #endif

@@ -96,7 +96,7 @@ __attribute__((weak)) void __hipRegisterVar(void **handle, void *shadow, const c
 }
 
 __attribute__((weak)) void __hipUnregisterFatBinary(void **handle) {
-    pt_collect_before_unload();
+    pt_collect_last();
     pthread_mutex_lock(&pt_hip_lock);
     fat_binary *binary = find_binary(handle);
     if (binary)

@@ -1,6 +1,8 @@
 /* The device code that is compiled into the program; see format/offload.h. */
 #include "device/hip/collect.h"
+#include "device/hip/executables.h"
 #include "device/hip/registry.h"
+#include "device/hip/symbols.h"
 #include "hosted/api/device_api.h"
 
 #include <errno.h>
@@ -22,6 +24,17 @@ static unit *units, **units_end = &units;
 
 static void gather_units(pt_collection *collection);
 
+static bool is_own_table(const char *name) {
+    for (const unit *each = pt_is_table_name(name) ? units : NULL; each; each = each->next) {
+        const char *table = pt_registered_name(each->table);
+        if (table && strcmp(table, name) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool are_units_loaded(void) { return pt_is_symbol_loaded(is_own_table); }
+
 /* Constructors may run on several threads, and a unit's calls all come from one. */
 static _Thread_local unit *current_unit;
 static _Thread_local bool current_unit_lost, shadows_came_first;
@@ -35,7 +48,8 @@ void __llvm_profile_offload_register_shadow_variable(void *shadow) {
         current_unit->table = shadow;
         current_unit->misplaced = shadows_came_first;
         pthread_mutex_lock(&pt_hip_lock);
-        pt_collect_with(PT_HIP_UNITS, gather_units);
+        pt_sources.gather_units = gather_units;
+        pt_sources.are_units_loaded = are_units_loaded;
         *units_end = current_unit;
         units_end = &current_unit->next;
         pthread_mutex_unlock(&pt_hip_lock);
@@ -150,5 +164,5 @@ static void gather_units(pt_collection *collection) {
         pt_collection_add(collection, object->failure, &object->copy, &object->first_unit->saved);
     }
     free(objects.items);
-    pt_forget_variables(&collection->memory);
+    pt_end_reading(&collection->memory);
 }

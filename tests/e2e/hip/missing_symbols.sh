@@ -63,7 +63,7 @@ echo "SPIR-V comes before another family's code, and before all if it is forced"
 two_targets gfx9-4-generic gfx11-generic
 rewrite amdhsa--gfx11-generic amdhsa----amdgcnspirv
 STANDIN_DEVICES=gfx90a refused "its device code is SPIR-V" split
-HIP_FORCE_SPIRV_CODEOBJECT=1 refused "HIP_FORCE_SPIRV_CODEOBJECT makes HIP load its SPIR-V" split
+HIP_FORCE_SPIRV_CODEOBJECT=1 STANDIN_ROCM=7 refused "makes HIP load its SPIR-V" device=0 collect-in-vain
 run ./program split
 assert_equal "$(counts only_in_family profiles)" 0 "with SPIR-V that HIP passes over"
 rewrite FPIH HIPK

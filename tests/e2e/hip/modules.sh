@@ -56,5 +56,6 @@ STANDIN_DEVICES=gfx1100,gfx90a launches 1 lazy=bundle.co device=1 run-module dev
 run ./program lazy=bundle.co collect unload
 assert_equal "$(calls load)" 0 "loads of a library that was never queried"
 sed -i s/hipLibraryGetGlobal/hipLibraryGetAbsent/ libamdhip64.so
-assert_status 0 ./program lazy=bundle.co run-module
+launches 1 lazy=bundle.co run-module
+STANDIN_MEMORY=no-hsa assert_status 0 ./program lazy=bundle.co run-module
 assert_contains stderr "this HIP has no hipLibraryGetGlobal"

@@ -3,10 +3,12 @@
 #include "hip.h"
 
 #include <dlfcn.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #define CHECK(condition) ((condition) ? (void)0 : (fputs(#condition "\n", stderr), exit(3)))
@@ -20,10 +22,24 @@ static void split(void) { launch_split(1, 10, stream); }
 
 static void *two[] = {&(int){2}};
 
-static void run_module(void) {
+static void *kernel(void) {
     CHECK((lazy ? hipLibraryGetKernel(&function, lazy, "repeat")
                 : hipModuleGetFunction(&function, module, "repeat")) == hipSuccess);
-    CHECK(hipModuleLaunchKernel(function, 1, 1, 1, 64, 1, 1, 0, stream, two, NULL) == 0);
+    return function;
+}
+
+static void run_module(void) {
+    CHECK(hipModuleLaunchKernel(kernel(), 1, 1, 1, 64, 1, 1, 0, stream, two, NULL) == 0);
+}
+
+static void run_extended(void) {
+    CHECK(hipExtModuleLaunchKernel(kernel(), 64, 1, 1, 64, 1, 1, 0, stream, two, 0, 0, 0, 0) == 0);
+}
+
+static void run_list(void) {
+    hipFunctionLaunchParams list[] = {{kernel(), {1, 1, 1}, {64, 1, 1}, 0, NULL, two},
+                                      {kernel(), {1, 1, 1}, {64, 1, 1}, 0, stream, two}};
+    CHECK(hipModuleLaunchCooperativeKernelMultiDevice(list, 2, 3) == hipSuccess);
 }
 
 static void run_cooperative(void) {
@@ -71,6 +87,19 @@ static void launch_by_handle(void) {
     CHECK(launch(function, 1, 1, 1, 64, 1, 1, 0, stream, (void *[]){&(int){10}}, NULL) == 0);
 }
 
+static void *split_per_thread(void *result) {
+    dim3 grid = {1, 1, 1}, block = {64, 1, 1};
+    CHECK(hipLaunchKernel_spt(dlsym(RTLD_DEFAULT, "split"), grid, block, (void *[]){&(int){10}}, 0,
+                              NULL) == 0);
+    return result;
+}
+
+static void split_on_two_threads(void) {
+    pthread_t other;
+    CHECK(!pthread_create(&other, NULL, split_per_thread, NULL) && !pthread_join(other, NULL));
+    split_per_thread(NULL);
+}
+
 static void collect(void) {
     int before, after;
     hipGetDevice(&before);
@@ -88,6 +117,10 @@ static void begin_capture(unsigned flags, int mode, int unseen) {
         begin = dlsym(dlopen("libamdhip64.so", RTLD_NOW), "hipStreamBeginCapture");
     hipStreamCreateWithFlags(&captured, flags);
     CHECK(begin(captured, mode) == hipSuccess);
+}
+
+static void capture_stream(void) {
+    CHECK(hipStreamBeginCapture(captured = stream, hipStreamCaptureModeGlobal) == hipSuccess);
 }
 
 static void unload_in_vain(void) {
@@ -122,6 +155,13 @@ static void act(const char *action, const char *value) {
     ON("wait", CHECK(hipDeviceSynchronize() == hipSuccess))
     ON("capture", begin_capture(hipStreamNonBlocking, hipStreamCaptureModeRelaxed, 0))
     ON("capture-unseen", begin_capture(0, hipStreamCaptureModeRelaxed, 1))
+    ON("capture-stream", capture_stream())
+    ON("duration", standin_set_duration(atol(value)))
+    ON("await-host", standin_set_duration(-1))
+    ON("release", standin_release())
+    ON("release-at-exit", atexit(standin_release))
+    ON("sleep", nanosleep(&(struct timespec){.tv_sec = 1}, NULL))
+    ON("quit", _exit(0))
     ON("abandon-capture", hipStreamDestroy(captured))
     ON("destroy-stream", hipStreamDestroy(stream))
     ON("fault", standin_fault())
@@ -132,19 +172,25 @@ static void act(const char *action, const char *value) {
     ON("split-at-exit", atexit(split))
     ON("split-unseen", launch_unseen())
     ON("split-by-handle", launch_by_handle())
+    ON("split-on-two-threads", split_on_two_threads())
     ON("repeat", launch_repeat(2))
     ON("load", CHECK(hipModuleLoad(&module, value) == hipSuccess))
     ON("load-missing", CHECK(hipModuleLoad(&module, "missing") == hipErrorFileNotFound))
     ON("load-data", load_from_memory(value))
     ON("run-module", run_module())
+    ON("run-extended", run_extended())
+    ON("run-list", run_list())
+    ON("look-up", CHECK(hipModuleGetGlobal(&(void *){0}, &(size_t){0}, module, "total") == 0))
     ON("cooperative-at-exit", atexit(run_cooperative))
     ON("configured-at-exit", atexit(run_configured))
     ON("lazy", CHECK(hipLibraryLoadFromFile(&lazy, value, 0, 0, 0, 0, 0, 0) == hipSuccess))
     ON("lazy-data", CHECK(hipLibraryLoadData(&lazy, read_image(value), 0, 0, 0, 0, 0, 0) == 0))
     ON("unload", CHECK((lazy ? hipLibraryUnload(lazy) : hipModuleUnload(module)) == hipSuccess))
+    ON("unload-again", CHECK(hipModuleUnload(module) == hipErrorNotFound))
     ON("unload-in-vain", unload_in_vain())
     ON("library", use_library(value))
     ON("collect", collect())
+    ON("collect-in-vain", CHECK(__llvm_profile_hip_collect_device_data() == -1))
     ON("fork", fork_and_exit())
     CHECK(!"a known action");
 }

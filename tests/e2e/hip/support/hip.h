@@ -21,6 +21,7 @@ enum {
     hipErrorInvalidKernelFile = 218,
     hipErrorFileNotFound = 301,
     hipErrorNotFound = 500,
+    hipErrorNotReady = 600,
     hipErrorIllegalAddress = 700,
     hipErrorStreamCaptureUnsupported = 900,
     hipErrorStreamCaptureInvalidated = 901,
@@ -31,6 +32,13 @@ typedef struct {
     unsigned grid[3], block[3], shared;
     void *stream;
 } HIP_LAUNCH_CONFIG;
+
+typedef struct {
+    void *function;
+    unsigned grid[3], block[3], shared;
+    void *stream;
+    void **arguments;
+} hipFunctionLaunchParams;
 
 enum { hipStreamNonBlocking = 1 };
 enum { hipStreamCaptureModeGlobal = 0, hipStreamCaptureModeRelaxed = 2 };
@@ -58,6 +66,9 @@ int hipStreamBeginCapture(void *stream, int mode);
 int hipStreamEndCapture(void *stream, void **graph);
 int hipLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments, size_t shared,
                     void *stream);
+int hipLaunchKernel_spt(const void *kernel, dim3 grid, dim3 block, void **arguments, size_t shared,
+                        void *stream);
+int hipModuleGetGlobal(void **address, size_t *size, void *module, const char *name);
 int hipModuleLoad(void **module, const char *path);
 int hipModuleLoadData(void **module, const void *image);
 int hipModuleUnload(void *module);
@@ -69,6 +80,12 @@ int hipModuleLaunchCooperativeKernel(void *function, unsigned grid_x, unsigned g
                                      unsigned grid_z, unsigned block_x, unsigned block_y,
                                      unsigned block_z, unsigned shared, void *stream,
                                      void **arguments);
+int hipExtModuleLaunchKernel(void *function, unsigned threads_x, unsigned threads_y,
+                             unsigned threads_z, unsigned block_x, unsigned block_y,
+                             unsigned block_z, size_t shared, void *stream, void **arguments,
+                             void **extra, void *start, void *stop, unsigned flags);
+int hipModuleLaunchCooperativeKernelMultiDevice(hipFunctionLaunchParams *list, unsigned count,
+                                                unsigned flags);
 int hipDrvLaunchKernelEx(const HIP_LAUNCH_CONFIG *configuration, void *function, void **arguments,
                          void **extra);
 int hipGetFuncBySymbol(void **function, const void *kernel);
@@ -79,6 +96,9 @@ int hipLibraryLoadFromFile(void **library, const char *path, int *jit_options, v
 int hipLibraryGetKernel(void **kernel, void *library, const char *name);
 int hipLibraryUnload(void *library);
 void standin_fault(void); /* as when a kernel reads a bad address */
+void standin_set_duration(
+    long milliseconds); /* of the next kernel; negative until it is released */
+void standin_release(void);
 int __llvm_profile_hip_collect_device_data(void);
 
 #ifdef __cplusplus

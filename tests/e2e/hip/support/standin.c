@@ -5,7 +5,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
+enum { HSA_LOADER = 0x201 };
 enum { MOST_DEVICES = 8, DEVICE_TO_HOST = 2, HSA_ERROR = 0x1001, HSA_NOT_STARTED = 0x100b };
 
 typedef struct {
@@ -34,20 +36,31 @@ typedef struct {
 
 typedef struct queued_kernel {
     struct queued_kernel *next;
-    code_object *object;
+    code_object *object; /* NULL once that is unloaded: the kernel runs on, but counts in vain */
     const char *name;
     int argument;
     unsigned blocks, threads;
-    bool blocking;
+    const stream_state *stream;
+    long number;
+    long milliseconds_left; /* negative while it waits for the host */
 } queued_kernel;
 
+/* It is reached once the stream has run the kernels up to `number`. */
+typedef struct {
+    int device;
+    const stream_state *stream;
+    long number;
+} event_state;
+
 static queued_kernel *queue;
+static long launch_count, next_duration = 1;
 static const stream_state *captured;
 static int capture_mode;
-static bool capture_spoiled, is_rocm_7, faulted;
+static _Thread_local int thread_capture_mode;
+static bool capture_spoiled, is_rocm_6_0, is_rocm_7, faulted;
 static const char *architectures[MOST_DEVICES];
 static int device_count;
-static bool started, stopped, active[MOST_DEVICES];
+static bool started, comgr_stopped, stopped, active[MOST_DEVICES];
 static int used_streams[MOST_DEVICES];
 static const char *memory_rule;
 static code_object *objects;
@@ -60,17 +73,16 @@ static _Noreturn void die(const char *why, const char *name) {
     abort();
 }
 
-static void stop(void) {
-    stopped = true;
-    fflush(log_file);
-}
+static void stop_comgr(void) { comgr_stopped = true; }
+static void stop(void) { stopped = true; }
+__attribute__((constructor)) static void construct(void) { atexit(stop); }
 
 static void note(const char *call) {
     fprintf(log_file, "%s %d\n", call, current);
     fflush(log_file);
 }
 
-/* Like the real library, starts on first use and stops in an exit handler. */
+/* Like the real library, starts on first use. */
 static void enter(const char *call) {
     if (stopped)
         die("a call after shutdown", "");
@@ -81,8 +93,9 @@ static void enter(const char *call) {
             architectures[device_count++] = name;
         memory_rule = getenv("STANDIN_MEMORY");
         is_rocm_7 = strcmp(getenv("STANDIN_ROCM"), "7") == 0;
+        is_rocm_6_0 = strcmp(getenv("STANDIN_ROCM"), "6.0") == 0;
         log_file = fopen("hip.log", "a");
-        started = atexit(stop) == 0;
+        started = atexit(stop_comgr) == 0;
     }
     if (!is_rocm_7)
         last_error = hipSuccess;
@@ -150,9 +163,78 @@ int hipStreamCreateWithFlags(void **stream, unsigned flags) {
     return hipSuccess;
 }
 
+static stream_state *state_of(void *stream) {
+    static stream_state null_streams[MOST_DEVICES];
+    static _Thread_local stream_state *own_streams[MOST_DEVICES];
+    if (stream == hipStreamPerThread) {
+        if (!own_streams[current])
+            hipStreamCreateWithFlags((void **)&own_streams[current], 0);
+        return own_streams[current];
+    }
+    if (stream && stream != hipStreamLegacy)
+        return stream;
+    null_streams[current].device = current;
+    null_streams[current].blocking = true;
+    return &null_streams[current];
+}
+
+static queued_kernel **first_on(const stream_state *stream) {
+    queued_kernel **link = &queue;
+    while (*link && (*link)->stream != stream)
+        link = &(*link)->next;
+    return link;
+}
+
+static void finish(queued_kernel **link) {
+    queued_kernel *kernel = *link;
+    if (kernel->milliseconds_left < 0)
+        die("a call waits for a kernel that is waiting for the host", "");
+    if (kernel->object)
+        run_kernel(kernel->object, kernel->name, kernel->argument, kernel->blocks, kernel->threads,
+                   strncmp(architectures[kernel->object->device], "gfx9", 4) == 0 ? 64 : 32);
+    *link = kernel->next;
+    free(kernel);
+}
+
+static void wait_for_stream(const stream_state *stream) {
+    while (*first_on(stream))
+        finish(first_on(stream));
+}
+
+static void wait_for_device(int device, bool only_blocking) {
+    for (queued_kernel **link = &queue; *link;) {
+        if ((*link)->stream->device == device && (!only_blocking || (*link)->stream->blocking))
+            finish(link);
+        else
+            link = &(*link)->next;
+    }
+}
+
+int nanosleep(const struct timespec *time, struct timespec *left) {
+    (void)left;
+    for (long passed = 0; passed < time->tv_sec * 1000 + time->tv_nsec / 1000000; passed++) {
+        for (queued_kernel **link = &queue; *link;) {
+            if (link == first_on((*link)->stream) && (*link)->milliseconds_left > 0 &&
+                --(*link)->milliseconds_left == 0)
+                finish(link);
+            else
+                link = &(*link)->next;
+        }
+    }
+    return 0;
+}
+
+void standin_set_duration(long milliseconds) { next_duration = milliseconds; }
+
+void standin_release(void) {
+    for (queued_kernel *kernel = queue; kernel; kernel = kernel->next)
+        kernel->milliseconds_left = labs(kernel->milliseconds_left);
+}
+
 int hipStreamDestroy(void *stream) {
     enter(NULL);
     const stream_state *state = stream;
+    wait_for_stream(state);
     used_streams[state->device] -= state->used;
     if (captured == stream)
         captured = NULL;
@@ -160,19 +242,69 @@ int hipStreamDestroy(void *stream) {
     return hipSuccess;
 }
 
-static bool is_default(const void *stream) {
-    return !stream || stream == hipStreamLegacy || stream == hipStreamPerThread;
-}
-
-static stream_state state_of(const void *stream) {
-    return is_default(stream) ? (stream_state){current, true, false}
-                              : *(const stream_state *)stream;
-}
-
 int hipGetStreamDeviceId(void *stream) {
     if (stream == hipStreamLegacy)
         die("hipStreamLegacy taken for a pointer", "");
-    return state_of(stream).device;
+    return state_of(stream)->device;
+}
+
+int hipEventCreate(event_state **event) {
+    enter("create-event");
+    *event = malloc(sizeof **event);
+    **event = (event_state){.device = current};
+    return hipSuccess;
+}
+
+int hipEventRecord(event_state *event, void *stream) {
+    enter(NULL);
+    if (hipGetStreamDeviceId(stream) != event->device)
+        return fail(hipErrorInvalidValue);
+    if (state_of(stream) == captured)
+        die("an event became part of the program's graph", "");
+    *event = (event_state){event->device, state_of(stream), launch_count};
+    return hipSuccess;
+}
+
+/* Only from an event to itself. */
+int hipEventElapsedTime(float *milliseconds, const event_state *start, const event_state *stop) {
+    enter(NULL);
+    *milliseconds = 0;
+    if (start != stop || !stop->stream)
+        return fail(hipErrorInvalidValue);
+    const queued_kernel *first = *first_on(stop->stream);
+    if (!first || first->number > stop->number)
+        return hipSuccess;
+    return is_rocm_7 ? hipErrorNotReady : fail(hipErrorNotReady);
+}
+
+int hipEventDestroy(event_state *event) {
+    enter("destroy-event");
+    free(event);
+    return hipSuccess;
+}
+
+int hipThreadExchangeStreamCaptureMode(int *mode) {
+    enter(NULL);
+    int old = thread_capture_mode;
+    thread_capture_mode = *mode;
+    *mode = old;
+    return hipSuccess;
+}
+
+/* For a call that only relaxed mode allows. */
+static bool spoils_strict_capture(void) {
+    bool spoils = captured && capture_mode != hipStreamCaptureModeRelaxed &&
+                  thread_capture_mode != hipStreamCaptureModeRelaxed;
+    capture_spoiled |= spoils;
+    return spoils;
+}
+
+int hipStreamSynchronize(void *stream) {
+    enter(NULL);
+    if (spoils_strict_capture())
+        return fail(hipErrorStreamCaptureUnsupported);
+    wait_for_stream(state_of(stream));
+    return hipSuccess;
 }
 
 int hipStreamBeginCapture(void *stream, int mode) {
@@ -198,39 +330,24 @@ int hipStreamIsCapturing(void *stream, int *status) {
     return hipSuccess;
 }
 
-static void drain(bool only_blocking) {
-    for (queued_kernel **link = &queue, *kernel; (kernel = *link);) {
-        if (kernel->object->device != current || (only_blocking && !kernel->blocking)) {
-            link = &kernel->next;
-            continue;
-        }
-        run_kernel(kernel->object, kernel->name, kernel->argument, kernel->blocks, kernel->threads,
-                   strncmp(architectures[current], "gfx9", 4) == 0 ? 64 : 32);
-        *link = kernel->next;
-        free(kernel);
-    }
-}
-
 int hipDeviceSynchronize(void) {
     enter(NULL);
     if (captured) {
         capture_spoiled = true;
         return hipErrorStreamCaptureUnsupported;
     }
-    drain(false);
+    wait_for_device(current, false);
     return hipSuccess;
 }
 
-/* Kernels that have not run by now never will. */
 static void unload(code_object *object) {
     if (object->has_twice_known_variable)
         die("a variable was looked up under two shadows", "");
-    for (queued_kernel **link = &queue; *link;) {
-        if ((*link)->object == object)
-            *link = (*link)->next;
-        else
-            link = &(*link)->next;
-    }
+    if (is_rocm_7 && object->has_known_variable)
+        wait_for_device(object->device, false);
+    for (queued_kernel *kernel = queue; kernel; kernel = kernel->next)
+        if (kernel->object == object)
+            kernel->object = NULL;
     code_object **link = &objects;
     while (*link != object)
         link = &(*link)->next;
@@ -245,6 +362,14 @@ void **__hipRegisterFatBinary(const void *const *wrapper) {
 }
 
 void __hipUnregisterFatBinary(fat_binary *binary) {
+    static bool has_waited;
+    if (started && !is_rocm_6_0 && !is_rocm_7)
+        hipDeviceSynchronize();
+    for (int device = 0; is_rocm_7 && !has_waited && device < device_count; device++)
+        wait_for_device(device, false);
+    has_waited = true;
+    if (!binary->bundle) /* it was never registered */
+        return;
     binary->unregistered = true;
     for (int device = 0; device < MOST_DEVICES; device++)
         if (binary->loaded[device])
@@ -280,6 +405,8 @@ void __hipRegisterSurface(void) { abort(); }
 void __hipRegisterTexture(void) { abort(); }
 
 static code_object *load(const void *image, int device) {
+    if (comgr_stopped)
+        die("code was loaded after comgr's destructors", "");
     code_object *object = load_code_object(image, architectures[device]);
     if (object) {
         enter("load");
@@ -345,23 +472,72 @@ int hipMemGetAddressRange(uint8_t **base, size_t *size, const uint8_t *address) 
     return hipSuccess;
 }
 
+static int copy(void *to, const uint8_t *from, size_t size, int kind) {
+    uint8_t *base;
+    size_t known;
+    if (kind != DEVICE_TO_HOST || hipMemGetAddressRange(&base, &known, from) != hipSuccess)
+        die("a copy from unknown memory", "");
+    bool allowed = from + size <= base + known;
+    enter(allowed ? "copy" : "rejected");
+    return allowed && memcpy(to, from, size) ? hipSuccess : fail(hipErrorInvalidValue);
+}
+
 int hipMemcpy(void *to, const uint8_t *from, size_t size, int kind) {
     if (captured) {
         capture_spoiled = true;
         return fail(hipErrorStreamCaptureImplicit);
     }
-    uint8_t *base;
-    size_t known;
-    if (kind != DEVICE_TO_HOST || hipMemGetAddressRange(&base, &known, from) != hipSuccess)
-        die("hipMemcpy from unknown memory", "");
-    bool allowed = from + size <= base + known;
-    enter(allowed ? "copy" : "rejected");
-    drain(true);
-    return allowed && memcpy(to, from, size) ? hipSuccess : fail(hipErrorInvalidValue);
+    wait_for_device(current, true);
+    return copy(to, from, size, kind);
+}
+
+int hipMemcpyAsync(void *to, const uint8_t *from, size_t size, int kind, void *stream) {
+    if (state_of(stream)->blocking)
+        wait_for_device(current, true);
+    wait_for_stream(state_of(stream));
+    return copy(to, from, size, kind);
+}
+
+static bool has_hsa(void) { return started && strcmp(memory_rule, "variables") == 0; }
+
+static int iterate_executables(int (*visit)(code_object *, void *), void *context) {
+    for (code_object *object = objects; object; object = object->next)
+        visit(object, context);
+    return 0;
+}
+
+int hsa_system_get_major_extension_table(uint16_t extension, uint16_t version, size_t size,
+                                         void *table) {
+    if (!has_hsa() || extension != HSA_LOADER || version != 1)
+        return HSA_ERROR;
+    void *functions[7] = {[6] = iterate_executables};
+    memcpy(table, functions, size < sizeof functions ? size : sizeof functions);
+    return 0;
+}
+
+int hsa_executable_iterate_symbols(code_object *object,
+                                   int (*visit)(code_object *, device_symbol *, void *),
+                                   void *context) {
+    for (size_t i = 0; i < object->symbol_count; i++)
+        visit(object, &object->symbols[i], context);
+    return 0;
+}
+
+int hsa_executable_symbol_get_info(const device_symbol *symbol, int attribute, void *value) {
+    enum { NAME_LENGTH = 1, NAME = 2, ADDRESS = 21 };
+    if (attribute == NAME_LENGTH)
+        *(uint32_t *)value = (uint32_t)strlen(symbol->name);
+    else if (attribute == NAME)
+        memcpy(value, symbol->name, strlen(symbol->name));
+    else if (attribute == ADDRESS)
+        *(uint64_t *)value = (uintptr_t)symbol->address;
+    else
+        return HSA_ERROR;
+    return 0;
 }
 
 int hsa_memory_copy(void *to, const uint8_t *from, size_t size) {
-    if (strcmp(memory_rule, "variables") != 0)
+    if (!has_hsa())
         return HSA_ERROR;
     const code_object *object = object_at(from);
     if (stopped || !object || from + size > object->memory + object->size)
@@ -377,17 +553,19 @@ int hsa_system_get_info(int attribute, uint16_t *value) {
 }
 
 static void launch(code_object *object, const char *name, void **arguments, unsigned blocks,
-                   unsigned threads, stream_state *stream) {
-    if (is_default(stream) || !stream->used)
-        used_streams[object->device]++;
-    if (!is_default(stream))
-        stream->used = true;
+                   unsigned threads, void *handle) {
+    stream_state *stream = state_of(handle);
+    if (stream == captured)
+        return;
+    used_streams[stream->device] += !stream->used;
+    stream->used = true;
     queued_kernel **end = &queue;
     while (*end)
         end = &(*end)->next;
     *end = malloc(sizeof **end);
-    **end = (queued_kernel){
-        NULL, object, name, *(int *)arguments[0], blocks, threads, state_of(stream).blocking};
+    **end = (queued_kernel){NULL,    object, name,           *(int *)arguments[0], blocks,
+                            threads, stream, ++launch_count, next_duration};
+    next_duration = 1;
 }
 
 static _Thread_local struct {
@@ -413,11 +591,17 @@ int hipLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
     enter("launch");
     code_object *object;
     device_symbol *symbol;
-    if (resolve(kernel, state_of(stream).device, &object, &symbol))
+    if (resolve(kernel, state_of(stream)->device, &object, &symbol))
         return fail(hipErrorInvalidDeviceFunction);
     if (grid.x)
         launch(object, symbol->name, arguments, grid.x, block.x, stream);
     return hipSuccess;
+}
+
+int hipLaunchKernel_spt(const void *kernel, dim3 grid, dim3 block, void **arguments, size_t shared,
+                        void *stream) {
+    return hipLaunchKernel(kernel, grid, block, arguments, shared,
+                           stream ? stream : hipStreamPerThread);
 }
 
 int hipModuleLoadData(void **module, const void *image) {
@@ -443,24 +627,23 @@ int hipModuleLoad(void **module, const char *path) {
 
 int hipModuleUnload(void *module) {
     enter("unload");
-    if (is_rocm_7 && captured && capture_mode != hipStreamCaptureModeRelaxed) {
-        capture_spoiled = true;
+    if (is_rocm_7 && spoils_strict_capture())
         return fail(hipErrorStreamCaptureUnsupported);
-    }
     if (object_at(((code_object *)module)->memory) != module)
         return fail(hipErrorNotFound);
     unload(module);
     return hipSuccess;
 }
 
-int hipModuleGetGlobal(void **address, size_t *size, code_object *module, const char *name) {
+int hipModuleGetGlobal(void **address, size_t *size, void *handle, const char *name) {
+    code_object *module = handle;
     enter(NULL);
     if (module->device != current)
         die("a module of another device was asked for ", name);
     device_symbol *symbol = object_at(module->memory) ? find_symbol(module, name) : NULL;
     if (!symbol)
         return fail(hipErrorNotFound);
-    symbol->looked_up = true;
+    symbol->looked_up = module->has_known_variable = true;
     *address = symbol->address;
     *size = symbol->size;
     return hipSuccess;
@@ -488,6 +671,27 @@ int hipModuleLaunchCooperativeKernel(void *function, unsigned grid_x, unsigned g
                                      void **arguments) {
     return hipModuleLaunchKernel(function, grid_x, grid_y, grid_z, block_x, block_y, block_z,
                                  shared, stream, arguments, NULL);
+}
+
+int hipExtModuleLaunchKernel(void *function, unsigned threads_x, unsigned threads_y,
+                             unsigned threads_z, unsigned block_x, unsigned block_y,
+                             unsigned block_z, size_t shared, void *stream, void **arguments,
+                             void **extra, void *start, void *stop, unsigned flags) {
+    (void)start, (void)stop, (void)flags;
+    return hipModuleLaunchKernel(function, threads_x / block_x, threads_y / block_y,
+                                 threads_z / block_z, block_x, block_y, block_z, (unsigned)shared,
+                                 stream, arguments, extra);
+}
+
+/* As with the flags that tell it not to wait. */
+int hipModuleLaunchCooperativeKernelMultiDevice(hipFunctionLaunchParams *list, unsigned count,
+                                                unsigned flags) {
+    (void)flags;
+    for (const hipFunctionLaunchParams *at = list; at < list + count; at++)
+        hipModuleLaunchKernel(at->function, at->grid[0], at->grid[1], at->grid[2], at->block[0],
+                              at->block[1], at->block[2], at->shared, at->stream, at->arguments,
+                              NULL);
+    return hipSuccess;
 }
 
 int hipDrvLaunchKernelEx(const HIP_LAUNCH_CONFIG *configuration, void *function, void **arguments,

@@ -7,8 +7,9 @@
  *     STANDIN_MEMORY   what may be copied. "variables": hipMemcpy reads within one variable that
  *                      was looked up, HSA within a code object. "no-hsa": the same without HSA.
  *                      "objects": no HSA, and hipMemcpy reads within a code object.
- *     STANDIN_ROCM     6 or 7. In 6 a call that succeeds clears the last error. In 7 hipSetDevice
- *                      makes a device active, and hipModuleUnload spoils a strict capture.
+ *     STANDIN_ROCM     6.0, 6 (6.2 and 6.3) or 7. In 6 a call that succeeds clears the last error.
+ *                      In 7 hipSetDevice makes a device active, and hipModuleUnload spoils a strict
+ *                      capture.
  *
  * It appends what it is asked to do to ./hip.log. It is as harsh as ROCm 6 and 7's sources (the
  * repositories clr, ROCR-Runtime and rocm-systems) show the real libraries to be. It aborts:
@@ -17,13 +18,26 @@
  *  - when a shadow is registered twice (hip_platform.cpp);
  *  - on unregistering a variable that was looked up under two shadows (MemObjMap::RemoveMemObj);
  *  - when a module is asked for a variable while another device is current (hip_code_object.hpp);
- *  - when hipGetStreamDeviceId is given hipStreamLegacy (hip_intercept.cpp);
- *  - on a copy from memory that it does not know, and on any call after its shutdown.
+ *  - when hipGetStreamDeviceId or hipEventRecord is given hipStreamLegacy (hip_intercept.cpp);
+ *  - on a copy from memory that it does not know;
+ *  - on loading code after an exit handler that it adds when it starts, as comgr is loaded then,
+ *    and on any call after its own destructors;
+ *  - instead of hanging, when a call waits for a kernel that is waiting for the host.
  *
- * Kernels wait in a queue. hipDeviceSynchronize runs them all, hipMemcpy only those of blocking
- * streams, and HSA's copy none. The first two fail during a capture, and spoil it. A code object
- * with an undefined symbol does not load. A device is active while a stream that has launched on it
- * exists. A hipLibrary_t loads at its first query, on the device that is then current.
+ * Kernels wait in their stream's queue, and take a millisecond unless told otherwise. Time passes
+ * only in nanosleep, which this library replaces, and in the calls that wait:
+ *
+ *  - hipDeviceSynchronize, for the device, and hipMemcpy, for its blocking streams. Both fail
+ * during a capture, and spoil it. So does hipStreamSynchronize, unless the thread is in relaxed
+ * mode;
+ *  - hipStreamDestroy, for its stream (HostQueue::terminate);
+ *  - __hipUnregisterFatBinary: in 6.0 not at all, in 6 as hipDeviceSynchronize, and in 7 for all
+ *    devices, but only the first time (hip_platform.cpp);
+ *  - in 7, the unload of a module that has given out a variable, for the device (DynCO::~DynCO).
+ *
+ * A code object with an undefined symbol does not load. A device is active while a stream that has
+ * launched on it exists. A hipLibrary_t loads at its first query, on the device that is then
+ * current.
  */
 #ifndef STANDIN_H
 #define STANDIN_H
@@ -49,6 +63,7 @@ typedef struct code_object {
     device_symbol *symbols; /* by name */
     size_t symbol_count;
     bool has_twice_known_variable;
+    bool has_known_variable;
     device_symbol **owners; /* for each byte of `memory`, the variable that holds it */
 } code_object;
 
