@@ -78,6 +78,9 @@ typedef struct {
     /* The host is about to forbid itself system calls that the runtime needs. */
     void (*before_sandbox)(pt_process *process);
 
+    /* The host is about to change its root folder. */
+    void (*before_chroot)(pt_process *process);
+
     /* The host is about to do something that private counters would not survive. */
     void (*hazard)(pt_process *process, const pt_binary *culprit_or_null, const char *reason);
 

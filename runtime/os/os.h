@@ -199,6 +199,21 @@ PT_INTERNAL pt_status pt_os_current_folder(char *path, size_t size);
 /* A device or a pipe, which can only be appended to. */
 PT_INTERNAL bool pt_os_is_stream(const char *path);
 
+/* A descriptor that can be neither read nor written. A zeroed one holds nothing. */
+typedef struct {
+    pt_os_file file;
+    pt_file_id id;
+} pt_held_file;
+
+/* Changes nothing unless the path leads to this very file. */
+PT_INTERNAL void pt_os_hold(pt_held_file *held, const char *path, pt_file_id id);
+PT_INTERNAL void pt_os_let_go(pt_held_file *held);
+
+/* These need no name, and are false if in doubt. The first makes only pt_os_describe_path's call.
+ */
+PT_INTERNAL bool pt_os_held_file_is_removed(const pt_held_file *held);
+PT_INTERNAL bool pt_os_mapped_file_is_removed(pt_range mapping);
+
 /* Whether a file that somebody has removed may keep its name until it is no longer mapped. */
 #ifdef _WIN32
 enum { PT_REMOVAL_MAY_WAIT = true };

@@ -15,6 +15,22 @@ bool pt_os_may_be_mapped(const char *name, uint64_t since) {
     return true;
 }
 
+void pt_os_hold(pt_held_file *held, const char *path, pt_file_id id) {
+    (void)held, (void)path, (void)id;
+}
+
+void pt_os_let_go(pt_held_file *held) { (void)held; }
+
+bool pt_os_held_file_is_removed(const pt_held_file *held) {
+    (void)held;
+    return false;
+}
+
+bool pt_os_mapped_file_is_removed(pt_range mapping) {
+    (void)mapping;
+    return false;
+}
+
 /* No lock outlasts its descriptor or handle, so there are no marks. */
 bool pt_os_set_mark(pt_os_file file, size_t offset) {
     (void)file, (void)offset;

@@ -54,6 +54,7 @@ static pt_status put_expansion(pt_sink *sink, pt_destination *destination, const
             put_build_id(sink, name);
         } else if (*at == 't') {
             const char *folder = pt_os_variable("TMPDIR");
+            folder = folder ? folder : pt_os_temporary_folder();
             if (!folder)
                 return ENOENT;
             pt_put_text(sink, folder);

@@ -27,7 +27,7 @@ typedef struct {
 } pt_destination;
 
 /*
- * ENAMETOOLONG if the result is too long; ENOENT if the pattern has %t and TMPDIR is not set.
+ * ENAMETOOLONG if the result is too long; ENOENT if the pattern has %t and there is no such folder.
  * A binary without a build id has its identity for %b.
  */
 PT_INTERNAL pt_status pt_expand_pattern(pt_destination *destination, const char *pattern,

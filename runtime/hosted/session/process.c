@@ -64,6 +64,18 @@ static void before_sandbox(pt_process *process) {
     PT_FOR_EACH_SESSION(session, process) { pt_session_follow_file(session); }
 }
 
+/* From then on only a descriptor can tell that the file has gone. */
+static void before_chroot(pt_process *process) {
+    if (pt_os_is_sandboxed(process->host))
+        return;
+    PT_FOR_EACH_SESSION(session, process) {
+        pt_session_follow_file(session);
+        if (session->own.place == PT_IN_FILE)
+            pt_os_hold(&session->held, pt_path_in_use(session->output.destination),
+                       session->own.file);
+    }
+}
+
 void pt_process_begin(pt_process *process, bool is_programs) {
     static const pt_host_events events = {.fault = on_fault,
                                           .before_scan = before_scan,
@@ -71,6 +83,7 @@ void pt_process_begin(pt_process *process, bool is_programs) {
                                           .in_child = in_child,
                                           .before_bare_fork = before_bare_fork,
                                           .before_sandbox = before_sandbox,
+                                          .before_chroot = before_chroot,
                                           .hazard = pt_private_on_hazard,
                                           .pause = pt_private_on_pause,
                                           .resume = pt_private_on_resume,

@@ -75,6 +75,7 @@ struct pt_session {
     pt_updates updates;
     pt_range thread_sets; /* PT_MOST_THREADS of pt_counter_set, once there is one */
 
+    pt_held_file held; /* the own set's, from a chroot on */
     pt_output_state output;
     pt_destination destinations[2]; /* two, so that the old one stays valid during a change */
 };

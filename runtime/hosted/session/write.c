@@ -7,6 +7,13 @@
 #include "hosted/session/thread_sets.h"
 #include "hosted/support/text.h"
 
+static bool is_removed_unseen(const pt_session *session) {
+    return (pt_is_same_file(session->held.id, session->own.file) &&
+            pt_os_held_file_is_removed(&session->held)) ||
+           (!pt_os_is_sandboxed(session->process->host) &&
+            pt_os_mapped_file_is_removed(session->own.mapping));
+}
+
 /* The program, or whoever collects its profiles, may have removed, renamed or cut the file. */
 static bool file_has_gone(const pt_session *session) {
     if (session->own.place != PT_IN_FILE || !pt_os_may_report(session->process->host))
@@ -15,15 +22,16 @@ static bool file_has_gone(const pt_session *session) {
     pt_status status = pt_os_describe_path(pt_path_in_use(session->output.destination), &now);
     size_t end = session->own.end;
     PT_FOR_EACH_THREAD_SET(set, session) { end = set->end > end ? set->end : end; }
-    bool has_gone =
-        status ? status == ENOENT : !pt_is_same_file(now.id, session->own.file) || now.size < end;
-    return has_gone && pt_name_is_unchanged(session);
+    if (!status && pt_is_same_file(now.id, session->own.file))
+        return now.size < end;
+    bool name_tells = (!status || status == ENOENT) && pt_name_is_unchanged(session);
+    return name_tells || is_removed_unseen(session);
 }
 
 void pt_session_follow_file(pt_session *session) {
-    if (session->own_is_borrowed || !file_has_gone(session))
+    if (!file_has_gone(session))
         return;
-    if (pt_session_can_reach_file(session)) {
+    if (!session->own_is_borrowed && pt_session_can_reach_file(session)) {
         pt_session_gather(session);
         pt_session_relocate(session);
         return;
@@ -183,6 +191,8 @@ void pt_session_leave_process(pt_session *session, bool is_unloading) {
     *link = session->next;
     if (!is_unloading)
         return;
+    if (session->held.id.inode && !pt_os_is_sandboxed(session->process->host))
+        pt_os_let_go(&session->held);
     pt_counts_free(&session->written);
     pt_description_free(&session->module);
 }

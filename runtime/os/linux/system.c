@@ -20,6 +20,7 @@ PT_FAVOUR_SIZE
 #include "os/linux/mappings.c"
 #include "os/linux/memory.c"
 #include "os/linux/process.c"
+#include "os/linux/removal.c"
 #include "os/unix/attach.c"
 #include "os/unix/bytes.c"
 #include "os/unix/faults.c"

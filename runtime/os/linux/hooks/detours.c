@@ -56,6 +56,7 @@ __asm__(".pushsection " ROW_SECTION "\n"
         ROW(epoll_pwait, epoll_pwait)
         ROW(fexecve, fexecve)
         ROW(syscall, syscall)
+        ROW(chroot, chroot)
         ROW(clone, clone)
         ROW(_Fork, _Fork)
         ROW(mprotect, mprotect)

@@ -22,7 +22,8 @@ enum {
     /* Private counters are safe without the rest. */
     SET_CONTEXT = -8,
     SWAP_CONTEXT = -9,
-    COMMON = -10,
+    CHROOT = -10,
+    COMMON = -11,
 };
 
 static const struct {
@@ -38,6 +39,7 @@ static const struct {
     {"dlvsym", LOOKUP},
     {"setcontext", SET_CONTEXT},
     {"swapcontext", SWAP_CONTEXT},
+    {"chroot", CHROOT},
     /* So do these, but a sanitizer's detours could not tell libc's own calls from the host's. */
     {"clone", LIBC_CLONE},
     {"__clone", LIBC_CLONE},
@@ -87,6 +89,16 @@ static void before_clone(unsigned long flags) {
         pt_call_locked(&pt_own_host, pass_bare_fork, NULL);
 }
 
+static void pass_chroot(pt_host *host, const void *unused) {
+    (void)unused;
+    host->events->before_chroot(host->process);
+}
+
+static void before_new_root(void) {
+    if (!pt_own_host.is_sandboxed && pt_os_process_number() == pt_own_host.process_number)
+        pt_call_locked(&pt_own_host, pass_chroot, NULL);
+}
+
 /* Without a filter, the call only asks what the kernel can do. */
 static void before_filter(unsigned long filter) {
     if (filter)
@@ -113,6 +125,8 @@ static void before_system_call(long number, const unsigned long *arguments) {
         before_clone(*(const unsigned long *)arguments[0]);
     else if (number == SYS_fork)
         before_clone(0);
+    else if (number == SYS_chroot || number == SYS_pivot_root)
+        before_new_root();
     else if (number == SYS_prctl)
         before_prctl(arguments);
     else if (number == SYS_seccomp && first == PT_SET_STRICT_MODE && !(int)arguments[1])
@@ -200,6 +214,9 @@ __attribute__((used)) static uintptr_t pt_observe_call(unsigned index,
     case SET_CONTEXT:
     case SWAP_CONTEXT:
         before_context_switch((ucontext_t *)arguments[observed[index].kind == SWAP_CONTEXT]);
+        break;
+    case CHROOT:
+        before_new_root();
         break;
     case LOOKUP:
         before_lookup((const char *)arguments[1]);
