@@ -22,7 +22,7 @@
 extern const char pt_hook_entries[] PT_IN_ASSEMBLY;
 enum { PT_ENTRY_SIZE = 32, PT_RETURN_ADDRESS = 7 };
 #define PT_ENTRY_COUNT 31
-#define PT_FIRST_TICK_ENTRY 22 /* from this one on, they are only chances for a tick */
+#define PT_FIRST_TICK_ENTRY 23 /* from this one on, they are only chances for a tick */
 
 #define PT_TEXT_OF(number) PT_QUOTE(number)
 #define PT_QUOTE(number) #number
