@@ -1,4 +1,4 @@
-#include "os/unix/calls.h"
+#include "os/unix/shared_object.h"
 
 #include <sys/mman.h>
 
@@ -7,7 +7,17 @@ enum { POPULATE_FOR_WRITING = 23 };
 
 enum { FEWEST_PAGES_WORTH_A_CALL = 32 };
 
+/* Only for qemu, whose mremap refuses to duplicate pages. The lock guards it. */
+static pt_shared_object shared_object;
+
 pt_status pt_os_allocate_shared(pt_range *range, size_t size) {
+    enum { CLOSE_ON_EXEC = 1 };
+    if (pt_is_under_qemu() &&
+        !pt_object_allocate(&shared_object, PT_CALL(memfd_create, "proftally", CLOSE_ON_EXEC),
+                            size)) {
+        *range = shared_object.pages;
+        return PT_OK;
+    }
     *range = (pt_range){NULL, size};
     return pt_map(range, MAP_SHARED | PT_MAP_ZEROS, PT_NO_FILE, 0);
 }
@@ -15,11 +25,13 @@ pt_status pt_os_allocate_shared(pt_range *range, size_t size) {
 pt_status pt_os_map_again(pt_range place, uint8_t *shared) {
     if (!place.size)
         return PT_OK;
+    if (shared_object.pages.size)
+        return pt_object_map_again(&shared_object, place, shared);
     return pt_status_of(
         PT_CALL(mremap, shared, 0, place.size, MREMAP_MAYMOVE | MREMAP_FIXED, place.begin));
 }
 
-void pt_os_finish_sharing(void) {}
+void pt_os_finish_sharing(void) { pt_object_close(&shared_object); }
 
 static bool is_large(pt_range range) {
     return range.size >= FEWEST_PAGES_WORTH_A_CALL * pt_os_page_size();

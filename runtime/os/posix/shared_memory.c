@@ -1,9 +1,7 @@
-/* Pages can be shown at a second address only through a descriptor, which is kept for a moment. */
-#include "os/unix/calls.h"
+/* POSIX can show pages at a second address only through a descriptor. */
+#include "os/unix/shared_object.h"
 
-/* The lock guards these. */
-static pt_os_file shared_object = PT_NO_FILE;
-static pt_range shared_pages;
+static pt_shared_object shared_object; /* the lock guards it */
 
 static long open_shared_object(void) {
 #ifdef SHM_ANON
@@ -20,31 +18,14 @@ static long open_shared_object(void) {
 #endif
 }
 
-void pt_os_finish_sharing(void) {
-    if (shared_object != PT_NO_FILE)
-        pt_os_close(shared_object);
-    shared_object = PT_NO_FILE;
-    shared_pages = (pt_range){0};
-}
-
 pt_status pt_os_allocate_shared(pt_range *range, size_t size) {
-    *range = (pt_range){0};
-    long opened = open_shared_object();
-    PT_CHECK(pt_status_of(opened));
-    shared_object = (pt_os_file)opened;
-    shared_pages = (pt_range){NULL, size};
-    pt_status status = pt_os_resize(shared_object, size);
-    status = status ? status : pt_os_map_file(&shared_pages, shared_object, 0);
-    if (status)
-        pt_os_finish_sharing();
-    *range = shared_pages;
+    pt_status status = pt_object_allocate(&shared_object, open_shared_object(), size);
+    *range = shared_object.pages;
     return status;
 }
 
 pt_status pt_os_map_again(pt_range place, uint8_t *shared) {
-    if (!place.size)
-        return PT_OK;
-    if (!pt_range_has(shared_pages, (uintptr_t)shared))
-        return ENOTSUP;
-    return pt_os_map_file(&place, shared_object, (size_t)(shared - shared_pages.begin));
+    return place.size ? pt_object_map_again(&shared_object, place, shared) : PT_OK;
 }
+
+void pt_os_finish_sharing(void) { pt_object_close(&shared_object); }

@@ -59,3 +59,15 @@ done
 
 for delay in $(seq 100 50 2000); do run pool/%m.profraw timeout 60 ./busy "$delay"; done
 assert_calls quit 39 pool/*
+
+# Counts that are in memory move to new pages at each rename.
+build renaming "${COVERAGE[@]}" "${COMPILE[@]}" -include "$SUPPORT/race.h" -xc - <<'S'
+#include <proftally/runtime.h>
+int main(void) {
+  pthread_t thread;
+  pthread_create(&thread, 0, race, 0);
+  while (!finished) __llvm_profile_set_filename("unused.profraw"), __llvm_profile_set_filename("renamed.profraw");
+}
+S
+LLVM_PROFILE_NO_MMAP=1 run p.profraw ./renaming
+assert_calls tick 5000000 renamed.profraw
