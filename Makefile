@@ -26,6 +26,7 @@ test:
 
 test-platforms:
 	@scripts/install-deps.sh test
+	@scripts/install-cross-libraries.sh
 	$(CONFIGURE) -DPROFTALLY_TESTS=ON
 	cmake --build build -j $(JOBS)
 	ctest --test-dir build -j $(JOBS) --output-on-failure -R '^platforms/'

@@ -60,14 +60,16 @@ int main(int argc, char **argv) {
   go_on(0);
 }
 S
-build app "${PGO[@]}" "${COMPILE[@]}" -include "$SUPPORT/race.h" app.c
-for PROFTALLY_COUNTERS in private ""; do
+# Only private counters need a long race.
+race=$(has private && echo 5000000 || echo 50000)
+build app "-DRACE=$race" "${PGO[@]}" "${COMPILE[@]}" -include "$SUPPORT/race.h" app.c
+for PROFTALLY_COUNTERS in $(if_has private private) ""; do
   export PROFTALLY_COUNTERS
   for change in setuid chroot $(if_has seccomp seccomp) close leave; do
     rm -rf pool
     run pool/%m.profraw ./app "$change" exit
     run_killed pool/%m.profraw ./app "$change" kill
-    assert_calls tick 50000000 pool/*
+    assert_calls tick $((10 * race)) pool/*
     assert_files jail 0
   done
 done
@@ -80,7 +82,7 @@ LLVM_PROFILE_FILE=pool/%m.profraw ./app setuid orphan <>gate >ended
 run pool/%m.profraw ./app close exit
 echo >gate
 wait $!
-assert_calls tick 50000000 pool/*
+assert_calls tick $((10 * race)) pool/*
 
 # The program mounts a private folder over the profile's. Its counts stay where they can be found.
 build_script script "${PGO[@]}" "${COMPILE[@]}"
@@ -93,11 +95,11 @@ LLVM_PROFILE_FILE=daemon.profraw ./app setuid orphan <>gate >ended
 run daemon.profraw ./app close exit
 echo >gate
 wait $!
-assert_calls tick 50000000 daemon.profraw
+assert_calls tick $((10 * race)) daemon.profraw
 only_with process-list
 sleep 1
 run daemon.profraw ./app close exit
-assert_calls tick 25000000 daemon.profraw
+assert_calls tick $((5 * race)) daemon.profraw
 
 only_with other-users
 
@@ -107,4 +109,4 @@ for _ in 1 2; do
   run open/new/%m.profraw setpriv --reuid=65534 --regid=65534 --clear-groups sh -c 'umask 777; ./app close exit'
 done
 assert_files open/new 1
-assert_calls tick 50000000 open/new/*
+assert_calls tick $((10 * race)) open/new/*

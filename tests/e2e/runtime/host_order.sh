@@ -41,7 +41,7 @@ static void *rename_often(void *unused) {
 int main(void) {
   pthread_t thread;
   pthread_create(&thread, 0, rename_often, 0);
-  for (int i = 0, status; i < 300; i++) {
+  for (int i = 0, status; i < ROUNDS; i++) {
     if (!fork()) tick(), exit(0);
     if (wait(&status), status) return 5;
   }
@@ -49,9 +49,9 @@ int main(void) {
   pthread_join(thread, 0);
 }
 S
-build busy "${PGO[@]}" "${COMPILE[@]}" -include "$SUPPORT/race.h" busy.c
+build busy "-DROUNDS=$(repeats 300)" "${PGO[@]}" "${COMPILE[@]}" -include "$SUPPORT/race.h" busy.c
 PROFTALLY_COUNTERS=private run out/a%m.profraw timeout -s KILL 100 ./busy
-assert_calls tick 300 out/*
+assert_calls tick "$(repeats 300)" out/*
 
 # Libraries are unloaded, in either order, while threads end. Nothing of theirs is left behind.
 cat >unload.c <<'S'
@@ -69,7 +69,7 @@ static long pages(void) { long size; FILE *file = fopen("/proc/self/statm", "r")
 #endif
 int main(void) {
   long before[2];
-  for (int round = 0; round < 1500; round++) {
+  for (int round = 0; round < ROUNDS; round++) {
     if (round == 20) before[0] = mappings(), before[1] = pages();
     void *both[] = {dlopen("./libwork.so", RTLD_NOW), dlopen("./libother.so", RTLD_NOW)};
     pthread_t thread;
@@ -87,12 +87,14 @@ int main(void) {
     (FREES && (mappings() > before[0] + 4 || pages() > before[1] + 100));
 }
 S
-build with "${PGO[@]}" "${COMPILE[@]}" -include "$SUPPORT/race.h" unload.c -DFREES \
+rounds=$(repeats 1500)
+build with "-DROUNDS=$rounds" "${PGO[@]}" "${COMPILE[@]}" -include "$SUPPORT/race.h" unload.c -DFREES \
   "-DHIDES_HANDLER=(0$(if_has hooks +1))"
-clang-22 -include "$SUPPORT/race.h" unload.c -o without -DHIDES_HANDLER "-DFREES=(0$(if_has tidy-unloading +1))"
+clang-22 -include "$SUPPORT/race.h" unload.c -o without "-DROUNDS=$rounds" -DHIDES_HANDLER \
+  "-DFREES=(0$(if_has tidy-unloading +1))"
 for host in with without; do
   run $host.pool/%m.profraw ./$host
-  assert_calls library_tick 3000 $host.pool/*
+  assert_calls library_tick $((2 * rounds)) $host.pool/*
 done
 
 # A host without the runtime exits while its threads are in a library, linked or loaded.

@@ -3,10 +3,11 @@
 source "$(dirname "$0")/support/common.sh"
 
 use_checked_runtime
+turn=$SHARE # where the sweep is shared, each compiler takes other calls than the last
 
 # explore SETTING WORD...: the script ticks and calls 10 times in all, on top of an earlier run.
 explore() {
-  local point=0 status=137 ticks
+  local point=$((turn++ % SHARES - SHARES + 1)) status=137 ticks
   rm -rf start states
   mkdir states
   run start/%m.profraw ./script tick 1000 call 1000
@@ -14,7 +15,7 @@ explore() {
     rm -rf pool
     cp -r start pool
     status=0
-    { env "$1" KILL_AT=$((++point)) LLVM_PROFILE_FILE=pool/%m.profraw \
+    { env "$1" KILL_AT=$((point += SHARES)) LLVM_PROFILE_FILE=pool/%m.profraw \
       ./script "${@:2}" || status=$?; } 2>/dev/null
     cp pool/*.profraw "states/$point.profraw"
 

@@ -2,11 +2,11 @@
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"
 
-on_host clang-22 -O1 "$SUPPORT/storm.c" -o storm
+on_host clang-22 -O1 ${EMULATOR:+-DLONGEST_PAUSE=80000} "$SUPPORT/storm.c" -o storm
 build worker "${PGO[@]}" "${COMPILE[@]}" -DWORKER "$SUPPORT/storm.c"
 mkdir rounds
 export LLVM_PROFILE_FILE=pool/%m.profraw
-assert_status 0 ./storm "${STORM_SEED:-1}" "${STORM_ROUNDS:-200}" ./worker
+assert_status 0 ./storm "${STORM_SEED:-$((1 + SHARE))}" "${STORM_ROUNDS:-$(($(repeats 200) / SHARES))}" ./worker
 assert_equal "$(cat stderr)" "" "messages"
 read -r least most <stdout
 

@@ -10,10 +10,10 @@ ulimit -c 0
 build libwork.so "${PGO[@]}" "${COMPILE[@]}" -shared -fPIC "$SUPPORT/library.c"
 build model "${PGO[@]}" "${COMPILE[@]}" "$SUPPORT/model.c"
 
-read -ra seeds <<<"${MODEL_SEEDS:-1 100}"
+read -ra seeds <<<"${MODEL_SEEDS:-$((1 + 100 * SHARE / SHARES)) $((100 * (SHARE + 1) / SHARES))}"
 python3 "$SUPPORT/model.py" plain "${seeds[@]}" 24 >runs
 read -ra seeds <<<"${FAULT_SEEDS:-1 2}"
 for fault in KILL_AT FAIL_AT; do
-  python3 "$SUPPORT/model.py" $fault "${seeds[@]}" 8 >runs
-  (($(cat runs) > 200)) || fail "only $(cat runs) calls were tried"
+  python3 "$SUPPORT/model.py" $fault "${seeds[@]}" 8 $((SHARE + 1)) "$SHARES" >runs
+  (($(cat runs) > 200 / SHARES)) || fail "only $(cat runs) calls were tried"
 done

@@ -1,6 +1,6 @@
 """Runs support/model.c for many seeds and faults, and holds its profiles against its ledger.
 
-Usage: model.py plain|KILL_AT|FAIL_AT FIRST_SEED LAST_SEED STEPS
+Usage: model.py plain|KILL_AT|FAIL_AT FIRST_SEED LAST_SEED STEPS [FIRST_CALL CALLS_APART]
 """
 
 import itertools
@@ -64,10 +64,10 @@ def check(seed, steps, fault):
 
 
 def main():
-    kind, first, last, steps = sys.argv[1:]
+    kind, first, last, steps, *turns = sys.argv[1:]
     runs = 0
     for seed in range(int(first), int(last) + 1):
-        for turn in itertools.count(1):
+        for turn in itertools.count(*map(int, turns or [1])):
             runs += 1
             if not check(seed, steps, {} if kind == "plain" else {kind: str(turn)}):
                 break

@@ -14,9 +14,12 @@ static atomic_int finished;
 
 __attribute__((noinline)) void tick(void) { __asm__ volatile(""); }
 
-/* Long enough that threads which share a plain counter lose counts. */
+#ifndef RACE /* long enough that threads which share a plain counter lose counts */
+#define RACE 5000000
+#endif
+
 static void *race(void *unused) {
-    for (int i = 0; i < 5000000; i++)
+    for (int i = 0; i < RACE; i++)
         tick();
     finished++;
     return unused;

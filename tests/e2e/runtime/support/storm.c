@@ -80,6 +80,10 @@ static void keep_copies(long round) {
         closedir(pool);
 }
 
+#ifndef LONGEST_PAUSE /* in microseconds. A worker takes about as long to start */
+#define LONGEST_PAUSE 400
+#endif
+
 static void run_round(char *worker) {
     pid_t workers[WORKERS];
     for (unsigned i = 0; i < WORKERS; i++) {
@@ -87,7 +91,7 @@ static void run_round(char *worker) {
         if (posix_spawn(&workers[i], worker, NULL, NULL, command, environ) != 0)
             exit(1);
         if (below(4) == 0)
-            usleep(below(400));
+            usleep(below(LONGEST_PAUSE));
         if (below(2))
             kill(workers[i - below(i < 3 ? i + 1 : 3)], SIGKILL); /* none is reaped yet */
     }

@@ -8,9 +8,11 @@
 #   RUST_OPTIONS             for `proftally flags --rust`
 #   IS_STATIC                set if every program is
 #   EMULATOR                 the qemu-user that runs them, if the machine cannot
+#   SHARE, SHARES            which part of a long sweep it takes, from 0, and of how many
 #   LACKS                    for each test or feature that does not apply there, the reason
 # shellcheck disable=SC2034
 TARGET_OPTIONS=() PROGRAM_OPTIONS=() DYNAMIC_PROGRAM_OPTIONS=() RUST_OPTIONS=() IS_STATIC='' EMULATOR=''
+SHARE=0 SHARES=1
 declare -A LACKS=()
 HOST_PATH=$PATH
 
@@ -30,6 +32,10 @@ only_with() {
 
 # if_has FEATURE WORD...: prints the words, on a target that has it.
 if_has() { if has "$1"; then echo "${@:2}"; fi; }
+
+# repeats COUNT: for what is repeated only to make a race likely. An emulator does each round far
+# more slowly, and so leaves more room for the race in it.
+repeats() { if [[ $EMULATOR ]]; then echo $(($1 / 20)); else echo "$1"; fi; }
 
 # on_host COMMAND...: with the compilers for this machine.
 on_host() { PATH=$HOST_PATH "$@"; }

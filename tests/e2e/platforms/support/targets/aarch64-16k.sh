@@ -3,3 +3,4 @@
 # shellcheck source=tests/e2e/platforms/support/targets/aarch64-64k.sh
 source "$(dirname "${BASH_SOURCE[0]}")/aarch64-64k.sh"
 export QEMU_PAGESIZE=16384
+SHARE=1

@@ -3,6 +3,7 @@
 # shellcheck source=tests/e2e/platforms/support/targets/aarch64.sh
 source "$(dirname "${BASH_SOURCE[0]}")/aarch64.sh"
 export QEMU_PAGESIZE=65536
+SHARE=2
 # The loader allocates from the rest of its last page, which qemu then refuses in system calls. A
 # setting that it must copy takes it past that.
 QEMU_SET_ENV=GLIBC_TUNABLES=$(printf '%066000d' 0)
