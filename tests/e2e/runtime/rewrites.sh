@@ -44,7 +44,7 @@ for version in $CLANG_VERSIONS; do
 done
 
 only_with rust
-need rustc
+use_rust
 cat >main.rs <<'S'
 fn main() {
     let shared = std::sync::Arc::new(std::env::args().collect::<Vec<_>>());
@@ -60,9 +60,8 @@ fn main() {
     println!("{sizes:?}");
 }
 S
-read -ra flags <<<"$(proftally flags --rust)"
 for options in -Cinstrument-coverage "-O -Cinstrument-coverage" "-O -Cprofile-generate"; do
   read -ra words <<<"$options"
-  rustc --edition=2021 "${words[@]}" "${flags[@]}" main.rs
+  rustc --edition=2021 "${words[@]}" "${RUST_FLAGS[@]}" main.rs
   assert_all_rewritten ./main
 done

@@ -3,8 +3,7 @@
 source "$(dirname "$0")/support/common.sh"
 
 only_with rust
-need rustc
-read -ra flags <<<"$(proftally flags --rust "${RUST_OPTIONS[@]}")"
+use_rust
 cat >helper.rs <<'S'
 #[no_mangle]
 #[inline(never)]
@@ -19,8 +18,8 @@ fn main() {
 S
 ulimit -c 0
 for instrument in -Cinstrument-coverage -Cprofile-generate; do
-  rustc --edition=2021 $instrument "${flags[@]}" --crate-type=rlib helper.rs
-  rustc --edition=2021 $instrument "${flags[@]}" --extern helper=libhelper.rlib main.rs
+  rustc --edition=2021 $instrument "${RUST_FLAGS[@]}" --crate-type=rlib helper.rs
+  rustc --edition=2021 $instrument "${RUST_FLAGS[@]}" --extern helper=libhelper.rlib main.rs
   assert_status 134 env LLVM_PROFILE_FILE=p.profraw ./main 2>/dev/null
   assert_lacks stderr proftally
   assert_calls tick 5 p.profraw
@@ -31,5 +30,5 @@ assert_value tick:5
 cat >lasts.rs <<'S'
 fn main() { for size in 0..3_000_000 { std::hint::black_box(vec![1u8; size % 9]); } }
 S
-rustc -Cinstrument-coverage "${flags[@]}" lasts.rs
+rustc -Cinstrument-coverage "${RUST_FLAGS[@]}" lasts.rs
 assert_mode "counters are private" ./lasts

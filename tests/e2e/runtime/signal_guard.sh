@@ -13,14 +13,14 @@ clang-22 "${COUNTED[@]}" -fPIC -c library.c
 build dynamic main.o signals.o library.o
 build static -static main.o signals.o library.o 2>/dev/null
 build libfirst.so -shared -fPIC "${COUNTED[@]}" -xc - <<<'void first(void) {}'
-for sanitizer in $(if_has sanitizers address memory thread); do # with a library that does not count after the truncation
+for sanitizer in $(sanitizers); do # with a library that does not count after the truncation
   build "$sanitizer" -w -fsanitize="$sanitizer" main.c "$SUPPORT/signals.c" library.o -Wl,--no-as-needed ./libfirst.so
 done
 
 # A host without the runtime, whose second library counts.
 build libwork.so -shared library.o
 clang-22 main.o signals.o -Wl,--no-as-needed ./libwork.so ./libfirst.so -o foreign
-! has sanitizers ||
+! has sanitizers memory ||
   clang-22 -w -fsanitize=memory main.c "$SUPPORT/signals.c" -Wl,--no-as-needed ./libwork.so ./libfirst.so -o foreign_memory
 
 # Such a host loads a library that is never unloaded.
@@ -71,7 +71,7 @@ only_with hooks
 # Without the digit for signal 33, which glibc takes over in any program that starts a thread.
 inheritance=(/bin/sed 's/^\(SigIgn:........\)[0-9a-f]/\1-/; /^Sig[BI]/!d' /proc/self/status)
 clang-22 main.o signals.o -xc - -o plain <<<'void work(void) {}'
-for program in dynamic static foreign late loading $(if_has sanitizers address memory thread foreign_memory); do
+for program in dynamic static foreign late loading $(sanitizers) $(! has sanitizers memory || echo foreign_memory); do
   for way in sigaction signal sigset sigignore sigprocmask pthread_sigmask sa_mask timer sigsuspend ppoll \
     pselect epoll_pwait $(if_has glibc sysv_signal sigsetmask swapcontext) $(if_has recent-glibc attributes); do
     [[ $program:$way == thread:timer ]] || survives "./$program" "$way" # which that sanitizer lacks

@@ -55,13 +55,12 @@ assert_mode "counters are private" ./app
 assert_calls tick 100000000 p.profraw
 
 only_with rust
-need rustc
+use_rust
 cat >main.rs <<'S'
 #[no_mangle] #[inline(never)] fn tick() { std::hint::black_box(()); }
 fn race() { for _ in 0..5_000_000 { tick() } }
 fn main() { std::thread::scope(|scope| { scope.spawn(race); race() }) }
 S
-read -ra flags <<<"$(proftally flags --rust)"
-rustc -O -Cinstrument-coverage -Ctarget-feature=+crt-static "${flags[@]}" main.rs
+rustc -O -Cinstrument-coverage -Ctarget-feature=+crt-static "${RUST_FLAGS[@]}" main.rs
 assert_mode "counters are private" PROFTALLY_COUNTERS=private ./main
 assert_equal "$(entry_count tick p.profraw)" 10000000

@@ -46,7 +46,7 @@ build libwork.so "${COVERAGE[@]}" "${COMPILE[@]}" -shared -fPIC "$SUPPORT/librar
 clang++-22 "${COVERAGE[@]}" "${COMPILE[@]}" -c main.cpp
 for linking in ./libwork.so "./libwork.so -fsanitize=address" "./libwork.so -fsanitize=thread" \
   "-static -x c $SUPPORT/library.c -x none"; do
-  has sanitizers || [[ $linking != *sanitize* ]] || continue
+  [[ $linking != *sanitize* ]] || has sanitizers "${linking#*=}" || continue
   read -ra words <<<"$linking"
   CC=clang++-22 build main "${COVERAGE[@]}" "${COMPILE[@]}" main.o "${words[@]}"
   if [[ $linking == *=thread ]]; then run p.profraw ./main posix; else run p.profraw ./main; fi

@@ -73,7 +73,7 @@ assert_contains report "was truncated"
 assert_contains report "AddressSanitizer: BUS"
 
 only_with rust hooks
-need rustc
+use_rust
 cat >main.rs <<'S'
 #[allow(unconditional_recursion)]
 fn dive(depth: u64) -> u64 { std::hint::black_box([depth; 64])[1] + dive(depth + 1) }
@@ -83,8 +83,7 @@ fn main() {
     dive(0);
 }
 S
-read -ra flags <<<"$(proftally flags --rust)"
-rustc -Cinstrument-coverage "${flags[@]}" main.rs
+rustc -Cinstrument-coverage "${RUST_FLAGS[@]}" main.rs
 for thread in "" thread; do
   { ./main $thread 2>stderr || status=$?; } 2>/dev/null
   assert_equal "$status" 134

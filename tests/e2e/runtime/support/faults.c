@@ -65,10 +65,10 @@ static long lasting_fault(long number, const long *arguments) {
     return 0;
 }
 
-/* The two calls that ask for the pid namespace are made only where there is no filter. */
+/* The calls that ask for the pid namespace, and the one for qemu, are never made under a filter. */
 static void check_is_listed(long number) {
     enum { PIDFD_OPEN = 434 };
-    static const long listed[] = {PT_OWN_SYSTEM_CALLS, PIDFD_OPEN, SYS_ioctl};
+    static const long listed[] = {PT_OWN_SYSTEM_CALLS, PIDFD_OPEN, SYS_ioctl, SYS_memfd_create};
     for (size_t i = 0; listed[i] != number; i++)
         PT_ASSERT(i + 1 < sizeof listed / sizeof listed[0]);
 }

@@ -7,11 +7,12 @@ PROGRAM_OPTIONS=(-DLACKS_BUSY_FORK -DLACKS_PROC)
 # QEMU_LD_PREFIX would also change what the programs find at other paths.
 libraries=/usr/aarch64-linux-gnu/lib
 DYNAMIC_PROGRAM_OPTIONS=("-Wl,--dynamic-linker=$libraries/ld-linux-aarch64.so.1,--disable-new-dtags,-rpath=$libraries")
+CLANG_22_OPTIONS=("-resource-dir=$CROSS/usr/lib/llvm-22/lib/clang/22")
+RUST_TARGET=aarch64-unknown-linux-gnu FROM_CROSS="rust sanitizers llvm-runtime"
 LACKS=(
   [private]="private counters need x86-64"
-  [rust]="no standard library for it is packaged"
-  [sanitizers]="their runtimes for it are not installed"
-  [llvm-runtime]="LLVM's runtime for it is not installed"
+  [memory]=x
+  [thread]=x
   [busy-fork]="qemu 7 aborts if the child of a process with several threads starts one"
   [sigwait]="under qemu it never returns a SIGBUS"
   [proc]="under qemu it shows the emulator's memory, and no start time"

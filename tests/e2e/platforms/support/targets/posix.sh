@@ -2,7 +2,6 @@
 # Short: abnormal_exit fork modules touched_file
 # The back end for macOS and FreeBSD, on Linux.
 TARGET_OPTIONS=(-DPT_PLAIN_POSIX)
-RUST_OPTIONS=("--cc=clang-22 -DPT_PLAIN_POSIX")
 LACKS=(
   [private]="private counters need Linux's GS register"
   [seccomp]="only Linux has such filters"
