@@ -14,14 +14,14 @@ exercise() {
 }
 
 for sanitizer in $(sanitizers); do
-  build_script script "${PGO[@]}" "${COMPILE[@]}" -fsanitize=$sanitizer
+  build_script script "${PGO[@]}" "${COMPILE[@]}" -fsanitize="$sanitizer"
   exercise
 done
 
 # The runtime's lock is made of atomics, which ThreadSanitizer follows when it has compiled them.
 for sanitizers in address,undefined $(if_has thread thread); do
   clang-22 -I"$ROOT/include" "${PGO[@]}" "${COMPILE[@]}" -c "$SUPPORT/script.c"
-  clang-22 -fsanitize=$sanitizers -fno-sanitize=function -fno-sanitize-recover=all -D_GNU_SOURCE \
+  clang-22 -fsanitize="$sanitizers" -fno-sanitize=function -fno-sanitize-recover=all -D_GNU_SOURCE \
     -DPT_CHECK_INVARIANTS -I"$ROOT"/{runtime,src,include} script.o "$ROOT/runtime/runtime.c" -o script
   exercise
 done

@@ -66,11 +66,12 @@ assert_equal "$(entry_count tick --failure-mode=all cut 2>warnings)" 7
 assert_status 0 env PROFTALLY_COUNTERS=private ./script tick 3 shell ': >p.profraw' fork
 assert_contains stderr "was truncated"
 
-only_with sanitizers
-build handler -w -fsanitize=address "${COVERAGE[@]}" -include "$SUPPORT/race.h" handler.c
-./handler none 2>report && fail "the fault was not reported"
-assert_contains report "was truncated"
-assert_contains report "AddressSanitizer: BUS"
+if has sanitizers; then
+  build handler -w -fsanitize=address "${COVERAGE[@]}" -include "$SUPPORT/race.h" handler.c
+  ./handler none 2>report && fail "the fault was not reported"
+  assert_contains report "was truncated"
+  assert_contains report "AddressSanitizer: BUS"
+fi
 
 only_with rust hooks
 use_rust
@@ -85,6 +86,7 @@ fn main() {
 S
 rustc -Cinstrument-coverage "${RUST_FLAGS[@]}" main.rs
 for thread in "" thread; do
+  [[ $thread ]] || has glibc || continue # Rust does not know where musl's first stack ends
   { ./main $thread 2>stderr || status=$?; } 2>/dev/null
   assert_equal "$status" 134
   assert_contains stderr "was truncated"

@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2034
-# Short: touched_file
+# Short: abnormal_exit
 TARGET_OPTIONS=(--target=aarch64-linux-gnu)
 EMULATOR=qemu-aarch64
 SHARES=3 # one for each size of page
@@ -8,11 +8,10 @@ PROGRAM_OPTIONS=(-DLACKS_BUSY_FORK -DLACKS_PROC)
 libraries=/usr/aarch64-linux-gnu/lib
 DYNAMIC_PROGRAM_OPTIONS=("-Wl,--dynamic-linker=$libraries/ld-linux-aarch64.so.1,--disable-new-dtags,-rpath=$libraries")
 CLANG_22_OPTIONS=("-resource-dir=$CROSS/usr/lib/llvm-22/lib/clang/22")
-RUST_TARGET=aarch64-unknown-linux-gnu FROM_CROSS="rust sanitizers llvm-runtime"
+RUST_TARGET=aarch64-unknown-linux-gnu FROM_CROSS="rust llvm-runtime"
 LACKS=(
   [private]="private counters need x86-64"
-  [memory]=x
-  [thread]=x
+  [sanitizers]="qemu 7 gives them too small an address space"
   [busy-fork]="qemu 7 aborts if the child of a process with several threads starts one"
   [sigwait]="under qemu it never returns a SIGBUS"
   [proc]="under qemu it shows the emulator's memory, and no start time"

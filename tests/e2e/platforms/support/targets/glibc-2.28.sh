@@ -7,7 +7,9 @@ TARGET_OPTIONS=(--target=x86_64-conda-linux-gnu "--sysroot=$sysroot" "--gcc-tool
 PROGRAM_OPTIONS=(-DLACKS_BARE_FORK "-Wl,--push-state,--as-needed,-ldl,-lrt,--pop-state")
 DYNAMIC_PROGRAM_OPTIONS=("-Wl,--dynamic-linker=$sysroot/lib64/ld-2.28.so,--disable-new-dtags"
   "-Wl,-rpath=$sysroot/lib64:$sysroot/../lib")
-CLANG_22_OPTIONS=("-resource-dir=$TOOLCHAINS/21/lib/clang/21") # Debian's runtimes need its glibc
+# Debian's builds of LLVM's runtimes need its own glibc, and conda-forge's do not.
+CLANG_22_OPTIONS=("-resource-dir=$TOOLCHAINS/21/lib/clang/21" -nobuiltininc
+  -isystem /usr/lib/llvm-22/lib/clang/22/include)
 LACKS=(
   [recent-glibc]="it tests what glibc 2.28 lacks"
   [_Fork]="glibc 2.28 lacks it"
