@@ -196,6 +196,9 @@ PT_INTERNAL pt_status pt_os_make_folder(const char *path, unsigned permissions);
 PT_INTERNAL pt_status pt_os_read_link(const char *path, char *target, size_t size);
 PT_INTERNAL pt_status pt_os_current_folder(char *path, size_t size);
 
+/* Whether other machines may use the folder, each with its own copy of a file's pages. */
+PT_INTERNAL bool pt_os_is_remote(const char *folder);
+
 /* A device or a pipe, which can only be appended to. */
 PT_INTERNAL bool pt_os_is_stream(const char *path);
 
@@ -272,6 +275,9 @@ PT_INTERNAL uint64_t pt_os_processor_time(void); /* in nanoseconds */
 
 /* False if in doubt. */
 PT_INTERNAL bool pt_os_has_one_thread(void);
+
+/* Tells this machine from all others, until it starts again. 0 if unknown. */
+PT_INTERNAL uint64_t pt_os_boot_number(void);
 
 PT_INTERNAL pt_status pt_os_host_name(char *name, size_t size);
 

@@ -15,6 +15,13 @@ bool pt_os_may_be_mapped(const char *name, uint64_t since) {
     return true;
 }
 
+bool pt_os_is_remote(const char *folder) {
+    (void)folder;
+    return false;
+}
+
+uint64_t pt_os_boot_number(void) { return 0; }
+
 void pt_os_hold(pt_held_file *held, const char *path, pt_file_id id) {
     (void)held, (void)path, (void)id;
 }

@@ -37,6 +37,7 @@ static pt_status add_to_target_file(const pt_counts *sets, size_t count, const c
     size_t name_at = pt_file_name_at(host->path);
     pt_destination_start_over(&device);
     device.is_pool = host->is_pool;
+    device.is_remote = host->is_remote;
     device.version = sets[0].module.version;
     PT_CHECK(pt_format_path(device.path, "%.*s%s.%s", (int)name_at, host->path, target,
                             host->path + name_at));

@@ -9,6 +9,9 @@
 typedef struct {
     bool is_pool;            /* %m: runs add up */
     bool is_continuous;      /* %c */
+    bool has_host_name;      /* %h */
+    bool is_remote;          /* other machines may use the folder */
+    uint64_t folder_device;  /* 0 if unknown */
     size_t name_at;          /* where the name starts in `path` as the pattern gives it */
     uint64_t version;        /* of the profiles that go there, with their variant flags */
     const pt_binary *binary; /* whose profiles they are; NULL for a device's */
@@ -19,7 +22,6 @@ typedef struct {
     bool is_exclusive; /* no other process will change the file, so it needs no lock */
     bool is_aside;     /* `path` is unusable, so the counts are in `aside_path` */
     uint64_t start_time;
-    uint64_t folder_device; /* 0 until the file has been opened */
     pt_status last_fault;
 
     char path[PT_PATH_SIZE]; /* absolute, so that chdir changes nothing */
@@ -28,7 +30,7 @@ typedef struct {
 
 /*
  * ENAMETOOLONG if the result is too long; ENOENT if the pattern has %t and there is no such folder.
- * A binary without a build id has its identity for %b.
+ * A binary without a build id has its identity for %b. In a remote folder %m differs by machine.
  */
 PT_INTERNAL pt_status pt_expand_pattern(pt_destination *destination, const char *pattern,
                                         uint64_t identity, pt_range build_id);

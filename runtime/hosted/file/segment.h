@@ -22,6 +22,7 @@ enum {
     PT_LEASE_HELD = 1,
     PT_LEASE_SHARED = 2,     /* with children of the holder, whose ids are not known */
     PT_LEASE_MARK_LASTS = 4, /* as long as anybody has the segment mapped */
+    PT_LEASE_REMOTE = 8,     /* the holder reaches the file over a network */
 };
 
 /* Who counts in a segment, or was the last to count in it or write it. */

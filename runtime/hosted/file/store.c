@@ -57,7 +57,7 @@ bool pt_store_is_free(const pt_store *store) {
 }
 
 pt_lease pt_store_lease(const pt_store *store, uint64_t flags) {
-    return (pt_lease){flags, *store->self,
+    return (pt_lease){flags | (store->destination->is_remote ? PT_LEASE_REMOTE : 0), *store->self,
                       store->destination->is_pool ? 0 : store->destination->start_time, 0};
 }
 
@@ -249,6 +249,7 @@ static pt_status follow_link(pt_store *store) {
         return ENAMETOOLONG;
     memcpy(path + at, other_path, strlen(other_path) + 1);
     store->destination->name_at = 0;
+    store->destination->folder_device = pt_folder_device(store->destination);
     return TRY_AGAIN;
 }
 
@@ -274,6 +275,17 @@ static bool is_from_earlier_run(const pt_store *store) {
     return pt_store_is_free(store);
 }
 
+/* Without %m, machines that share a folder come to the same name. */
+static bool may_be_of_other_machine(const pt_store *store) {
+    for (size_t i = 0; !store->destination->is_pool && i < store->segment_count; i++) {
+        const pt_lease *lease = &store->segments[i].tag.lease;
+        if ((store->destination->is_remote || lease->flags & PT_LEASE_REMOTE) &&
+            lease->holder.scope != store->self->scope && !is_from_this_run(store, lease))
+            return true;
+    }
+    return false;
+}
+
 /* The old file is never cut short where it can be removed: a reader may have it mapped. */
 static pt_status discard_earlier_run(pt_store *store) {
     pt_clear_draft(store, &(const char *){0});
@@ -295,6 +307,8 @@ static pt_status try_to_open(pt_store *store, pt_store_mode mode) {
         return go_aside(store, "lock", status);
     if (status)
         return go_aside(store, store->file == PT_NO_FILE ? "write to" : "read", status);
+    if (may_be_of_other_machine(store))
+        return go_aside(store, "join another machine in", ENOTSUP);
     bool is_damaged = store->after == PT_FOUND_JUNK ||
                       (store->after == PT_FOUND_FOREIGN_PROFILE && destination->is_pool);
     return is_damaged ? set_aside(store) : PT_OK;
@@ -308,8 +322,6 @@ static pt_status open_until_settled(pt_store *store, pt_store_mode mode, pt_stat
     if (status)
         close_file(store);
     store->destination->is_joined |= !status;
-    if (!status && !store->destination->folder_device)
-        store->destination->folder_device = pt_folder_device(store->destination);
     return status;
 }
 

@@ -36,3 +36,18 @@ bool pt_os_marks_last(pt_os_file file) {
     return type == 0xef53 /* ext4 */ || type == 0x01021994 /* tmpfs */ ||
            type == 0x58465342 /* XFS */ || type == 0x9123683e /* Btrfs */;
 }
+
+bool pt_os_is_remote(const char *folder) {
+    static const uint32_t types[] = {
+        0x6969 /* NFS */,        0xff534d42 /* CIFS */,   0xfe534d42 /* SMB 2 */,
+        0x0bd00bd0 /* Lustre */, 0x47504653 /* GPFS */,   0x19830326 /* BeeGFS */,
+        0x00c36400 /* Ceph */,   0xaad7aaea /* PanFS */,  0x01161970 /* GFS2 */,
+        0x7461636f /* OCFS2 */,  0x5346414f /* AFS */,    0x6b414653 /* kAFS */,
+        0x01021997 /* 9P */,     0x786f4256 /* vboxsf */, 0x65735546 /* FUSE and virtiofs */};
+    struct statfs system = {0};
+    pt_call_statfs(folder, &system);
+    for (size_t i = 0; i < sizeof types / sizeof types[0]; i++)
+        if ((uint32_t)system.f_type == types[i])
+            return true;
+    return false;
+}

@@ -36,17 +36,23 @@ static uint64_t ask_for_namespace(void) {
     return info.id.inode;
 }
 
+uint64_t pt_os_boot_number(void) {
+    char boot[40];
+    return read_text("/proc/sys/kernel/random/boot_id", boot, sizeof boot)
+               ? pt_hash_bytes(0, boot, strlen(boot))
+               : 0;
+}
+
 /*
  * A namespace's number can be given to a new one. But by then all its processes have ended, so the
  * worst that follows is that an ended process is thought to run.
  */
 static uint64_t find_scope(void) {
-    char boot[40];
+    uint64_t boot = pt_os_boot_number();
     pt_file_info info = {.id.inode = ask_for_namespace()};
-    if (!read_text("/proc/sys/kernel/random/boot_id", boot, sizeof boot) ||
-        (!info.id.inode && pt_os_describe_path("/proc/self/ns/pid", &info)))
+    if (!boot || (!info.id.inode && pt_os_describe_path("/proc/self/ns/pid", &info)))
         return 0;
-    return pt_hash_bytes(info.id.inode, boot, strlen(boot));
+    return pt_hash_word(boot, info.id.inode);
 }
 
 static uint64_t layout_of(uintptr_t random_bytes) { return pt_hash_word(1, random_bytes) >> 32; }

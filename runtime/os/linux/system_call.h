@@ -58,7 +58,8 @@ PT_INTERNAL long pt_system_call(long number, long a, long b, long c, long d, lon
         SYS_mremap, SYS_munmap, SYS_nanosleep, SYS_newfstatat, SYS_openat, SYS_prctl, SYS_pread64, \
         SYS_pwrite64, SYS_read, SYS_readlinkat, SYS_renameat, SYS_rt_sigaction,                    \
         SYS_rt_sigprocmask, SYS_rt_sigqueueinfo, SYS_rt_sigreturn, SYS_rt_sigtimedwait,            \
-        SYS_rt_tgsigqueueinfo, SYS_sched_yield, SYS_tgkill, SYS_uname, SYS_unlinkat, SYS_write
+        SYS_rt_tgsigqueueinfo, SYS_sched_yield, SYS_statfs, SYS_tgkill, SYS_uname, SYS_unlinkat,   \
+        SYS_write
 
 /* The calls of os/unix whose name or arguments are not those of POSIX's function. */
 #define pt_call_fstat(file, status) PT_CALL(fstat, file, status)
@@ -71,8 +72,10 @@ PT_INTERNAL long pt_system_call(long number, long a, long b, long c, long d, lon
 #define pt_call_mmap(address, size, rights, flags, file, offset)                                   \
     PT_CALL(mmap, address, size, rights, flags, file, (offset) / 4096)
 #define pt_call_fstatfs(file, status) PT_CALL(fstatfs, file, sizeof *(status), status)
+#define pt_call_statfs(path, status) PT_CALL(statfs, path, sizeof *(status), status)
 #else
 #define pt_call_fstatfs(file, status) PT_CALL(fstatfs, file, status)
+#define pt_call_statfs(path, status) PT_CALL(statfs, path, status)
 #endif
 #if defined(__x86_64__)
 #define pt_call_mmap(...) PT_CALL(mmap, __VA_ARGS__)

@@ -16,12 +16,14 @@ _Static_assert(sizeof(off_t) == 8, "_FILE_OFFSET_BITS must be 64");
 #undef SYS_fstatfs
 #undef SYS_ftruncate
 #undef SYS_mmap
+#undef SYS_statfs
 #define SYS_fchown SYS_fchown32
 #define SYS_fcntl SYS_fcntl64
 #define SYS_fstat SYS_fstat64
 #define SYS_fstatfs SYS_fstatfs64
 #define SYS_ftruncate SYS_ftruncate64
 #define SYS_mmap SYS_mmap2
+#define SYS_statfs SYS_statfs64
 #define SYS_newfstatat SYS_fstatat64
 
 /* Times stay 32 bits wide, whatever libc's are. The runtime deals only in durations. */
