@@ -64,6 +64,9 @@ typedef struct {
     /* A mapped file has no data at this address any more. True if that is dealt with. */
     bool (*fault)(pt_process *process, uintptr_t address);
 
+    /* From now on a fault might kill the host instead, so the code must not touch a file. */
+    void (*unguarded)(pt_process *process, const char *reason);
+
     /* Something that `fault` cannot help is about to read all of the host's data. */
     void (*before_scan)(pt_process *process);
 

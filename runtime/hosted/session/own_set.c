@@ -6,7 +6,7 @@
 bool pt_belongs_in_file(const pt_session *session) {
     return session->phase == PT_RUNNING && session->module.is_mappable &&
            pt_goes_to_named_file(session) && !session->output.is_dumped &&
-           !session->output.cannot_map;
+           !session->output.cannot_map && !session->process->is_unguarded;
 }
 
 static pt_status open_in_file(pt_session *session) {

@@ -4,6 +4,7 @@
 #include "hosted/session/output.h"
 #include "hosted/session/own_set.h"
 #include "hosted/session/private.h"
+#include "hosted/session/session.h"
 #include "hosted/session/write.h"
 #include "hosted/support/text.h"
 
@@ -13,6 +14,21 @@ static bool on_fault(pt_process *process, uintptr_t address) {
             return true;
     }
     return false;
+}
+
+/* A sandbox may forbid both the move and the writing at exit, so there the counts stay. */
+static void on_unguarded(pt_process *process, const char *reason) {
+    if (process->is_unguarded || (process->sessions && pt_os_is_sandboxed(process->host)))
+        return;
+    process->is_unguarded = true;
+    if (pt_is_verbose())
+        pt_say("counts stay in memory until a write or a clean exit: %s", reason);
+    PT_FOR_EACH_SESSION(session, process) {
+        if (!pt_session_counts(session) || session->own.place != PT_IN_FILE)
+            continue;
+        pt_session_gather(session);
+        pt_session_relocate(session);
+    }
 }
 
 static void before_scan(pt_process *process) {
@@ -78,6 +94,7 @@ static void before_chroot(pt_process *process) {
 
 void pt_process_begin(pt_process *process, bool is_programs) {
     static const pt_host_events events = {.fault = on_fault,
+                                          .unguarded = on_unguarded,
                                           .before_scan = before_scan,
                                           .before_fork = before_fork,
                                           .in_child = in_child,

@@ -89,6 +89,7 @@ struct pt_process {
     bool has_loaded; /* the program has, and so have the libraries that it starts with */
     bool is_exiting;
     bool has_bare_child; /* in which no fork handler ran; it may be this process */
+    bool is_unguarded; /* a truncated file could kill it, so its counts stay in memory */
 
     /* Private counters. */
     bool is_watched;

@@ -18,20 +18,6 @@ void pt_swap_bus_action(pt_host *host, const struct sigaction *action, struct si
         *old = previous;
 }
 
-static uint64_t change_mask(int how, uint64_t signals) {
-    uint64_t old = 0;
-    PT_CALL(rt_sigprocmask, how, &signals, &old, PT_SIGNAL_SET_SIZE);
-    return old;
-}
-
-void pt_open_thread_to_faults(void) {
-    uint64_t mask = change_mask(SIG_BLOCK, 0);
-    uint64_t opened = mask;
-    pt_open_mask_to_faults(&opened);
-    if (opened != mask)
-        change_mask(SIG_UNBLOCK, PT_SIGNAL_BIT(SIGBUS));
-}
-
 /* A child of vfork has signal actions of its own, but must leave its parent's memory alone. */
 static void count_uncovering(pt_host *host, bool begins) {
     bool is_parent = pt_os_process_number() == host->process_number;
@@ -48,22 +34,32 @@ static void count_uncovering(pt_host *host, bool begins) {
         pt_os_leave(&visit);
 }
 
+static void add_and_remove(pt_mask added, pt_mask removed) {
+    if (added)
+        pt_change_mask(SIG_BLOCK, added);
+    if (removed)
+        pt_change_mask(SIG_UNBLOCK, removed);
+}
+
 pt_uncovered pt_uncover_bus_signal(pt_host *host) {
     /* A launcher installs a filter just before it executes, so no call is made without need. */
-    bool may_call = !host->is_sandboxed && !host->has_sandboxed_child;
-    pt_uncovered uncovered = {.mask = may_call && host->has_opened_mask &&
-                                      pt_blocks_faults(change_mask(SIG_BLOCK, 0)),
-                              .action = may_call && host->bus_action.sa_handler == SIG_IGN};
+    if (host->is_sandboxed || host->has_sandboxed_child)
+        return (pt_uncovered){0};
+    pt_mask real = pt_has_opened_masks() ? pt_change_mask(SIG_BLOCK, 0) : 0;
+    pt_mask as_set = pt_mask_as_set(real);
+    pt_uncovered uncovered = {.added = as_set & ~real,
+                              .removed = real & ~as_set,
+                              .action = host->bus_action.sa_handler == SIG_IGN};
+    if (uncovered.action && pt_has_started_threads())
+        pt_report_unguarded("the program ignores SIGBUS, has threads, and executes another");
     if (uncovered.action)
         count_uncovering(host, true);
-    if (uncovered.mask)
-        change_mask(SIG_BLOCK, PT_SIGNAL_BIT(SIGBUS));
+    add_and_remove(uncovered.added, uncovered.removed);
     return uncovered;
 }
 
 void pt_cover_bus_signal(pt_host *host, pt_uncovered uncovered) {
-    if (uncovered.mask)
-        change_mask(SIG_UNBLOCK, PT_SIGNAL_BIT(SIGBUS));
+    add_and_remove(uncovered.removed, uncovered.added);
     if (uncovered.action)
         count_uncovering(host, false);
 }

@@ -17,6 +17,12 @@ static uint64_t hold_signals(uint64_t held) {
     return mask;
 }
 
+pt_mask pt_change_mask(int how, pt_mask signals) {
+    uint64_t old = 0;
+    PT_CALL(rt_sigprocmask, how, &(uint64_t){signals}, &old, PT_SIGNAL_SET_SIZE);
+    return (pt_mask)old;
+}
+
 uint64_t pt_os_hold_write_signals(void) {
     return hold_signals(PT_SIGNAL_BIT(SIGPIPE) | PT_SIGNAL_BIT(SIGXFSZ));
 }
@@ -50,10 +56,8 @@ void pt_os_leave(const pt_visit *visit) {
 }
 
 void pt_call_locked(pt_host *host, pt_locked_function *function, const void *context) {
-    /* With room for a signal frame, as the runtime may touch a truncated file. */
-    PT_LARGE static _Alignas(16) uint8_t stack[64 << 10];
     pt_visit visit = pt_os_enter(host);
-    pt_call_on_stack(host, context, function, stack + sizeof stack);
+    pt_call_on_stack(host, context, function, host->stack_top);
     pt_os_leave(&visit);
 }
 
@@ -72,6 +76,12 @@ static pt_action_setter *find_action_setter(void) {
 }
 
 void pt_prepare_host(pt_host *host) {
+    /* With room for a signal frame, as the runtime may touch a truncated file. */
+    PT_LARGE static _Alignas(16) uint8_t stack[64 << 10];
+    host->stack_top = stack + sizeof stack;
+#ifndef PT_HAS_HOOKS
+    host->unguarded = "the runtime has no hooks for this processor";
+#endif
     host->seccomp_mode = PT_CALL(prctl, PR_GET_SECCOMP);
     host->no_new_privileges = host->seccomp_mode ? PT_CALL(prctl, PR_GET_NO_NEW_PRIVS) : 0;
     host->set_action = find_action_setter();

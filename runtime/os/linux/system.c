@@ -26,6 +26,7 @@ PT_FAVOUR_SIZE
 #include "os/unix/faults.c"
 #include "os/unix/file_locks.c"
 #include "os/unix/files.c"
+#include "os/unix/masks.c"
 #include "os/unix/memory.c"
 #include "os/unix/process.c"
 

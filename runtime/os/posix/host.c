@@ -97,9 +97,13 @@ void pt_call_locked(pt_host *host, pt_locked_function *function, const void *con
     pt_os_leave(&visit);
 }
 
+void pt_open_bus_action(const pt_host *host, struct sigaction *action, bool host_handles) {
+    (void)host, (void)action, (void)host_handles;
+}
+
 /* Without hooks the host's masks are as it set them, so a signal that arrives was not blocked. */
-bool pt_seems_blocked(void *context) {
-    (void)context;
+bool pt_seems_blocked(void *context, bool was_sent) {
+    (void)context, (void)was_sent;
     return false;
 }
 

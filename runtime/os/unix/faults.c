@@ -5,6 +5,8 @@
  */
 #include "os/unix/host_state.h"
 
+#include <time.h>
+
 static void set_action(const pt_host *host, const struct sigaction *action, struct sigaction *old) {
     host->set_action(SIGBUS, action, old);
 }
@@ -15,48 +17,82 @@ void pt_install_bus_handler(const pt_host *host) {
     action.sa_flags = SA_SIGINFO | (host_handles ? action.sa_flags & (int)~SA_RESETHAND
                                                  : SA_ONSTACK | SA_RESTART);
     action.sa_sigaction = host->bus_handler;
+    pt_open_bus_action(host, &action, host_handles);
     set_action(host, &action, NULL);
 }
 
-static void pass_on(pt_host *host, siginfo_t *info, void *context) {
+/* Gives the host's handler, if that is to be called. */
+static __attribute__((noinline)) pt_signal_handler *pass_on(pt_host *host, siginfo_t *info,
+                                                            void *context) {
     struct sigaction action = host->bus_action;
     bool was_sent = pt_cause_of(info) == PT_BUS_WAS_SENT;
-    bool is_blocked = pt_seems_blocked(context);
+    bool is_blocked = pt_seems_blocked(context, was_sent);
     if (is_blocked && was_sent) {
+        pt_report_unguarded("the program was sent a SIGBUS that it blocks");
         pt_keep_pending(info, context);
-        return;
+        return NULL;
     }
     if (action.sa_handler == SIG_IGN && was_sent)
-        return;
+        return NULL;
     if (action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN || is_blocked) {
         /* The signal comes again as it was, once this handler has returned. */
         set_action(host, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
         pt_send_to_this_thread(info);
-        return;
+        return NULL;
     }
     if (action.sa_flags & (int)SA_RESETHAND)
         host->bus_action.sa_handler = SIG_DFL;
-    if (action.sa_flags & SA_SIGINFO)
-        action.sa_sigaction(SIGBUS, info, context);
-    else
-        action.sa_handler(SIGBUS);
+    return action.sa_sigaction;
 }
 
-static bool is_our_fault(pt_host *host, uintptr_t address) {
-    if (host->lock_holder == pt_thread_pointer()) /* the runtime itself touched the file */
-        return host->events->fault(host->process, address);
+static bool survive_fault(pt_host *host, uintptr_t address) {
     pt_visit visit = pt_os_enter(host);
     bool handled = host->events->fault(host->process, address);
     pt_os_leave(&visit);
     return handled;
 }
 
+static bool holds_lock(const pt_host *host) { return host->lock_holder == pt_thread_pointer(); }
+
+/* If the runtime itself has touched the file, no second lock is waited for. */
+static __attribute__((noinline)) bool is_our_fault(uintptr_t address) {
+    bool handled = false;
+    pt_own_host.walker_count++;
+    for (pt_host *host = &pt_own_host; host && !handled; host = host->next_follower)
+        handled = host->events && holds_lock(host) && host->events->fault(host->process, address);
+    for (pt_host *host = &pt_own_host; host && !handled; host = host->next_follower)
+        handled = host->events && !holds_lock(host) && survive_fault(host, address);
+    pt_own_host.walker_count--;
+    return handled;
+}
+
+/* The host's handler is called last, so that this frame is not in its way. */
 static void on_bus_error(int number, siginfo_t *info, void *context) {
-    (void)number;
+    if (pt_cause_of(info) == PT_BUS_LACKS_DATA && is_our_fault((uintptr_t)info->si_addr))
+        return;
+    pt_signal_handler *handler = pass_on(&pt_own_host, info, context);
+    if (handler) /* one without SA_SIGINFO ignores the last two, as it does the kernel's */
+        handler(number, info, context);
+}
+
+void pt_call_each_locked(pt_locked_function *function, const void *context) {
+    pt_own_host.walker_count++;
     for (pt_host *host = &pt_own_host; host; host = host->next_follower)
-        if (pt_cause_of(info) == PT_BUS_LACKS_DATA && is_our_fault(host, (uintptr_t)info->si_addr))
-            return;
-    pass_on(&pt_own_host, info, context);
+        if (host->events && !holds_lock(host))
+            pt_call_locked(host, function, context);
+    pt_own_host.walker_count--;
+}
+
+static void pass_unguarded(pt_host *host, const void *reason) {
+    host->events->unguarded(host->process, reason);
+}
+
+void pt_report_unguarded(const char *reason) {
+    /* A child of vfork runs in its parent's memory, and one of a bare fork in its files. */
+    if (pt_os_process_number() != pt_own_host.process_number)
+        return;
+    pt_own_host.unguarded = reason;
+    pt_call_each_locked(pass_unguarded, reason);
 }
 
 bool pt_is_bus_handler(const pt_host *host, pt_signal_handler *handler) {
@@ -74,6 +110,7 @@ static void follow_if_installed(pt_host *leader, void *newcomer) {
         host->is_follower = true;
         host->next_follower = leader->next_follower;
         leader->next_follower = host;
+        host->unguarded = leader->unguarded;
     }
 }
 
@@ -84,6 +121,8 @@ void pt_catch_faults(pt_host *host) {
     host->bus_handler = on_bus_error;
     if (!host->is_follower)
         pt_install_bus_handler(host);
+    if (host->unguarded)
+        host->events->unguarded(host->process, host->unguarded);
 }
 
 static void unlink_follower(pt_host *other, void *leaving) {
@@ -92,9 +131,18 @@ static void unlink_follower(pt_host *other, void *leaving) {
         other->next_follower = host->next_follower;
 }
 
+/* A walk is short, unless a handler of the host's has jumped out of it. */
+static void wait_for_walkers(pt_host *other, void *unused) {
+    (void)unused;
+    enum { MOST_MILLISECONDS = 1000 };
+    for (unsigned waited = 0; other->walker_count && waited < MOST_MILLISECONDS; waited++)
+        PT_CALL(nanosleep, &(PT_CALL_TIME){.tv_nsec = 1000000}, NULL);
+}
+
 void pt_stop_catching_faults(pt_host *host) {
     if (host->is_follower) {
         pt_for_each_host(unlink_follower, host);
+        pt_for_each_host(wait_for_walkers, NULL);
         return;
     }
     pt_host *heir = host->next_follower;

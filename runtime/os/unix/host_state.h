@@ -35,7 +35,9 @@ struct pt_host {
     pt_host *_Atomic next_follower;
     pt_action_setter *set_action; /* libc's sigaction, past any hook */
     unsigned uncover_count;
-    atomic_bool has_opened_mask;
+    atomic_uint walker_count;      /* of threads that are going through the followers */
+    const char *_Atomic unguarded; /* why a fault might not reach the handler; NULL if it would */
+    uint8_t *stack_top;            /* for pt_call_locked */
 
 #ifdef PT_PLAIN_POSIX /* these two as they were before the lock was taken */
     sigset_t holders_mask;
@@ -48,7 +50,7 @@ struct pt_host {
 /* That of this copy of the runtime, for signal and fork handlers, which get no argument. */
 PT_INTERNAL_VARIABLE pt_host pt_own_host;
 
-/* Sets `set_action`, and notes what the host allows. Each back end defines it, and the next four.
+/* Sets `set_action`, and notes what the host allows. Each back end defines it, and the next five.
  */
 PT_INTERNAL void pt_prepare_host(pt_host *host);
 
@@ -56,7 +58,11 @@ typedef enum { PT_BUS_WAS_SENT, PT_BUS_LACKS_DATA, PT_BUS_OTHER_FAULT } pt_bus_c
 PT_INTERNAL pt_bus_cause pt_cause_of(const siginfo_t *info);
 
 /* Whether the host takes SIGBUS for blocked where it was interrupted, although it is not. */
-PT_INTERNAL bool pt_seems_blocked(void *context);
+PT_INTERNAL bool pt_seems_blocked(void *context, bool was_sent);
+
+/* Changes the action of our handler so that SIGBUS stays deliverable while that runs. */
+PT_INTERNAL void pt_open_bus_action(const pt_host *host, struct sigaction *action,
+                                    bool host_handles);
 
 /* Each has the signal come again: once the host unblocks it, or once the handler has returned. */
 PT_INTERNAL void pt_keep_pending(siginfo_t *info, void *context);
@@ -78,6 +84,12 @@ PT_INTERNAL void pt_for_each_host(void (*visit)(pt_host *other, void *context), 
  */
 typedef void pt_locked_function(pt_host *host, const void *context);
 PT_INTERNAL void pt_call_locked(pt_host *host, pt_locked_function *function, const void *context);
+
+/* In faults.c. The same for this copy's host and each of its followers. */
+PT_INTERNAL void pt_call_each_locked(pt_locked_function *function, const void *context);
+
+/* In faults.c. Raises the event `unguarded` in all of those, for good. */
+PT_INTERNAL void pt_report_unguarded(const char *reason);
 
 /* In the folder for this processor, as are the three below. */
 void pt_call_on_stack(pt_host *host, const void *context, pt_locked_function *function,

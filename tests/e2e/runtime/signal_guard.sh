@@ -72,16 +72,25 @@ only_with hooks
 inheritance=(/bin/sed 's/^\(SigIgn:........\)[0-9a-f]/\1-/; /^Sig[BI]/!d' /proc/self/status)
 clang-22 main.o signals.o -xc - -o plain <<<'void work(void) {}'
 for program in dynamic static foreign late loading $(sanitizers) $(! has sanitizers memory || echo foreign_memory); do
-  for way in sigaction signal sigset sigignore sigprocmask pthread_sigmask sa_mask timer sigsuspend ppoll \
-    pselect epoll_pwait $(if_has glibc sysv_signal sigsetmask swapcontext) $(if_has recent-glibc attributes); do
-    [[ $program:$way == thread:timer ]] || survives "./$program" "$way" # which that sanitizer lacks
+  for way in sigaction signal sigset sigignore syscall_action own_handler sighold $(if_has glibc sysv_signal); do
+    survives "./$program" "$way"
+  done
+  [[ $program == thread ]] || survives "./$program" timer # which that sanitizer lacks
+  settings=(ALL=1)
+  [[ $program != dynamic && $program != static ]] || settings+=(ALONE=1)
+  for way in sigprocmask pthread_sigmask sa_mask sigsuspend ppoll pselect epoll_pwait syscall_mask syscall_ppoll \
+    $(if_has glibc sigsetmask swapcontext) $(if_has recent-glibc attributes); do
+    for setting in "${settings[@]}"; do survives "$setting" "./$program" "$way"; done
   done
   survives env --block-signal "./$program" inherited
+  survives env --block-signal=BUS "./$program" inherited
 
   # A program that is executed inherits what the host set.
   for way in posix_spawn vfork execle execvp; do
-    survives "./$program" $way "${inheritance[@]}"
-    assert_contains stdout SigIgn
-    assert_equal "$(cat stdout)" "$(./plain $way "${inheritance[@]}")" "after $way in $program"
+    for setting in "${settings[@]}"; do
+      survives "$setting" "./$program" $way "${inheritance[@]}"
+      assert_contains stdout SigIgn
+      assert_equal "$(cat stdout)" "$(env "$setting" ./plain $way "${inheritance[@]}")" "after $way in $program"
+    done
   done
 done

@@ -55,7 +55,7 @@ export LLVM_PROFILE_FILE=p.profraw
 for way in none:135 sent:135 $(if_has hooks signal:9 sigaction:9 ignore:135 blocked:135); do
   has sigwait || [[ $way != blocked* ]] || continue
   assert_status "${way#*:}" ./handler "${way%:*}" 2>/dev/null
-  if [[ $way == sent* ]]; then assert_lacks stderr truncated; else assert_contains stderr truncated; fi
+  if [[ $way == sent* || $way == blocked* ]]; then assert_lacks stderr truncated; else assert_contains stderr truncated; fi
 done
 # Only the end of a live pool is cut off. The run's own counts are saved.
 assert_status 0 env LLVM_PROFILE_FILE=cut/%m.profraw ./script tick 3 shell 'truncate -s -8 cut/*' tick 4

@@ -60,6 +60,7 @@ __asm__(PT_BEGIN_FUNCTION(pt_hook_entries)
         "stp x0, x1, [sp, -16]!\n"
         "mov w0, w17\n"
         "mov x1, sp\n"
+        "mov x2, x30\n"
         "bl pt_observe_call\n"
         "mov x16, x0\n"
         "ldp x0, x1, [sp]\n"

@@ -207,6 +207,9 @@ bool pt_install_detours(const pt_binary *libc, pt_hook_list *hooks) {
         if (!is_function(libc, function) ||
             (PT_IS_GLIBC && has_name(entry, "malloc") && !pt_has_static_libc_allocator(libc)))
             continue;
+        /* From glibc 2.32 on this calls pthread_sigmask, and a mask must be opened only once. */
+        if (has_name(entry, "sigprocmask") && &__libc_single_threaded)
+            continue;
         if (pt_prepare_detour(end, function, hook->function))
             *hook->target = (uintptr_t)end++->old_start;
         else

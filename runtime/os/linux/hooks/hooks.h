@@ -25,7 +25,7 @@ typedef struct {
     bool is_imported;   /* set if any binary imports it */
 } pt_hook;
 
-enum { PT_MOST_HOOKS = 72 };
+enum { PT_MOST_HOOKS = 80 };
 
 typedef struct {
     pt_hook items[PT_MOST_HOOKS];
@@ -76,6 +76,12 @@ PT_INTERNAL void pt_list_exec_hooks(pt_hook_list *list);
 
 /* In signal_hooks.c. The sigaction that its hook calls; 0 if there is no such hook. */
 PT_INTERNAL uintptr_t pt_real_sigaction(void);
+
+/* In signal_hooks.c. What a wait is to get in place of this sigset_t, which may be NULL. */
+PT_INTERNAL const void *pt_opened_for_wait(const void *set);
+
+/* In signal_hooks.c. What to call in place of libc's `syscall`, given its arguments. */
+PT_INTERNAL uintptr_t pt_guard_system_call(uintptr_t real, const unsigned long *arguments);
 
 /* In loader.c. Each is called before the function; the first returns what to call in its place. */
 PT_INTERNAL uintptr_t pt_before_dlopen(uintptr_t real, const char *name, int mode,

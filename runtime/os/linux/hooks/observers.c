@@ -24,10 +24,11 @@ enum {
     SWAP_CONTEXT = -9,
     CHROOT = -10,
     COMMON = -11,
+    TAKES_MASK = -17, /* plus the argument's position */
 };
 
 static const struct {
-    char name[24];
+    char name[28];
     int kind;
 } observed[] = {
     /* These matter whatever the counters' mode. */
@@ -40,6 +41,21 @@ static const struct {
     {"setcontext", SET_CONTEXT},
     {"swapcontext", SWAP_CONTEXT},
     {"chroot", CHROOT},
+    {"sigsuspend", TAKES_MASK},
+    {"pthread_attr_setsigmask_np", TAKES_MASK + 1},
+    {"ppoll", TAKES_MASK + 3},
+    {"__ppoll_chk", TAKES_MASK + 3},
+    {"epoll_pwait", TAKES_MASK + 4},
+    {"epoll_pwait2", TAKES_MASK + 4},
+    {"pselect", TAKES_MASK + 5},
+#ifdef __i386__ /* glibc's and musl's names for the functions with 64-bit times */
+    {"__ppoll64", TAKES_MASK + 3},
+    {"__ppoll64_chk", TAKES_MASK + 3},
+    {"__ppoll_time64", TAKES_MASK + 3},
+    {"__epoll_pwait2_time64", TAKES_MASK + 4},
+    {"__pselect64", TAKES_MASK + 5},
+    {"__pselect_time64", TAKES_MASK + 5},
+#endif
     /* So do these, but a sanitizer's detours could not tell libc's own calls from the host's. */
     {"clone", LIBC_CLONE},
     {"__clone", LIBC_CLONE},
@@ -66,7 +82,7 @@ static const struct {
     {"fwrite", COMMON},
     {"fgets", COMMON},
 };
-static bool is_optional(int kind) { return kind <= SET_CONTEXT && kind >= COMMON; }
+static bool is_optional(int kind) { return kind <= SET_CONTEXT && kind >= TAKES_MASK; }
 
 enum { OBSERVED_COUNT = sizeof observed / sizeof observed[0] };
 _Static_assert(OBSERVED_COUNT == PT_ENTRY_COUNT, "each has an entry");
@@ -86,7 +102,7 @@ static void before_clone(unsigned long flags) {
         return;
     report_hazard("the program starts a thread or process past libc's own calls");
     if (!(flags & CLONE_THREAD))
-        pt_call_locked(&pt_own_host, pass_bare_fork, NULL);
+        pt_call_each_locked(pass_bare_fork, NULL);
 }
 
 static void pass_chroot(pt_host *host, const void *unused) {
@@ -96,7 +112,7 @@ static void pass_chroot(pt_host *host, const void *unused) {
 
 static void before_new_root(void) {
     if (!pt_own_host.is_sandboxed && pt_os_process_number() == pt_own_host.process_number)
-        pt_call_locked(&pt_own_host, pass_chroot, NULL);
+        pt_call_each_locked(pass_chroot, NULL);
 }
 
 /* Without a filter, the call only asks what the kernel can do. */
@@ -178,32 +194,49 @@ static void before_thread_setup(void) {
 /* A copy would need a frame on a stack that may never be returned to, so the mask itself changes.
  */
 static void before_context_switch(ucontext_t *next) {
-    pt_open_mask_to_faults(pt_signals_in(&next->uc_sigmask));
+    pt_any_u32 *mask = pt_mask_in(&next->uc_sigmask);
+    /* Any other may have been read from the kernel, and then says nothing of the host's choice. */
+    *mask = *mask & PT_SIGNAL_BIT(SIGBUS) ? pt_open_own_mask(*mask) : pt_open_mask(*mask);
+}
+
+static void open_argument(unsigned long *argument) {
+    *argument = (uintptr_t)pt_opened_for_wait((const void *)*argument);
+}
+
+static void before_system_wait(long number, unsigned long *arguments) {
+    enum { EPOLL_PWAIT2 = 441 };
+    if (number == SYS_rt_sigsuspend)
+        open_argument(&arguments[0]);
+    else if (number == SYS_ppoll)
+        open_argument(&arguments[3]);
+    else if (number == SYS_epoll_pwait || number == EPOLL_PWAIT2)
+        open_argument(&arguments[4]);
 }
 
 /* Returns the function to go on to. */
-__attribute__((used)) static uintptr_t pt_observe_call(unsigned index,
-                                                       const unsigned long *arguments) {
+__attribute__((used)) static uintptr_t pt_observe_call(unsigned index, unsigned long *arguments,
+                                                       uintptr_t caller) {
     switch (observed[index].kind) {
     case ANY_SYSTEM_CALL:
         before_system_call((int)arguments[0], arguments + 1);
-        break;
+        before_system_wait((int)arguments[0], arguments + 1);
+        return pt_guard_system_call(pt_observed_targets[index], arguments);
     case LIBC_CLONE:
         /* libpthread's call has been preceded by one for THREAD_SETUP. */
-        if (!pt_is_in_thread_library(arguments[PT_RETURN_ADDRESS]))
+        if (!pt_is_in_thread_library(caller))
             before_clone((unsigned)arguments[2]);
         break;
     case THREAD_SETUP:
         before_thread_setup();
         break;
     case SYS_fork:
-        if (!pt_own_watch.is_static || !pt_is_in_static_fork(arguments[PT_RETURN_ADDRESS]))
+        if (!pt_own_watch.is_static || !pt_is_in_static_fork(caller))
             before_clone(0);
         break;
     case DLOPEN:
         pt_hook_later_lookups();
         return pt_before_dlopen(pt_observed_targets[index], (const char *)arguments[0],
-                                (int)arguments[1], arguments[PT_RETURN_ADDRESS]);
+                                (int)arguments[1], caller);
     case DLCLOSE:
         pt_hook_later_lookups();
         pt_before_dlclose((const void *)arguments[0]);
@@ -223,6 +256,9 @@ __attribute__((used)) static uintptr_t pt_observe_call(unsigned index,
         break;
     case COMMON:
         pt_tick_if_due();
+        break;
+    case TAKES_MASK ... TAKES_MASK + 5:
+        open_argument(&arguments[observed[index].kind - TAKES_MASK]);
         break;
     default:
         before_system_call(observed[index].kind, arguments);

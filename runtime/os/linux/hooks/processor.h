@@ -15,14 +15,18 @@
 #define PT_END_FUNCTION ".cfi_endproc\n.popsection\n"
 
 /*
- * An entry for each function that is only looked at. It calls pt_observe_call with its index and
- * with a list: the first six arguments, any word, and the return address. Then it jumps to the
- * result, and so leaves no frame. None of the functions takes a floating-point argument.
+ * An entry for each function that is only looked at. It calls pt_observe_call with its index, the
+ * first six arguments, which that may change, and the return address. Then it jumps to the result,
+ * and so leaves no frame. None of the functions takes a floating-point argument.
  */
 extern const char pt_hook_entries[] PT_IN_ASSEMBLY;
-enum { PT_ENTRY_SIZE = 32, PT_RETURN_ADDRESS = 7 };
-#define PT_ENTRY_COUNT 31
-#define PT_FIRST_TICK_ENTRY 23 /* from this one on, they are only chances for a tick */
+enum { PT_ENTRY_SIZE = 32 };
+#ifdef __i386__
+#define PT_ENTRY_COUNT 44
+#else
+#define PT_ENTRY_COUNT 38
+#endif
+#define PT_TICK_ENTRY_COUNT 8 /* the last ones are only chances for a tick */
 
 #define PT_TEXT_OF(number) PT_QUOTE(number)
 #define PT_QUOTE(number) #number

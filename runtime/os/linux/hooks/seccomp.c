@@ -25,9 +25,9 @@ static bool is_harmless(const pt_filter *filter) {
 static void judge_filter(pt_host *host, const void *filter) {
     /* A host that makes system calls of its own could add another filter unseen. */
     const pt_binary *culprit;
-    bool sees_all = host->is_sandboxed
-                        ? host->may_report
-                        : host->watch->is_active && !pt_os_find_hazard(host, &culprit);
+    bool sees_all = host->is_sandboxed ? host->may_report
+                                       : host->watch && host->watch->is_active &&
+                                             !pt_os_find_hazard(host, &culprit);
     if (sees_all && !host->is_sandboxed && is_harmless(filter)) {
         host->knows_filters = true;
         return;
@@ -37,8 +37,7 @@ static void judge_filter(pt_host *host, const void *filter) {
     host->events->hazard(host->process, NULL, "the program has a seccomp filter");
     host->may_report = sees_all && allows(filter, SYS_newfstatat, PT_UNKNOWN) &&
                        allows(filter, SYS_write, STDERR_FILENO);
-    for (; host; host = host->next_follower)
-        host->is_sandboxed = true;
+    host->is_sandboxed = true;
 }
 
 void pt_before_seccomp(const void *filter) {
@@ -46,7 +45,7 @@ void pt_before_seccomp(const void *filter) {
     if (host->is_sandboxed && !host->may_report)
         return;
     if (pt_os_process_number() == host->process_number)
-        pt_call_locked(host, judge_filter, filter);
+        pt_call_each_locked(judge_filter, filter);
     else
         host->has_sandboxed_child = true;
 }

@@ -1,6 +1,7 @@
 /* Keeps the runtime's SIGBUS handler in place and able to run, while the host sees what it set. */
 #include "os/linux/hooks/hooks.h"
 
+#include <string.h>
 #include <time.h>
 
 /* After vfork, a child that resets its signals must not change what its parent remembers. */
@@ -21,12 +22,12 @@ static long guard_action(uintptr_t real, long *arguments, int unused) {
     struct sigaction opened;
     if (action) {
         opened = *action;
-        pt_open_mask_to_faults(pt_signals_in(&opened.sa_mask));
+        *pt_mask_in(&opened.sa_mask) = pt_open_mask(*pt_mask_in(&opened.sa_mask));
         arguments[1] = (long)&opened;
     }
     int result = (int)pt_call_real(real, arguments);
     if (result == 0 && old)
-        pt_show_mask_as_set(pt_signals_in(&old->sa_mask));
+        *pt_mask_in(&old->sa_mask) = pt_mask_as_set(*pt_mask_in(&old->sa_mask));
     return result;
 }
 
@@ -49,6 +50,59 @@ static long ignore(uintptr_t real, long *arguments, int unused) {
     return 0;
 }
 
+/* ---- Masks ---- */
+
+static bool is_change(long how) {
+    return (int)how == SIG_BLOCK || (int)how == SIG_UNBLOCK || (int)how == SIG_SETMASK;
+}
+
+static long guard_mask(uintptr_t real, long *arguments, int unused) {
+    (void)unused;
+    sigset_t opened;
+    pt_mask flipped = 0;
+    bool changes = arguments[1] && is_change(arguments[0]);
+    if (changes) {
+        opened = *(const sigset_t *)arguments[1];
+        pt_mask signals = *pt_mask_in(&opened);
+        flipped = pt_open_mask_change((int)arguments[0], &signals);
+        *pt_mask_in(&opened) = signals;
+        arguments[1] = (long)&opened;
+    }
+    int result = (int)pt_call_real(real, arguments);
+    pt_any_u32 *old = pt_mask_in((void *)arguments[2]);
+    if (result == 0 && old)
+        *old = changes ? *old ^ flipped : pt_mask_as_set(*old);
+    return result;
+}
+
+/* BSD's masks are plain numbers. */
+static long change_short_mask(uintptr_t real, long *arguments, int how) {
+    pt_mask signals = (pt_mask)arguments[0];
+    pt_mask flipped = pt_open_mask_change(how, &signals);
+    arguments[0] = (long)signals;
+    return (long)((pt_mask)pt_call_real(real, arguments) ^ flipped);
+}
+
+static long read_short_mask(uintptr_t real, const long *arguments, int unused) {
+    (void)unused;
+    return (long)pt_mask_as_set((pt_mask)pt_call_real(real, arguments));
+}
+
+/* Gives whether the signal was blocked. */
+static bool change_one(int how, int number) {
+    pt_mask signals = (pt_mask)PT_SIGNAL_BIT(number);
+    pt_mask flipped = pt_open_mask_change(how, &signals);
+    return (pt_change_mask(how, signals) ^ flipped) & PT_SIGNAL_BIT(number);
+}
+
+static long hold_or_release(uintptr_t real, const long *arguments, int how) {
+    int number = (int)arguments[0];
+    if (number < 1 || number > 31)
+        return pt_call_real(real, arguments);
+    change_one(how, number);
+    return 0;
+}
+
 /* sigset sets a handler and unblocks the signal, or else blocks it. */
 static long set_or_hold(uintptr_t real, const long *arguments, int unused) {
     (void)unused;
@@ -56,44 +110,85 @@ static long set_or_hold(uintptr_t real, const long *arguments, int unused) {
         return pt_call_real(real, arguments);
     struct sigaction action = {.sa_handler = (sighandler_t)arguments[1]};
     bool holds = action.sa_handler == SIG_HOLD;
-    uint64_t mask = PT_SIGNAL_BIT(SIGBUS);
     pt_swap_bus_action(&pt_own_host, holds ? NULL : &action, &action);
-    PT_CALL(rt_sigprocmask, holds ? SIG_BLOCK : SIG_UNBLOCK, &mask, &mask, PT_SIGNAL_SET_SIZE);
-    pt_show_mask_as_set(&mask);
-    return (long)(mask & PT_SIGNAL_BIT(SIGBUS) ? SIG_HOLD : action.sa_handler);
+    bool was_held = change_one(holds ? SIG_BLOCK : SIG_UNBLOCK, SIGBUS);
+    return (long)(was_held ? SIG_HOLD : action.sa_handler);
 }
 
-/* ---- Masks ---- */
-
-/* For a function that takes a mask as this argument. */
-static long open_mask(uintptr_t real, long *arguments, int position) {
-    sigset_t opened;
-    if (arguments[position]) {
-        opened = *(const sigset_t *)arguments[position];
-        pt_open_mask_to_faults(pt_signals_in(&opened));
-        arguments[position] = (long)&opened;
+/* A wait can last or be cancelled, so its hook keeps no frame, and the opened mask is kept here. */
+const void *pt_opened_for_wait(const void *set) {
+    PT_LARGE static _Alignas(
+        8) _Atomic uint64_t kept[64 + sizeof(sigset_t) / 8]; /* libc reads on */
+    uint64_t mask = set ? *(const pt_any_u64 *)set : 0;
+    *pt_mask_in(&mask) = pt_open_mask((pt_mask)mask);
+    if (!set || mask == *(const pt_any_u64 *)set)
+        return set;
+    for (size_t i = 0; i < 64; i++) {
+        uint64_t found = 0;
+        if (atomic_compare_exchange_strong(&kept[i], &found, mask) || found == mask)
+            return &kept[i];
     }
-    return pt_call_real(real, arguments);
+    pt_report_unguarded("the program waits with too many masks that block SIGBUS");
+    return set;
 }
 
-static long guard_mask(uintptr_t real, long *arguments, int unused) {
-    (void)unused;
-    int result = (int)((int)arguments[0] == SIG_UNBLOCK ? pt_call_real(real, arguments)
-                                                        : open_mask(real, arguments, 1));
-    if (result == 0 && arguments[2])
-        pt_show_mask_as_set((pt_any_u64 *)arguments[2]);
-    return result;
+/* ---- The same through `syscall`, with the kernel's structures ---- */
+
+static uintptr_t real_syscall;
+
+/* Its callers may count on EFAULT. The kernel reads a mask before it refuses a request like this.
+ */
+static bool is_readable(long address) {
+    return PT_CALL(rt_sigprocmask, -1, address, NULL, PT_SIGNAL_SET_SIZE) != -EFAULT;
 }
 
-/* BSD's masks are plain numbers. */
-static long change_short_mask(uintptr_t real, long *arguments, int unused) {
-    (void)unused;
-    uint64_t mask = (unsigned)arguments[0];
-    pt_open_mask_to_faults(&mask);
-    arguments[0] = (long)mask;
-    mask = (unsigned)pt_call_real(real, arguments);
-    pt_show_mask_as_set(&mask);
-    return (long)mask;
+static long call_kernel(long number, long a, long b, long c) {
+    return ((long (*)(long, ...))real_syscall)(number, a, b, c, (long)PT_SIGNAL_SET_SIZE);
+}
+
+static long set_kernels_mask(long how, const sigset_t *set, sigset_t *old) {
+    return call_kernel(SYS_rt_sigprocmask, how, (long)set, (long)old);
+}
+
+static long guard_kernels_mask(long number, long how, const uint64_t *set, uint64_t *old) {
+    (void)number;
+    sigset_t whole = {0};
+    *(pt_any_u64 *)&whole = set ? *set : 0;
+    return guard_mask((uintptr_t)set_kernels_mask,
+                      (long[6]){how, set ? (long)&whole : 0, (long)old}, 0);
+}
+
+static long guard_kernels_action(long number, long signal, const pt_kernel_action *action,
+                                 pt_kernel_action *old) {
+    pt_kernel_action opened = action ? *action : (pt_kernel_action){0};
+    if (!is_kept_for_host(signal)) {
+        opened.mask[0] = pt_open_mask(opened.mask[0]);
+        long result = call_kernel(number, signal, action ? (long)&opened : 0, (long)old);
+        if (result == 0 && old)
+            old->mask[0] = pt_mask_as_set(old->mask[0]);
+        return result;
+    }
+    struct sigaction whole = {.sa_sigaction = opened.handler,
+                              .sa_flags = (int)opened.flags,
+                              .sa_restorer = opened.restorer};
+    memcpy(&whole.sa_mask, opened.mask, sizeof opened.mask);
+    pt_swap_bus_action(&pt_own_host, action ? &whole : NULL, &whole);
+    if (old) {
+        *old = (pt_kernel_action){
+            whole.sa_sigaction, (unsigned)whole.sa_flags, whole.sa_restorer, {0}};
+        memcpy(old->mask, &whole.sa_mask, sizeof old->mask);
+    }
+    return 0;
+}
+
+uintptr_t pt_guard_system_call(uintptr_t real, const unsigned long *arguments) {
+    long number = (int)arguments[0];
+    bool is_mask = number == SYS_rt_sigprocmask && (!arguments[2] || is_change((long)arguments[1]));
+    if ((!is_mask && number != SYS_rt_sigaction) || arguments[4] != PT_SIGNAL_SET_SIZE ||
+        (!pt_own_host.is_sandboxed && arguments[2] && !is_readable((long)arguments[2])))
+        return real;
+    real_syscall = real;
+    return is_mask ? (uintptr_t)guard_kernels_mask : (uintptr_t)guard_kernels_action;
 }
 
 /* ---- Timers. libc runs their functions in threads that have every signal blocked. ---- */
@@ -126,6 +221,7 @@ static timer_function *entry_for(timer_function *function) {
             EACH_TIMER(CHOOSE_TIMER_ENTRY)
         }
     }
+    pt_report_unguarded("the program has too many functions for timers");
     return function;
 }
 
@@ -141,26 +237,15 @@ static long create_timer(uintptr_t real, long *arguments, int unused) {
 }
 
 // clang-format off
-#ifdef __i386__ /* glibc's and musl's names for the functions with 64-bit times */
-#define LONG_TIME_FUNCTIONS(X)                                                                     \
-    X(__ppoll64, open_mask, 3)            X(__ppoll64_chk, open_mask, 3)                           \
-    X(__pselect64, open_mask, 5)          X(__epoll_pwait2_time64, open_mask, 4)                   \
-    X(__ppoll_time64, open_mask, 3)       X(__pselect_time64, open_mask, 5)
-#else
-#define LONG_TIME_FUNCTIONS(X)
-#endif
 #define SIGNAL_FUNCTIONS(X)                                                                        \
-    X(sigaction, guard_action, 0)                                                                    \
-    X(signal, set_handler, BSD)           X(bsd_signal, set_handler, BSD)                          \
-    X(sysv_signal, set_handler, SYSTEM_V) X(__sysv_signal, set_handler, SYSTEM_V)                  \
-    X(sigignore, ignore, 0)               X(sigset, set_or_hold, 0)                                \
-    X(sigprocmask, guard_mask, 0)        X(pthread_sigmask, guard_mask, 0)                       \
-    X(sigblock, change_short_mask, 0)     X(sigsetmask, change_short_mask, 0)                      \
-    X(sigsuspend, open_mask, 0)           X(pselect, open_mask, 5)                                 \
-    X(ppoll, open_mask, 3)                X(__ppoll_chk, open_mask, 3)                             \
-    X(epoll_pwait, open_mask, 4)          X(epoll_pwait2, open_mask, 4)                            \
-    X(pthread_attr_setsigmask_np, open_mask, 1)                                                    \
-    X(timer_create, create_timer, 0)      LONG_TIME_FUNCTIONS(X)
+    X(sigaction, guard_action, 0)                                                                  \
+    X(signal, set_handler, BSD)                X(bsd_signal, set_handler, BSD)                     \
+    X(sysv_signal, set_handler, SYSTEM_V)      X(__sysv_signal, set_handler, SYSTEM_V)             \
+    X(sigignore, ignore, 0)                    X(sigset, set_or_hold, 0)                           \
+    X(sigprocmask, guard_mask, 0)              X(pthread_sigmask, guard_mask, 0)                   \
+    X(sigblock, change_short_mask, SIG_BLOCK)  X(sigsetmask, change_short_mask, SIG_SETMASK)       \
+    X(sighold, hold_or_release, SIG_BLOCK)     X(sigrelse, hold_or_release, SIG_UNBLOCK)           \
+    X(siggetmask, read_short_mask, 0)          X(timer_create, create_timer, 0)
 // clang-format on
 
 SIGNAL_FUNCTIONS(PT_DEFINE_HOOK)

@@ -63,11 +63,9 @@ __asm__(PT_BEGIN_FUNCTION(pt_hook_entries)
         "1:\n"
         MAKE_FRAME
         "and $-16, %esp\n"
-        ".irp place, 4, 4, 28, 24, 20, 16, 12, 8\n"
-        "pushl \\place(%ebp)\n"
-        ".endr\n"
-        "mov %esp, %ecx\n"
-        "sub $8, %esp\n"
+        "lea 8(%ebp), %ecx\n"
+        "push %eax\n" /* to align the stack */
+        "pushl 4(%ebp)\n"
         "push %ecx\n"
         "push %eax\n"
         "call pt_observe_call\n"

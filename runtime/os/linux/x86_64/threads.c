@@ -122,7 +122,8 @@ static __attribute__((noinline)) void enter_thread(pt_thread *thread) {
     /* Any other mask is one that the thread's attributes asked for. */
     if (((mask ^ (thread->signal_mask | HOST_SIGNALS)) & ~PT_SIGNAL_BIT(CANCEL_SIGNAL)) == 0)
         mask = thread->signal_mask;
-    pt_open_mask_to_faults(&mask);
+    if (mask & PT_SIGNAL_BIT(SIGBUS)) /* as libc gives its own threads */
+        *pt_mask_in(&mask) = pt_open_own_mask((pt_mask)mask);
     pt_os_restore_signals(mask, PT_OK);
 }
 

@@ -1,7 +1,7 @@
 /*
  * Usage: signals WAY...   Sets a handler for SIGBUS or blocks it in the way that is named,
  * truncates p.profraw, and then has `count` run instrumented code. Exits with 0 if all is as it
- * should be.
+ * should be. The other signals are blocked too, unless ALONE is set.
  */
 #define _GNU_SOURCE
 #include <poll.h>
@@ -13,6 +13,7 @@
 #include <string.h>
 #include <sys/epoll.h>
 #include <sys/select.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <ucontext.h>
@@ -53,6 +54,8 @@ static void wait_with(sigset_t *mask) {
         pselect(0, NULL, NULL, NULL, NULL, mask);
     else if (is("epoll_pwait"))
         epoll_pwait(epoll_create1(0), &(struct epoll_event){0}, 1, -1, mask);
+    else if (is("syscall_ppoll"))
+        syscall(SYS_ppoll, NULL, 0, NULL, mask, 8);
     else
         _exit(4);
 }
@@ -61,6 +64,10 @@ static void count_with_mask(sigset_t *all) {
     pthread_t thread;
     if (is("sigprocmask")) {
         sigprocmask(SIG_BLOCK, all, NULL), count();
+    } else if (is("syscall_mask")) {
+        syscall(SYS_rt_sigprocmask, SIG_BLOCK, all, NULL, 8), count();
+    } else if (is("sighold")) {
+        sighold(SIGBUS), count();
     } else if (is("pthread_sigmask")) {
         pthread_sigmask(SIG_SETMASK, all, NULL);
         pthread_create(&thread, NULL, count_in_thread, NULL), pthread_join(thread, NULL);
@@ -77,7 +84,7 @@ static void count_with_mask(sigset_t *all) {
         pthread_attr_destroy(&attributes);
 #endif
     } else if (is("sigsetmask")) {
-        sigsetmask(~0), count();
+        sigsetmask(*(int *)all), count();
     } else if (is("swapcontext")) {
         static char stack[1 << 18];
         static ucontext_t here, there;
@@ -107,12 +114,11 @@ static void count_with_handler(void (*handler)(int)) {
         _exit(5);
 }
 
-/* Has the command run with SIGBUS ignored and all signals blocked. A failure to run changes
+/* Has the command run with SIGBUS ignored and blocked. A failure to run changes
  * nothing. */
-static void execute(char **words) {
-    sigset_t all;
+static void execute(char **words, const sigset_t *all) {
     pid_t child = 0;
-    sigfillset(&all), sigprocmask(SIG_SETMASK, &all, NULL), signal(SIGBUS, SIG_IGN);
+    sigprocmask(SIG_SETMASK, all, NULL), signal(SIGBUS, SIG_IGN);
     execl("/missing", "a", "b", "c", "d", "e", "f", "g", NULL), execv("/missing", words);
     if (is("posix_spawn"))
         posix_spawn(&child, words[0], NULL, NULL, words, environ);
@@ -129,9 +135,11 @@ static void execute(char **words) {
 int try_way(char **words) {
     sigset_t all;
     sigfillset(&all);
+    if (getenv("ALONE"))
+        sigemptyset(&all), sigaddset(&all, SIGBUS);
     way = words[0];
     if (words[1])
-        execute(words + 1);
+        execute(words + 1, &all);
     else if (is("sigaction"))
         sigaction(SIGBUS, &(struct sigaction){.sa_handler = wrong}, NULL),
             count_with_handler(wrong);
@@ -145,6 +153,11 @@ int try_way(char **words) {
         sigset(SIGBUS, wrong), count_with_handler(wrong);
     else if (is("sigignore"))
         sigignore(SIGBUS), count_with_handler(SIG_IGN);
+    else if (is("syscall_action"))
+        syscall(SYS_rt_sigaction, SIGBUS, (long[5]){(long)wrong}, NULL, 8),
+            count_with_handler(wrong);
+    else if (is("own_handler"))
+        signal(SIGBUS, count_in_handler), raise(SIGBUS);
     else if (is("inherited"))
         count();
     else

@@ -1,0 +1,103 @@
+/*
+ * The kernel kills a thread that faults with SIGBUS blocked, so the masks that it gets never have
+ * that signal. They have a stand-in instead, a signal that nothing sends. The kernel then keeps the
+ * host's wish wherever it keeps masks: over handlers, jumps, contexts, new threads and forks.
+ *
+ * The host may block the stand-in itself, as it does when it blocks everything. So a mask with the
+ * stand-in is read as the largest of the masks that the host has set which could have led to it.
+ */
+#include "os/unix/masks.h"
+
+#include "os/unix/host_state.h"
+
+#define BUS ((pt_mask)PT_SIGNAL_BIT(SIGBUS))
+#ifdef SIGSTKFLT
+#define STAND_IN ((pt_mask)PT_SIGNAL_BIT(SIGSTKFLT))
+#else
+#define STAND_IN ((pt_mask)PT_SIGNAL_BIT(SIGEMT))
+#endif
+#define EITHER (BUS | STAND_IN)
+
+/* The kernel or libc may drop these from a mask. */
+#define UNSURE ((pt_mask)(PT_SIGNAL_BIT(SIGKILL) | PT_SIGNAL_BIT(SIGSTOP) | PT_SIGNAL_BIT(32)))
+
+/* The host's latest masks that have either signal. A program has only a few. */
+enum { MOST_MASKS = 64 };
+static _Atomic pt_mask known_masks[MOST_MASKS];
+static atomic_uint known_count;
+
+/* Where two fit equally well, the last that the thread has set decides. Threads may share one. */
+static atomic_uchar *own_choice(void) {
+    static atomic_uchar choices[251];
+    return &choices[pt_thread_pointer() % sizeof choices];
+}
+
+static uint8_t choice_in(pt_mask mask) { return (mask & BUS ? 1 : 0) | (mask & STAND_IN ? 2 : 0); }
+static pt_mask with_stand_in(pt_mask mask) { return mask & BUS ? (mask & ~BUS) | STAND_IN : mask; }
+static bool leads_to(pt_mask known, pt_mask real) { return !(with_stand_in(known) & ~real); }
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `known` is declared here
+#define FOR_EACH_KNOWN(known)                                                                      \
+    for (pt_mask known, next = 0; next < MOST_MASKS && ((known) = known_masks[next]); next++)
+// NOLINTEND(bugprone-macro-parentheses)
+
+pt_mask pt_open_mask(pt_mask mask) {
+    bool is_new = mask & EITHER;
+    FOR_EACH_KNOWN(known) { is_new &= known != (mask & ~UNSURE); }
+    if (is_new)
+        known_masks[known_count++ % MOST_MASKS] = mask & ~UNSURE;
+    return with_stand_in(mask);
+}
+
+pt_mask pt_open_own_mask(pt_mask mask) {
+    if (mask & EITHER)
+        *own_choice() = choice_in(mask);
+    return pt_open_mask(mask);
+}
+
+pt_mask pt_mask_as_set(pt_mask real) {
+    if (!(real & STAND_IN))
+        return real;
+    pt_mask best = STAND_IN;
+    unsigned best_score = 0;
+    FOR_EACH_KNOWN(known) {
+        unsigned score = choice_in(known) == *own_choice();
+        for (pt_mask rest = leads_to(known, real) ? with_stand_in(known) : 0; rest;
+             rest &= rest - 1)
+            score += 2;
+        if (score > best_score && score > 1) {
+            best = known & EITHER;
+            best_score = score;
+        }
+    }
+    return (real & ~STAND_IN) | best;
+}
+
+bool pt_surely_blocks_bus(pt_mask real) {
+    bool is_sure = pt_mask_as_set(real) & BUS;
+    FOR_EACH_KNOWN(known) { is_sure &= known & BUS || !leads_to(known, real); }
+    return is_sure;
+}
+
+bool pt_has_opened_masks(void) { return known_count; }
+
+pt_mask pt_open_mask_change(int how, pt_mask *signals) {
+    pt_mask real = pt_has_opened_masks() || *signals & EITHER ? pt_change_mask(SIG_BLOCK, 0) : 0;
+    pt_mask old = pt_mask_as_set(real);
+    pt_mask next = pt_open_own_mask(how == SIG_BLOCK     ? old | *signals
+                                    : how == SIG_UNBLOCK ? old & ~*signals
+                                                         : *signals);
+    if (how != SIG_UNBLOCK)
+        *signals = with_stand_in(*signals);
+    else if (*signals & EITHER)
+        *signals = (*signals | STAND_IN) & ~(next & STAND_IN);
+    return old ^ real;
+}
+
+void pt_open_thread_to_faults(void) {
+    pt_mask real = pt_change_mask(SIG_BLOCK, 0);
+    if (pt_open_own_mask(real) == real)
+        return;
+    pt_change_mask(SIG_BLOCK, STAND_IN);
+    pt_change_mask(SIG_UNBLOCK, BUS);
+}
