@@ -85,7 +85,7 @@ if(PROFTALLY_TESTS)
   add_library(proftally_rt_parts OBJECT EXCLUDE_FROM_ALL ${parts})
   target_link_libraries(proftally_rt_parts PRIVATE proftally_runtime_settings)
   file(GLOB parts CONFIGURE_DEPENDS os/posix/*.c)
-  list(FILTER parts EXCLUDE REGEX "/(system|freebsd)\\.c$")
+  list(FILTER parts EXCLUDE REGEX "/(system|freebsd|bsd_processes)\\.c$")
   target_sources(proftally_rt_parts PRIVATE ${parts})
   set_source_files_properties(${parts} PROPERTIES COMPILE_DEFINITIONS PT_PLAIN_POSIX)
   # Unit tests and fuzz targets include the runtime's sources, to get them built with sanitizers.

@@ -248,7 +248,7 @@ typedef struct {
     uint64_t
         scope; /* within which `number` has a meaning: a boot and a pid namespace. 0: unknown */
     uint64_t number;
-    uint64_t layout;  /* a hash of where the program lies in memory */
+    uint64_t layout;  /* a hash of where the program lies in memory, or on POSIX of its name */
     uint64_t program; /* random; new after exec, and inherited by a fork */
 } pt_process_id;
 
@@ -263,10 +263,10 @@ PT_INTERNAL uint64_t pt_os_start_time(void);
 PT_INTERNAL bool pt_os_has_moved_on(const pt_process_id *other);
 
 /*
- * Whether a process in this pid namespace that began at or after `since` may have mapped a file of
- * this name, in any folder. Slow.
+ * Whether a process that was forked from `holder`, which began at `since` in this pid namespace,
+ * may still have mapped a file of this name. Slow.
  */
-PT_INTERNAL bool pt_os_may_be_mapped(const char *name, uint64_t since);
+PT_INTERNAL bool pt_os_may_be_mapped(const pt_process_id *holder, const char *name, uint64_t since);
 
 typedef enum { PT_PROCESS_RUNS, PT_PROCESS_ENDED, PT_PROCESS_OUT_OF_SIGHT } pt_process_fate;
 PT_INTERNAL pt_process_fate pt_os_fate_of(const pt_process_id *other, const pt_process_id *self);

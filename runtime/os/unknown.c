@@ -5,15 +5,17 @@ void pt_os_will_write(pt_range pages) { (void)pages; }
 
 pt_range pt_os_changed_part(pt_range data) { return data; }
 
+#ifndef PT_PLAIN_POSIX
 bool pt_os_has_moved_on(const pt_process_id *other) {
     (void)other;
     return false;
 }
 
-bool pt_os_may_be_mapped(const char *name, uint64_t since) {
-    (void)name, (void)since;
+bool pt_os_may_be_mapped(const pt_process_id *holder, const char *name, uint64_t since) {
+    (void)holder, (void)name, (void)since;
     return true;
 }
+#endif
 
 bool pt_os_is_remote(const char *folder) {
     (void)folder;

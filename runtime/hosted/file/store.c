@@ -32,7 +32,8 @@ static bool lease_has_ended(const pt_store *store, const pt_segment *segment) {
     if (lease->flags & PT_LEASE_SHARED && !mark_would_show(store, segment)) {
         const char *path = pt_path_in_use(store->destination);
         return pt_os_fate_of(&lease->holder, store->self) == PT_PROCESS_ENDED &&
-               !pt_os_may_be_mapped(path + pt_file_name_at(path), lease->start_time);
+               !pt_os_may_be_mapped(&lease->holder, path + pt_file_name_at(path),
+                                    lease->start_time);
     }
     if (!(lease->flags & PT_LEASE_HELD))
         return true;

@@ -36,7 +36,8 @@ static bool is_own_namespace(int processes) {
     return pt_leading_number(digits) == pt_os_process_number();
 }
 
-bool pt_os_may_be_mapped(const char *name, uint64_t since) {
+bool pt_os_may_be_mapped(const pt_process_id *holder, const char *name, uint64_t since) {
+    (void)holder;
     enum { SIZE_AT = 16, NAME_AT = 19 }; /* in an entry of a folder */
     pt_os_file processes;
     if (pt_os_open("/proc", PT_OPEN_READ, &processes))

@@ -4,19 +4,12 @@
 #include "os/unix/host_state.h"
 
 #include <link.h>
-#include <sys/user.h>
 
 /* <stdio.h> declares __isthreaded, which is set before a second thread starts. */
 bool pt_os_has_one_thread(void) { return !__isthreaded; }
 bool pt_has_started_threads(void) { return __isthreaded; }
 
 bool pt_os_is_privileged(void) { return issetugid(); }
-
-uint64_t pt_os_start_time(void) {
-    struct kinfo_proc process = {0};
-    pt_describe_own_process(&process, sizeof process);
-    return pt_microseconds(process.ki_start);
-}
 
 static bool is_on(const char *setting) {
     int value = 0;

@@ -31,6 +31,7 @@ PT_FAVOUR_SIZE
 
 #if defined(__APPLE__)
 #include "os/posix/binary_path.c"
+#include "os/posix/bsd_processes.c"
 #include "os/posix/macos/binary.c"
 #include "os/posix/macos/image.c"
 #include "os/posix/macos/memory.c"
@@ -40,6 +41,7 @@ PT_FAVOUR_SIZE
 #include "os/posix/macos/start.c"
 #elif defined(__FreeBSD__)
 #include "os/posix/binary_path.c"
+#include "os/posix/bsd_processes.c"
 #include "os/posix/freebsd.c"
 #else
 #include "os/linux/binary_file.c"

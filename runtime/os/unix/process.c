@@ -20,6 +20,9 @@ pt_process_fate pt_os_fate_of(const pt_process_id *other, const pt_process_id *s
     if (!self->scope || other->scope != self->scope || !other->number || other->number > INT32_MAX)
         return PT_PROCESS_OUT_OF_SIGHT;
     bool ended = other->number == self->number || PT_CALL(kill, (pid_t)other->number, 0) == -ESRCH;
+#ifdef PT_PLAIN_POSIX /* Linux has marks, and asks for their evidence too */
+    ended = ended || pt_os_has_moved_on(other);
+#endif
     return ended ? PT_PROCESS_ENDED : PT_PROCESS_RUNS;
 }
 

@@ -90,13 +90,13 @@ run hidden/%m.profraw unshare --mount ./script tick 1 shell 'mount -t tmpfs tmpf
 assert_calls tick 5 hidden/*
 
 # Without %m, such a daemon's file is joined while it runs, and replaced once it has ended.
+cp app daemon$$ # POSIX knows its processes by their name, so another test's must have another
 cat ended &
-LLVM_PROFILE_FILE=daemon.profraw ./app setuid orphan <>gate >ended
+LLVM_PROFILE_FILE=daemon.profraw ./daemon$$ setuid orphan <>gate >ended
 run daemon.profraw ./app close exit
 echo >gate
 wait $!
 assert_calls tick $((10 * race)) daemon.profraw
-only_with process-list
 sleep 1
 run daemon.profraw ./app close exit
 assert_calls tick $((5 * race)) daemon.profraw

@@ -61,7 +61,6 @@ done
 kill $!
 
 # A child that has become another program does not keep its parent's file from being replaced.
-only_with process-list
 if [[ $(stat -f -c%T .) != overlayfs ]]; then
   echo '#include <unistd.h>
     int main(void) { if (!fork()) close(1), close(2), execlp("sleep", "sleep", "5", (char *)0); }' >spawner.c

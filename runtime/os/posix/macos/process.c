@@ -8,12 +8,6 @@ bool pt_has_started_threads(void) { return pthread_is_threaded_np(); }
 
 bool pt_os_is_privileged(void) { return issetugid(); }
 
-uint64_t pt_os_start_time(void) {
-    struct kinfo_proc process = {0};
-    pt_describe_own_process(&process, sizeof process);
-    return pt_microseconds(process.kp_proc.p_starttime);
-}
-
 uint64_t pt_find_scope(void) {
     char boot[40] = "";
     return pt_ask_kernel("kern.bootsessionuuid", boot, sizeof boot)

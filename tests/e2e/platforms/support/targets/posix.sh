@@ -7,6 +7,5 @@ LACKS=(
   [seccomp]="only Linux has such filters"
   [hooks]="POSIX cannot keep the host from replacing or blocking the SIGBUS handler"
   [direct-calls]="POSIX reaches the kernel only through libc, and so through mocks of it"
-  [process-list]="POSIX cannot tell who maps a file, or that a process has executed another program"
   [tidy-unloading]="without the runtime in the program, a library cannot tell dlclose from exit"
 )
