@@ -1,6 +1,5 @@
-# The host halves: one archive, with one member for HIP and one for OpenMP. Each member is joined
-# from its sources so that it is linked whole, and so that its inner names can be made local.
-add_library(proftally_device STATIC)
+# The host halves: an archive for HIP and one for OpenMP. Each has one member, joined from its
+# sources so that its inner names can be made local.
 foreach(part hip openmp)
   file(GLOB sources CONFIGURE_DEPENDS ${part}/*.c)
   set(objects proftally_${part}_objects)
@@ -11,11 +10,11 @@ foreach(part hip openmp)
     COMMAND ${CMAKE_OBJCOPY} --wildcard --localize-symbol=pt_* joined_${part}.o ${part}.o
     DEPENDS ${objects} $<TARGET_OBJECTS:${objects}>
     COMMAND_EXPAND_LISTS VERBATIM)
-  target_sources(proftally_device PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${part}.o)
+  add_library(proftally_${part} STATIC ${CMAKE_CURRENT_BINARY_DIR}/${part}.o)
+  set_target_properties(proftally_${part} PROPERTIES
+    LINKER_LANGUAGE C ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/proftally)
+  install(TARGETS proftally_${part} ARCHIVE DESTINATION lib/proftally)
 endforeach()
-set_target_properties(proftally_device PROPERTIES
-  LINKER_LANGUAGE C ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/proftally)
-install(TARGETS proftally_device ARCHIVE DESTINATION lib/proftally)
 
 # The device half is compiled by its users, for their own GPUs.
 install_source(gpu/device_half.h lib/proftally/src/device/gpu)

@@ -71,7 +71,8 @@ static void drop_bitmaps(const pt_module *module) {
     }
 }
 
-__attribute__((visibility("default"))) int
+/* Weak, as a link that is given the flags twice takes this file twice. */
+__attribute__((weak, visibility("default"))) int
 __llvm_write_custom_profile(const char *target, uint8_t *records, uint8_t *records_end,
                             uint8_t *counters, uint8_t *counters_end, uint8_t *sixth,
                             uint8_t *seventh, uint8_t *eighth, ...) {

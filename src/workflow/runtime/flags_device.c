@@ -19,12 +19,13 @@ static pt_error *require_clang(const pt_flags *flags, unsigned oldest, const cha
         flags->target.compiler.items[0]);
 }
 
-/* Links the runtime, and the member of the device archive that defines `symbol`. */
-static pt_error *add_host_link(pt_flags *flags, const char *symbol) {
-    PT_TRY(pt_flags_add(flags, "-Wl,-u,%s", symbol));
+static pt_error *add_archive(pt_flags *flags, const char *name) {
     const char *archive;
-    PT_TRY(pt_installed_path(PT_RUNTIME_FOLDER "/libproftally_device.a", &flags->arena, &archive));
-    PT_TRY(pt_flags_add_archive(flags, archive));
+    PT_TRY(pt_installed_path(name, &flags->arena, &archive));
+    return pt_flags_add_archive(flags, archive);
+}
+
+static pt_error *add_host_link(pt_flags *flags) {
     PT_TRY(pt_flags_add_link(flags));
     return pt_flags_add(flags, "-ldl"); /* part of libc from glibc 2.34 on */
 }
@@ -43,24 +44,29 @@ pt_error *pt_flags_add_hip(pt_flags *flags) {
     PT_TRY(add_atomic_updates(flags));
     PT_TRY(pt_flags_add(flags, "-Xoffload-linker"));
     PT_TRY(pt_flags_add_path(flags, "", SOURCES "/device/gpu/version.ld"));
-    PT_TRY(add_host_link(flags, "__llvm_profile_offload_register_dynamic_module"));
+    PT_TRY(pt_flags_add(flags, "-Wl,-u,__llvm_profile_offload_register_dynamic_module"));
+    PT_TRY(add_archive(flags, PT_RUNTIME_FOLDER "/libproftally_hip.a"));
+    PT_TRY(add_host_link(flags));
     return pt_flags_add(flags, "--end-no-unused-arguments");
+}
+
+static pt_error *add_device_linker_option(pt_flags *flags, const char *vendor) {
+    return pt_flags_add(flags, "-Xoffload-linker-%s-%s-linux-gnu", pt_machine_name(), vendor);
 }
 
 /*
  * An image for a host device is a shared library, which gets the runtime as any other does. Clang
- * 19 and later hand it the host link's archives; older ones must be told, by the device's triple.
- * A GPU image gets no archive, and its link ignores the symbol.
+ * 19 and later hand it the host link's archives, whole where they are whole there. Older ones must
+ * be told, by the device's triple: NVIDIA's linker would refuse the options.
  */
 static pt_error *add_host_device_link(pt_flags *flags) {
-    PT_TRY(pt_flags_add(flags, "-Xoffload-linker"));
-    PT_TRY(pt_flags_add(flags, "-upt_runtime")); /* older clangs drop a word that has '=' */
     if (flags->target.clang_release >= FORWARDING_CLANG)
         return NULL;
     static const char *const vendors[] = {"pc", "unknown"};
     for (size_t i = 0; i < PT_COUNT_OF(vendors); i++) {
-        PT_TRY(
-            pt_flags_add(flags, "-Xoffload-linker-%s-%s-linux-gnu", pt_machine_name(), vendors[i]));
+        PT_TRY(add_device_linker_option(flags, vendors[i]));
+        PT_TRY(pt_flags_add(flags, "-upt_runtime")); /* they drop a word that has '=' */
+        PT_TRY(add_device_linker_option(flags, vendors[i]));
         PT_TRY(pt_flags_add_path(flags, "", PT_RUNTIME_FOLDER "/" PT_RUNTIME_ARCHIVE));
     }
     return NULL;
@@ -73,6 +79,10 @@ pt_error *pt_flags_add_openmp_device(pt_flags *flags) {
     PT_TRY(add_host_device_link(flags));
     /* libomptarget looks for this function among the program's dynamic symbols. */
     PT_TRY(pt_flags_add(flags, "-Wl,--export-dynamic-symbol=__llvm_write_custom_profile"));
-    PT_TRY(add_host_link(flags, "__llvm_write_custom_profile"));
+    /* Whole, so that it draws the runtime into a host device's image as well. */
+    PT_TRY(pt_flags_add(flags, "-Wl,--whole-archive"));
+    PT_TRY(add_archive(flags, PT_RUNTIME_FOLDER "/libproftally_openmp.a"));
+    PT_TRY(pt_flags_add(flags, "-Wl,--no-whole-archive"));
+    PT_TRY(add_host_link(flags));
     return pt_flags_add(flags, "--end-no-unused-arguments");
 }

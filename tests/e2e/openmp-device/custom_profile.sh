@@ -24,7 +24,8 @@ triple=$(clang-22 -dumpmachine)
 clang-22 -c "$HERE/support/gpu_profile.s"
 # Like a GPU's, this image gets no runtime of its own.
 clang-22 -fopenmp "-fopenmp-targets=$triple" -Xarch_host -fprofile-instr-generate \
-  "$HERE/support/regions.c" "${flags[@]/-upt_runtime/-unothing}" -Xoffload-linker gpu_profile.o -o program
+  "$HERE/support/regions.c" "${flags[@]/--whole-archive/-u,__llvm_write_custom_profile}" \
+  -Xoffload-linker gpu_profile.o -o program
 LLVM_PROFILE_FILE=real/run.profraw assert_status 0 ./program
 assert_equal "$(<stderr)" "" messages
 assert_equal "$(counts kernel real)" "15 6" "from three devices"

@@ -49,3 +49,9 @@ echo 'long count_odd(void); int main(void) { return count_odd() != 500000; }' >m
 clang-22 main.c -L. -lparallel -Wl,-rpath,"$PWD" -o main
 LLVM_PROFILE_FILE=parallel/%m.profraw ./main
 assert_equal "$(counts is_odd parallel)" 1000000
+
+echo "The device's triple may have any spelling, and the flags may come twice"
+clang-22 -fopenmp "-fopenmp-targets=$(uname -m)-linux-gnu" -fprofile-instr-generate "$source" \
+  "${flags[@]}" "${flags[@]}" -o spelled
+LLVM_PROFILE_FILE=spelled.out/run.profraw ./spelled >output
+assert_equal "$(counts weigh spelled.out)" "25 6"
