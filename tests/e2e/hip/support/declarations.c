@@ -15,7 +15,7 @@ _Static_assert(PT_HIP_CONFIGURATION_STREAM_OFFSET == offsetof(hipLaunchConfig_t,
 _Static_assert(PT_HIP_CONFIGURATION_STREAM_OFFSET == offsetof(HIP_LAUNCH_CONFIG, hStream),
                "stream");
 #endif
-#if HIP_VERSION_MAJOR < 6
+#if HIP_VERSION < 50500000
 typedef struct {
     hipFunction_t function;
     unsigned grid[3], block[3], shared;
