@@ -31,47 +31,61 @@ pt_executables pt_list_executables(void) {
 }
 
 typedef struct {
-    const pt_executables *old;
-    const char *name; /* or else: */
+    pt_executables skipped;
+    hsa_executable_t only; /* unless its handle is 0 */
+    const char *name;      /* or else: */
     bool (*is_wanted)(const char *name);
+
     size_t matches;
+    hsa_executable_t owner; /* of the last match */
     uint64_t address;
-} variable_search;
+} symbol_search;
 
 static bool get_info(hsa_executable_symbol_t symbol, int attribute, void *value) {
     return pt_hip()->hsa_executable_symbol_get_info(symbol, attribute, value) == PT_HSA_SUCCESS;
 }
 
-static hsa_status_t match_symbol(__attribute__((unused)) hsa_executable_t executable,
-                                 hsa_executable_symbol_t symbol, void *context) {
-    variable_search *search = context;
+static hsa_status_t match_symbol(hsa_executable_t executable, hsa_executable_symbol_t symbol,
+                                 void *context) {
+    symbol_search *search = context;
     char name[128] = ""; /* HSA adds no final zero */
     uint32_t length;
     if (get_info(symbol, PT_HSA_SYMBOL_NAME_LENGTH, &length) && length < sizeof name &&
         get_info(symbol, PT_HSA_SYMBOL_NAME, name) &&
         (search->name ? strcmp(name, search->name) == 0 : search->is_wanted(name)) &&
-        get_info(symbol, PT_HSA_SYMBOL_ADDRESS, &search->address))
+        get_info(symbol, PT_HSA_SYMBOL_ADDRESS, &search->address)) {
         search->matches++;
+        search->owner = executable;
+    }
     return PT_HSA_SUCCESS;
 }
 
 static hsa_status_t search_executable(hsa_executable_t executable, void *context) {
-    const variable_search *search = context;
-    for (size_t i = 0; i < search->old->count; i++)
-        if (search->old->items[i].handle == executable.handle)
+    const symbol_search *search = context;
+    if (search->only.handle && search->only.handle != executable.handle)
+        return PT_HSA_SUCCESS;
+    for (size_t i = 0; i < search->skipped.count; i++)
+        if (search->skipped.items[i].handle == executable.handle)
             return PT_HSA_SUCCESS;
     pt_hip()->hsa_executable_iterate_symbols(executable, match_symbol, context);
     return PT_HSA_SUCCESS;
 }
 
-void *pt_find_new_variable(const pt_executables *old, const char *name) {
-    variable_search search = {.old = old, .name = name};
+hsa_executable_t pt_find_new_executable(const pt_executables *old, const char *symbol) {
+    symbol_search search = {.skipped = *old, .name = symbol};
     visit_executables(search_executable, &search);
-    return search.matches == 1 ? (void *)(uintptr_t)search.address : NULL;
+    return search.matches == 1 ? search.owner : (hsa_executable_t){0};
+}
+
+void *pt_find_in_executable(hsa_executable_t executable, const char *name) {
+    symbol_search search = {.only = executable, .name = name};
+    if (executable.handle)
+        visit_executables(search_executable, &search);
+    return (void *)(uintptr_t)search.address;
 }
 
 bool pt_is_symbol_loaded(bool (*is_wanted)(const char *name)) {
-    variable_search search = {.old = &(pt_executables){0}, .is_wanted = is_wanted};
+    symbol_search search = {.is_wanted = is_wanted};
     visit_executables(search_executable, &search);
     return search.matches > 0;
 }

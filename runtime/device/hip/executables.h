@@ -18,8 +18,11 @@ typedef struct {
 /* Its `items` need freeing. It may lack some, which only makes more of them look new. */
 pt_executables pt_list_executables(void);
 
-/* The variable's device address. NULL unless just one executable that is not `old` has the name. */
-void *pt_find_new_variable(const pt_executables *old, const char *name);
+/* The executable that has the symbol and is not `old`. Its handle is 0 unless there is just one. */
+hsa_executable_t pt_find_new_executable(const pt_executables *old, const char *symbol);
+
+/* A variable's device address. NULL if the executable lacks it, or has been destroyed. */
+void *pt_find_in_executable(hsa_executable_t executable, const char *name);
 
 /* Whether any executable has a symbol with such a name. */
 bool pt_is_symbol_loaded(bool (*is_wanted)(const char *name));

@@ -18,11 +18,12 @@ typedef struct loaded_module {
     struct loaded_module *next;
     void *handle;
     pt_module_kind kind;
-    /* Those that may be of its kernels. The device is NO_DEVICE until a lazy one is used. */
+    /* The launches that may have run its kernels. The device is NO_DEVICE until a lazy one is used.
+     */
     pt_launches launches;
     pt_symbols symbols;
-    const char *table_name; /* any one will do: a module's tables are all equal */
-    void *table;            /* its address, if HSA gave it */
+    const char *table_name;      /* any one will do: a module's tables are all equal */
+    hsa_executable_t executable; /* its handle is 0 if HSA did not tell */
     pt_saved_counts *saved;
     bool looked_up; /* HIP may have given out a variable; see executables.h */
     hipError_t (*postponed_unload)(void *);
@@ -113,7 +114,7 @@ void pt_place_module(const void *handle, const pt_executables *old) {
     loaded_module *module = *find_module(handle);
     if (module && module->launches.device == NO_DEVICE) {
         module->launches.device = device = pt_hip_current_device();
-        module->table = pt_find_new_variable(old, module->table_name);
+        module->executable = pt_find_new_executable(old, module->table_name);
     }
     pthread_mutex_unlock(&pt_hip_lock);
     if (device != NO_DEVICE)
@@ -172,7 +173,7 @@ static void list_variables(pt_device_memory *memory, void *context) {
 static void gather_module(pt_collection *collection, void *context) {
     loaded_module *module = context;
     pt_device_memory *memory = &collection->memory;
-    void *address = module->table;
+    void *address = pt_find_in_executable(module->executable, module->table_name);
     size_t size;
     if (!address && !find_variable(module, module->table_name, &address, &size)) {
         const char *cause = module->kind == PT_LAZY_MODULE && !memory->hip->hipLibraryGetGlobal
@@ -213,7 +214,7 @@ static loaded_module *save_and_remove(loaded_module **link) {
 
 /* An unload that waits for the device is made only when there is nothing to wait for. */
 static bool is_due(const loaded_module *module) {
-    bool waits = module->looked_up || !module->table;
+    bool waits = module->looked_up || !module->executable.handle;
     return module->postponed_unload &&
            pt_launches_finish(waits ? PT_ALL_LAUNCHES(module->launches.device) : module->launches,
                               0);

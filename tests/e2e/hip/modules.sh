@@ -43,6 +43,9 @@ assert_equal "$(entry_count split profiles)" 128 "the program's own kernel"
 run ./program load=bare.co unload
 assert_equal "$(calls copy)" 0 "copies from a module without counters"
 
+assert_status 0 ./program load=plain.co run-module wait unload-unseen
+assert_contains stderr "HIP could not find its section table"
+
 echo "ROCm 7 keeps a module that is unloaded during a capture"
 STANDIN_ROCM=7
 launches 2 load=plain.co run-module wait unload-in-vain run-module

@@ -100,6 +100,12 @@ static void split_on_two_threads(void) {
     split_per_thread(NULL);
 }
 
+static void unload_unseen(void) {
+    __typeof__(hipModuleUnload) *unload =
+        dlsym(dlopen("libamdhip64.so", RTLD_NOW), "hipModuleUnload");
+    CHECK(unload(module) == hipSuccess);
+}
+
 static void collect(void) {
     int before, after;
     hipGetDevice(&before);
@@ -187,6 +193,7 @@ static void act(const char *action, const char *value) {
     ON("lazy-data", CHECK(hipLibraryLoadData(&lazy, read_image(value), 0, 0, 0, 0, 0, 0) == 0))
     ON("unload", CHECK((lazy ? hipLibraryUnload(lazy) : hipModuleUnload(module)) == hipSuccess))
     ON("unload-again", CHECK(hipModuleUnload(module) == hipErrorNotFound))
+    ON("unload-unseen", unload_unseen())
     ON("unload-in-vain", unload_in_vain())
     ON("library", use_library(value))
     ON("collect", collect())
