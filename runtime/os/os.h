@@ -37,6 +37,9 @@ enum { PT_OK = 0 };
 #define PT_ASSERT(condition) ((void)sizeof(condition))
 #endif
 
+#define PT_TEXT_OF(number) PT_QUOTE(number)
+#define PT_QUOTE(number) #number
+
 #define PT_WEAK_HIDDEN __attribute__((weak, visibility("hidden")))
 
 /*

@@ -1,7 +1,7 @@
 /*
  * The state of the hosted runtime: one pt_process, and a pt_session for each module in it. The lock
  * guards all of it. A module whose program has the runtime uses the program's pt_process, so a
- * change here needs a new NOTE_TYPE in os/elf/modules.c, and a new STATE_VERSION in
+ * change here needs a new PT_NOTE_TYPE in os/unix/host_state.h, and a new STATE_VERSION in
  * os/windows/windows.h.
  */
 #ifndef PT_HOSTED_SESSION_STATE_H
@@ -89,7 +89,7 @@ struct pt_process {
     bool has_loaded; /* the program has, and so have the libraries that it starts with */
     bool is_exiting;
     bool has_bare_child; /* in which no fork handler ran; it may be this process */
-    bool is_unguarded; /* a truncated file could kill it, so its counts stay in memory */
+    bool is_unguarded;   /* a truncated file could kill it, so its counts stay in memory */
 
     /* Private counters. */
     bool is_watched;

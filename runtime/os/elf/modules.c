@@ -13,22 +13,21 @@
 #else
 #define NOTE_OWNER "PTY"
 #endif
-enum { NOTE_TYPE = 4 };
 enum { TO_OWN_PROCESS, TO_OWN_HOST, TO_CODE, TO_END_OF_CODE, DISTANCE_COUNT };
 __asm__(".pushsection .text, 1\n"
         ".Lend_of_code: .byte 0, 0, 0, 0\n"
         ".popsection\n"
         ".pushsection .note.proftally,\"a\",%note\n"
         ".balign 4\n"
-        ".long 4, 16, 4\n"
-        ".asciz \"" NOTE_OWNER "\"\n"
-        ".long pt_own_process - ., pt_own_host - .\n"
-        ".long .text - ., .Lend_of_code - .\n"
-        ".popsection\n");
+        ".long 4, 16, " PT_TEXT_OF(PT_NOTE_TYPE) "\n"
+                                                 ".asciz \"" NOTE_OWNER "\"\n"
+                                                 ".long pt_own_process - ., pt_own_host - .\n"
+                                                 ".long .text - ., .Lend_of_code - .\n"
+                                                 ".popsection\n");
 
 /* 0 if the binary has no such note. */
 static uintptr_t follow_note(const pt_binary *binary, size_t which) {
-    pt_range note = pt_find_binary_note(binary, NOTE_OWNER, NOTE_TYPE);
+    pt_range note = pt_find_binary_note(binary, NOTE_OWNER, PT_NOTE_TYPE);
     if (note.size != DISTANCE_COUNT * sizeof(int32_t))
         return 0;
     const int32_t *distance = (const int32_t *)note.begin + which;

@@ -116,6 +116,8 @@ static void begin(int argc, char **argv) {
 static void end_module(void) {
     if (!is_left_to_program() && pt_on_unload(ending) && !call_after_libraries())
         pt_on_exit();
+    if (ending == PT_UNLOADING)
+        pt_leave_resident(&pt_own_host);
 }
 
 static void end(void) { call_with_room(end_module); }

@@ -79,7 +79,10 @@ void pt_prepare_host(pt_host *host) {
     /* With room for a signal frame, as the runtime may touch a truncated file. */
     PT_LARGE static _Alignas(16) uint8_t stack[64 << 10];
     host->stack_top = stack + sizeof stack;
-#ifndef PT_HAS_HOOKS
+#ifdef PT_HAS_HOOKS
+    if (host->events && !host->is_program && !host->came_with_program)
+        host->resident = pt_find_resident();
+#else
     host->unguarded = "the runtime has no hooks for this processor";
 #endif
     host->seccomp_mode = PT_CALL(prctl, PR_GET_SECCOMP);

@@ -42,6 +42,8 @@ PT_FAVOUR_SIZE
 #include "os/linux/hooks/exec_hooks.c"
 #include "os/linux/hooks/imports.c"
 #include "os/linux/hooks/observers.c"
+#include "os/linux/hooks/older_threads.c"
+#include "os/linux/hooks/resident.c"
 #include "os/linux/hooks/seccomp.c"
 #include "os/linux/hooks/signal_hooks.c"
 #include "os/linux/hooks/watch.c"

@@ -17,8 +17,10 @@ static void fork_prepare_handler(void) { pt_call_locked(&pt_own_host, report_for
 
 static void report_child(pt_host *host, const void *interrupted) {
     host->process_number = pt_os_process_number();
+    host->walker_count = 0;
     pt_watch_in_child(host);
-    host->events->in_child(host->process, *(const bool *)interrupted);
+    if (host->events)
+        host->events->in_child(host->process, *(const bool *)interrupted);
 }
 
 static void fork_child_handler(void) {

@@ -103,25 +103,30 @@ bool pt_is_bus_handler(const pt_host *host, pt_signal_handler *handler) {
 
 /* ---- Starting and stopping. The loader lets one library do either at a time. ---- */
 
+static void follow(pt_host *leader, pt_host *host) {
+    host->is_follower = true;
+    host->unguarded = leader->unguarded;
+    host->next_follower = leader->next_follower;
+    leader->next_follower = host;
+}
+
 static void follow_if_installed(pt_host *leader, void *newcomer) {
     pt_host *host = newcomer;
     if (!host->is_follower && leader->bus_handler && !leader->is_follower &&
-        pt_is_bus_handler(leader, leader->bus_handler)) {
-        host->is_follower = true;
-        host->next_follower = leader->next_follower;
-        leader->next_follower = host;
-        host->unguarded = leader->unguarded;
-    }
+        pt_is_bus_handler(leader, leader->bus_handler))
+        follow(leader, host);
 }
 
 void pt_catch_faults(pt_host *host) {
     set_action(host, NULL, &host->bus_action);
-    if (!host->is_program)
+    if (host->resident)
+        follow(host->resident, host);
+    else if (!host->is_program)
         pt_for_each_host(follow_if_installed, host);
     host->bus_handler = on_bus_error;
     if (!host->is_follower)
         pt_install_bus_handler(host);
-    if (host->unguarded)
+    if (host->unguarded && host->events)
         host->events->unguarded(host->process, host->unguarded);
 }
 
@@ -139,10 +144,16 @@ static void wait_for_walkers(pt_host *other, void *unused) {
         PT_CALL(nanosleep, &(PT_CALL_TIME){.tv_nsec = 1000000}, NULL);
 }
 
+static void visit_others(pt_host *host, void (*visit)(pt_host *other, void *leaving)) {
+    if (host->resident)
+        visit(host->resident, host);
+    pt_for_each_host(visit, host);
+}
+
 void pt_stop_catching_faults(pt_host *host) {
     if (host->is_follower) {
-        pt_for_each_host(unlink_follower, host);
-        pt_for_each_host(wait_for_walkers, NULL);
+        visit_others(host, unlink_follower);
+        visit_others(host, wait_for_walkers);
         return;
     }
     pt_host *heir = host->next_follower;

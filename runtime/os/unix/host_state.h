@@ -11,11 +11,13 @@
 typedef void pt_signal_handler(int number, siginfo_t *info, void *context);
 typedef int pt_action_setter(int number, const struct sigaction *action, struct sigaction *old);
 
-/* Modules find each other's through a note. A change here needs a new NOTE_TYPE in modules.c. */
+/* Modules find each other's through a note. A change here needs a new type. */
+#define PT_NOTE_TYPE 5
+
 struct pt_host {
     atomic_uint lock;             /* 0 when free */
     atomic_uintptr_t lock_holder; /* its thread pointer */
-    const pt_host_events *events;
+    const pt_host_events *events; /* NULL in the resident, which only serves its followers */
     pt_process *process;
     uint64_t process_number;
     bool is_program;
@@ -31,6 +33,7 @@ struct pt_host {
     /* In a host without the runtime, the first library's handler serves those that follow it. */
     pt_signal_handler *bus_handler; /* ours */
     struct sigaction bus_action;    /* what the host wants for SIGBUS */
+    pt_host *resident;              /* if there is one, as linux/hooks/resident.c describes */
     bool is_follower;
     pt_host *_Atomic next_follower;
     pt_action_setter *set_action; /* libc's sigaction, past any hook */
@@ -94,6 +97,9 @@ PT_INTERNAL void pt_report_unguarded(const char *reason);
 /* In the folder for this processor, as are the three below. */
 void pt_call_on_stack(pt_host *host, const void *context, pt_locked_function *function,
                       uint8_t *top);
+
+/* Comes last when a library is unloaded. */
+PT_INTERNAL void pt_leave_resident(pt_host *host);
 
 /* The watch's part in the fork handlers. All but the one for the parent have the lock held. */
 PT_INTERNAL void pt_watch_before_fork(pt_host *host);

@@ -94,6 +94,12 @@ pt_mask pt_open_mask_change(int how, pt_mask *signals) {
     return old ^ real;
 }
 
+void pt_open_saved_mask(sigset_t *set) {
+    pt_any_u32 *mask = pt_mask_in(set);
+    /* Any other may have been opened already, and then says nothing of the thread's choice. */
+    *mask = *mask & BUS ? pt_open_own_mask(*mask) : pt_open_mask(*mask);
+}
+
 void pt_open_thread_to_faults(void) {
     pt_mask real = pt_change_mask(SIG_BLOCK, 0);
     if (pt_open_own_mask(real) == real)

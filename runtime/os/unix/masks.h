@@ -25,7 +25,8 @@ PT_INTERNAL bool pt_has_opened_masks(void);
 /* Prepares the host's signals for sigprocmask. Gives the bits to flip in the old mask from that. */
 PT_INTERNAL pt_mask pt_open_mask_change(int how, pt_mask *signals);
 
-/* For a mask that was set past the hooks. */
+/* For masks that were set past the hooks: one that the thread is about to get, and its own. */
+PT_INTERNAL void pt_open_saved_mask(sigset_t *set);
 PT_INTERNAL void pt_open_thread_to_faults(void);
 
 /* Blocks or unblocks signals past any hook, and gives the old mask. Each back end defines it. */

@@ -23,14 +23,13 @@ clang-22 main.o signals.o -Wl,--no-as-needed ./libwork.so ./libfirst.so -o forei
 ! has sanitizers memory ||
   clang-22 -w -fsanitize=memory main.c "$SUPPORT/signals.c" -Wl,--no-as-needed ./libwork.so ./libfirst.so -o foreign_memory
 
-# Such a host loads a library that is never unloaded.
-build libkept.so -shared library.o -Wl,-z,nodelete
+# Such a host loads the library as it runs.
 clang-22 signals.o -xc - -o late <<'S'
 #include <dlfcn.h>
 int try_way(char **);
 static void (*loaded)(void);
 void work(void) { loaded(); }
-int main(int argc, char **argv) { loaded = dlsym(dlopen("./libkept.so", RTLD_NOW), "work"); return try_way(argv + 1); }
+int main(int argc, char **argv) { loaded = dlsym(dlopen("./libwork.so", RTLD_NOW), "work"); return try_way(argv + 1); }
 S
 
 # A library that is loaded later does it, in its constructor.
@@ -52,7 +51,7 @@ survives() {
   assert_equal "$(entry_count tick p.profraw)" 7 "calls after $*"
 }
 
-# Libraries that come and go in such a host hand the handler on to each other.
+# Libraries come and go in such a host. Without hooks they hand the handler on to each other.
 cp libfirst.so libsecond.so
 clang-22 -xc - -o handing <<'S'
 #include <dlfcn.h>
@@ -65,6 +64,7 @@ int main(void) {
 }
 S
 survives ./handing
+survives PROFTALLY_COUNTERS=atomic ./handing
 
 only_with hooks
 

@@ -8,6 +8,7 @@ bool pt_is_early_child(void) { return false; }
 void pt_report_hazard(const pt_binary *culprit, const char *reason) {}
 void pt_start_threads(pt_watch *watch) {}
 pt_thread *pt_announced_thread(pt_watch *watch) { return NULL; }
+const char *pt_search_code(pt_watch *watch, const pt_binary **culprit) { return REASON; }
 void pt_tick_if_due(void) {}
 void pt_before_dlclose(const void *handle) {}
 

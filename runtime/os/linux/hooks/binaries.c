@@ -1,4 +1,4 @@
-/* The binaries that the process starts with. */
+/* The binaries that the process has when the runtime starts. */
 #include "os/linux/hooks/hooks.h"
 
 __attribute__((used)) PT_LOCAL PT_LARGE pt_watch pt_own_watch;
@@ -39,4 +39,20 @@ void pt_find_thread_library(const pt_watch *watch) {
         if (pt_find_function(binary, "__pthread_initialize_minimal"))
             thread_library = (pt_range){(uint8_t *)binary->base, binary->span};
     }
+}
+
+static int ask_if_libc(struct dl_phdr_info *info, size_t size, void *resident) {
+    (void)size;
+    pt_binary binary = pt_binary_of(info);
+    uintptr_t function = pt_find_function(&binary, PT_MEETING_PLACE);
+    void *found = function ? ((pt_meeting_function *)function)(PT_QUESTION, ~PT_QUESTION) : NULL;
+    if (!pt_binary_has(&binary, (uintptr_t)found)) /* or else it is libc's own answer */
+        *(void **)resident = found;
+    return function != 0;
+}
+
+pt_host *pt_find_resident(void) {
+    pt_host *resident = NULL;
+    dl_iterate_phdr(ask_if_libc, (void *)&resident);
+    return resident;
 }

@@ -222,5 +222,6 @@ bool pt_install_detours(const pt_binary *libc, pt_hook_list *hooks) {
     protect_code(libc, 0);
     if (may_change && pt_real_sigaction())
         pt_own_host.set_action = (pt_action_setter *)pt_real_sigaction();
+    hooks->are_in_place = may_change;
     return may_change && is_whole;
 }

@@ -23,6 +23,7 @@ typedef struct {
     uint8_t flags;
     bool is_in_program; /* set if the program defines it; then it is left alone */
     bool is_imported;   /* set if any binary imports it */
+    bool may_have_run;  /* set if that is a library without this runtime */
 } pt_hook;
 
 enum { PT_MOST_HOOKS = 80 };
@@ -30,6 +31,8 @@ enum { PT_MOST_HOOKS = 80 };
 typedef struct {
     pt_hook items[PT_MOST_HOOKS];
     size_t count;
+    bool are_in_place;     /* set once the system has allowed the changes */
+    bool has_unbound_call; /* which only the redirected exports will lead to its hook */
 } pt_hook_list;
 
 #define PT_FOR_EACH_HOOK(hook, list)                                                               \
@@ -99,6 +102,9 @@ PT_INTERNAL pt_status pt_list_binaries(pt_watch *watch);
 PT_INTERNAL void pt_find_thread_library(const pt_watch *watch);
 PT_INTERNAL bool pt_is_in_thread_library(uintptr_t address);
 
+/* NULL if there is none yet. */
+PT_INTERNAL pt_host *pt_find_resident(void);
+
 /* ---- imports.c ---- */
 
 /* False if some import that is not optional could not be redirected. */
@@ -107,12 +113,33 @@ PT_INTERNAL bool pt_redirect_imports(const pt_watch *watch, pt_hook_list *hooks)
 /* Has the loader find the hooks from now on, for dlsym and for the libraries that it loads. */
 PT_INTERNAL bool pt_redirect_exports(const pt_watch *watch, pt_hook_list *hooks);
 
+/* For a copy of a library at this distance: its calls by way of the loader go straight to libc. */
+PT_INTERNAL void pt_bind_calls_to_libc(const pt_binary *library, uintptr_t distance,
+                                       const pt_binary *libc);
+
 /* 0 if the binary exports no such function. */
 PT_INTERNAL uintptr_t pt_find_function(const pt_binary *binary, const char *name);
 
 /* What a binary asks of the loader. The first two change the search for libraries that it loads. */
 enum { PT_OWN_SEARCH_PATH = 1, PT_INHERITED_SEARCH_PATH = 2, PT_NEVER_UNLOADED = 4 };
 PT_INTERNAL unsigned pt_loader_traits_of(const pt_binary *binary);
+
+/* ---- resident.c ---- */
+
+/* Later libraries ask for the resident through a function that has no arguments or effects. */
+#define PT_MEETING_PLACE "gnu_get_libc_release"
+#define PT_QUESTION ((uintptr_t)0x70747900 + PT_NOTE_TYPE)
+typedef void *pt_meeting_function(uintptr_t question, uintptr_t complement);
+
+/* Gives what `start` does in the new copy, or NULL. That must first announce the resident. */
+PT_INTERNAL pt_host *pt_make_resident(const pt_binary *libc, pt_host *(*start)(void));
+PT_INTERNAL bool pt_announce_resident(const pt_watch *watch);
+
+/* ---- older_threads.c. These open the masks that were set before there were hooks. ---- */
+
+/* False if some thread may still have SIGBUS blocked. */
+PT_INTERNAL bool pt_open_older_threads(void);
+PT_INTERNAL void pt_open_older_actions(void);
 
 /* ---- detours.c ---- */
 

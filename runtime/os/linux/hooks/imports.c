@@ -38,6 +38,7 @@ typedef struct {
     const elf_symbol *symbols;
     const char *names;
     const uint32_t *hash_table;
+    const uint32_t *old_hash_table;
     const uint16_t *versions;
     unsigned traits;
     pt_range relocations; /* without the relative ones that lead */
@@ -61,6 +62,9 @@ static dynamic_section read_dynamic_section(const pt_binary *binary) {
             break;
         case DT_GNU_HASH:
             section.hash_table = (const uint32_t *)address;
+            break;
+        case DT_HASH:
+            section.old_hash_table = (const uint32_t *)address;
             break;
         case DT_VERSYM:
             section.versions = (const uint16_t *)address;
@@ -103,27 +107,50 @@ static bool is_old_version(const dynamic_section *section, const elf_symbol *sym
     return section->versions && section->versions[symbol - section->symbols] & 0x8000;
 }
 
+static bool is_wanted(const dynamic_section *section, const elf_symbol *symbol, const char *name,
+                      uintptr_t value) {
+    return symbol->st_shndx != SHN_UNDEF &&
+           (value ? symbol->st_value == value : !is_old_version(section, symbol)) &&
+           strcmp(section->names + symbol->st_name, name) == 0;
+}
+
+/* System V's table: two counts, buckets, and a link for each symbol. */
+static const elf_symbol *find_in_old_table(const dynamic_section *section, const char *name,
+                                           uintptr_t value) {
+    uint32_t hash = 0;
+    for (const char *at = name; *at; at++) {
+        hash = (hash << 4) + (uint8_t)*at;
+        hash = (hash ^ (hash >> 28 << 4)) & 0xfffffff;
+    }
+    const uint32_t *header = section->old_hash_table;
+    for (uint32_t index = header[0] ? header[2 + hash % header[0]] : 0; index;
+         index = header[2 + header[0] + index])
+        if (is_wanted(section, &section->symbols[index], name, value))
+            return &section->symbols[index];
+    return NULL;
+}
+
 /*
- * Looks in a GNU hash table: a header, a Bloom filter, buckets, and chains of hashes. Gives the
- * name's current version; or with `value`, any version that has that.
+ * Gives the name's current version; or with `value`, any version that has that. A GNU hash table
+ * has a header, a Bloom filter, buckets, and chains of hashes.
  */
 static const elf_symbol *find_definition(const dynamic_section *section, const char *name,
                                          uintptr_t value) {
+    if (!section->symbols || !section->names)
+        return NULL;
+    if (!section->hash_table)
+        return section->old_hash_table ? find_in_old_table(section, name, value) : NULL;
     uint32_t hash = 5381;
     for (const char *at = name; *at; at++)
         hash = 33 * hash + (uint8_t)*at;
     const uint32_t *header = section->hash_table;
-    if (!header || !section->symbols || !section->names)
-        return NULL;
     const uint32_t *buckets = header + 4 + sizeof(uintptr_t) / 4 * header[2];
     const uint32_t *chain = buckets + header[0];
     for (uint32_t index = header[0] ? buckets[hash % header[0]] : 0; index >= header[1] && index;
          index++) {
         const elf_symbol *symbol = &section->symbols[index];
         uint32_t link = chain[index - header[1]];
-        if ((link | 1) == (hash | 1) && symbol->st_shndx != SHN_UNDEF &&
-            (value ? symbol->st_value == value : !is_old_version(section, symbol)) &&
-            strcmp(section->names + symbol->st_name, name) == 0)
+        if ((link | 1) == (hash | 1) && is_wanted(section, symbol, name, value))
             return symbol;
         if (link & 1)
             break;
@@ -142,17 +169,11 @@ static bool read_sections(const pt_watch *watch, section_list *list) {
     if (pt_os_allocate(&list->memory, watch->binary_count * sizeof(dynamic_section)))
         return false;
     dynamic_section *sections = (dynamic_section *)list->memory.begin;
-    bool is_searchable = true;
-    for (size_t i = 0; i < watch->binary_count; i++) {
+    for (size_t i = 0; i < watch->binary_count; i++)
         sections[i] = read_dynamic_section(&pt_binaries_of(watch)[i]);
-        /* Without every library's table, a definition in front of libc's could be passed over. */
-        is_searchable &= !i || sections[i].hash_table;
-    }
     list->first = sections;
     list->end = sections + watch->binary_count;
-    if (!is_searchable)
-        pt_os_release(&list->memory);
-    return is_searchable;
+    return true;
 }
 
 /* As the loader does, takes the first definition. Leaves the target 0 unless it is a library's. */
@@ -248,9 +269,12 @@ static void redirect_import(redirection *job, const dynamic_section *section,
                      !(binary->is_program && pt_is_defined(binary, (uintptr_t)pt_is_rust));
     if (!*slot || *slot == hook->function || leads_to_program || must_stay)
         return;
-    bool stored = *hook->target && (is_unbound || *slot == *hook->target) &&
-                  store(binary, slot, hook->function, is_unsealed);
+    bool may_store = *hook->target && (is_unbound || *slot == *hook->target);
+    bool stored = may_store && store(binary, slot, hook->function, is_unsealed);
     hook->is_imported |= stored && !is_for_detours;
+    hook->may_have_run |= !job->has_runtime && !binary->is_program;
+    job->hooks->are_in_place &= stored || !may_store || !is_call;
+    job->hooks->has_unbound_call |= !may_store && is_call && pt_binary_has(binary, *slot);
     job->failed |= !stored && !(hook->flags & PT_HOOK_OPTIONAL);
 }
 
@@ -278,6 +302,7 @@ bool pt_redirect_imports(const pt_watch *watch, pt_hook_list *hooks) {
     redirection job = {.hooks = hooks};
     if (!read_sections(watch, &job.sections))
         return false;
+    hooks->are_in_place = true;
     PT_FOR_EACH_HOOK(hook, hooks) {
         job.initials[(uint8_t)hook->name[0]] |= second_letter_bit(hook->name);
     }
@@ -326,6 +351,22 @@ bool pt_redirect_exports(const pt_watch *watch, pt_hook_list *hooks) {
     }
     pt_os_release(&sections.memory);
     return succeeded;
+}
+
+void pt_bind_calls_to_libc(const pt_binary *library, uintptr_t distance, const pt_binary *libc) {
+    dynamic_section section = read_dynamic_section(library);
+    dynamic_section libcs = read_dynamic_section(libc);
+    const elf_relocation *calls = (const elf_relocation *)section.call_relocations.begin;
+    for (size_t i = 0; i < section.call_relocations.size / sizeof *calls; i++) {
+        const char *name = section.names + section.symbols[SYMBOL_OF(calls[i].r_info)].st_name;
+        const elf_symbol *symbol = IS_CALL(calls[i].r_info) ? find_definition(&libcs, name, 0) : 0;
+        if (!symbol)
+            continue;
+        uintptr_t function = libc->bias + symbol->st_value;
+        if (ELF64_ST_TYPE(symbol->st_info) == STT_GNU_IFUNC) /* which chooses the function */
+            function = ((uintptr_t (*)(uintptr_t))function)(pt_auxiliary_value(AT_HWCAP));
+        *(uintptr_t *)(library->bias + calls[i].r_offset + distance) = function;
+    }
 }
 
 unsigned pt_loader_traits_of(const pt_binary *binary) {

@@ -165,7 +165,7 @@ static void redirect_exports(pt_host *host, const void *unused) {
         return;
     pt_hook_list hooks;
     pt_list_hooks(&hooks, host->watch->is_active);
-    if (pt_os_is_sandboxed(host) || !pt_redirect_exports(host->watch, &hooks))
+    if ((pt_os_is_sandboxed(host) || !pt_redirect_exports(host->watch, &hooks)) && host->events)
         host->events->hazard(host->process, NULL, "new libraries' calls to libc cannot be watched");
     exports_are_redirected = true;
 }
@@ -189,14 +189,6 @@ static void before_thread_setup(void) {
         thread->creator = 0;
     else
         report_hazard("libc starts a thread that the program's pthread_create did not ask for");
-}
-
-/* A copy would need a frame on a stack that may never be returned to, so the mask itself changes.
- */
-static void before_context_switch(ucontext_t *next) {
-    pt_any_u32 *mask = pt_mask_in(&next->uc_sigmask);
-    /* Any other may have been read from the kernel, and then says nothing of the host's choice. */
-    *mask = *mask & PT_SIGNAL_BIT(SIGBUS) ? pt_open_own_mask(*mask) : pt_open_mask(*mask);
 }
 
 static void open_argument(unsigned long *argument) {
@@ -246,7 +238,9 @@ __attribute__((used)) static uintptr_t pt_observe_call(unsigned index, unsigned 
         break;
     case SET_CONTEXT:
     case SWAP_CONTEXT:
-        before_context_switch((ucontext_t *)arguments[observed[index].kind == SWAP_CONTEXT]);
+        /* A copy would need a frame on a stack that may never be returned to. */
+        pt_open_saved_mask(
+            &((ucontext_t *)arguments[observed[index].kind == SWAP_CONTEXT])->uc_sigmask);
         break;
     case CHROOT:
         before_new_root();
@@ -297,6 +291,7 @@ void pt_list_thread_hooks(pt_hook_list *list) {
 
 void pt_list_hooks(pt_hook_list *list, bool for_private_counters) {
     list->count = 0;
+    list->are_in_place = list->has_unbound_call = false;
     for (size_t i = 0; i < OBSERVED_COUNT; i++) {
         int kind = observed[i].kind;
         if (!for_private_counters && kind == (pt_has_sanitizer() ? LIBC_CLONE : THREAD_SETUP))

@@ -28,9 +28,6 @@ enum { PT_ENTRY_SIZE = 32 };
 #endif
 #define PT_TICK_ENTRY_COUNT 8 /* the last ones are only chances for a tick */
 
-#define PT_TEXT_OF(number) PT_QUOTE(number)
-#define PT_QUOTE(number) #number
-
 /* Calls a function with so many arguments: at least 8, and a multiple of 4. */
 PT_IN_ASSEMBLY long pt_call_with_words(uintptr_t function, const long *words, size_t count);
 

@@ -27,7 +27,7 @@ static void judge_filter(pt_host *host, const void *filter) {
     const pt_binary *culprit;
     bool sees_all = host->is_sandboxed ? host->may_report
                                        : host->watch && host->watch->is_active &&
-                                             !pt_os_find_hazard(host, &culprit);
+                                             !pt_search_code(host->watch, &culprit);
     if (sees_all && !host->is_sandboxed && is_harmless(filter)) {
         host->knows_filters = true;
         return;
@@ -44,8 +44,11 @@ void pt_before_seccomp(const void *filter) {
     pt_host *host = &pt_own_host;
     if (host->is_sandboxed && !host->may_report)
         return;
-    if (pt_os_process_number() == host->process_number)
-        pt_call_each_locked(judge_filter, filter);
-    else
+    if (pt_os_process_number() != host->process_number) {
         host->has_sandboxed_child = true;
+        return;
+    }
+    pt_call_each_locked(judge_filter, filter);
+    if (!host->events)
+        host->is_sandboxed = true;
 }

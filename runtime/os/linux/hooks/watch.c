@@ -8,13 +8,17 @@
 #include <string.h>
 #include <sys/stat.h>
 
-/* libc knows, unless it was passed over. The folder has a link for each thread, and two more. */
-static bool is_only_thread(const pt_watch *watch) {
-    if (pt_os_has_one_thread() && !watch->may_have_cloned)
-        return true;
-    struct stat status = {0};
-    PT_CALL(newfstatat, AT_FDCWD, "/proc/self/task", &status, 0);
-    return status.st_nlink == 3;
+/*
+ * libc knows, unless it is old or was passed over. The folder has a link for each thread, and two
+ * more; but qemu has threads of its own there.
+ */
+static void count_threads(pt_watch *watch) {
+    struct stat status = {.st_nlink = 3};
+    bool is_known = (pt_os_has_one_thread() && !watch->may_have_cloned) ||
+                    (PT_CALL(newfstatat, AT_FDCWD, "/proc/self/task", &status, 0) == 0 &&
+                     (status.st_nlink == 3 || !pt_is_under_qemu()));
+    watch->has_older_threads = is_known ? status.st_nlink != 3 : pt_has_started_threads();
+    watch->is_only_thread = !watch->has_older_threads && (is_known || watch->is_static);
 }
 
 static const char *check_system(pt_watch *watch) {
@@ -28,7 +32,7 @@ static const char *check_system(pt_watch *watch) {
         return "the kernel offers no clock without a system call";
     if (pt_os_own_displacement())
         return "the GS register is in use";
-    if (!is_only_thread(watch))
+    if (!watch->is_only_thread)
         return "threads were running before the runtime started, or /proc is missing";
     return NULL;
 }
@@ -36,12 +40,16 @@ static const char *check_system(pt_watch *watch) {
 /* The link defines these in a program. */
 extern const char __preinit_array_start[] PT_WEAK_HIDDEN, __preinit_array_end[] PT_WEAK_HIDDEN;
 
-static bool is_imported(pt_hook_list *hooks, const char *name) {
+static pt_hook hook_for(pt_hook_list *hooks, const char *name) {
     PT_FOR_EACH_HOOK(hook, hooks) {
-        if (hook->is_imported && strcmp(hook->name, name) == 0)
-            return true;
+        if (strcmp(hook->name, name) == 0)
+            return *hook;
     }
-    return false;
+    return (pt_hook){0};
+}
+
+static bool is_imported(pt_hook_list *hooks, const char *name) {
+    return hook_for(hooks, name).is_imported;
 }
 
 /* An allocator is called, and may add fork handlers, before its own binary's constructors. */
@@ -73,13 +81,18 @@ static const char *hook_imports(pt_watch *watch, pt_hook_list *hooks) {
     return NULL;
 }
 
-static const char *hook_libc(pt_watch *watch, pt_hook_list *hooks) {
+static const pt_binary *find_libc(const pt_watch *watch) {
     const pt_binary *libc = watch->is_static ? pt_binaries_of(watch) : NULL;
     for (size_t i = 1; i < watch->binary_count && !libc; i++)
         if (PT_IS_GLIBC ? pt_find_function(&pt_binaries_of(watch)[i], "gnu_get_libc_version")
                         : pt_binary_has(&pt_binaries_of(watch)[i], pt_auxiliary_value(AT_BASE)))
             libc = &pt_binaries_of(watch)[i];
-    return libc && is_only_thread(watch) && pt_install_detours(libc, hooks)
+    return libc;
+}
+
+static const char *hook_libc(pt_watch *watch, pt_hook_list *hooks) {
+    const pt_binary *libc = find_libc(watch);
+    return libc && watch->is_only_thread && pt_install_detours(libc, hooks)
                ? NULL
                : "the calls to its libc cannot be watched";
 }
@@ -106,36 +119,98 @@ static const char *check_link(const pt_host *host, const pt_watch *watch) {
 
 static bool stays_loaded(const pt_host *host) {
     pt_binary own;
-    return host->came_with_program ||
+    return host->is_program || host->came_with_program ||
            (pt_os_find_own_binary(&own) && pt_loader_traits_of(&own) & PT_NEVER_UNLOADED);
+}
+
+static bool has_detours(const pt_watch *watch) { return watch->is_static || pt_has_sanitizer(); }
+
+/* What the host set before there were hooks: this thread's mask, others', and those of handlers. */
+static void open_older_masks(pt_host *host, pt_hook_list *hooks) {
+    bool is_late = !host->is_program && (!PT_IS_GLIBC || !host->came_with_program);
+    pt_open_thread_to_faults();
+    if (is_late || hook_for(hooks, "sigaction").may_have_run)
+        pt_open_older_actions();
+    if ((uintptr_t)host->bus_action.sa_handler > (uintptr_t)SIG_IGN)
+        pt_install_bus_handler(host);
+    if (host->watch->has_older_threads && !pt_open_older_threads())
+        pt_report_unguarded("a thread that is older than the runtime may have SIGBUS blocked");
+}
+
+/* Gives a reason why counters cannot be private. */
+static const char *install_hooks(pt_host *host, pt_watch *watch, bool for_private_counters) {
+    pt_hook_list hooks;
+    host->watch = watch;
+    pt_list_hooks(&hooks, for_private_counters);
+    const char *reason = has_detours(watch) ? NULL : hook_imports(watch, &hooks);
+    watch->may_have_cloned &= for_private_counters;
+    count_threads(watch);
+    if (has_detours(watch))
+        reason = hook_libc(watch, &hooks);
+    watch->needs_exports = !has_detours(watch) && (hooks.has_unbound_call || !host->events);
+    if (hooks.are_in_place)
+        open_older_masks(host, &hooks);
+    else
+        pt_report_unguarded("the calls to libc cannot be watched");
+    if (reason || !for_private_counters)
+        return reason;
+    reason = check_system(watch);
+    return reason || PT_IS_GLIBC || has_detours(watch) ? reason : hook_musl_threads(watch, &hooks);
+}
+
+/* With threads, another may be on its way into dlclose. */
+static void hook_exports_if_due(const pt_watch *watch) {
+    if (watch->needs_exports ||
+        (!watch->is_active && !has_detours(watch) && !pt_os_has_one_thread()))
+        pt_hook_later_lookups();
+}
+
+/* Runs in the copy. */
+static pt_host *start_resident(void) {
+    pt_watch *watch = &pt_own_watch;
+    if (pt_list_binaries(watch) || !pt_announce_resident(watch))
+        return NULL;
+    pt_host *host = pt_os_attach(NULL, NULL, false);
+    install_hooks(host, watch, false);
+    hook_exports_if_due(watch);
+    return host;
+}
+
+static void hand_over_to_resident(pt_host *host, const pt_watch *watch) {
+    const pt_binary *libc = find_libc(watch);
+    pt_stop_catching_faults(host);
+    host->resident = libc ? pt_make_resident(libc, start_resident) : NULL;
+    pt_catch_faults(host);
+    if (!host->resident)
+        pt_report_unguarded("the runtime cannot keep its hooks once the library is unloaded");
 }
 
 const char *pt_os_watch(pt_host *host) {
     pt_watch *watch = &pt_own_watch;
-    /* Hooks are for good, and one set serves all the libraries. */
-    if (!host->is_program && (host->is_follower || !stays_loaded(host)))
+    if (host->is_follower) /* one set of hooks serves all the libraries */
         return check_link(host, watch);
-    if (pt_list_binaries(watch))
+    if (pt_list_binaries(watch)) {
+        pt_report_unguarded("memory ran out");
         return "memory ran out";
+    }
     watch->is_static = !pt_find_header(pt_binaries_of(watch), PT_INTERP).size;
-    host->watch = watch;
     const char *reason = check_link(host, watch);
-    pt_hook_list hooks;
-    pt_list_hooks(&hooks, !reason);
-    bool has_detours = watch->is_static || pt_has_sanitizer();
-    const char *hook_reason = has_detours ? hook_libc(watch, &hooks) : hook_imports(watch, &hooks);
-    pt_open_thread_to_faults();
-    reason = reason ? reason : hook_reason ? hook_reason : check_system(watch);
-    if (!reason && !PT_IS_GLIBC && !has_detours)
-        reason = hook_musl_threads(watch, &hooks);
+    if (!host->is_program && (watch->is_static || !pt_binaries_of(watch)->is_program)) {
+        pt_report_unguarded("the library has a libc of its own");
+        return reason;
+    }
+    if (!stays_loaded(host)) {
+        hand_over_to_resident(host, watch);
+        return reason;
+    }
+    const char *hook_reason = install_hooks(host, watch, !reason);
+    reason = reason ? reason : hook_reason;
     watch->has_early_fork_handlers =
         !reason && (watch->has_early_fork_handlers || has_own_allocator(watch) ||
                     (uintptr_t)__preinit_array_start != (uintptr_t)__preinit_array_end);
     if (!reason)
         pt_start_threads(watch);
     watch->is_active = !reason;
-    if (reason && !has_detours &&
-        !pt_os_has_one_thread()) /* another may be on its way into dlclose */
-        pt_hook_later_lookups();
+    hook_exports_if_due(watch);
     return reason;
 }

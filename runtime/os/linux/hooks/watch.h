@@ -38,7 +38,11 @@ typedef struct pt_watch {
     size_t binary_count;
     atomic_size_t harmless_count; /* of the binaries, as far as they have been searched */
     atomic_uintptr_t inspector;   /* the thread pointer of one that searches without the lock */
+    atomic_bool has_signal_call;  /* the search has found one that passes no hook */
     bool is_static;
+    bool is_only_thread; /* at the start. Neither is set if that is unknown */
+    bool has_older_threads;
+    bool needs_exports; /* to be redirected at once */
     bool has_early_fork_handlers;
     bool may_have_cloned; /* some binary imports a function that can make threads unknown to libc */
 
@@ -97,6 +101,11 @@ PT_INTERNAL int pt_create_thread(pt_thread_creator *create, void *handle, const 
 /* libc is setting up a thread. The one that pt_create_thread has asked it for, if any. */
 PT_INTERNAL pt_thread *pt_announced_thread(pt_watch *watch);
 
+/* ---- code.c ---- */
+
+/* As pt_os_find_hazard, but makes no system call, and needs no lock. */
+PT_INTERNAL const char *pt_search_code(pt_watch *watch, const pt_binary **culprit);
+
 /* ---- ticks.c ---- */
 
 PT_INTERNAL void pt_tick_if_due(void);
@@ -110,7 +119,7 @@ PT_INTERNAL void pt_pause(pt_host *host, const void *count);
 PT_INTERNAL void pt_resume(pt_host *host, const void *count);
 
 /* In code.c. The reason follows the binary's name. */
-PT_INTERNAL const char *pt_hazard_in_binary(const pt_watch *watch, const pt_binary *binary);
+PT_INTERNAL const char *pt_hazard_in_binary(pt_watch *watch, const pt_binary *binary);
 #endif
 
 #endif

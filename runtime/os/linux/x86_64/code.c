@@ -101,6 +101,14 @@ static bool is_harmless_call(long number) {
     return true;
 }
 
+/* Whether this system call could block SIGBUS, or set its action. */
+static bool is_signal_call(const pt_constants *constants) {
+    long first = constants->of[PT_RDI];
+    if (constants->of[PT_RAX] == SYS_rt_sigprocmask)
+        return first == SIG_BLOCK || first == SIG_SETMASK || first < 0;
+    return constants->of[PT_RAX] == SYS_rt_sigaction && (first == SIGBUS || first < 0);
+}
+
 /* RDGSBASE and WRGSBASE, if the prefix f3 comes first. */
 static bool is_base_access(uint8_t modrm) { return (modrm & 0xe8) == 0xc8; }
 
@@ -121,7 +129,8 @@ static const uint8_t *find_suspect(const uint8_t *at, const uint8_t *end) {
 }
 
 /* `*decoded` says whether the function decoded cleanly; if not, the result means nothing. */
-static const char *hazard_in_function(pt_range function, pt_range code, bool *decoded) {
+static const char *hazard_in_function(pt_range function, pt_range code, bool *decoded,
+                                      bool *has_signal_call) {
     const char *hazard = NULL;
     pt_constants constants = pt_no_constants();
     const uint8_t *at = function.begin;
@@ -132,6 +141,7 @@ static const char *hazard_in_function(pt_range function, pt_range code, bool *de
         long number = constants.of[PT_RAX];
         if (instruction.opcode == SYSCALL && (number < 0 || !is_harmless_call(number)))
             hazard = MAKES_OWN_CALLS;
+        *has_signal_call |= instruction.opcode == SYSCALL && is_signal_call(&constants);
         if (instruction.opcode == GROUP_15 && instruction.prefixes && *at == 0xf3 &&
             is_base_access(instruction.modrm))
             hazard = USES_GS;
@@ -174,7 +184,7 @@ static bool is_signal_return(pt_range function) {
 }
 
 static const char *hazard_in(const function_table *functions, pt_range code, pt_range trusted,
-                             bool has_libc) {
+                             bool has_libc, bool *has_signal_call) {
     const uint8_t *end = code.begin + code.size;
     const uint8_t *undecodable_end = NULL;
     for (const uint8_t *at = code.begin; (at = find_suspect(at, end));) {
@@ -191,7 +201,7 @@ static const char *hazard_in(const function_table *functions, pt_range code, pt_
         }
         function = pt_range_has(function, (uintptr_t)at) ? function : (pt_range){0};
         if (function.size && function.begin + function.size != undecodable_end)
-            hazard = hazard_in_function(function, code, &decoded);
+            hazard = hazard_in_function(function, code, &decoded, has_signal_call);
         if (!decoded) {
             hazard = hazard_in_bytes(at, code);
             undecodable_end = function.size ? function.begin + function.size : NULL;
@@ -215,25 +225,29 @@ static bool is_part_of_system(const pt_binary *binary) {
            pt_binary_has(binary, pt_auxiliary_value(AT_SYSINFO_EHDR));
 }
 
-const char *pt_hazard_in_binary(const pt_watch *watch, const pt_binary *binary) {
+const char *pt_hazard_in_binary(pt_watch *watch, const pt_binary *binary) {
     if (is_part_of_system(binary))
         return NULL;
     function_table functions = functions_of(binary);
+    bool has_signal_call = false;
     PT_FOR_EACH_HEADER(header, binary) {
         if (!is_code(header))
             continue;
         if ((header->p_flags & (PF_R | PF_W)) != PF_R)
             return "has code that cannot be read, or that can be written";
-        const char *hazard = hazard_in(&functions, pt_memory_of(binary, header),
-                                       pt_runtime_code_in(binary), watch->is_static);
+        const char *hazard =
+            hazard_in(&functions, pt_memory_of(binary, header), pt_runtime_code_in(binary),
+                      watch->is_static, &has_signal_call);
         if (hazard)
             return hazard;
     }
+    /* libc and other libraries block signals around their own code, which does not count. */
+    if (has_signal_call && !watch->is_static && pt_has_runtime(binary))
+        watch->has_signal_call = true;
     return NULL;
 }
 
-const char *pt_os_find_hazard(pt_host *host, const pt_binary **culprit) {
-    pt_watch *watch = host->watch;
+const char *pt_search_code(pt_watch *watch, const pt_binary **culprit) {
     for (size_t i = watch->harmless_count; i < watch->binary_count; watch->harmless_count = ++i) {
         *culprit = &pt_binaries_of(watch)[i];
         const char *hazard = pt_hazard_in_binary(watch, *culprit);
@@ -241,6 +255,14 @@ const char *pt_os_find_hazard(pt_host *host, const pt_binary **culprit) {
             return hazard;
     }
     return NULL;
+}
+
+const char *pt_os_find_hazard(pt_host *host, const pt_binary **culprit) {
+    const char *hazard = pt_search_code(host->watch, culprit);
+    if (!hazard && host->watch->has_signal_call)
+        host->events->unguarded(
+            host->process, "the program makes system calls of its own that could block SIGBUS");
+    return hazard;
 }
 
 static size_t size_of_code(const pt_binary *binary) {

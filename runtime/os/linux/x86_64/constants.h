@@ -8,7 +8,7 @@
 
 #include "os/linux/x86_64/decode.h"
 
-enum { PT_RAX = 0, PT_RDX = 2, PT_MEMORY = 16 };
+enum { PT_RAX = 0, PT_RDX = 2, PT_RDI = 7, PT_MEMORY = 16 };
 
 typedef struct {
     long of[PT_MEMORY + 1]; /* -1 if unknown */

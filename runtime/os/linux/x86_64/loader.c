@@ -108,7 +108,7 @@ uintptr_t pt_before_dlopen(uintptr_t real, const char *name, int mode, uintptr_t
 static void search_first_binaries(pt_host *host, const void *unused) {
     (void)unused;
     const pt_binary *culprit;
-    const char *hazard = host->watch->is_active ? pt_os_find_hazard(host, &culprit) : NULL;
+    const char *hazard = host->watch->is_active ? pt_search_code(host->watch, &culprit) : NULL;
     if (hazard)
         host->events->hazard(host->process, culprit, hazard);
 }

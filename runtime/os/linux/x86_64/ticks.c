@@ -40,7 +40,7 @@ void pt_tick_if_due(void) {
         !atomic_compare_exchange_strong(&watch->inspector, &nobody, pt_thread_pointer()))
         return;
     const pt_binary *culprit;
-    bool is_safe = watch->is_active && !pt_os_find_hazard(&pt_own_host, &culprit);
+    bool is_safe = watch->is_active && !pt_search_code(watch, &culprit);
     watch->inspector = 0;
     if (is_safe)
         pt_call_locked(&pt_own_host, report_tick, NULL);
