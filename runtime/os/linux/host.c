@@ -62,8 +62,12 @@ void pt_call_locked(pt_host *host, pt_locked_function *function, const void *con
 }
 
 /* libc's second name for it, which neither a sanitizer nor a test's mock stands in for. */
-int __sigaction(int, const struct sigaction *, struct sigaction *) __attribute__((weak));
+int __sigaction(int, const struct sigaction *, struct sigaction *);
 
+#ifdef __GLIBC__
+static pt_action_setter *find_action_setter(void) { return __sigaction; }
+#else
+#pragma weak __sigaction
 static pt_action_setter *find_action_setter(void) {
     uintptr_t found = (uintptr_t)__sigaction;
 #if defined(PT_MUSL) && defined(PT_HAS_HOOKS)
@@ -74,6 +78,7 @@ static pt_action_setter *find_action_setter(void) {
 #endif
     return found ? (pt_action_setter *)found : sigaction;
 }
+#endif
 
 void pt_prepare_host(pt_host *host) {
     /* With room for a signal frame, as the runtime may touch a truncated file. */

@@ -274,7 +274,8 @@ static void redirect_import(redirection *job, const dynamic_section *section,
     hook->is_imported |= stored && !is_for_detours;
     hook->may_have_run |= !job->has_runtime && !binary->is_program;
     job->hooks->are_in_place &= stored || !may_store || !is_call;
-    job->hooks->has_unbound_call |= !may_store && is_call && pt_binary_has(binary, *slot);
+    job->hooks->has_unbound_call |= !may_store && is_call && *hook->target &&
+ !(hook->flags & PT_HOOK_KEEPS_ADDRESS) && pt_binary_has(binary, *slot);
     job->failed |= !stored && !(hook->flags & PT_HOOK_OPTIONAL);
 }
 
