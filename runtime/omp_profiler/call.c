@@ -105,6 +105,13 @@ pt_fetch *pt_call_add_fetch(pt_call *call, const pt_fetch *fetch) {
 pt_variable_usage *pt_usage_of(pt_call *call, pt_item *item) {
     if (item->usage)
         return item->usage;
+    /* A bare pointer, such as a function's parameter, stands for the data that it points into. */
+    const pt_mapping *target =
+        !item->size && pt_is_mapped_item(item) && call->kind == PT_SITE_TARGET
+            ? pt_table_find(call->device, item->begin, 0, true)
+            : NULL;
+    if (target)
+        return item->usage = pt_usage_of_variable(call->site, target->variable);
     size_t index = (size_t)(item - call->items);
     uint32_t position = index < call->own_count ? (uint32_t)index : PT_MAPS_NONE;
     item->usage = pt_item_usage(call->site, PT_VARIABLE_ITEM, item->name, position);

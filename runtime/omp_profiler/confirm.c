@@ -49,7 +49,7 @@ static pt_held *lock_range(const pt_call *call, uintptr_t host, uint64_t size, u
 }
 
 /* Needs the lock, and releases it for the time of the reading. False if it is then lost. */
-static bool examine_device(const pt_held *held) {
+static bool examine_device(const pt_held *held, uint64_t call) {
     pt_copy copy = held->copy;
     pt_mapping *mapping = copy.mapping;
     uint64_t serial = mapping->serial, clock = mapping->device->kernel_clock;
@@ -68,7 +68,7 @@ static bool examine_device(const pt_held *held) {
     if (!pt_lock())
         return false;
     if (content.known && mapping->serial == serial)
-        pt_waste_saw_device(&copy, content, clock);
+        pt_waste_saw_device(&copy, content, clock, call);
     return true;
 }
 
@@ -84,8 +84,8 @@ PT_COLD void pt_confirm_send(pt_call *call, uintptr_t host, uint64_t size, uintp
                     pt_waste_is_in_doubt(held);
     pt_content expected = held->content;
     pt_unlock();
-    if (in_doubt && pt_same_content(pt_content_of(host, (size_t)size), expected) &&
-        (held = lock_range(call, host, size, address)) && examine_device(held))
+    if (in_doubt && pt_same_content(pt_read_host(host, size), expected) &&
+        (held = lock_range(call, host, size, address)) && examine_device(held, call->id))
         pt_unlock();
 }
 
@@ -99,9 +99,9 @@ PT_COLD void pt_confirm_fetch(pt_call *call, uintptr_t host, uint64_t size, uint
     pt_unlock();
     if (!in_doubt)
         return;
-    pt_content content = pt_content_of(host, (size_t)size);
+    pt_content content = pt_read_host(host, size);
     if ((held = lock_range(call, host, size, address))) {
-        held->host_seen_by = call->id;
+        held->seen_by = call->id;
         held->host_changed = !pt_same_content(content, held->content);
         pt_unlock();
     }
@@ -168,7 +168,8 @@ PT_COLD void pt_confirm_last(pt_mapping *mapping) {
         return;
     const pt_held *held;
     for (size_t i = 0; mapping->stay.owner && (held = pt_waste_range(mapping, i)); i++)
-        if (pt_waste_is_in_doubt(held) && deserves_last_look(held, true) && !examine_device(held))
+        if (pt_waste_is_in_doubt(held) && deserves_last_look(held, true) &&
+            !examine_device(held, 0))
             return;
     pt_unlock();
 }

@@ -4,6 +4,7 @@
 #include "devices.h"
 #include "globals.h"
 #include "model/activity.h"
+#include "own_calls.h"
 #include "references.h"
 #include "support/real.h"
 
@@ -21,7 +22,7 @@ static pt_copy copy_of(pt_call *call, pt_item *item, pt_mapping *mapping) {
 
 static void send(pt_call *call, pt_item *item, pt_mapping *mapping) {
     pt_copy copy = copy_of(call, item, mapping);
-    pt_content content = pt_content_of(copy.host, copy.mapping ? (size_t)copy.size : 0);
+    pt_content content = pt_read_host(copy.host, copy.mapping ? copy.size : 0);
     pt_copy_sent(call, &copy, content, instant(call->start));
 }
 

@@ -2,6 +2,7 @@
 
 #include "copies.h"
 #include "model/activity.h"
+#include "own_calls.h"
 #include "references.h"
 
 enum { MOST_PADDING = 16 };
@@ -147,8 +148,7 @@ void pt_observe_copy(pt_call *call, pt_activity direction, const pt_operation *o
     bool in_construct = call->kind <= PT_SITE_UPDATE;
     bool sent = direction == PT_ACTIVITY_TO_DEVICE;
     /* A source holds the data from the start, and a kernel's results may soon overwrite it. */
-    pt_content content =
-        pt_content_of(operation->host, sent && in_construct ? (size_t)operation->size : 0);
+    pt_content content = pt_read_host(operation->host, sent && in_construct ? operation->size : 0);
     if (!pt_lock())
         return;
     pt_copy copy =

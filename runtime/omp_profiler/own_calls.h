@@ -6,7 +6,15 @@
 #define PT_OMP_PROFILER_OWN_CALLS_H
 
 #include "format/map_record.h"
-#include "support/content.h"
+#include "model/waste.h"
+
+pt_content pt_read_large_host(uintptr_t host, uint64_t size);
+
+/* The content of host memory. If that takes long to read, the construct's time leaves it out. */
+static inline pt_content pt_read_host(uintptr_t host, uint64_t size) {
+    return size < PT_LARGE_COPY ? pt_content_of(host, (size_t)size)
+                                : pt_read_large_host(host, size);
+}
 
 /*
  * Reads device memory back. The content is unknown if that fails. Memory that is `on_host` is read

@@ -21,6 +21,7 @@ typedef struct {
     uintptr_t begin;
     uint64_t size;
     pt_mapping *mapping;                /* live, or else retired and about to return */
+    const pt_variable *variable;        /* of a live one */
     const pt_variable_usage *last_user; /* that last copied to or from it */
     uint64_t identities;
     uint64_t traits;
@@ -95,8 +96,10 @@ static bool assess(const pt_device *device, const pt_omp_items *list, size_t i, 
         return !device->block_count;
     now->begin = (uintptr_t)list->begins[i];
     now->size = (uint64_t)list->sizes[i];
-    if ((now->mapping = pt_table_find(device, now->begin, now->size, true)))
+    if ((now->mapping = pt_table_find(device, now->begin, now->size, true))) {
+        now->variable = now->mapping->variable;
         return now->mapping->stay.reachable;
+    }
     now->mapping = pt_table_find_retired(device, now->begin, now->size);
     return now->mapping && assess_past(now, content);
 }

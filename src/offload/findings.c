@@ -7,7 +7,7 @@ static const struct {
     pt_activity share_of;
     const char *problem;
     const char *remedy;
-    const char *remedy_for_call;
+    const char *remedy_for_call; /* also for data that stays on the device anyway */
     const char *remedy_for_some; /* where the others would break the runs that wasted nothing */
 } causes[] = {
     [PT_WASTE_SENT_AGAIN] = {"duplicate_transfer", PT_ACTIVITY_TO_DEVICE,
@@ -24,27 +24,29 @@ static const struct {
                             "where the host reads or changes it.",
                             "Keep it on the device, and send it only when the host changes it.",
                             NULL},
-    [PT_WASTE_FETCHED_BACK] = {"round_trip", PT_ACTIVITY_FROM_DEVICE,
-                               "sent, then fetched back unchanged",
-                               "The device does not change it: map it with `to`, and do not fetch "
-                               "it.",
-                               "The device does not change it: do not copy it back.",
-                               "Only some runs leave it unchanged: keep it on the device, and "
-                               "fetch it only after a kernel has changed it."},
+    [PT_WASTE_FETCHED_BACK] =
+        {"round_trip", PT_ACTIVITY_FROM_DEVICE, "sent, then fetched back unchanged",
+         "The device did not change it. Unless it does with other inputs, map it with `to`, and do "
+         "not fetch it.",
+         "The device did not change it. Unless it does with other inputs, do not fetch it.",
+         "Only some runs leave it unchanged: keep it on the device, and "
+         "fetch it only after a kernel has changed it."},
     [PT_WASTE_ALLOCATED_AGAIN] =
         {"repeated_allocation", PT_ACTIVITY_ALLOCATION, "freed, then allocated again",
          "Allocate it once in an enclosing `target data`, and copy it with "
          "`target update` where needed.",
          "Allocate it once, and reuse it.", NULL},
-    [PT_WASTE_UNREAD_TRANSFER] = {"unused_transfer", PT_ACTIVITY_TO_DEVICE,
-                                  "sent, but overwritten or dropped before a kernel could read it",
-                                  "Remove this copy, or map it with `alloc` or `from`.",
-                                  "Remove this copy.",
-                                  "Only some runs waste it: send it only when a kernel will read "
-                                  "it."},
+    [PT_WASTE_UNREAD_TRANSFER] =
+        {"unused_transfer", PT_ACTIVITY_TO_DEVICE,
+         "sent, but overwritten or dropped before a kernel could read it",
+         "Unless other inputs need this copy, change `to` to `alloc`, or `tofrom` to `from`.",
+         "Unless other inputs need this copy, remove it.",
+         "Only some runs waste it: send it only when a kernel will read "
+         "it."},
     [PT_WASTE_UNUSED_ALLOCATION] = {"unused_allocation", PT_ACTIVITY_ALLOCATION,
                                     "allocated, but no kernel could use it",
-                                    "Remove it from the map clause.", "Remove this allocation.",
+                                    "Unless other inputs need it, remove it from the map clause.",
+                                    "Unless other inputs need this allocation, remove it.",
                                     "Only some runs waste it: allocate it only when a kernel will "
                                     "use it."},
     [PT_WASTE_LEAKED] = {"leaked_mapping", PT_ACTIVITY_ALLOCATION, "still on the device at exit",
@@ -60,13 +62,20 @@ const char *pt_offload_finding_problem(const pt_offload_finding *finding) {
     return causes[finding->cause].problem;
 }
 
+/* Whether the construct copies data that something else keeps on the device, as with `always`. */
+static bool is_resident(const pt_offload_finding *finding) {
+    return causes[finding->cause].share_of == PT_ACTIVITY_TO_DEVICE && !finding->allocates &&
+           finding->item.variable->activity[PT_ACTIVITY_ALLOCATION].count;
+}
+
 const char *pt_offload_finding_remedy(const pt_offload_finding *finding) {
-    const char *for_some = causes[finding->cause].remedy_for_some;
-    if (for_some && finding->wasted.count < finding->operations)
+    unsigned cause = finding->is_never_used ? PT_WASTE_UNUSED_ALLOCATION : finding->cause;
+    const char *for_some = causes[cause].remedy_for_some, *for_call = causes[cause].remedy_for_call;
+    if (for_some && !finding->is_never_used && finding->wasted.count < finding->operations)
         return for_some;
-    const char *for_call = causes[finding->cause].remedy_for_call;
-    return for_call && finding->construct->kind >= PT_SITE_ALLOC ? for_call
-                                                                 : causes[finding->cause].remedy;
+    return for_call && (finding->construct->kind >= PT_SITE_UPDATE || is_resident(finding))
+               ? for_call
+               : causes[cause].remedy;
 }
 
 pt_activity pt_offload_wasted_activity(unsigned cause) { return causes[cause].share_of; }
@@ -87,6 +96,13 @@ size_t pt_offload_rank_of(const pt_offload_profile *profile, const pt_offload_fi
     return profile->findings.count;
 }
 
+static bool is_never_used(const pt_offload_profile *profile, pt_offload_finding finding) {
+    finding.cause = PT_WASTE_UNUSED_ALLOCATION;
+    size_t rank = pt_offload_rank_of(profile, &finding);
+    return rank < profile->findings.count &&
+           profile->findings.items[rank].wasted.count >= profile->findings.items[rank].operations;
+}
+
 pt_error *pt_offload_rank_findings(pt_offload_profile *profile,
                                    int (*compare)(const void *, const void *)) {
     size_t kept = 0;
@@ -98,6 +114,11 @@ pt_error *pt_offload_rank_findings(pt_offload_profile *profile,
     pt_map_free(&profile->finding_index);
     for (size_t i = 0; i < profile->findings.count; i++)
         PT_TRY_ALLOC(pt_map_add(&profile->finding_index, key_of(&profile->findings.items[i]), i));
+    for (size_t i = 0; i < profile->findings.count; i++) {
+        pt_offload_finding *finding = &profile->findings.items[i];
+        finding->is_never_used = is_never_used(profile, *finding);
+        profile->wasted_ticks = pt_saturating_add(profile->wasted_ticks, finding->wasted.ticks);
+    }
     return NULL;
 }
 
@@ -109,6 +130,7 @@ static pt_error *add_finding(pt_offload_profile *profile, pt_offload_finding fin
         known->presumed = pt_saturating_add(known->presumed, finding.presumed);
         known->operations = pt_saturating_add(known->operations, finding.operations);
         known->refuted |= finding.refuted;
+        known->allocates |= finding.allocates;
         return NULL;
     }
     PT_TRY_ALLOC(PT_PUSH(&profile->findings, finding) &&
@@ -139,10 +161,12 @@ bool pt_offload_finding_in(const pt_offload_profile *profile, const pt_offload_p
                            pt_offload_finding *finding) {
     pt_activity activity = causes[cause].share_of;
     pt_maps_amount wasted = usage->counts.waste[cause];
-    *finding = (pt_offload_finding){.cause = cause,
-                                    .item = process->items.items[usage->variable],
-                                    .construct = process->sites.items[usage->site].construct,
-                                    .operations = usage->counts.activity[activity].count};
+    *finding =
+        (pt_offload_finding){.cause = cause,
+                             .item = process->items.items[usage->variable],
+                             .construct = process->sites.items[usage->site].construct,
+                             .operations = usage->counts.activity[activity].count,
+                             .allocates = usage->counts.activity[PT_ACTIVITY_ALLOCATION].count};
     pt_maps_evidence evidence = {0};
     if (cause == PT_WASTE_UNREAD_TRANSFER || cause == PT_WASTE_UNUSED_ALLOCATION) {
         if (process->header.flags & PT_MAPS_FOREIGN_LAUNCH)

@@ -31,7 +31,7 @@ const char *pt_offload_finding_kind(const pt_offload_finding *finding);
 /* What happened, such as "sent back to the device unchanged". */
 const char *pt_offload_finding_problem(const pt_offload_finding *finding);
 
-/* One sentence. */
+/* What to change, with code in backticks. */
 const char *pt_offload_finding_remedy(const pt_offload_finding *finding);
 
 #endif

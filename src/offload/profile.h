@@ -52,6 +52,8 @@ typedef struct {
     /* Over all processes and devices, since they share the source that a remedy changes. */
     uint64_t operations; /* of the wasted kind, whether wasted or not */
     bool refuted;
+    bool allocates;     /* the construct also gives the variable its device memory */
+    bool is_never_used; /* no kernel could use that memory, so removing it is the whole remedy */
 } pt_offload_finding;
 
 typedef struct {
@@ -112,6 +114,7 @@ typedef struct {
     PT_VECTOR(pt_offload_construct *) constructs; /* likewise */
     PT_VECTOR(pt_offload_finding) findings;       /* likewise */
     pt_maps_amount activity[PT_ACTIVITY_KINDS];
+    uint64_t wasted_ticks;         /* of all findings, two of which may name the same operation */
     PT_VECTOR(const char *) notes; /* sentences on what the profile lacks, and why */
 
     bool lacks_debug_info;

@@ -149,11 +149,12 @@ const pt_held *pt_waste_range(const pt_mapping *mapping, size_t index) {
     return range ? &range->held : NULL;
 }
 
-void pt_waste_saw_device(const pt_copy *copy, pt_content content, uint64_t clock) {
+void pt_waste_saw_device(const pt_copy *copy, pt_content content, uint64_t clock, uint64_t call) {
     pt_held *held = pt_waste_find(copy->mapping, copy);
     if (held && held->copy.call == copy->call) {
         held->state = pt_same_content(content, held->content) ? PT_AS_READ_BACK : PT_CHANGED;
         held->state_clock = clock;
+        held->seen_by = call;
     }
 }
 
@@ -169,7 +170,8 @@ static bool is_chance(const pt_copy *copy, const pt_held *before, bool whole) {
 
 static void judge_send(const pt_copy *copy, const pt_held *before) {
     pt_maps_evidence *evidence = &copy->usage->counts->evidence[PT_ACTIVITY_TO_DEVICE];
-    pt_device_state state = state_of(before);
+    /* Only other threads' kernels can have run since this call looked, and not on its data. */
+    pt_device_state state = before->seen_by == copy->call ? before->state : state_of(before);
     if (state == PT_CHANGED) {
         evidence->refuted++;
         return;
@@ -246,7 +248,7 @@ static void judge_fetch(const pt_fetch *fetch) {
     /* The host cannot change its copy within one construct. */
     if (before->copy.call != copy->call) {
         pt_maps_evidence *evidence = &copy->usage->counts->evidence[PT_ACTIVITY_FROM_DEVICE];
-        bool seen = before->host_seen_by == copy->call;
+        bool seen = before->seen_by == copy->call;
         if (seen && before->host_changed) {
             evidence->refuted++;
             return;

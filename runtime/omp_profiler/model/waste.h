@@ -33,9 +33,9 @@ typedef struct {
     pt_content content;
     uint64_t kernel_clock;
     uint64_t fetch_clock;
-    uint64_t state_clock;  /* the kernel clock for which `state` holds */
-    uint64_t host_seen_by; /* the call that found out `host_changed` */
-    uint8_t state;         /* a pt_device_state */
+    uint64_t state_clock; /* the kernel clock for which `state` holds */
+    uint64_t seen_by;     /* the call that examined the destination of its own copy */
+    uint8_t state;        /* a pt_device_state */
     bool host_changed;
     bool repeated;  /* `copy` had the content of the one before it */
     bool to_device; /* the direction of `copy` */
@@ -72,8 +72,11 @@ const pt_held *pt_waste_range(const pt_mapping *mapping, size_t index);
 /* Whether only reading it back can tell that the device still holds the range's content. */
 bool pt_waste_is_in_doubt(const pt_held *held);
 
-/* Notes what the range of `copy` held on the device, when the kernel clock read `clock`. */
-void pt_waste_saw_device(const pt_copy *copy, pt_content content, uint64_t clock);
+/*
+ * Notes what the range of `copy` held on the device, when the kernel clock read `clock`. `call` is
+ * about to send it, or is zero.
+ */
+void pt_waste_saw_device(const pt_copy *copy, pt_content content, uint64_t clock, uint64_t call);
 
 /* Judges the copies to the mapping that nothing has read: no later kernel will. */
 void pt_waste_settle_transfers(pt_mapping *mapping);

@@ -39,6 +39,7 @@ int omp_get_default_device(void);
 int omp_target_is_present(const void *host, int device);
 void *omp_get_mapped_ptr(const void *host, int device);
 PT_EXPORT void *omp_target_alloc(size_t size, int device);
+PT_EXPORT void *llvm_omp_target_alloc_host(size_t size, int device);
 PT_EXPORT void omp_target_free(void *address, int device);
 PT_EXPORT int omp_target_memcpy(void *to, const void *from, size_t size, size_t to_offset,
                                 size_t from_offset, int to_device, int from_device);

@@ -69,6 +69,17 @@ const char *pt_offload_doubt_text(pt_offload_document *document,
                            finding->wasted.count - finding->presumed);
 }
 
+const char *pt_offload_waste_text(pt_offload_document *document) {
+    const pt_offload_run *run = document->run;
+    /* Threads and processes waste time side by side. */
+    double seconds =
+        PT_MIN(pt_offload_seconds(run->profile, run->profile->wasted_ticks), run->seconds);
+    if (seconds <= 0)
+        return "";
+    return pt_offload_text(document, "up to %s, %.1f%% of the run",
+                           pt_offload_time_text(document, seconds), 100 * seconds / run->seconds);
+}
+
 const char *pt_offload_command_text(pt_offload_document *document) {
     PT_SCOPED(pt_output_free) pt_output line = {0};
     for (const char *const *word = document->run->command; *word; word++) {

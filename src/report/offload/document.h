@@ -44,6 +44,9 @@ const char *pt_offload_cost_text(pt_offload_document *document, pt_maps_amount c
 /* What to add to the cost if some of the copies were not checked. Otherwise empty. */
 const char *pt_offload_doubt_text(pt_offload_document *document, const pt_offload_finding *finding);
 
+/* "up to 80 ms, 30% of the run", for all findings together. Empty if they took no time. */
+const char *pt_offload_waste_text(pt_offload_document *document);
+
 const char *pt_offload_command_text(pt_offload_document *document);
 
 /* "exited with status 0 after 2 s", with the construct that was running if it did not finish. */

@@ -62,7 +62,7 @@ static void put_cards(pt_output *output, pt_offload_document *document) {
     size_t findings = profile->findings.count;
     pt_put(output, "<div class=\"cards\">");
     put_card(output, findings ? "bad" : "good", "Findings",
-             pt_offload_text(document, "%zu", findings), "");
+             pt_offload_text(document, "%zu", findings), pt_offload_waste_text(document));
     for (size_t kind = 0; kind < PT_ACTIVITY_KINDS; kind++) {
         pt_maps_amount amount = profile->activity[kind];
         put_card(output, "", labels[kind],

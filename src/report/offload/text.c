@@ -60,7 +60,9 @@ static void put_grid(pt_output *output, const pt_offload_grid *grid) {
 static void put_findings(pt_output *output, pt_offload_document *document) {
     const pt_offload_profile *profile = document->run->profile;
     size_t shown = PT_MIN(profile->findings.count, document->row_limit);
-    pt_put(output, shown ? "\nFindings, by time wasted\n" : "\nFindings: none\n");
+    const char *total = shown ? pt_offload_waste_text(document) : "none";
+    pt_putf(output, "\nFindings%s%s%s\n", shown ? ", by time wasted" : "", *total ? ": " : "",
+            total);
     for (size_t i = 0; i < shown; i++) {
         const pt_offload_finding *finding = &profile->findings.items[i];
         put_line(output, pt_offload_text(document, "%3zu. %s: %s: %s in %s", i + 1,

@@ -19,6 +19,9 @@ expect() {
 
 a='a[0:N]'
 expect resend "duplicate_transfer:$a:9"
+assert_lacks report.json "enclosing"
+expect always "duplicate_transfer:$a:9"
+assert_lacks report.json "enclosing"
 expect refetch duplicate_transfer:a:9
 expect bounce "repeated_allocation:$a:9" "round_trip:$a:9"
 expect read_only round_trip:zeros:1
@@ -28,14 +31,17 @@ expect overwrite "unused_transfer:$a:1"
 expect too_late "unused_transfer:$a:1"
 expect bystander 'unused_allocation:b[0:N]:1'
 expect unmentioned "unused_allocation:$a:1" "unused_transfer:$a:1"
+assert_equal "$(query '[.findings[].remedy] | unique | length')" 1 "remedies for what is never used"
 expect twice "duplicate_transfer:$a:1" "repeated_allocation:$a:1"
 expect regions "duplicate_transfer:$a:9" "repeated_allocation:$a:9"
+assert_contains report.json "Map it once in an enclosing"
 expect chunks "duplicate_transfer:a[i:CHUNK]:450"
 expect settles "duplicate_transfer:a[0:100 * N]:9"
 expect often duplicate_transfer:settings:200000
 assert_equal "$(query '.findings[0].presumed | . > 0 and . < 200')" true "copies not checked"
 assert_status 0 proftally offload ./wasteful often
 assert_contains stderr "checked, the rest presumed alike)"
+assert_contains stderr "% of the run"
 expect seldom
 expect leak "leaked_mapping:$a:1"
 

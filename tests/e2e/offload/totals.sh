@@ -15,6 +15,8 @@ assert_equal "$(variable 'grid.pointee[0:10]' "${counts[@]}")" "800 0 10 10"
 assert_equal "$(variable small "${counts[@]}")" "160 0 $((RELEASE > 16 ? 10 : 0)) 10"
 assert_equal "$(variable 'v.values[0:v.size]' "${counts[@]}")" "24000 24000 1000 1"
 assert_equal "$(variable block line "${counts[@]}")" "$(line totals.c block) 800 $((RELEASE > 16 ? 80 : 0)) 1 1"
+assert_equal "$(variable 'pinned[0:1]' "${counts[@]}")" "0 8 1 1" "launches under another name"
+assert_equal "$(query '.bytes_allocated < 1000000')" true "pinned memory is the host's"
 assert_equal "$(query '[.variables[] | select(.name == "unknown")] | length')" 0
 [[ $RELEASE == 16 || ${OFFLOAD_PACKED:-} == gpu ]] && estimated=1 || estimated=0
 assert_equal "$(query '.notes | length')" "$estimated" "notes, which only estimated times need"
@@ -25,12 +27,12 @@ construct() {
 assert_equal "$(construct region .bytes_to_device)" "target data main 1 8000"
 assert_equal "$(construct update .bytes_from_device)" "target update main 10 400"
 assert_equal "$(construct block .bytes_allocated)" "omp_target_alloc main 1 800"
-assert_equal "$(query '.launches, .kernel_seconds > 0, .kernel_seconds < .seconds')" "12 true true"
+assert_equal "$(query '.launches, .kernel_seconds > 0, .kernel_seconds < .seconds')" "13 true true"
 sent=$(query .bytes_to_device)
 
 assert_status 0 proftally offload --format=trace -o report.json ./totals
 assert_equal "$(query '[.traceEvents[] | select(.cat == "to_device").args.bytes] | add')" "$sent"
-assert_equal "$(query '[.traceEvents[] | select(.cat == "kernel")] | length')" 12
+assert_equal "$(query '[.traceEvents[] | select(.cat == "kernel")] | length')" 13
 assert_equal "$(query '[.traceEvents[] | select(.name == "grid.cells").cat] | unique[]')" from_device
 
 assert_status 0 proftally offload --format=html -o report.html ./totals

@@ -13,6 +13,14 @@ struct grid {
     double *pointee;
 };
 
+void *llvm_omp_target_alloc_host(size_t size, int device);
+void llvm_omp_target_free_host(void *address, int device);
+
+static void clear_first(double *parameter) {
+#pragma omp target
+    parameter[0] = 0;
+}
+
 int main(void) {
     double *a = ramp(N); /* a */
     struct grid grid = {.pointee = ramp(10)};
@@ -29,6 +37,11 @@ int main(void) {
         many[i] = (vector){ramp(3), 3};
 #pragma omp target map(tofrom : many[0 : N])
     many[1].values[2] = 0;
+
+    double *pinned = llvm_omp_target_alloc_host(8 << 20, 0);
+#pragma omp target data map(from : pinned[0 : 1])
+    clear_first(pinned);
+    llvm_omp_target_free_host(pinned, 0);
 
     double *block = omp_target_alloc(800, last); /* block */
     omp_target_memcpy(block, a, 800, 0, 0, last, host);

@@ -13,6 +13,15 @@ static void resend(void) {
     }
 }
 
+static void always(void) {
+    double *a = ramp(N);
+#pragma omp target data map(alloc : a[0 : N])
+    for (int step = 0; step < STEPS; step++) {
+#pragma omp target map(always, to : a[0 : N]) map(tofrom : sum) /* always */
+        sum += a[step];
+    }
+}
+
 static void refetch(void) {
     double a[N];
 #pragma omp target data map(alloc : a)
@@ -154,8 +163,8 @@ static void send_settings(int times) {
     for (int step = 0; step < times; step++) {
 #pragma omp target update to(settings) /* often */
         if (step % N == 0 || step == times - 1) {
-#pragma omp target map(tofrom : sum)
-            sum += settings[1];
+#pragma omp target
+            (void)*(volatile double *)settings;
         }
     }
 }
@@ -190,8 +199,9 @@ static void ranked(void) {
 }
 
 int main(int argc, char **argv) {
-    return !(CASE(resend) || CASE(refetch) || CASE(bounce) || CASE(read_only) || CASE(refill) ||
-             CASE(overwrite) || CASE(too_late) || CASE(bystander) || CASE(unmentioned) ||
-             CASE(leak) || CASE(blocks) || CASE(twice) || CASE(regions) || CASE(chunks) ||
-             CASE(settles) || CASE(often) || CASE(seldom) || CASE(sometimes) || CASE(ranked));
+    return !(CASE(resend) || CASE(always) || CASE(refetch) || CASE(bounce) || CASE(read_only) ||
+             CASE(refill) || CASE(overwrite) || CASE(too_late) || CASE(bystander) ||
+             CASE(unmentioned) || CASE(leak) || CASE(blocks) || CASE(twice) || CASE(regions) ||
+             CASE(chunks) || CASE(settles) || CASE(often) || CASE(seldom) || CASE(sometimes) ||
+             CASE(ranked));
 }
