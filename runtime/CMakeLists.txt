@@ -78,9 +78,8 @@ if(PROFTALLY_TESTS)
       PT_SYSTEM_CALLS="${PROJECT_SOURCE_DIR}/tests/e2e/runtime/support/faults.c")
   endif()
   # Never built. It tells clang-tidy and editors how each file of the unit compiles by itself.
-  file(GLOB parts CONFIGURE_DEPENDS core/*.c hosted/*/*.c os/elf/*.c os/unix/*.c os/linux/*.c
-    os/linux/hooks/*.c
-    os/linux/x86_64/*.c)
+  file(GLOB parts CONFIGURE_DEPENDS core/*.c hosted/*/*.c os/elf/*.c os/unix/*.c os/unix/hooks/*.c
+    os/linux/*.c os/linux/hooks/*.c os/linux/x86_64/*.c)
   list(FILTER parts EXCLUDE REGEX "/(system|stated_version|unwatched)\\.c$")
   add_library(proftally_rt_parts OBJECT EXCLUDE_FROM_ALL ${parts})
   target_link_libraries(proftally_rt_parts PRIVATE proftally_runtime_settings)

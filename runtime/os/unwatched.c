@@ -6,7 +6,7 @@
 // NOLINTBEGIN(misc-unused-parameters)
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
-#ifndef PT_HAS_HOOKS
+#if !defined(PT_HAS_HOOKS) && !defined(PT_PLAIN_POSIX)
 const char *pt_os_watch(pt_host *host) { return REASON; }
 #endif
 

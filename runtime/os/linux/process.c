@@ -108,4 +108,8 @@ bool pt_os_has_moved_on(const pt_process_id *other) {
     return length == 0;
 }
 
+pt_process_fate pt_os_fate_of(const pt_process_id *other, const pt_process_id *self) {
+    return pt_fate_of_number(other, self);
+}
+
 bool pt_os_is_privileged(void) { return pt_auxiliary_value(AT_SECURE) != 0; }

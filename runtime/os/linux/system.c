@@ -12,7 +12,6 @@ PT_FAVOUR_SIZE
 #include "os/elf/sections.c"
 #include "os/elf/start.c"
 #include "os/linux/binary_file.c"
-#include "os/linux/bus_cover.c"
 #include "os/linux/bus_signal.c"
 #include "os/linux/file_locks.c"
 #include "os/linux/host.c"
@@ -37,16 +36,18 @@ PT_FAVOUR_SIZE
 #include PT_SYSTEM_CALLS
 
 #ifdef PT_HAS_HOOKS
+#include "os/elf/imports.c"
 #include "os/linux/hooks/binaries.c"
 #include "os/linux/hooks/detours.c"
-#include "os/linux/hooks/exec_hooks.c"
-#include "os/linux/hooks/imports.c"
+#include "os/linux/hooks/kernel_signals.c"
 #include "os/linux/hooks/observers.c"
 #include "os/linux/hooks/older_threads.c"
 #include "os/linux/hooks/resident.c"
 #include "os/linux/hooks/seccomp.c"
-#include "os/linux/hooks/signal_hooks.c"
 #include "os/linux/hooks/watch.c"
+#include "os/unix/hooks/bus_cover.c"
+#include "os/unix/hooks/exec_hooks.c"
+#include "os/unix/hooks/signal_hooks.c"
 #endif
 
 #if defined(__x86_64__)

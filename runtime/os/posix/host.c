@@ -1,11 +1,25 @@
-/* The runtime's lock, and signals. The host is not watched. */
+/* The runtime's lock, and signals. */
 #include "os/unix/host_state.h"
+#include "os/unix/masks.h"
 
 #include <time.h>
 
 __attribute__((used)) PT_LOCAL pt_host pt_own_host; /* an ELF note names it */
 
-void pt_prepare_host(pt_host *host) { host->set_action = sigaction; }
+/* Another copy's hooks may have taken the place of these two already. */
+static void copy_setters(pt_host *other, void *newcomer) {
+    pt_host *host = newcomer;
+    if (other->watch) {
+        host->set_action = other->set_action;
+        host->set_mask = other->set_mask;
+    }
+}
+
+void pt_prepare_host(pt_host *host) {
+    host->set_action = sigaction;
+    host->set_mask = pthread_sigmask;
+    pt_for_each_host(copy_setters, host);
+}
 
 /* Neither macOS's sandbox nor Capsicum kills by default: they make calls fail. */
 bool pt_os_is_sandboxed(pt_host *host) {
@@ -68,7 +82,7 @@ pt_visit pt_os_enter(pt_host *host) {
     sigfillset(&held);
     for (size_t i = 0; i < sizeof faults / sizeof faults[0]; i++)
         sigdelset(&held, faults[i]);
-    pthread_sigmask(SIG_BLOCK, &held, &mask);
+    host->set_mask(SIG_BLOCK, &held, &mask);
     enum { FIRST_PAUSE = 1000, LONGEST_PAUSE = 1000000 }; /* nanoseconds */
     for (struct timespec pause = {.tv_nsec = FIRST_PAUSE}; atomic_exchange(&host->lock, 1);) {
         PT_CALL(nanosleep, &pause, NULL);
@@ -86,7 +100,7 @@ void pt_os_leave(const pt_visit *visit) {
     bool could_be_cancelled = host->holder_could_be_cancelled;
     host->lock_holder = 0;
     host->lock = 0;
-    pthread_sigmask(SIG_SETMASK, &mask, NULL);
+    host->set_mask(SIG_SETMASK, &mask, NULL);
     pt_os_ignore_races(false);
     restore_cancellation(could_be_cancelled);
 }
@@ -97,19 +111,33 @@ void pt_call_locked(pt_host *host, pt_locked_function *function, const void *con
     pt_os_leave(&visit);
 }
 
-void pt_open_bus_action(const pt_host *host, struct sigaction *action, bool host_handles) {
-    (void)host, (void)action, (void)host_handles;
+pt_mask pt_change_mask(int how, pt_mask signals) {
+    sigset_t change;
+    sigset_t old;
+    sigemptyset(&change);
+    *pt_mask_in(&change) = signals;
+    pt_own_host.set_mask(how, &change, &old);
+    return *pt_mask_in(&old);
 }
 
-/* Without hooks the host's masks are as it set them, so a signal that arrives was not blocked. */
-bool pt_seems_blocked(void *context, bool was_sent) {
-    (void)context, (void)was_sent;
-    return false;
+void pt_send_to_this_thread(siginfo_t *info) {
+    pt_change_mask(SIG_BLOCK, PT_SIGNAL_BIT(SIGBUS));
+    PT_RESULT_OF(raise(info->si_signo));
 }
 
-void pt_send_to_this_thread(siginfo_t *info) { PT_RESULT_OF(raise(info->si_signo)); }
+/* Where the kernel does not say that a signal was for one thread, it goes to the process. */
+static bool was_for_thread(const siginfo_t *info) {
+#if defined(SI_LWP)
+    return info->si_code == SI_LWP;
+#elif defined(SI_TKILL)
+    return info->si_code == SI_TKILL;
+#else
+    return (void)info, false;
+#endif
+}
 
 void pt_keep_pending(siginfo_t *info, void *context) {
-    (void)context;
-    pt_send_to_this_thread(info);
+    *pt_mask_of_context(context) |= PT_SIGNAL_BIT(SIGBUS);
+    pt_change_mask(SIG_BLOCK, PT_SIGNAL_BIT(SIGBUS));
+    PT_RESULT_OF(was_for_thread(info) ? raise(SIGBUS) : kill(getpid(), SIGBUS));
 }

@@ -18,6 +18,14 @@ bool pt_os_has_moved_on(const pt_process_id *other) {
     return name && other->layout && name != other->layout;
 }
 
+/* There are no marks to confirm it, so another name alone shows that the program has ended. */
+pt_process_fate pt_os_fate_of(const pt_process_id *other, const pt_process_id *self) {
+    pt_process_fate fate = pt_fate_of_number(other, self);
+    bool has_executed =
+        fate == PT_PROCESS_RUNS && other->number != self->number && pt_os_has_moved_on(other);
+    return has_executed ? PT_PROCESS_ENDED : fate;
+}
+
 /* A list misses a daemon whose parent ends while that is made, but a second list has it. */
 bool pt_os_may_be_mapped(const pt_process_id *holder, const char *name, uint64_t since) {
     (void)name, (void)since;

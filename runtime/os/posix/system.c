@@ -6,6 +6,7 @@
 PT_FAVOUR_SIZE
 #include "os/posix/exit.c"
 #include "os/posix/file_locks.c"
+#include "os/posix/hooks.c"
 #include "os/posix/host.c"
 #include "os/posix/identity.c"
 #include "os/posix/libc_calls.c"
@@ -14,6 +15,10 @@ PT_FAVOUR_SIZE
 #include "os/unix/faults.c"
 #include "os/unix/file_locks.c"
 #include "os/unix/files.c"
+#include "os/unix/hooks/bus_cover.c"
+#include "os/unix/hooks/exec_hooks.c"
+#include "os/unix/hooks/signal_hooks.c"
+#include "os/unix/masks.c"
 #include "os/unix/memory.c"
 #include "os/unix/process.c"
 #include "os/unix/unwatched.c"
@@ -22,9 +27,11 @@ PT_FAVOUR_SIZE
 #ifdef __ELF__
 #include "os/elf/alignment.c"
 #include "os/elf/binary.c"
+#include "os/elf/imports.c"
 #include "os/elf/modules.c"
 #include "os/elf/optional.c"
 #include "os/elf/sections.c"
+#include "os/posix/elf_hooks.c"
 #include "os/posix/elf_start.c"
 #include "os/posix/shared_memory.c"
 #endif
@@ -34,6 +41,7 @@ PT_FAVOUR_SIZE
 #include "os/posix/bsd_processes.c"
 #include "os/posix/macos/binary.c"
 #include "os/posix/macos/image.c"
+#include "os/posix/macos/imports.c"
 #include "os/posix/macos/memory.c"
 #include "os/posix/macos/modules.c"
 #include "os/posix/macos/process.c"
@@ -46,6 +54,7 @@ PT_FAVOUR_SIZE
 #else
 #include "os/linux/binary_file.c"
 #include "os/posix/linux.c"
+#include "os/posix/linux_processes.c"
 #endif
 PT_FAVOUR_SPEED
 // NOLINTEND(bugprone-suspicious-include)

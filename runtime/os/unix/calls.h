@@ -35,6 +35,10 @@ typedef pt_status pt_lock_attempt(pt_os_file file);
 PT_INTERNAL pt_status pt_wait_for_lock(pt_os_file file, pt_lock_attempt *attempt,
                                        unsigned milliseconds);
 
+/* As pt_os_fate_of, going only by whether a process has that number. */
+PT_INTERNAL pt_process_fate pt_fate_of_number(const pt_process_id *other,
+                                              const pt_process_id *self);
+
 /* Whether another thread is known to exist, or to have existed. Each back end defines it. */
 PT_INTERNAL bool pt_has_started_threads(void);
 

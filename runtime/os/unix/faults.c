@@ -4,11 +4,29 @@
  * gone without us: the handler has the flags and mask of the host's action, and calls or enacts it.
  */
 #include "os/unix/host_state.h"
+#include "os/unix/masks.h"
 
 #include <time.h>
 
 static void set_action(const pt_host *host, const struct sigaction *action, struct sigaction *old) {
     host->set_action(SIGBUS, action, old);
+}
+
+/* The host's handler counts too, and so does any other that interrupts it or ours. */
+static void open_bus_action(const pt_host *host, struct sigaction *action, bool host_handles) {
+    if (host_handles && !host->watch)
+        return;
+    pt_any_u32 *mask = pt_mask_in(&action->sa_mask);
+    bool defers = !(action->sa_flags & SA_NODEFER);
+    *mask = host_handles ? pt_open_mask(*mask | (defers ? (pt_mask)PT_SIGNAL_BIT(SIGBUS) : 0)) : 0;
+    action->sa_flags |= SA_NODEFER;
+}
+
+/* Whether the host takes SIGBUS for blocked. A fault then ends it, so a guess will not do there. */
+static bool seems_blocked(void *context, bool was_sent) {
+    pt_mask real = *pt_mask_of_context(context);
+    return pt_own_host.watch &&
+           (was_sent ? pt_mask_as_set(real) & PT_SIGNAL_BIT(SIGBUS) : pt_surely_blocks_bus(real));
 }
 
 void pt_install_bus_handler(const pt_host *host) {
@@ -17,7 +35,7 @@ void pt_install_bus_handler(const pt_host *host) {
     action.sa_flags = SA_SIGINFO | (host_handles ? action.sa_flags & (int)~SA_RESETHAND
                                                  : SA_ONSTACK | SA_RESTART);
     action.sa_sigaction = host->bus_handler;
-    pt_open_bus_action(host, &action, host_handles);
+    open_bus_action(host, &action, host_handles);
     set_action(host, &action, NULL);
 }
 
@@ -25,8 +43,9 @@ void pt_install_bus_handler(const pt_host *host) {
 static __attribute__((noinline)) pt_signal_handler *pass_on(pt_host *host, siginfo_t *info,
                                                             void *context) {
     struct sigaction action = host->bus_action;
-    bool was_sent = pt_cause_of(info) == PT_BUS_WAS_SENT;
-    bool is_blocked = pt_seems_blocked(context, was_sent);
+    /* A fault that is taken for a sent signal just comes again. */
+    bool was_sent = pt_cause_of(info) == PT_BUS_WAS_SENT || pt_cause_of(info) == PT_BUS_UNKNOWN;
+    bool is_blocked = seems_blocked(context, was_sent);
     if (is_blocked && was_sent) {
         pt_report_unguarded("the program was sent a SIGBUS that it blocks");
         pt_keep_pending(info, context);
@@ -68,7 +87,9 @@ static __attribute__((noinline)) bool is_our_fault(uintptr_t address) {
 
 /* The host's handler is called last, so that this frame is not in its way. */
 static void on_bus_error(int number, siginfo_t *info, void *context) {
-    if (pt_cause_of(info) == PT_BUS_LACKS_DATA && is_our_fault((uintptr_t)info->si_addr))
+    pt_bus_cause cause = pt_cause_of(info);
+    if ((cause == PT_BUS_LACKS_DATA || cause == PT_BUS_UNKNOWN) &&
+        is_our_fault((uintptr_t)info->si_addr))
         return;
     pt_signal_handler *handler = pass_on(&pt_own_host, info, context);
     if (handler) /* one without SA_SIGINFO ignores the last two, as it does the kernel's */

@@ -42,8 +42,9 @@ struct pt_host {
     const char *_Atomic unguarded; /* why a fault might not reach the handler; NULL if it would */
     uint8_t *stack_top;            /* for pt_call_locked */
 
-#ifdef PT_PLAIN_POSIX /* these two as they were before the lock was taken */
-    sigset_t holders_mask;
+#ifdef PT_PLAIN_POSIX
+    int (*set_mask)(int how, const sigset_t *mask, sigset_t *old); /* past any hook too */
+    sigset_t holders_mask; /* these two as they were before the lock was taken */
     bool holder_could_be_cancelled;
 #endif
 
@@ -53,19 +54,16 @@ struct pt_host {
 /* That of this copy of the runtime, for signal and fork handlers, which get no argument. */
 PT_INTERNAL_VARIABLE pt_host pt_own_host;
 
-/* Sets `set_action`, and notes what the host allows. Each back end defines it, and the next five.
- */
+/* Sets `set_action`, and notes what the host allows. Each back end has it and the next three. */
 PT_INTERNAL void pt_prepare_host(pt_host *host);
 
-typedef enum { PT_BUS_WAS_SENT, PT_BUS_LACKS_DATA, PT_BUS_OTHER_FAULT } pt_bus_cause;
+typedef enum {
+    PT_BUS_WAS_SENT,
+    PT_BUS_LACKS_DATA,
+    PT_BUS_OTHER_FAULT,
+    PT_BUS_UNKNOWN
+} pt_bus_cause;
 PT_INTERNAL pt_bus_cause pt_cause_of(const siginfo_t *info);
-
-/* Whether the host takes SIGBUS for blocked where it was interrupted, although it is not. */
-PT_INTERNAL bool pt_seems_blocked(void *context, bool was_sent);
-
-/* Changes the action of our handler so that SIGBUS stays deliverable while that runs. */
-PT_INTERNAL void pt_open_bus_action(const pt_host *host, struct sigaction *action,
-                                    bool host_handles);
 
 /* Each has the signal come again: once the host unblocks it, or once the handler has returned. */
 PT_INTERNAL void pt_keep_pending(siginfo_t *info, void *context);

@@ -1,5 +1,4 @@
-/* Signal masks that let SIGBUS through, while the host sees what it set. All is safe in handlers.
- */
+/* Signal masks that let SIGBUS through, while the host sees what it set. Safe in handlers. */
 #ifndef PT_OS_UNIX_MASKS_H
 #define PT_OS_UNIX_MASKS_H
 
@@ -10,6 +9,10 @@
 /* The first 32 signals, which are all that matter here. */
 typedef uint32_t pt_mask;
 static inline pt_any_u32 *pt_mask_in(void *set) { return set; }
+
+static inline pt_any_u32 *pt_mask_of_context(void *context) {
+    return pt_mask_in(&((ucontext_t *)context)->uc_sigmask);
+}
 
 /* Each takes a mask of the host's and gives the kernel's. The second is for the calling thread. */
 PT_INTERNAL pt_mask pt_open_mask(pt_mask mask);

@@ -14,15 +14,12 @@ uint64_t pt_os_processor_time(void) {
     return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
 }
 
-pt_process_fate pt_os_fate_of(const pt_process_id *other, const pt_process_id *self) {
+pt_process_fate pt_fate_of_number(const pt_process_id *other, const pt_process_id *self) {
     if (other->number == self->number && other->program == self->program)
         return PT_PROCESS_RUNS;
     if (!self->scope || other->scope != self->scope || !other->number || other->number > INT32_MAX)
         return PT_PROCESS_OUT_OF_SIGHT;
     bool ended = other->number == self->number || PT_CALL(kill, (pid_t)other->number, 0) == -ESRCH;
-#ifdef PT_PLAIN_POSIX /* Linux has marks, and asks for their evidence too */
-    ended = ended || pt_os_has_moved_on(other);
-#endif
     return ended ? PT_PROCESS_ENDED : PT_PROCESS_RUNS;
 }
 

@@ -36,7 +36,7 @@ assert_equal "$(entry_count tick p.profraw)" 8 "calls in parent and child"
 link_before subject "${COVERAGE[@]}" subject.c
 assert_status 0 run p.profraw subject load load
 assert_equal "$(entry_count step p.profraw)" 2 "calls in a library that was unloaded"
-assert_status 0 run p.profraw subject truncate tick
+assert_status 0 run p.profraw subject handle truncate tick
 assert_contains stderr "was truncated"
 assert_equal "$(entry_count tick p.profraw)" 2 "calls after the truncation"
 

@@ -83,15 +83,13 @@ int main(void) {
   if (!fork()) exit(0);
   int status;
   wait(&status);
-  return status || (HIDES_HANDLER && action.sa_handler != SIG_DFL) ||
+  return status || action.sa_handler != SIG_DFL ||
     (FREES && (mappings() > before[0] + 4 || pages() > before[1] + 100));
 }
 S
 rounds=$(repeats 1500)
-build with "-DROUNDS=$rounds" "${PGO[@]}" "${COMPILE[@]}" -include "$SUPPORT/race.h" unload.c -DFREES \
-  "-DHIDES_HANDLER=(0$(if_has hooks +1))"
-clang-22 -include "$SUPPORT/race.h" unload.c -o without "-DROUNDS=$rounds" -DHIDES_HANDLER \
-  "-DFREES=(0$(if_has tidy-unloading +1))"
+build with "-DROUNDS=$rounds" "${PGO[@]}" "${COMPILE[@]}" -include "$SUPPORT/race.h" unload.c -DFREES
+clang-22 -include "$SUPPORT/race.h" unload.c -o without "-DROUNDS=$rounds" "-DFREES=(0$(if_has tidy-unloading +1))"
 for host in with without; do
   run $host.pool/%m.profraw ./$host
   assert_calls library_tick $((2 * rounds)) $host.pool/*

@@ -3,7 +3,7 @@
 source "$(dirname "$0")/support/common.sh"
 
 need_root
-only_with hooks proc
+only_with linux proc
 use_checked_runtime
 build_script script "${PGO[@]}"
 cat >on <<'S'

@@ -3,7 +3,7 @@
 source "$(dirname "$0")/support/common.sh"
 
 need_root
-only_with hooks proc
+only_with linux proc
 chmod 755 "$SCRATCH"
 mkdir jail
 cat >app.c <<'S'

@@ -66,20 +66,21 @@ S
 survives ./handing
 survives PROFTALLY_COUNTERS=atomic ./handing
 
-only_with hooks
-
 # Without the digit for signal 33, which glibc takes over in any program that starts a thread.
 inheritance=(/bin/sed 's/^\(SigIgn:........\)[0-9a-f]/\1-/; /^Sig[BI]/!d' /proc/self/status)
 clang-22 main.o signals.o -xc - -o plain <<<'void work(void) {}'
-for program in dynamic static foreign late loading $(sanitizers) $(! has sanitizers memory || echo foreign_memory); do
-  for way in sigaction signal sigset sigignore syscall_action own_handler sighold $(if_has glibc sysv_signal); do
+read -ra programs <<<"dynamic foreign loading $(if_has late-hooks late)"
+! has detours || read -ra programs <<<"${programs[*]} static $(sanitizers | xargs)"
+! has detours sanitizers memory || programs+=(foreign_memory)
+for program in "${programs[@]}"; do
+  for way in sigaction signal sigset sigignore own_handler sighold $(if_has linux syscall_action) $(if_has glibc sysv_signal); do
     survives "./$program" "$way"
   done
   [[ $program == thread ]] || survives "./$program" timer # which that sanitizer lacks
   settings=(ALL=1)
   [[ $program != dynamic && $program != static ]] || settings+=(ALONE=1)
-  for way in sigprocmask pthread_sigmask sa_mask sigsuspend ppoll pselect epoll_pwait syscall_mask syscall_ppoll \
-    $(if_has glibc sigsetmask swapcontext) $(if_has recent-glibc attributes); do
+  for way in sigprocmask pthread_sigmask sa_mask sigsuspend ppoll pselect $(if_has linux epoll_pwait syscall_mask syscall_ppoll) \
+    $(if_has glibc sigsetmask swapcontext) $(! has linux recent-glibc || echo attributes); do
     for setting in "${settings[@]}"; do survives "$setting" "./$program" "$way"; done
   done
   survives env --block-signal "./$program" inherited

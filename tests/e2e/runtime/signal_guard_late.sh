@@ -2,7 +2,7 @@
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"
 
-only_with libraries hooks
+only_with libraries late-hooks
 ulimit -c 0
 COUNTED=("${COVERAGE[@]}" "${COMPILE[@]}")
 echo 'void tick(void) {} void work(void) { for (int i = 0; i < 7; i++) tick(); }' >library.c

@@ -2,11 +2,10 @@
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"
 
-only_with hooks
 clang-22 -w "$SUPPORT/masks.c" -o plain
 ./plain >expected
-for link in "" -static; do
-  build counted -w "${COVERAGE[@]}" "${COMPILE[@]}" $link "$SUPPORT/masks.c"
+for link in $(if_has libraries -pie) $(if_has detours -static); do
+  build counted -w "${COVERAGE[@]}" "${COMPILE[@]}" "$link" "$SUPPORT/masks.c"
   GUARDED=1 run p.profraw ./counted
   diff expected stdout || fail "the masks differ"
 done

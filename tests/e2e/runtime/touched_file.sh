@@ -52,7 +52,7 @@ int main(int argc, char **argv) {
 S
 build handler -w "${COVERAGE[@]}" -include "$SUPPORT/race.h" handler.c
 export LLVM_PROFILE_FILE=p.profraw
-for way in none:135 sent:135 $(if_has hooks signal:9 sigaction:9 ignore:135 blocked:135); do
+for way in none:135 sent:135 signal:9 sigaction:9 ignore:135 blocked:135; do
   has sigwait || [[ $way != blocked* ]] || continue
   assert_status "${way#*:}" ./handler "${way%:*}" 2>/dev/null
   if [[ $way == sent* || $way == blocked* ]]; then assert_lacks stderr truncated; else assert_contains stderr truncated; fi
@@ -73,7 +73,7 @@ if has sanitizers; then
   assert_contains report "AddressSanitizer: BUS"
 fi
 
-only_with rust hooks
+only_with rust
 use_rust
 cat >main.rs <<'S'
 #[allow(unconditional_recursion)]

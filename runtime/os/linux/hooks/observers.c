@@ -165,7 +165,9 @@ static void redirect_exports(pt_host *host, const void *unused) {
         return;
     pt_hook_list hooks;
     pt_list_hooks(&hooks, host->watch->is_active);
-    if ((pt_os_is_sandboxed(host) || !pt_redirect_exports(host->watch, &hooks)) && host->events)
+    if ((pt_os_is_sandboxed(host) ||
+         !pt_redirect_exports(pt_binaries_of(host->watch), host->watch->binary_count, &hooks)) &&
+        host->events)
         host->events->hazard(host->process, NULL, "new libraries' calls to libc cannot be watched");
     exports_are_redirected = true;
 }

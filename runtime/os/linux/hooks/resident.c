@@ -146,5 +146,6 @@ static void *answer(uintptr_t question, uintptr_t complement) {
 bool pt_announce_resident(const pt_watch *watch) {
     pt_hook_list hooks = {0};
     pt_add_hook(&hooks, PT_MEETING_PLACE, (uintptr_t)answer, &real_meeting_place, 0);
-    return pt_redirect_exports(watch, &hooks) && real_meeting_place;
+    return pt_redirect_exports(pt_binaries_of(watch), watch->binary_count, &hooks) &&
+           real_meeting_place;
 }

@@ -65,7 +65,7 @@ static bool has_own_allocator(const pt_watch *watch) {
 static const char *hook_imports(pt_watch *watch, pt_hook_list *hooks) {
     const pt_hook *fork_handlers =
         pt_add_hook(hooks, PT_IS_GLIBC ? "__register_atfork" : "pthread_atfork", 0, NULL, 0);
-    if (!pt_redirect_imports(watch, hooks))
+    if (!pt_redirect_imports(pt_binaries_of(watch), watch->binary_count, hooks))
         return "a library's calls to libc cannot be watched";
     watch->has_early_fork_handlers = fork_handlers->is_imported;
     watch->may_have_cloned = is_imported(hooks, "clone") || is_imported(hooks, "__clone") ||

@@ -23,5 +23,5 @@ uint64_t pt_seed_of_program(void) {
 /* The kernel gives every SIGBUS the same code, so only the address can tell. */
 pt_bus_cause pt_cause_of(const siginfo_t *info) {
     (void)info;
-    return PT_BUS_LACKS_DATA;
+    return PT_BUS_UNKNOWN;
 }

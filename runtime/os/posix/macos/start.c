@@ -30,7 +30,7 @@ static void await_end(void) {
 
 __attribute__((used,
                section("__DATA," PT_ENTRY_SECTION))) static pt_entry_points own_entry_points = {
-    pt_own_process, await_end, pt_on_unload};
+    pt_own_process, await_end, pt_on_unload, &pt_own_host};
 
 /* Constructors that come earlier in the link run before this, and their counts are carried over. */
 __attribute__((constructor)) static void begin(void) {

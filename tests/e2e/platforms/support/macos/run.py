@@ -17,6 +17,7 @@ libc = ctypes.CDLL(None)
 libc.mmap.restype = c_void_p
 libc.mmap.argtypes = [c_void_p, c_size_t, c_int, c_int, c_int, c_size_t]
 images: dict[int, "Image"] = {}
+watchers = []
 
 
 def dump(path: str, *options: str) -> str:
@@ -61,6 +62,8 @@ class Image:
         ]
         self.path = c_char_p(os.path.abspath(path).encode())
         images[self.header] = self
+        for watcher in watchers:
+            watcher(self.header, slide)
 
     def start(self) -> None:
         for image in self.needed:
@@ -76,7 +79,15 @@ def dlopen(path: bytes, _mode: int) -> int:
 
 
 def dlsym(handle: int, name: bytes) -> int:
+    if handle == c_void_p(-1).value:  # RTLD_NEXT
+        return find("_" + name.decode())
     return images[handle].exports["_" + name.decode()] if handle in images else 0
+
+
+def watch_images(function: int) -> None:
+    watchers.append(CFUNCTYPE(None, c_void_p, c_size_t)(function))
+    for header in images:
+        watchers[-1](header, 0)
 
 
 def dlclose(handle: int) -> int:
@@ -90,6 +101,9 @@ def dladdr(header: int, place: int) -> int:
 
 
 provided = {
+    "_dyld_register_func_for_add_image": CFUNCTYPE(None, c_void_p)(watch_images),
+    "_dyld_image_count": CFUNCTYPE(c_int)(lambda: len(images)),
+    "_dyld_get_image_header": CFUNCTYPE(c_void_p, c_int)(lambda index: list(images)[index]),
     "dlopen": CFUNCTYPE(c_void_p, c_char_p, c_int)(dlopen),
     "dlsym": CFUNCTYPE(c_void_p, c_void_p, c_char_p)(dlsym),
     "dlclose": CFUNCTYPE(c_int, c_void_p)(dlclose),

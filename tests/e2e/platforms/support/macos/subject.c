@@ -21,12 +21,24 @@ static void load(void) {
     dlclose(library);
 }
 
+static void wrong(int number) { _exit(number); }
+
+/* As Rust does, sets a handler only if there is none. */
+static void handle(void) {
+    struct sigaction old;
+    if (sigaction(SIGBUS, NULL, &old) != 0 || old.sa_handler != SIG_DFL)
+        _exit(3);
+    sigaction(SIGBUS, &(struct sigaction){.sa_handler = wrong}, NULL);
+}
+
 int main(int argc, char **argv) {
     for (char **word = argv + 1; word < argv + argc; word++) {
         if (strcmp(*word, "tick") == 0)
             indirect();
         else if (strcmp(*word, "load") == 0)
             load();
+        else if (strcmp(*word, "handle") == 0)
+            handle();
         else if (strcmp(*word, "fork") == 0 && fork())
             wait(NULL);
         else if (strcmp(*word, "kill") == 0)

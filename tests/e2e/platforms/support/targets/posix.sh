@@ -5,7 +5,9 @@ TARGET_OPTIONS=(-DPT_PLAIN_POSIX)
 LACKS=(
   [private]="private counters need Linux's GS register"
   [seccomp]="only Linux has such filters"
-  [hooks]="POSIX cannot keep the host from replacing or blocking the SIGBUS handler"
+  [linux]="it tests calls that only Linux has"
+  [late-hooks]="only Linux shows what older threads block, and lets hooks outlast their library"
+  [detours]="a static program, and a sanitizer, call libc past the imports"
   [direct-calls]="POSIX reaches the kernel only through libc, and so through mocks of it"
   [tidy-unloading]="without the runtime in the program, a library cannot tell dlclose from exit"
 )

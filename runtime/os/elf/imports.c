@@ -4,10 +4,10 @@
  * Unlike defining the functions, this changes no link and exports nothing, and it keeps whatever
  * was preloaded in front of libc.
  */
-#include "os/linux/hooks/hooks.h"
+#include "os/elf/imports.h"
 
 #include "os/elf/binary.h"
-#include "os/linux/system_call.h"
+#include "os/unix/calls.h"
 
 #include <string.h>
 #include <sys/mman.h>
@@ -23,8 +23,10 @@ enum { RELOCATIONS = DT_REL, RELOCATIONS_SIZE = DT_RELSZ, RELATIVE_COUNT = DT_RE
 typedef Elf64_Rela elf_relocation;
 enum { RELOCATIONS = DT_RELA, RELOCATIONS_SIZE = DT_RELASZ, RELATIVE_COUNT = DT_RELACOUNT };
 #define SYMBOL_OF ELF64_R_SYM
-#ifdef __aarch64__
+#if defined(__aarch64__)
 #define IS_CALL(info) (ELF64_R_TYPE(info) == R_AARCH64_JUMP_SLOT)
+#elif defined(__FreeBSD__)
+#define IS_CALL(info) (ELF64_R_TYPE(info) == R_X86_64_JMP_SLOT)
 #else
 #define IS_CALL(info) (ELF64_R_TYPE(info) == R_X86_64_JUMP_SLOT)
 #endif
@@ -165,14 +167,14 @@ typedef struct {
     const dynamic_section *end;
 } section_list;
 
-static bool read_sections(const pt_watch *watch, section_list *list) {
-    if (pt_os_allocate(&list->memory, watch->binary_count * sizeof(dynamic_section)))
+static bool read_sections(const pt_binary *binaries, size_t count, section_list *list) {
+    if (pt_os_allocate(&list->memory, count * sizeof(dynamic_section)))
         return false;
     dynamic_section *sections = (dynamic_section *)list->memory.begin;
-    for (size_t i = 0; i < watch->binary_count; i++)
-        sections[i] = read_dynamic_section(&pt_binaries_of(watch)[i]);
+    for (size_t i = 0; i < count; i++)
+        sections[i] = read_dynamic_section(&binaries[i]);
     list->first = sections;
-    list->end = sections + watch->binary_count;
+    list->end = sections + count;
     return true;
 }
 
@@ -275,7 +277,8 @@ static void redirect_import(redirection *job, const dynamic_section *section,
     hook->may_have_run |= !job->has_runtime && !binary->is_program;
     job->hooks->are_in_place &= stored || !may_store || !is_call;
     job->hooks->has_unbound_call |= !may_store && is_call && *hook->target &&
- !(hook->flags & PT_HOOK_KEEPS_ADDRESS) && pt_binary_has(binary, *slot);
+                                    !(hook->flags & PT_HOOK_KEEPS_ADDRESS) &&
+                                    pt_binary_has(binary, *slot);
     job->failed |= !stored && !(hook->flags & PT_HOOK_OPTIONAL);
 }
 
@@ -299,9 +302,9 @@ static void redirect_binary(redirection *job, const dynamic_section *section) {
         PT_CALL(mprotect, sealed.begin, sealed.size, PROT_READ);
 }
 
-bool pt_redirect_imports(const pt_watch *watch, pt_hook_list *hooks) {
+bool pt_redirect_imports(const pt_binary *binaries, size_t count, pt_hook_list *hooks) {
     redirection job = {.hooks = hooks};
-    if (!read_sections(watch, &job.sections))
+    if (!read_sections(binaries, count, &job.sections))
         return false;
     hooks->are_in_place = true;
     PT_FOR_EACH_HOOK(hook, hooks) {
@@ -331,9 +334,9 @@ static bool redirect_export(const dynamic_section *section, const pt_hook *hook,
     return true;
 }
 
-bool pt_redirect_exports(const pt_watch *watch, pt_hook_list *hooks) {
+bool pt_redirect_exports(const pt_binary *binaries, size_t count, pt_hook_list *hooks) {
     section_list sections;
-    if (!read_sections(watch, &sections))
+    if (!read_sections(binaries, count, &sections))
         return false;
     PT_FOR_EACH_HOOK(hook, hooks) {
         if (!*hook->target)

@@ -1,5 +1,5 @@
 /* What the hooks do to keep SIGBUS deliverable. */
-#include "os/linux/host_state.h"
+#include "os/unix/hooks/guard.h"
 
 void pt_swap_bus_action(pt_host *host, const struct sigaction *action, struct sigaction *old) {
     struct sigaction wanted = action ? *action : (struct sigaction){0};
