@@ -1,7 +1,7 @@
 /* The runtime's decoder of x86-64 instructions, which meets data as well as code. */
 #include "support/fuzz.h"
 
-#include "os/linux/x86_64/decode.h"
+#include "os/x86_64_decode.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,7 +4,7 @@ source "$(dirname "$0")/support/common.sh"
 
 need objdump
 cat >lengths.c <<'S'
-#include "os/linux/x86_64/decode.h"
+#include "os/x86_64_decode.h"
 #include <stdio.h>
 #include <stdlib.h>
 int main(void) { /* each line has one instruction's bytes */

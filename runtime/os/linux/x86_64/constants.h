@@ -6,7 +6,7 @@
 #ifndef PT_OS_LINUX_X86_64_CONSTANTS_H
 #define PT_OS_LINUX_X86_64_CONSTANTS_H
 
-#include "os/linux/x86_64/decode.h"
+#include "os/x86_64_decode.h"
 
 enum { PT_RAX = 0, PT_RDX = 2, PT_RDI = 7, PT_MEMORY = 16 };
 

@@ -1,7 +1,7 @@
 /* Detours on x86-64 and i386. The first instructions of libc's functions decode alike on both. */
 #include "os/linux/hooks/processor.h"
 
-#include "os/linux/x86_64/decode.h"
+#include "os/x86_64_decode.h"
 
 #include <string.h>
 

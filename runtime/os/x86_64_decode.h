@@ -1,6 +1,6 @@
 /* Finds where an x86-64 instruction ends, and just enough of what it is. */
-#ifndef PT_OS_LINUX_X86_64_DECODE_H
-#define PT_OS_LINUX_X86_64_DECODE_H
+#ifndef PT_OS_X86_64_DECODE_H
+#define PT_OS_X86_64_DECODE_H
 
 #include <stdbool.h>
 #include <stddef.h>
