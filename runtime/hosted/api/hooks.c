@@ -107,17 +107,17 @@ static OUT_OF_LINE void count_value(const void *record, uint32_t site, uint64_t 
 
 void pt_enable_hooks(void) {
     const pt_description *module = &pt_own_session.module;
-    if (pt_session_counts(&pt_own_session) && module->survey.site_count) {
+    if (pt_session_counts(&pt_own_session) && module->sites.count) {
         for (unsigned size = 0; size <= LAST_SIZE; size++)
             size_classes[size] = (uint8_t)pt_size_class(size);
         hook_state->site_offsets = (const uint32_t *)module->site_offsets.begin;
         hook_state->values = module->live.of[PT_VALUES].begin;
         hook_state->first_address = module->binary.base + 1;
         hook_state->address_count = module->binary.span - 1;
-        hook_state->site_number_at = module->site_number_at;
+        hook_state->site_number_at = module->sites.number_at;
         hook_state->incrementer = pt_os_increment;
         hook_state->slot_count = module->slots.slot_count;
-        __atomic_store_n(&hook_state->site_count, module->survey.site_count, __ATOMIC_RELEASE);
+        __atomic_store_n(&hook_state->site_count, module->sites.count, __ATOMIC_RELEASE);
     }
     is_past_early = true;
     for (const sighting *kept = early_values; kept < early_values + early_count; kept++)

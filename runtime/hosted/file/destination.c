@@ -2,6 +2,7 @@
 
 #include "core/hash.h"
 #include "core/write.h"
+#include "hosted/file/file_sink.h"
 #include "hosted/support/text.h"
 
 #include <string.h>
@@ -100,7 +101,7 @@ static pt_status expand_in_full(pt_destination *destination, const naming *name)
 
 /* For a part of a path. The path itself is never changed, as another thread may fork meanwhile. */
 static const char *start_of(const char *path, size_t size) {
-    PT_LARGE static char start[PT_PATH_SIZE]; /* the lock guards it */
+    char *start = (char *)pt_file_buffer().begin;
     return pt_format_path(start, "%.*s", (int)size, path) ? path : start;
 }
 

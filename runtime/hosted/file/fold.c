@@ -165,16 +165,44 @@ static bool has_slots(const pt_store *store) {
     return false;
 }
 
-/* This spares a short run rewriting all the records. */
-static pt_status pack_only_segment(pt_store *store, const pt_description *module) {
-    pt_segment *segment = store->segments;
-    if (store->segment_count != 1 || !pt_is_segment_for(segment, &module->blank))
+/* Only a pool will need the slots again. */
+static pt_status pack_values(const pt_store *store, pt_segment *segment,
+                             const pt_description *module, bool may_cut) {
+    if (!pt_is_segment_for(segment, &module->blank) || !segment->slot_count)
         return ENOTSUP;
     pt_range values;
     PT_CHECK(pt_read_values(store->file, segment, &module->with_sites, &values));
-    pt_status status = pt_pack_segment(store->file, segment, &module->blank.module, values);
+    pt_status status = store->destination->is_pool
+                           ? pt_park_slots(store->file, segment, &module->blank.module, values)
+                           : ENOSPC;
+    if (status == ENOSPC && may_cut)
+        status = pt_pack_segment(store->file, segment, &module->blank.module, values);
     pt_os_release(&values);
     return status;
+}
+
+/* This spares a short run rewriting all the records. */
+static pt_status pack_only_segment(pt_store *store, const pt_description *module, bool may_cut) {
+    return store->segment_count == 1 ? pack_values(store, store->segments, module, may_cut)
+                                     : ENOTSUP;
+}
+
+pt_status pt_park_own_slots(pt_destination *destination, const pt_process_id *self,
+                            const pt_description *module, pt_file_id file) {
+    pt_store store;
+    PT_CHECK(pt_store_open(&store, destination, self, PT_STORE_EXISTING));
+    pt_clear_draft(&store, &(const char *){0});
+    pt_status status =
+        pt_is_same_file(store.info.id, file) ? pack_only_segment(&store, module, false) : ENOTSUP;
+    pt_store_close(&store);
+    return status;
+}
+
+/* A process that has finished keeps its mark for a moment, and will not come back to fold. */
+static void park_free_slots(pt_store *store, const pt_description *module) {
+    for (size_t i = 0; i < store->segment_count; i++)
+        if (pt_segment_is_free(store, &store->segments[i]))
+            pack_values(store, &store->segments[i], module, false);
 }
 
 /* A pool keeps a second segment without flags, which the next run would have to append. */
@@ -198,10 +226,13 @@ void pt_tidy_file(pt_destination *destination, const pt_process_id *self,
         pt_store_trim(&store);
     bool is_untidy = drop_if_blank || has_binary_twice(&fold) || has_slots(&store);
     pt_clear_draft(&store, &(const char *){0});
-    if (is_untidy && can_fold(&store) &&
-        (drop_if_blank ||
-         (pack_only_segment(&store, module) && keep_spare_segment(&store, module))))
-        fold_file(&fold);
+    if (is_untidy && can_fold(&store)) {
+        if (drop_if_blank ||
+            (pack_only_segment(&store, module, true) && keep_spare_segment(&store, module)))
+            fold_file(&fold);
+    } else if (has_slots(&store) && pt_leases_have_ended(&store)) {
+        park_free_slots(&store, module);
+    }
     pt_store_close(&store);
 }
 

@@ -20,4 +20,8 @@ PT_INTERNAL void pt_tidy_file(pt_destination *destination, const pt_process_id *
 PT_INTERNAL pt_status pt_touch_file(pt_destination *destination, const pt_process_id *self,
                                     const pt_module *module);
 
+/* For the holder of a file's only segment, which counts no more but still has it mapped. */
+PT_INTERNAL pt_status pt_park_own_slots(pt_destination *destination, const pt_process_id *self,
+                                        const pt_description *module, pt_file_id file);
+
 #endif

@@ -9,8 +9,9 @@ static bool is_last(const pt_store *store, const pt_segment *segment) {
 
 static bool can_have_slots(const pt_store *store, const pt_segment *segment,
                            const pt_description *module) {
-    bool has_slots = !module->slots.slot_count || segment->slot_count == module->slots.slot_count;
-    return has_slots || (!segment->slot_count && is_last(store, segment));
+    unsigned slot_count = segment->slot_count ? segment->slot_count : segment->parked_slot_count;
+    return !module->slots.slot_count ||
+           (slot_count ? slot_count == module->slots.slot_count : is_last(store, segment));
 }
 
 static pt_status is_blank(const pt_store *store, const pt_segment *segment,
@@ -61,7 +62,10 @@ static pt_status find_segment(pt_store *store, const pt_description *module, boo
 
 static pt_status take_over(pt_store *store, pt_segment *segment, const pt_description *module,
                            pt_grant *grant) {
-    if (segment->slot_count != module->slots.slot_count) {
+    grant->was_parked = segment->parked_slot_count;
+    if (grant->was_parked) {
+        PT_CHECK(pt_unpark_slots(store->file, segment, &module->blank.module));
+    } else if (segment->slot_count != module->slots.slot_count) {
         PT_CHECK(pt_store_trim(store));
         PT_CHECK(pt_unpack_segment(store->file, segment, &module->blank.module, grant->values,
                                    module->slots.slot_count));
@@ -112,7 +116,7 @@ void pt_cancel_lease(pt_store *store, pt_grant *grant) {
     pt_write_tag(store->file, &grant->segment);
 }
 
-/* No lock is needed: the header of a segment without values never changes. */
+/* No lock is needed: what is asked of the header never changes. */
 static bool read_first_segment(const char *path, pt_segment *segment) {
     pt_os_file file;
     if (pt_os_open(path, PT_OPEN_READ, &file))
@@ -127,8 +131,7 @@ static bool read_first_segment(const char *path, pt_segment *segment) {
 
 bool pt_recall_survey(pt_description *module, const char *pool_path) {
     pt_segment segment;
-    if (!read_first_segment(pool_path, &segment) ||
-        segment.tag.identity != module->blank.identity || segment.end != segment.values_at)
+    if (!read_first_segment(pool_path, &segment) || segment.tag.identity != module->blank.identity)
         return false;
 
     /* The deltas differ where the runtime has converted the records. */
@@ -143,6 +146,7 @@ bool pt_recall_survey(pt_description *module, const char *pool_path) {
     module->blank.module = recalled;
     module->survey = (pt_record_survey){.counters_used = segment.stated.counters_size,
                                         .bitmaps_used = segment.stated.bitmaps_size,
+                                        .has_sites = segment.end != segment.values_at,
                                         .has_addresses = true}; /* which is safe to assume */
     return true;
 }

@@ -8,6 +8,7 @@
 typedef struct {
     pt_segment segment;
     bool is_new;
+    bool was_parked; /* its slots were, which a clean exit has left so */
     uint64_t last_run_time;
     pt_range values; /* the caller's to release: what the segment holds, packed */
 } pt_grant;
@@ -24,7 +25,7 @@ PT_INTERNAL void pt_cancel_lease(pt_store *store, pt_grant *grant);
 
 /*
  * Reading every record is most of what a short run of a large program would pay at start-up. A
- * pool that the same binary has written to already holds the answers, if there are no value sites.
+ * pool that the same binary has written to already holds the answers.
  */
 PT_INTERNAL bool pt_recall_survey(pt_description *module, const char *pool_path);
 

@@ -29,6 +29,31 @@ static void locate_parts(const pt_module *profile, const uint8_t *start, pt_rang
          segment->bitmaps_at == offset_of(profile->bitmaps, start, segment->start));
 }
 
+/* Which of the tag's entries is not in force. */
+static size_t spare_of(const pt_segment *segment) {
+    return segment->tail_at && segment->tag.tails[0].offset == segment->tail_at - segment->start;
+}
+
+/* The segment as it is with its parked slots in force. */
+static pt_segment unparked(const pt_segment *segment) {
+    const pt_tail *parked = &segment->tag.tails[spare_of(segment)];
+    pt_segment changed = *segment;
+    changed.values_at = segment->end - (size_t)parked->values_size;
+    changed.tail_at = segment->start + (size_t)parked->offset;
+    changed.slot_count = parked->slot_count;
+    changed.parked_slot_count = 0;
+    return changed;
+}
+
+static bool find_parked_slots(pt_segment *segment, size_t stretch) {
+    pt_segment slotted = unparked(segment);
+    segment->parked_slot_count = slotted.slot_count;
+    return !segment->slot_count && slotted.slot_count && slotted.values_at < segment->end &&
+           slotted.values_at % pt_os_page_size() == 0 &&
+           slotted.tail_at >= segment->end - stretch && slotted.tail_at <= slotted.values_at &&
+           slotted.values_at - slotted.tail_at == segment->values_at - segment->tail_at;
+}
+
 static pt_status read_tag(pt_os_file file, size_t most_values, pt_segment *segment,
                           pt_found *found) {
     pt_tag *tag = &segment->tag;
@@ -38,12 +63,14 @@ static pt_status read_tag(pt_os_file file, size_t most_values, pt_segment *segme
     PT_CHECK(pt_os_read(file, tag, sizeof *tag, segment->counters_at - sizeof *tag));
     if (tag->magic != TAG_MAGIC)
         return PT_OK;
-    const pt_tail *tail = &tag->tails[tag->tails[0].offset != segment->tail_at - segment->start];
-    segment->slot_count = (unsigned)tail->slot_count;
-    segment->end = segment->values_at + (size_t)tail->values_size;
+    const pt_tail *tail = &tag->tails[!spare_of(segment)];
+    segment->slot_count = tail->slot_count;
+    segment->end = segment->values_at + (size_t)tail->values_size + tail->stretch;
     bool is_whole = tail->offset == segment->tail_at - segment->start &&
-                    tail->values_size <= most_values && segment->end % 8 == 0 &&
-                    tail->slot_count <= PT_VALUES_PER_SITE_LIMIT;
+                    tail->values_size <= most_values &&
+                    tail->stretch <= most_values - tail->values_size && segment->end % 8 == 0 &&
+                    tail->slot_count <= PT_VALUES_PER_SITE_LIMIT &&
+                    (!tail->stretch || find_parked_slots(segment, tail->stretch));
     *found = is_whole ? PT_FOUND_SEGMENT : PT_FOUND_JUNK;
     return PT_OK;
 }
@@ -94,6 +121,8 @@ pt_status pt_read_segment(pt_os_file file, size_t file_size, size_t offset, pt_s
 
 pt_status pt_read_values(pt_os_file file, const pt_segment *segment, const pt_module *module,
                          pt_range *packed) {
+    pt_segment slotted = unparked(segment);
+    segment = segment->parked_slot_count ? &slotted : segment;
     pt_range values;
     *packed = (pt_range){0};
     PT_CHECK(pt_os_allocate(&values, segment->end - segment->values_at));
@@ -184,14 +213,13 @@ pt_status pt_write_tag(pt_os_file file, const pt_segment *segment) {
 /* Moves the tail, in `segment` only, and describes it in the tag's entry that is not in force. */
 static void place_tail(pt_segment *segment, const pt_module *module, size_t earliest,
                        size_t values_size, unsigned slot_count) {
-    pt_tail *spare = &segment->tag.tails[segment->tail_at && segment->tag.tails[0].offset ==
-                                                                 segment->tail_at - segment->start];
+    pt_tail *spare = &segment->tag.tails[spare_of(segment)];
     size_t names_size = size_of(write_tail_before_values, module);
     segment->values_at = slot_count ? pt_whole_pages(earliest + names_size) : earliest + names_size;
     segment->tail_at = segment->values_at - names_size;
     segment->end = segment->values_at + values_size;
     segment->slot_count = slot_count;
-    *spare = (pt_tail){segment->tail_at - segment->start, values_size, slot_count};
+    *spare = (pt_tail){segment->tail_at - segment->start, values_size, slot_count, 0};
 }
 
 /* Slotted values leave room before them for the packed ones, which are far smaller as a rule. */
@@ -373,10 +401,9 @@ pt_status pt_append_segment(pt_os_file file, size_t file_size, const pt_counts *
     return status;
 }
 
-/* Puts a tail that has been written in force. */
+/* Puts a tail in force that has been written, and that the tag describes. */
 static pt_status switch_tail(pt_os_file file, pt_segment *segment, const pt_segment *changed,
                              const pt_module *module) {
-    PT_CHECK(pt_write_tag(file, changed));
     pt_file_sink output;
     pt_file_sink_start(&output, file, changed->start, false);
     write_header(changed, module, &output.sink);
@@ -392,6 +419,7 @@ static pt_status append_tail(pt_os_file file, pt_segment *segment, const pt_segm
     PT_CHECK(extend(file, module, segment->end, changed->end));
     PT_CHECK(write_tail(file, place_for_header(segment->end) + PT_PLACEHOLDER_SIZE, changed, module,
                         slotted));
+    PT_CHECK(pt_write_tag(file, changed));
     return switch_tail(file, segment, changed, module);
 }
 
@@ -421,6 +449,54 @@ pt_status pt_pack_segment(pt_os_file file, pt_segment *segment, const pt_module 
     PT_CHECK(write_tail(file, changed.tail_at, &changed, module, packed));
     PT_CHECK(pt_os_write(file, zeros, placeholder_at - changed.end, changed.end));
     PT_CHECK(write_placeholder(file, module, changed.end, segment->end));
+    PT_CHECK(pt_write_tag(file, &changed));
     PT_CHECK(switch_tail(file, segment, &changed, module));
     return pt_os_resize(file, segment->end);
+}
+
+/* The zeros after them wipe out an old placeholder. */
+static pt_status write_names_in_room(pt_os_file file, const pt_segment *segment,
+                                     const pt_module *module) {
+    pt_file_sink output;
+    pt_file_sink_start(&output, file, segment->room_at, false);
+    write_tail_before_values(module, &output.sink);
+    pt_file_sink_fill(&output, segment->tail_at, 0);
+    return pt_file_sink_flush(&output);
+}
+
+static pt_status write_stretched(pt_os_file file, size_t offset, pt_range values,
+                                 uint32_t stretch) {
+    uint8_t *block = values.begin;
+    while (block + *(pt_any_u32 *)block < values.begin + values.size)
+        block += *(pt_any_u32 *)block;
+    *(pt_any_u32 *)block += stretch;
+    pt_status status = pt_os_write(file, values.begin, values.size, offset);
+    *(pt_any_u32 *)block -= stretch;
+    return status;
+}
+
+pt_status pt_park_slots(pt_os_file file, pt_segment *segment, const pt_module *module,
+                        pt_range packed) {
+    enum { LITTLE_STRETCH = 64 << 10, MOST_STRETCH = 1 << 20 };
+    PT_ASSERT(segment->is_mappable && segment->slot_count && packed.size);
+    bool has_names = segment->tag.tails[spare_of(segment)].stretch; /* from the last parking */
+    pt_segment changed = *segment;
+    place_tail(&changed, module, segment->room_at, packed.size, 0);
+    size_t stretch = segment->end - changed.end;
+    if (changed.end > segment->tail_at || stretch > MOST_STRETCH ||
+        stretch > LITTLE_STRETCH + (changed.end - changed.start) / 8)
+        return ENOSPC;
+    changed.tag.tails[spare_of(segment)].stretch = (uint32_t)stretch;
+    changed.end = segment->end;
+    changed.parked_slot_count = segment->slot_count;
+    if (!has_names)
+        PT_CHECK(write_names_in_room(file, segment, module));
+    PT_CHECK(write_stretched(file, changed.values_at, packed, (uint32_t)stretch));
+    PT_CHECK(pt_write_tag(file, &changed));
+    return switch_tail(file, segment, &changed, module);
+}
+
+pt_status pt_unpark_slots(pt_os_file file, pt_segment *segment, const pt_module *module) {
+    pt_segment changed = unparked(segment);
+    return switch_tail(file, segment, &changed, module);
 }

@@ -4,7 +4,9 @@
  *
  *     header, build id, records, tag | counters | bitmaps | room | names, vtables | values
  *
- * with a page boundary at each bar. The names and values are its tail.
+ * with a page boundary at each bar. The names and values are its tail. While it is counted in, the
+ * values are slotted. A clean exit puts a packed tail in the room, and either cuts the slotted one
+ * off or parks it: the last packed block is stretched over it, so that readers step past it.
  *
  * A file is valid at every instant. Whatever is being written lies in the padding of a profile:
  * of the segment itself, or of a placeholder. One small write to a header, which a kill cannot
@@ -36,7 +38,8 @@ typedef struct {
 typedef struct {
     uint64_t offset; /* in the segment */
     uint64_t values_size;
-    uint64_t slot_count; /* 0 for packed values */
+    uint32_t slot_count; /* 0 for packed values */
+    uint32_t stretch;    /* bytes after them that their last block covers, if slots are parked */
 } pt_tail;
 
 typedef struct {
@@ -57,6 +60,7 @@ typedef struct {
     size_t end;
     bool is_mappable;
     unsigned slot_count;
+    unsigned parked_slot_count;
     pt_tag tag;
     struct { /* by the header of a segment that was read */
         uint64_t version;
@@ -115,7 +119,10 @@ PT_INTERNAL pt_status pt_replace_contents(pt_os_file file, size_t file_size, uin
 PT_INTERNAL pt_status pt_check_segment(pt_os_file file, const pt_segment *segment,
                                        const pt_counts *own, size_t seed);
 
-/* Allocates the values, in packed form, and checks them against the module's records. */
+/*
+ * Allocates the values, in packed form, and checks them against the module's records. Of a segment
+ * with parked slots it reads those.
+ */
 PT_INTERNAL pt_status pt_read_values(pt_os_file file, const pt_segment *segment,
                                      const pt_module *module, pt_range *packed);
 
@@ -128,6 +135,15 @@ PT_INTERNAL pt_status pt_unpack_segment(pt_os_file file, pt_segment *segment,
                                         unsigned slot_count);
 PT_INTERNAL pt_status pt_pack_segment(pt_os_file file, pt_segment *segment, const pt_module *module,
                                       pt_range packed);
+
+/*
+ * The same without changing the file's size, which costs a short run more than all the rest.
+ * Parking gives ENOSPC too if the slots would make the file much larger than it has to be.
+ */
+PT_INTERNAL pt_status pt_park_slots(pt_os_file file, pt_segment *segment, const pt_module *module,
+                                    pt_range packed);
+PT_INTERNAL pt_status pt_unpark_slots(pt_os_file file, pt_segment *segment,
+                                      const pt_module *module);
 
 PT_INTERNAL pt_status pt_write_tag(pt_os_file file, const pt_segment *segment);
 

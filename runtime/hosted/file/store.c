@@ -48,13 +48,15 @@ bool pt_segment_is_free(const pt_store *store, const pt_segment *segment) {
     return lease_has_ended(store, segment) && !is_marked(store, segment);
 }
 
-static bool has_any_mark(const pt_store *store) { return pt_os_has_mark(store->file, 1, 0); }
-
-bool pt_store_is_free(const pt_store *store) {
+bool pt_leases_have_ended(const pt_store *store) {
     for (size_t i = 0; i < store->segment_count; i++)
         if (!lease_has_ended(store, &store->segments[i]))
             return false;
-    return !has_any_mark(store);
+    return true;
+}
+
+bool pt_store_is_free(const pt_store *store) {
+    return pt_leases_have_ended(store) && !pt_os_has_mark(store->file, 1, 0);
 }
 
 pt_lease pt_store_lease(const pt_store *store, uint64_t flags) {

@@ -42,6 +42,9 @@ PT_INTERNAL pt_status pt_store_replace(pt_store *store, pt_status cause);
 PT_INTERNAL bool pt_segment_is_free(const pt_store *store, const pt_segment *segment);
 PT_INTERNAL bool pt_store_is_free(const pt_store *store);
 
+/* The same without a look at the marks, so it proves nothing. */
+PT_INTERNAL bool pt_leases_have_ended(const pt_store *store);
+
 /* Whoever counts in a segment sets a mark here. */
 static inline size_t pt_mark_of(const pt_segment *segment) { return segment->start + 1; }
 

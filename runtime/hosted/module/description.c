@@ -11,11 +11,11 @@ enum { DEFAULT_SLOT_COUNT = 32 };
 /* From this size on, reading every record is much of what a short run costs. */
 enum { MANY_RECORD_BYTES = 256 << 10 };
 
-static unsigned chosen_slot_count(const pt_record_survey *survey) {
+static unsigned chosen_slot_count(const pt_site_list *sites) {
     const char *digits = pt_os_variable("LLVM_VP_MAX_NUM_VALS_PER_SITE");
     uint64_t count = digits ? pt_take_number(&digits) : 0;
     if (!count) /* a build that asks for dynamic allocation wants every value */
-        return survey->has_site_arrays ? DEFAULT_SLOT_COUNT : PT_VALUES_PER_SITE_LIMIT;
+        return sites->has_arrays ? DEFAULT_SLOT_COUNT : PT_VALUES_PER_SITE_LIMIT;
     return count < PT_VALUES_PER_SITE_LIMIT ? (unsigned)count : PT_VALUES_PER_SITE_LIMIT;
 }
 
@@ -29,8 +29,8 @@ static pt_status describe_empty_values(pt_description *own) {
 }
 
 static pt_status lay_out_slots(pt_description *own) {
-    own->slots = (pt_slot_layout){own->blank.values, chosen_slot_count(&own->survey)};
-    PT_CHECK(pt_os_allocate(&own->site_offsets, own->survey.site_count * sizeof(uint32_t)));
+    own->slots = (pt_slot_layout){own->blank.values, chosen_slot_count(&own->sites)};
+    PT_CHECK(pt_os_allocate(&own->site_offsets, own->sites.count * sizeof(uint32_t)));
     uint32_t *offset = (uint32_t *)own->site_offsets.begin;
     pt_slot_cursor cursor = {.site.rest = own->slots.sites};
     while (pt_next_slots(&cursor, own->slots))
@@ -44,19 +44,19 @@ static pt_status prepare_values(pt_description *own) {
     pt_module *module = &own->blank.module;
     pt_range vtables = module->vtables;
     own->blank.targets = own->survey.has_addresses ? &own->targets : NULL;
-    if (!own->survey.site_count) { /* then nothing refers to a function or vtable by its address */
+    if (own->survey.has_sites)
+        PT_CHECK(pt_number_sites(module, &own->binary, own->survey.originals, &own->sites));
+    if (!own->sites.count) { /* then nothing refers to a function or vtable by its address */
         module->vtables = module->vtable_names = (pt_range){0};
         return PT_OK;
     }
     pt_status status = pt_index_targets(&own->targets, module, &own->binary,
-                                        own->survey.has_outsiders, &own->blank.identity);
+                                        own->sites.has_outsiders, &own->blank.identity);
     module->vtables = (pt_range){0};
     PT_CHECK(status);
     PT_CHECK(pt_key_vtables(&own->targets, vtables, &module->vtables));
     own->with_sites = *module;
-    pt_range *copies = &own->with_sites.records;
-    PT_CHECK(pt_os_allocate(copies, own->survey.site_count * module->layout.size));
-    own->site_number_at = pt_number_sites(module, &own->binary, &own->survey, copies);
+    own->with_sites.records = own->sites.records;
     PT_CHECK(describe_empty_values(own));
     return lay_out_slots(own);
 }
@@ -146,7 +146,7 @@ void pt_description_free(pt_description *description) {
         pt_os_release(&description->blank.module.records);
     pt_os_release(&description->blank.module.vtables);
     pt_os_release(&description->blank.values);
-    pt_os_release(&description->with_sites.records);
+    pt_os_release(&description->sites.records);
     pt_os_release(&description->targets.outsiders);
     pt_os_release(&description->live.of[PT_VALUES]);
     pt_os_release(&description->neighbours[PT_COUNTERS].bytes);

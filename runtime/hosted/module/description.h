@@ -31,9 +31,9 @@ typedef struct {
     pt_neighbour neighbours[PT_VALUES];
     pt_parts bypassed; /* the sections, if the code has been redirected from them to `live` */
 
+    pt_site_list sites;
     pt_slot_layout slots;
-    pt_range site_offsets;   /* u32 each: where a site's slots start in the values */
-    unsigned site_number_at; /* see pt_number_sites */
+    pt_range site_offsets; /* u32 each: where a site's slots start in the values */
 } pt_description;
 
 /* What the compiler and the link say about the module. Each is 0 or NULL if they do not. */

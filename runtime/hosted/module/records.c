@@ -107,9 +107,8 @@ typedef struct {
     size_t count;
 } layouts_seen;
 
-static ALWAYS_INLINE void note_record(const pt_module *module, const pt_binary *binary,
-                                      uint8_t *record, pt_record_survey *survey,
-                                      layouts_seen *seen) {
+static ALWAYS_INLINE void note_record(const pt_module *module, uint8_t *record,
+                                      pt_record_survey *survey, layouts_seen *seen) {
     const pt_record_layout *layout = &module->layout;
     raise_to(&survey->counters_used,
              pt_counters_offset(module, record) + counters_size(module, record));
@@ -119,17 +118,10 @@ static ALWAYS_INLINE void note_record(const pt_module *module, const pt_binary *
         raise_to(&survey->bitmaps_used, bitmap_offset(module, record) + bitmap_size);
         seen->surely_10 |= module->format->version == 10;
     }
-    uintptr_t function = *pt_address_at(record, layout->function_address);
-    if (function) {
-        survey->has_addresses = true;
-        survey->has_outsiders |= function - binary->base >= binary->span;
-    }
-    size_t sites = pt_sites_in(module, record);
-    if (!sites)
+    survey->has_addresses |= *pt_address_at(record, layout->function_address) != 0;
+    if (!pt_sites_in(module, record))
         return;
-    survey->site_count += sites;
-    survey->has_addresses = true;
-    survey->has_site_arrays &= *pt_address_at(record, layout->values) != 0;
+    survey->has_sites = survey->has_addresses = true;
     seen->surely_10 |=
         module->format->version == 10 && pt_site_count(module, record, PT_VALUE_VTABLE);
 }
@@ -144,7 +136,7 @@ static bool survey_alike(const pt_module *reading, const pt_binary *shared_binar
     PT_FOR_EACH_RECORD(record, &module) {
         if (!fits(&module, &binary, record))
             return false;
-        note_record(&module, &binary, record, &survey, &seen);
+        note_record(&module, record, &survey, &seen);
     }
     *result = survey;
     *result_seen = seen;
@@ -161,7 +153,7 @@ static bool survey_any(const pt_module *module, const pt_binary *binary, pt_reco
         return true;
     for (start_walk(&walk, module, binary, module->records); next_record(&walk);) {
         seen->versions |= 1U << walk.reading->format->version;
-        note_record(walk.reading, binary, walk.record, survey, seen);
+        note_record(walk.reading, walk.record, survey, seen);
     }
     return !walk.failed;
 }
@@ -251,7 +243,7 @@ static pt_status convert_records(pt_module *module, const pt_binary *binary, siz
 
 pt_status pt_survey_records(pt_module *module, const pt_binary *binary, unsigned stated_version,
                             pt_record_survey *survey) {
-    *survey = (pt_record_survey){.has_site_arrays = true};
+    *survey = (pt_record_survey){0};
     layouts_seen seen = {0};
     if (!survey_any(module, binary, survey, &seen))
         return ENOTSUP;
@@ -265,27 +257,49 @@ pt_status pt_survey_records(pt_module *module, const pt_binary *binary, unsigned
     return usable_as_is ? PT_OK : convert_records(module, binary, seen.count, survey);
 }
 
-unsigned pt_number_sites(const pt_module *module, const pt_binary *binary,
-                         const pt_record_survey *survey, pt_range *copies) {
-    bool converted = survey->originals.size;
-    /* Every layout has room for a number where the oldest has its pointer. */
-    unsigned number_at = converted ? pt_record_layout_of(pt_raw_format_of(7), sizeof(void *)).values
-                                   : module->layout.values;
-    record_walk originals;
-    start_walk(&originals, module, binary, survey->originals);
-    size_t next_site = 0;
-    size_t copied = 0;
-    PT_FOR_EACH_RECORD(record, module) {
-        const uint8_t *given = converted && next_record(&originals) ? originals.record : record;
-        size_t sites = pt_sites_in(module, record);
-        if (!sites)
-            continue;
-        memcpy(copies->begin + copied, record, module->layout.size);
-        copied += module->layout.size;
-        *pt_address_at(given, number_at) = next_site;
-        next_site += sites;
+/* Steps to the next record with sites, which are few, and looks at the others on the way. */
+static const uint8_t *skip_to_sites(const pt_module *shared_module, const pt_binary *binary,
+                                    const uint8_t *record, bool *has_outsiders) {
+    const pt_module module = *shared_module; /* which the compiler can keep in registers */
+    bool found = false;
+    for (; record < module.records.begin + module.records.size; record += module.layout.size) {
+        uintptr_t function = *pt_address_at(record, module.layout.function_address);
+        found |= (function != 0) & (function - binary->base >= binary->span);
+        if (pt_sites_in(&module, record))
+            break;
     }
-    PT_ASSERT(next_site == survey->site_count);
-    pt_os_shrink(copies, copied);
-    return number_at;
+    *has_outsiders |= found;
+    return record;
+}
+
+pt_status pt_number_sites(const pt_module *module, const pt_binary *binary, pt_range originals,
+                          pt_site_list *sites) {
+    /* Every layout has room for a number where the oldest has its pointer. */
+    *sites = (pt_site_list){
+        .has_arrays = true,
+        .number_at = originals.size
+                         ? pt_record_layout_of(pt_raw_format_of(7), sizeof(void *)).values
+                         : module->layout.values};
+    const size_t size = module->layout.size;
+    record_walk walk;
+    start_walk(&walk, module, binary, originals);
+    size_t walked = 0;
+    size_t copied = 0;
+    for (const uint8_t *record = module->records.begin;; record += size) {
+        record = skip_to_sites(module, binary, record, &sites->has_outsiders);
+        size_t offset = (size_t)(record - module->records.begin);
+        if (offset >= module->records.size)
+            break;
+        while (walked <= offset && next_record(&walk))
+            walked += size;
+        if (!copied)
+            PT_CHECK(pt_os_allocate(&sites->records, module->records.size - offset));
+        memcpy(sites->records.begin + copied, record, size);
+        copied += size;
+        sites->has_arrays &= *pt_address_at(record, module->layout.values) != 0;
+        *pt_address_at(originals.size ? walk.record : record, sites->number_at) = sites->count;
+        sites->count += pt_sites_in(module, record);
+    }
+    pt_os_shrink(&sites->records, copied);
+    return PT_OK;
 }

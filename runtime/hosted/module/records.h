@@ -11,11 +11,9 @@
 typedef struct {
     size_t counters_used; /* bytes, without the link's padding */
     size_t bitmaps_used;
-    size_t site_count;
-    bool has_addresses;   /* of functions or site arrays, which differ from run to run */
-    bool has_outsiders;   /* functions whose address is in another binary */
-    bool has_site_arrays; /* false with -vp-static-alloc=false */
-    pt_range originals;   /* the section, if the module now has a converted copy of it */
+    bool has_sites;
+    bool has_addresses; /* of functions or site arrays, which differ from run to run */
+    pt_range originals; /* the section, if the module now has a converted copy of it */
 } pt_record_survey;
 
 /*
@@ -25,13 +23,20 @@ typedef struct {
 PT_INTERNAL pt_status pt_survey_records(pt_module *module, const pt_binary *binary,
                                         unsigned stated_version, pt_record_survey *survey);
 
+typedef struct {
+    size_t count;
+    pt_range records;   /* copies of those that have sites */
+    unsigned number_at; /* in the records that the hooks are given */
+    bool has_arrays;    /* false with -vp-static-alloc=false */
+    bool has_outsiders; /* functions whose address is in another binary */
+} pt_site_list;
+
 /*
  * Numbers the sites through the module. Each record that has some gets the number of its first, in
- * place of the compiler's pointer. Returns where that is in the records that the hooks are given.
- * Also copies those records to `copies`, and cuts that to what they take.
+ * place of the compiler's pointer. `originals` is the survey's.
  */
-PT_INTERNAL unsigned pt_number_sites(const pt_module *module, const pt_binary *binary,
-                                     const pt_record_survey *survey, pt_range *copies);
+PT_INTERNAL pt_status pt_number_sites(const pt_module *module, const pt_binary *binary,
+                                      pt_range originals, pt_site_list *sites);
 
 static inline size_t pt_sites_in(const pt_module *module, const uint8_t *record) {
     size_t sites = pt_site_count(module, record, PT_VALUE_CALL_TARGET) +

@@ -31,7 +31,7 @@ bool pt_choose_destination(pt_session *session, const char *pattern) {
     }
     if (output->destination && strcmp(output->destination->path, next->path) == 0)
         return false;
-    output->is_stream = pt_os_is_stream(next->path);
+    output->is_stream = !next->is_pool && pt_os_is_stream(next->path);
     output->cannot_map = pt_os_variable("LLVM_PROFILE_NO_MMAP");
     output->is_written = false;
     output->destination = next;

@@ -126,6 +126,13 @@ static void write_last(pt_session *session, pt_parcel *parcel) {
         write_new_counts(session, parcel);
 }
 
+/* Not while a child may still count in them. */
+static bool park_slots(pt_session *session) {
+    return !pt_set_is_shared(&session->own) &&
+           !pt_park_own_slots(session->output.destination, &session->process->id, &session->module,
+                              session->own.file);
+}
+
 /* The usual end of a short run. Nothing is to be folded, so nothing need be unmapped. */
 static bool finish_quickly(pt_session *session) {
     pt_counter_set *own = &session->own;
@@ -134,6 +141,8 @@ static bool finish_quickly(pt_session *session) {
         session->own_is_borrowed || !pt_os_has_one_thread() ||
         pt_os_describe_path(pt_path_in_use(session->output.destination), &now) ||
         !pt_is_same_file(now.id, own->file) || now.size != own->end || !pt_set_is_intact(own))
+        return false;
+    if (session->module.slots.slot_count && !park_slots(session))
         return false;
     pt_set_end_lease(own);
     session->phase = PT_FINISHED;

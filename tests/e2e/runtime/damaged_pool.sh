@@ -6,7 +6,11 @@ cut_short() { truncate -s -12 "$1"; }
 cut_in_header() { truncate -s 40 "$1"; }
 overwrite() { printf 'garbage!' | dd of="$1" bs=1 seek="$2" conv=notrunc status=none; }
 record_changed() { overwrite "$1" 300; }
-values_changed() { overwrite "$1" $(($(stat -c%s "$1") - 8)); }
+values_changed() { # the slots end the file, and the tag has their size
+  local tag
+  tag=$(grep -abo pttally2 "$1" | cut -d: -f1)
+  overwrite "$1" $(($(stat -c%s "$1") - $(od -An -tu8 -j $((tag + 24)) -N8 "$1")))
+}
 
 for version in 13 22; do
   need clang-$version llvm-profdata-$version

@@ -10,7 +10,7 @@ explore() {
   local point=$((turn++ % SHARES - SHARES + 1)) status=137 ticks
   rm -rf start states
   mkdir states
-  run start/%m.profraw ./script tick 1000 call 1000
+  run start/%m.profraw ./script tick 1000 call 1000 ${EARLIER:+"$EARLIER"}
   while ((status == 137)); do
     rm -rf pool
     cp -r start pool
@@ -40,4 +40,5 @@ for version in 13 14 18 22; do
   explore FAULTS= tick 10 call 10
   explore PROFTALLY_COUNTERS=private threads 1 10
 done
+EARLIER=fork explore FAULTS= tick 10 call 10 # which leaves a folded file, without slots
 explore LLVM_PROFILE_NO_MMAP=1 tick 10 call 10
