@@ -26,6 +26,8 @@
 
 #include <stdlib.h>
 
+const char *pt_os_variable(const char *name) { return getenv(name); }
+
 static void check(bool condition) {
     if (!condition)
         abort();

@@ -22,6 +22,7 @@ PT_FAVOUR_SIZE
 #include "os/linux/removal.c"
 #include "os/unix/attach.c"
 #include "os/unix/bytes.c"
+#include "os/unix/environment.c"
 #include "os/unix/faults.c"
 #include "os/unix/file_locks.c"
 #include "os/unix/files.c"

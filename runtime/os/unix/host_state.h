@@ -54,6 +54,15 @@ struct pt_host {
 /* That of this copy of the runtime, for signal and fork handlers, which get no argument. */
 PT_INTERNAL_VARIABLE pt_host pt_own_host;
 
+/* Whether the host may have run before this module was loaded. Only glibc shows when it has not. */
+static inline bool pt_may_have_come_late(const pt_host *host) {
+#ifdef __GLIBC__
+    return !host->is_program && !host->came_with_program;
+#else
+    return !host->is_program;
+#endif
+}
+
 /* Sets `set_action`, and notes what the host allows. Each back end has it and the next three. */
 PT_INTERNAL void pt_prepare_host(pt_host *host);
 

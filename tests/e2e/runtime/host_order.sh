@@ -142,6 +142,21 @@ build closed "${COVERAGE[@]}" "${COMPILE[@]}" -include "$SUPPORT/race.h" closed.
 run a.profraw ./closed
 assert_calls tick 500 a.profraw
 
+# A host that has made the environment its own, as perl does, can still free it.
+clang-22 -include "$SUPPORT/race.h" -include string.h -xc - -o freeing <<'S'
+extern char **environ;
+int main(void) {
+  char **first = environ;
+  environ = calloc(2, sizeof *environ), environ[0] = strdup("LLVM_PROFILE_FILE=freed.profraw");
+  ((void (*)(long))dlsym(dlopen("./libwork.so", RTLD_NOW), "library_work"))(1);
+  if (!getenv("__LLVM_PROFILE_RT_INIT_ONCE")) return 5;
+  for (char **entry = environ; *entry; entry++) free(*entry);
+  free(environ), environ = first;
+}
+S
+run p.profraw ./freeing
+assert_calls library_tick 2 freed.profraw
+
 only_with glibc
 
 # libc unloads a conversion module that was there when the runtime started.

@@ -127,9 +127,8 @@ static bool has_detours(const pt_watch *watch) { return watch->is_static || pt_h
 
 /* What the host set before there were hooks: this thread's mask, others', and those of handlers. */
 static void open_older_masks(pt_host *host, pt_hook_list *hooks) {
-    bool is_late = !host->is_program && (!PT_IS_GLIBC || !host->came_with_program);
     pt_open_thread_to_faults();
-    if (is_late || hook_for(hooks, "sigaction").may_have_run)
+    if (pt_may_have_come_late(host) || hook_for(hooks, "sigaction").may_have_run)
         pt_open_older_actions();
     if ((uintptr_t)host->bus_action.sa_handler > (uintptr_t)SIG_IGN)
         pt_install_bus_handler(host);
