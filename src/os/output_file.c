@@ -103,9 +103,7 @@ static pt_error *open_replacement(output_file *file) {
     char *name = take_text(&text);
     PT_TRY_ALLOC(name);
 
-    name[folder.size + 1] = '\0'; /* leaves "FOLDER/." */
     file->descriptor = pt_open_unnamed(name);
-    name[folder.size + 1] = PT_TEMPORARY_PREFIX[1];
     file->is_unnamed = file->descriptor >= 0;
     if (!file->is_unnamed)
         file->descriptor = pt_open(name, PT_OPEN_NEW);

@@ -2,9 +2,15 @@
 
 #include <fcntl.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
-int pt_open_unnamed(const char *folder) {
+int pt_open_unnamed(const char *path) {
+    const char *slash = strrchr(path, '/');
+    char folder[PT_PATH_LIMIT];
+    if (snprintf(folder, sizeof folder, "%.*s.", slash ? (int)(slash + 1 - path) : 0, path) >=
+        PT_PATH_LIMIT)
+        return -1;
     /* It can be given a name only through /proc. */
     return pt_may_run("/proc/self/fd") ? open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666) : -1;
 }

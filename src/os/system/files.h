@@ -94,7 +94,7 @@ bool pt_mkdir(const char *path, unsigned permissions);
 bool pt_rmdir(const char *path);
 bool pt_link(const char *existing, const char *path);
 
-/* On Windows the target must exist, and this makes a junction or a hard link where it can. */
+/* Always fails on Windows. */
 bool pt_symlink(const char *target, const char *path);
 
 /* Release what these three return with free. */
@@ -115,12 +115,14 @@ int pt_open_scratch(void);
 /* Renames atomically, over an existing file too. */
 bool pt_replace(const char *replacement, const char *path);
 
-/* Starts a file in `folder` that has no name until the second call. Only Linux can. */
-int pt_open_unnamed(const char *folder);
+/*
+ * Starts a file that goes with this process, unless the second call has given it the name `path`.
+ * Only Linux and Windows can.
+ */
+int pt_open_unnamed(const char *path);
 bool pt_name_unnamed(int descriptor, const char *path);
 
-/* Another path to an open folder, for children, in ASCII without a percent sign; if there is one.
- */
+/* Another path to an open folder, for children: in ASCII and without a percent sign. */
 bool pt_plain_alias(const char *folder, int descriptor, char alias[PT_PATH_LIMIT]);
 
 #endif

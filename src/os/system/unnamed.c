@@ -3,8 +3,8 @@
 
 #include <errno.h>
 
-int pt_open_unnamed(const char *folder) {
-    (void)folder;
+int pt_open_unnamed(const char *path) {
+    (void)path;
     errno = ENOSYS;
     return -1;
 }
