@@ -98,12 +98,15 @@ bool pt_has_link_inside(const char *path) {
     return false;
 }
 
-void pt_remove_flat_folder(const char *path) {
+void pt_remove_folder(const char *path) {
     PT_SCOPED(pt_arena_free) pt_arena arena = {0};
     PT_SCOPED(pt_vector_release) pt_folder_entries entries = {0};
     pt_error_free(pt_read_folder(path, &arena, &entries));
     for (size_t i = 0; i < entries.count; i++)
-        pt_unlink(entries.items[i].path);
+        if (entries.items[i].kind == PT_NODE_FOLDER)
+            pt_remove_folder(entries.items[i].path);
+        else
+            pt_unlink(entries.items[i].path);
     pt_rmdir(path);
 }
 

@@ -17,8 +17,8 @@ pt_error *pt_make_folders(const char *path);
  */
 pt_error *pt_make_temporary_folder(const char *name, pt_arena *arena, const char **path);
 
-/* Removes a folder that has no subfolders, as far as it can. */
-void pt_remove_flat_folder(const char *path);
+/* Removes a folder and all in it, as far as it can. No link in it is followed. */
+void pt_remove_folder(const char *path);
 
 typedef struct {
     const char *path;

@@ -6,6 +6,7 @@
 #include "os/system/processes.h"
 
 #include <errno.h>
+#include <stdio.h>
 
 char *pt_find_in_path(const char *name, pt_arena *arena) {
     return pt_find_in_path_if(name, NULL, NULL, arena);
@@ -45,13 +46,23 @@ static bool is_replaced(const char *variable, const char *const *replacements) {
     return false;
 }
 
+char *pt_find_here(const char *name, pt_arena *arena) {
+    char path[PT_PATH_LIMIT];
+    bool has_folder = pt_folder_of(pt_string_of(name)).size;
+    return snprintf(path, sizeof path, "%s%s", has_folder ? "" : "./", name) < PT_PATH_LIMIT
+               ? pt_find_in_path(path, arena)
+               : NULL;
+}
+
+char *pt_find_command(const char *name, pt_arena *arena) {
+    char *path = pt_system.is_windows ? pt_find_here(name, arena) : NULL;
+    return path ? path : pt_find_in_path(name, arena);
+}
+
 static pt_error *find_program(pt_launch *launch) {
-    const char **name = &launch->command.items[0], *path = NULL;
-    if (launch->looks_here && !pt_folder_of(pt_string_of(*name)).size) {
-        PT_TRY_ALLOC(path = pt_arena_format(&launch->arena, "./%s", *name));
-        path = pt_find_in_path(path, &launch->arena);
-    }
-    path = path ? path : pt_find_in_path(*name, &launch->arena);
+    const char **name = &launch->command.items[0];
+    const char *path =
+        (launch->looks_here ? pt_find_command : pt_find_in_path)(*name, &launch->arena);
     if (!path)
         return pt_error_system(pt_exists(*name) ? ENOEXEC : ENOENT, NULL);
     *name = path;

@@ -49,7 +49,7 @@ typedef struct {
 
 static void remove_folder(scratch_folder *folder) {
     if (folder->path)
-        pt_remove_flat_folder(folder->path);
+        pt_remove_folder(folder->path);
     pt_arena_free(&folder->arena);
 }
 

@@ -108,6 +108,20 @@ bool pt_rmdir(const char *path) {
     return pt_widen_path(path, &wide) && pt_win32_check(RemoveDirectoryW(wide.text));
 }
 
+bool pt_link(const char *existing, const char *path) {
+    pt_wide_path from, to;
+    return pt_widen_path(existing, &from) && pt_widen_path(path, &to) &&
+           pt_win32_check(CreateHardLinkW(to.text, from.text, NULL));
+}
+
+/* It would need an administrator or Developer Mode. */
+bool pt_symlink(const char *target, const char *path) {
+    (void)target;
+    (void)path;
+    errno = EPERM;
+    return false;
+}
+
 /* Gives the end of a chain of links, if that exists. */
 char *pt_readlink(const char *path) {
     pt_file_status status;

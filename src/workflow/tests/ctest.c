@@ -9,8 +9,6 @@
 #include "os/process.h"
 #include "workflow/tests/journal.h"
 
-#include <errno.h>
-
 #define SCRIPT "CTestTestfile.cmake"
 #define LABEL "proftally-unaffected"
 
@@ -123,7 +121,7 @@ static pt_error *read_if_any(const char *folder, const char *name, pt_arena *are
     return pt_is_regular_file(path) ? pt_read_file(path, arena, text) : NULL;
 }
 
-static pt_error *add_links(const pt_per_test_run *run) {
+static pt_error *add_links(pt_per_test_run *run) {
     pt_arena *arena = &run->folder->arena;
     for (size_t i = 0; i < PT_COUNT_OF(linked); i++) {
         const char *target = pt_arena_format(arena, "%s/%s", run->ctest_folder, linked[i]);
@@ -131,7 +129,8 @@ static pt_error *add_links(const pt_per_test_run *run) {
         PT_TRY_ALLOC(target && link);
         PT_TRY(i ? NULL : pt_make_folders(target));
         if (pt_exists(target) && !pt_symlink(target, link))
-            return pt_error_system(errno, link);
+            PT_TRY(i ? pt_link_or_copy(target, link)
+                     : pt_mirror_start(&run->ctest_logs, target, link));
     }
     return NULL;
 }
@@ -327,8 +326,4 @@ pt_error *pt_note_ctest_verdicts(const pt_per_test_run *run, const pt_child_endi
         if (pt_split(line, ':', &number, &name) && name.size)
             PT_TRY(pt_note_verdict(files, name, PT_TEST_FAILED));
     return NULL;
-}
-
-void pt_remove_ctest_script(const pt_per_test_run *run) {
-    pt_remove_flat_folder(run->ctest_script);
 }

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "os/file.h"
+#include "os/folder.h"
 #include "os/installation.h"
 #include "os/output_file.h"
 #include "os/process.h"
@@ -17,7 +18,8 @@
 
 void pt_per_test_run_free(pt_per_test_run *run) {
     if (run->ctest_script)
-        pt_remove_ctest_script(run);
+        pt_remove_folder(run->ctest_script);
+    pt_mirror_free(&run->ctest_logs);
     pt_reducer_free(&run->reducer);
     pt_error_free(run->failure);
     PT_VECTOR_FREE(&run->command);
@@ -109,7 +111,7 @@ static pt_error *wrap_cargo(pt_per_test_run *run, const char *const *command,
 static pt_error *wrap_program(pt_per_test_run *run, const char *const *command,
                               const char *self_path) {
     bool has_harness = false;
-    PT_TRY(pt_has_harness(pt_find_in_path(command[0], &run->folder->arena), &has_harness));
+    PT_TRY(pt_has_harness(pt_find_command(command[0], &run->folder->arena), &has_harness));
     const char *const wrapper[] = {self_path, "test", "--runner=program", "--"};
     for (size_t i = 0; has_harness && i < PT_COUNT_OF(wrapper); i++)
         PT_TRY_ALLOC(PT_PUSH(&run->command, wrapper[i]));
@@ -158,6 +160,7 @@ pt_error *pt_run_per_test(pt_per_test_run *run, const char *const *variables,
     run->reducer.run = &run->folder->own;
     PT_TRY(
         pt_run_in_foreground_with(run->command.items, variables, &(pt_chore){reduce, run}, ending));
+    PT_TRY(pt_mirror_pass_back(&run->ctest_logs));
     reduce(run);
     pt_error *failure = run->failure;
     run->failure = NULL;

@@ -4,6 +4,7 @@
 
 #include "coverage/tests/index.h"
 #include "os/foreground.h"
+#include "workflow/tests/mirror.h"
 #include "workflow/tests/reducer.h"
 
 typedef struct {
@@ -15,6 +16,7 @@ typedef struct {
     pt_words command;                     /* ends with NULL */
     const char *ctest_folder;             /* the build's, if the runner is ctest */
     const char *ctest_script;             /* the folder that it is sent to */
+    pt_mirror ctest_logs;                 /* where that can have no link to them */
     const char *meson_folder;             /* the build's, if the runner is Meson */
     int64_t start_time;                   /* by the clock of the file system */
     pt_reducer reducer;
