@@ -116,7 +116,10 @@ pt_error *pt_git_worktrees(const char *folder, pt_arena *arena, pt_words *roots)
     for (pt_string line; pt_next_line(&lines, &line);) {
         if (!pt_consume_prefix(&line, "worktree "))
             continue;
-        const char *root = pt_arena_format(arena, "%.*s/", PT_STRING_ARGS(line));
+        const char *root = pt_arena_string(arena, line);
+        PT_TRY_ALLOC(root);
+        PT_TRY(pt_resolve_path(root, arena, &root)); /* which on Windows also sets its case */
+        root = pt_arena_format(arena, "%s/", root);
         PT_TRY_ALLOC(root && PT_PUSH(roots, root));
     }
     return NULL;

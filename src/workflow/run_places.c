@@ -38,7 +38,7 @@ static pt_error *describe_cargo_build(const pt_report_job *job, pt_run *run) {
 
 /* The command itself may be the instrumented program, and lie outside the current folder. */
 static pt_error *add_command(const pt_report_job *job, pt_run *run) {
-    const char *path = pt_find_in_path(run->command[0], &run->record.arena);
+    const char *path = pt_find_command(run->command[0], &run->record.arena);
     if (!path || !pt_is_linked_binary(path))
         return NULL;
     PT_SCOPED(pt_finder_free) pt_finder finder = {

@@ -62,8 +62,17 @@ static bool belongs_to_system(const char *path) {
     static const char *const globs[] = {"/bin/*",  "/sbin/*",    "/lib*/*",     "/dev/*",
                                         "/proc/*", "/sys/*",     "/etc/*",      "/run/*",
                                         "/usr/",   "/usr/bin/*", "/usr/sbin/*", "/usr/lib*/*"};
+    static const char *const windows_variables[] = {"SystemRoot", "ProgramFiles",
+                                                    "ProgramFiles(x86)"};
     char folder[PT_PATH_LIMIT + 1];
     snprintf(folder, sizeof folder, "%s/", path);
+    for (size_t i = 0; pt_system.is_windows && i < PT_COUNT_OF(windows_variables); i++) {
+        const char *value = getenv(windows_variables[i]);
+        size_t size = value ? strlen(value) : 0;
+        if (size && size < strlen(folder) && folder[size] == '/' &&
+            pt_same_path((pt_string){folder, size}, pt_string_of(value)))
+            return true;
+    }
     for (size_t i = 0; i < PT_COUNT_OF(globs); i++)
         if (pt_wildcard_matches(globs[i], folder))
             return true;
@@ -131,36 +140,59 @@ static pt_error *visit(search *self, const char *name, unsigned depth) {
     return is_script ? scan_script(self, path, depth) : NULL;
 }
 
+static const char *find_slash(pt_string word) {
+    for (size_t i = 0; i < word.size; i++)
+        if (pt_is_slash(word.data[i]))
+            return word.data + i;
+    return NULL;
+}
+
+/* On Windows a command may leave out a program's suffix. */
+static pt_error *visit_name(search *self, const char *name, unsigned depth) {
+    const char *program = pt_system.is_windows ? pt_find_here(name, self->arena) : NULL;
+    return visit(self, program ? program : name, depth);
+}
+
 static pt_error *visit_word(search *self, pt_string word, unsigned depth) {
     char path[PT_PATH_LIMIT];
     if (!word.size || word.size >= sizeof path)
         return NULL;
     /* The name of a variable may stand for the folder that the next word is in. */
-    snprintf(path, sizeof path, "%.*s", PT_STRING_ARGS(word));
-    path[strcspn(path, "/")] = '\0';
-    const char *value = getenv(path + (path[0] == '$'));
+    const char *slash = find_slash(word);
+    bool is_variable = word.data[0] == '$' || (pt_system.is_windows && word.data[0] == '%');
+    snprintf(path, sizeof path, "%.*s", (int)(slash ? (size_t)(slash - word.data) : word.size),
+             word.data);
+    char *name = path + is_variable;
+    name[strcspn(name, "%")] = '\0';
+    const char *value = getenv(name);
     PT_TRY(value && pt_is_rooted(value) ? visit(self, value, depth) : NULL);
 
     /* As in -C/x or $top/x: what comes before the slash may be no folder's name. */
-    const char *slash = memchr(word.data, '/', word.size);
-    if (slash && (word.data[0] == '-' || word.data[0] == '$')) {
-        const char *start = word.data[0] == '$' ? slash + 1 : word.data + 2;
+    if (slash && (word.data[0] == '-' || is_variable)) {
+        const char *start = is_variable ? slash + 1 : word.data + 2;
         word = (pt_string){start, word.size - (size_t)(start - word.data)};
     }
     snprintf(path, sizeof path, "%.*s", PT_STRING_ARGS(word));
-    PT_TRY(visit(self, path, depth));
+    PT_TRY(visit_name(self, path, depth));
     for (size_t i = 0; slash && word.size && i < self->bases.count; i++) {
         snprintf(path, sizeof path, "%s/%.*s", self->bases.items[i], PT_STRING_ARGS(word));
-        PT_TRY(visit(self, path, depth));
+        PT_TRY(visit_name(self, path, depth));
     }
     return NULL;
+}
+
+/* Whether `at` ends the word that starts at `word`. The colon of a drive does not. */
+static bool ends_word(const char *word, const char *at, const char *separators) {
+    bool has_drive =
+        pt_system.is_windows && *at == ':' && (at == word + 1 || (at == word + 3 && *word == '-'));
+    return strchr(separators, *at) && !has_drive;
 }
 
 static pt_error *scan_text(search *self, pt_string text, unsigned depth) {
     const char *end = text.data + text.size;
     const char *word = text.data;
     for (const char *at = word; at <= end; at++) {
-        if (at < end && !strchr(SEPARATORS, *at))
+        if (at < end && !ends_word(word, at, SEPARATORS))
             continue;
         PT_TRY(visit_word(self, (pt_string){word, (size_t)(at - word)}, depth));
         word = at + 1;
@@ -178,9 +210,10 @@ static pt_error *scan_text(search *self, pt_string text, unsigned depth) {
 static pt_error *scan_argument(search *self, const char *text, unsigned depth) {
     PT_TRY(visit_word(self, pt_string_of(text), depth));
     for (const char *at = text; *at; at += *at != '\0') {
-        size_t size = strcspn(at, "=:");
-        PT_TRY(visit_word(self, (pt_string){at, size}, depth));
-        at += size;
+        const char *word = at;
+        while (!ends_word(word, at, pt_system.is_windows ? "=:;" : "=:"))
+            at++;
+        PT_TRY(visit_word(self, (pt_string){word, (size_t)(at - word)}, depth));
     }
     return scan_text(self, pt_string_of(text), depth);
 }
@@ -192,13 +225,14 @@ static void free_search(search *self) {
 
 pt_error *pt_guess_places(const char *const *command, pt_arena *arena, pt_words *places) {
     PT_SCOPED(free_search) search self = {.arena = arena, .places = places};
-    const char *program = pt_find_in_path(command[0], arena);
+    const char *program = pt_find_command(command[0], arena);
     PT_TRY(program ? visit(&self, program, 0) : NULL);
     for (const char *const *word = command; *word; word++)
         PT_TRY(scan_argument(&self, *word, 0));
     PT_TRY(visit(&self, ".", 0));
     for (const char *const *variable = pt_environment(); *variable; variable++)
-        if (strchr(*variable, '/')) /* it may name any file, so none is read as a script */
+        if (find_slash(
+                pt_string_of(*variable))) /* it may name any file, so none is read as a script */
             PT_TRY(scan_argument(&self, *variable, SCRIPT_DEPTH_LIMIT));
     pt_sort_words(places);
     return NULL;

@@ -314,7 +314,7 @@ pt_error *pt_wrap_program(pt_wrapper *wrapper, const char *const *command,
         return pt_run_test(wrapper, PT_DOCTESTS, "", launched.items, ending);
     PT_SCOPED(free_suite) suite self = {wrapper, .lock = PT_MUTEX_INITIALIZER};
     PT_TRY_ALLOC(self.origin = pt_origin_of_program(command[0], &wrapper->arena));
-    PT_TRY(find_harness(pt_find_in_path(command[0], &wrapper->arena), &self.kind));
+    PT_TRY(find_harness(pt_find_command(command[0], &wrapper->arena), &self.kind));
     if (self.kind != NO_HARNESS) {
         PT_TRY(sort_arguments(&self, command));
         const char *variables[] = {pt_profile_variable(wrapper, PT_LISTING_PROFILE), NULL};
