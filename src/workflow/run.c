@@ -158,7 +158,12 @@ pt_error *pt_run_command(const char *const *command, const pt_run_settings *how,
     PT_TRY(pt_error_advise(pt_run_folder_open(&run.folder, folder, !settings->profile_folder),
                            "--profile-dir=DIR chooses another place for the profiles"));
     PT_TRY(how->only_affected ? find_unaffected_tests(&job, &run, &how->snapshots) : NULL);
-    PT_TRY(start_command(&job, &run, ending));
+    pt_error *error = start_command(&job, &run, ending);
+    if (error) { /* which is the one to tell */
+        pt_error_free(pt_bring_files_home(&run.folder));
+        return error;
+    }
+    PT_TRY(pt_bring_files_home(&run.folder));
     PT_TRY(pt_gather_run(&job, &run));
     if (ending->interrupted && ending->exit_code)
         return PT_SAY_NOTE(messenger, "interrupted; 'proftally report %s' reports on what ran",

@@ -12,6 +12,8 @@
 #include <inttypes.h>
 
 #define BINARY_LIST_VARIABLE "PROFTALLY_BINARY_LIST"
+#define BINARY_LIST_FILE "binaries"
+#define HOME_VARIABLE "PROFTALLY_RUN_HOME" /* the prefix and the home of a run on a detour */
 #define HEX4 "[0-9a-f][0-9a-f][0-9a-f][0-9a-f]"
 
 /* The length of the prefix that `name` starts with: one serial number for each level of runs. */
@@ -107,12 +109,20 @@ static pt_error *remove_earlier_runs(pt_run_folder *folder) {
     return NULL;
 }
 
+static bool shares_folder_with_outer_run(const pt_run_folder *folder) {
+    if (!folder->outer.folder)
+        return false;
+    pt_string home = pt_string_of(getenv(HOME_VARIABLE) ? getenv(HOME_VARIABLE) : "");
+    if (pt_consume_prefix(&home, folder->outer.prefix) && pt_is_rooted(home.data))
+        return strcmp(home.data, folder->own.folder) == 0;
+    PT_SCOPED(pt_free_pointer) char *outer_folder = pt_realpath(folder->outer.folder);
+    return outer_folder && strcmp(outer_folder, folder->own.folder) == 0;
+}
+
 static pt_error *choose_prefix(pt_run_folder *folder) {
     PT_TRY(pt_find_enclosing_run(&folder->arena, &folder->outer));
-    PT_SCOPED(pt_free_pointer) char *outer_folder =
-        folder->outer.folder ? pt_realpath(folder->outer.folder) : NULL;
     const char *start = "";
-    if (outer_folder && strcmp(outer_folder, folder->own.folder) == 0) {
+    if (shares_folder_with_outer_run(folder)) {
         start = folder->outer.prefix;
         folder->outer = (pt_run_files){0};
     }
@@ -146,6 +156,8 @@ void pt_run_folder_close(pt_run_folder *folder) {
         pt_close(folder->descriptor);
     if (folder->binary_list)
         pt_unlink(folder->binary_list);
+    if (folder->detour)
+        pt_rmdir(folder->detour);
     pt_arena_free(&folder->arena);
 }
 
@@ -159,12 +171,56 @@ static bool is_awkward(const char *path) {
     return *path;
 }
 
+static const char *plainest_path(const char *path, int descriptor, char alias[PT_PATH_LIMIT]) {
+    return is_awkward(path) && pt_plain_alias(path, descriptor, alias) ? alias : path;
+}
+
+/* The folder for temporary files may be no better, since on Windows it has the user's name. */
+static pt_error *try_detour(pt_run_folder *folder, pt_words *variables) {
+    char alias[PT_PATH_LIMIT];
+    const char *detour;
+    PT_TRY(pt_make_temporary_folder("proftally-run", &folder->arena, &detour));
+    const char *place = plainest_path(detour, -1, alias);
+    if (strchr(place, '%') || (is_awkward(place) && !strchr(folder->own.folder, '%'))) {
+        pt_rmdir(detour);
+        return NULL;
+    }
+    folder->detour = detour;
+    folder->home = folder->own.folder;
+    folder->own.folder = folder->detour;
+    return pt_add_word(variables, &folder->arena, HOME_VARIABLE "=%s%s", folder->own.prefix,
+                       folder->home);
+}
+
+pt_error *pt_bring_files_home(pt_run_folder *folder) {
+    if (!folder->detour)
+        return NULL;
+    PT_SCOPED(pt_vector_release) pt_folder_entries entries = {0};
+    PT_TRY(pt_read_folder(folder->detour, &folder->arena, &entries));
+    PT_TRY(pt_make_folders(folder->home));
+    for (size_t i = 0; i < entries.count; i++) {
+        const pt_folder_entry *entry = &entries.items[i];
+        if (entry->kind != PT_NODE_FILE)
+            continue;
+        const char *path = pt_arena_format(&folder->arena, "%s/%s", folder->home, entry->name);
+        PT_TRY_ALLOC(path);
+        PT_TRY(pt_link_or_copy(entry->path, path));
+        pt_unlink(entry->path);
+    }
+    folder->own.folder = folder->home;
+    PT_TRY_ALLOC(folder->binary_list =
+                     pt_side_file(&folder->own, BINARY_LIST_FILE, &folder->arena));
+    return NULL;
+}
+
 pt_error *pt_add_run_variables(pt_run_folder *folder, bool by_build_id, pt_words *variables) {
     pt_arena *arena = &folder->arena;
     char alias[PT_PATH_LIMIT];
-    const char *place = folder->own.folder;
-    if (is_awkward(place) && pt_plain_alias(place, folder->descriptor, alias))
-        place = alias;
+    const char *place = plainest_path(folder->own.folder, folder->descriptor, alias);
+    if (is_awkward(place)) {
+        PT_TRY(try_detour(folder, variables));
+        place = folder->detour ? plainest_path(folder->detour, -1, alias) : place;
+    }
     if (strchr(place, '%'))
         return pt_error_advise(
             pt_error_in_file(
@@ -172,7 +228,7 @@ pt_error *pt_add_run_variables(pt_run_folder *folder, bool by_build_id, pt_words
                              "a profile's path cannot have a percent sign on this system"),
                 folder->own.folder),
             "--profile-dir=DIR chooses another place for the profiles");
-    const char *list = folder->binary_list = pt_side_file(&folder->own, "binaries", arena);
+    const char *list = folder->binary_list = pt_side_file(&folder->own, BINARY_LIST_FILE, arena);
     PT_TRY_ALLOC(list);
     /* Processes that end together wait for each other's merge, so each binary gets four files. */
     PT_TRY(pt_add_word(variables, arena, PT_PROFILE_VARIABLE "=%s/%s%s%%4m.profraw", place,

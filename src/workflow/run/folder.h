@@ -28,10 +28,11 @@ typedef struct {
 } pt_run_files;
 
 typedef struct {
-    const char *path;        /* as the user gave it */
-    pt_run_files own;        /* `folder` is absolute, and NULL until the folder is open */
-    pt_run_files outer;      /* of an enclosing run with another folder; otherwise zero */
-    const char *binary_list; /* where our runtime notes each binary's path, with a NUL */
+    const char *path;          /* as the user gave it */
+    pt_run_files own;          /* `folder` is absolute, and NULL until the folder is open */
+    pt_run_files outer;        /* of an enclosing run with another folder; otherwise zero */
+    const char *binary_list;   /* where our runtime notes each binary's path, with a NUL */
+    const char *home, *detour; /* see pt_add_run_variables; otherwise NULL */
     int descriptor;
     pt_arena arena;
 } pt_run_folder;
@@ -43,8 +44,13 @@ typedef struct {
 pt_error *pt_run_folder_open(pt_run_folder *folder, const char *path, bool tidy);
 void pt_run_folder_close(pt_run_folder *folder);
 
-/* Appends the NAME=VALUE texts that send a command's profiles to the folder. */
+/*
+ * Appends the NAME=VALUE texts that send a command's profiles to the folder. If no pattern can
+ * spell its path, that becomes `home`, and `own` is a temporary `detour` until the files are
+ * brought home.
+ */
 pt_error *pt_add_run_variables(pt_run_folder *folder, bool by_build_id, pt_words *variables);
+pt_error *pt_bring_files_home(pt_run_folder *folder);
 
 /* Finds the run that this process is part of. `files` is zero if there is none. */
 pt_error *pt_find_enclosing_run(pt_arena *arena, pt_run_files *files);
