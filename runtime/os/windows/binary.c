@@ -1,9 +1,6 @@
 /* PE images, as they lie in memory: this module's, and the program's. */
 #include "os/windows/windows.h"
 
-/* The linker defines it, at the headers. */
-extern uint8_t __ImageBase[];
-
 /*
  * From release 18 on, lld takes this name from the first library that has it, and then points it
  * at the binary's id. rustc also links LLVM's runtime, which must not be that library.
@@ -27,7 +24,7 @@ typedef struct {
 typedef struct {
     char name[8];
     uint32_t size, at, size_in_file, at_in_file;
-    uint32_t unused[4];
+    uint32_t unused[3], characteristics;
 } pe_section;
 
 typedef struct {
@@ -80,6 +77,27 @@ static pt_range find_build_id(uint8_t *base) {
             memcmp(base + entries[i].at, "RSDS", GUID_AT) == 0)
             return (pt_range){base + entries[i].at + GUID_AT, GUID_SIZE};
     return (pt_range){0};
+}
+
+bool pt_next_own_code(size_t *cursor, pt_range *code) {
+    enum { IS_EXECUTABLE = 0x20000000 };
+    const pe_header *header = header_of(__ImageBase);
+    while (*cursor < header->section_count) {
+        const pe_section *section = &sections_of(header)[(*cursor)++];
+        *code = (pt_range){__ImageBase + section->at, section->size};
+        if (section->characteristics & IS_EXECUTABLE)
+            return true;
+    }
+    return false;
+}
+
+const pt_unwind_entry *pt_own_unwind_table(size_t *count) {
+    enum { EXCEPTION_DIRECTORY = 3 };
+    const pe_header *header = header_of(__ImageBase);
+    *count = header->directory_count > EXCEPTION_DIRECTORY
+                 ? header->directories[EXCEPTION_DIRECTORY].size / sizeof(pt_unwind_entry)
+                 : 0;
+    return (const void *)(__ImageBase + header->directories[EXCEPTION_DIRECTORY].at);
 }
 
 bool pt_is_in_program(void) { return GetModuleHandleW(NULL) == __ImageBase; }

@@ -43,6 +43,7 @@ enum {
     MEM_RELEASE = 0x8000,
     MEM_MAPPED = 0x40000,
     PAGE_READWRITE = 4,
+    PAGE_EXECUTE_READWRITE = 0x40,
     PROCESS_QUERY_LIMITED_INFORMATION = 0x1000,
     SYNCHRONIZE = 0x100000,
     WAIT_OBJECT_0 = 0,
@@ -131,6 +132,7 @@ KERNEL32 HANDLE CreateFileW(const WCHAR *, DWORD access, DWORD sharing, void *se
 KERNEL32 BOOL DeleteFileW(const WCHAR *);
 KERNEL32 DWORD FlsAlloc(void (*callback)(void *));
 KERNEL32 BOOL FlsSetValue(DWORD index, void *);
+KERNEL32 BOOL FlushInstructionCache(HANDLE process, const void *, size_t);
 KERNEL32 BOOL GetComputerNameExW(int kind, WCHAR *, DWORD *size);
 KERNEL32 DWORD GetCurrentDirectoryW(DWORD size, WCHAR *);
 KERNEL32 HANDLE GetCurrentProcess(void);
@@ -168,6 +170,7 @@ KERNEL32 BOOL UnlockFileEx(HANDLE, DWORD, DWORD size_low, DWORD size_high, OVERL
 KERNEL32 BOOL UnmapViewOfFile(const void *);
 KERNEL32 void *VirtualAlloc(void *address, size_t, DWORD type, DWORD protection);
 KERNEL32 BOOL VirtualFree(void *address, size_t, DWORD type);
+KERNEL32 BOOL VirtualProtect(void *address, size_t, DWORD protection, DWORD *old);
 KERNEL32 size_t VirtualQuery(const void *address, MEMORY_BASIC_INFORMATION *, size_t);
 KERNEL32 DWORD WaitForSingleObject(HANDLE, DWORD milliseconds);
 KERNEL32 int WideCharToMultiByte(DWORD page, DWORD flags, const WCHAR *, int, char *, int,

@@ -7,6 +7,8 @@
 /* A view starts at a multiple of this, in the file and in memory. */
 enum { GRANULE = 64 << 10, HARDWARE_PAGE = 4 << 10 };
 
+PT_LOCAL bool pt_must_retarget_bitmaps;
+
 size_t pt_os_page_size(void) { return GRANULE; }
 
 static uint8_t *commit(void *address, size_t size) {
@@ -23,12 +25,26 @@ pt_status pt_os_allocate(pt_range *range, size_t size) {
  * These addresses are free for a moment whenever their pages are replaced. Windows hands addresses
  * out from the bottom or the top, so nobody is given them if they lie far from both.
  */
+static uintptr_t remote_address(uint64_t random) {
+    enum { SPREAD_BITS = 44 };
+    return (UINT64_C(5) << SPREAD_BITS) + (random >> (64 - SPREAD_BITS));
+}
+
+/* For instructions to name, it can only be about a gigabyte before or after the image. */
+static uintptr_t address_in_reach(uint64_t random) {
+    enum { GIGABYTE = 1 << 30 };
+    uintptr_t distance = GIGABYTE + (random >> 1) % (GIGABYTE / 2);
+    return random & 1 ? (uintptr_t)__ImageBase + distance : (uintptr_t)__ImageBase - distance;
+}
+
 pt_status pt_os_allocate_pages(pt_range *range, size_t size) {
-    enum { MOST_ATTEMPTS = 16, SPREAD_BITS = 44 };
+    enum { MOST_ATTEMPTS = 32 };
     static atomic_uint serial;
     for (unsigned attempt = 0; size && attempt < MOST_ATTEMPTS; attempt++) {
-        uint64_t random = pt_hash_word((uintptr_t)&serial, serial++) >> (64 - SPREAD_BITS);
-        uintptr_t address = (UINT64_C(5) << SPREAD_BITS) + random / GRANULE * GRANULE;
+        uint64_t random = pt_hash_word((uintptr_t)&serial, serial++);
+        uintptr_t address =
+            pt_must_retarget_bitmaps ? address_in_reach(random) : remote_address(random);
+        address -= address % GRANULE;
         *range = (pt_range){commit((void *)address, size), size};
         if (range->begin)
             return PT_OK;

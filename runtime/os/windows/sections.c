@@ -32,6 +32,12 @@ MARK_ENDS(counters, ".lprfc", "dw", 8);
 MARK_ENDS(bitmaps, ".lprfb", "dw", 8);
 MARK_ENDS(names, ".lprfn", "dr", 1);
 
+/* Through a pointer, since retargeting would change an instruction that names them. */
+static pt_range own_bitmaps(void) {
+    static uint8_t *const volatile begin = pt_before_bitmaps;
+    return (pt_range){begin, (uintptr_t)pt_after_bitmaps - (uintptr_t)begin};
+}
+
 /* LLVM's gcov runtime cannot share a link with this one here. */
 pt_range pt_os_gcov_section(void) { return (pt_range){0}; }
 
@@ -39,8 +45,11 @@ pt_range pt_os_gcov_section(void) { return (pt_range){0}; }
 void pt_module_find_sections(pt_module *module) {
     module->records = RANGE_OF(records);
     module->counters = RANGE_OF(counters);
-    module->bitmaps = RANGE_OF(bitmaps);
+    module->bitmaps = own_bitmaps();
     module->names = RANGE_OF(names);
+#if defined(__clang__) && __clang_major__ < 20 /* the program's compiler builds this file too */
+    pt_must_retarget_bitmaps = pt_is_in_loader && module->bitmaps.size;
+#endif
     /* An incremental link pads each piece, and readers skip zeros only after the first names. */
     for (; module->names.size && !*module->names.begin; module->names.size--)
         module->names.begin++;
@@ -58,6 +67,8 @@ bool pt_os_can_redirect(void) { return &__llvm_profile_counter_bias != NULL; }
 void pt_os_redirect(const pt_module *sections, pt_range counters, pt_range bitmaps) {
     if (counters.size)
         __llvm_profile_counter_bias = (intptr_t)counters.begin - (intptr_t)sections->counters.begin;
-    if (bitmaps.size)
+    if (bitmaps.size && pt_must_retarget_bitmaps)
+        pt_retarget_code(sections->bitmaps, bitmaps, &__llvm_profile_counter_bias);
+    else if (bitmaps.size)
         __llvm_profile_bitmap_bias = (intptr_t)bitmaps.begin - (intptr_t)sections->bitmaps.begin;
 }

@@ -12,6 +12,7 @@ PT_FAVOUR_SIZE
 #include "os/windows/memory.c"
 #include "os/windows/paths.c"
 #include "os/windows/process.c"
+#include "os/windows/retarget.c"
 #include "os/windows/sections.c"
 #include "os/windows/start.c"
 PT_FAVOUR_SPEED

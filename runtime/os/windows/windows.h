@@ -50,7 +50,7 @@ static inline HANDLE pt_handle_of(pt_os_file file) { return (HANDLE)(intptr_t)fi
 
 /* Each module has one in a section of its own. An export would change what a DLL offers. */
 #define SIGNPOST_SECTION ".ptally"
-enum { STATE_VERSION = 1 }; /* of pt_host, and of all in hosted/session/state.h */
+enum { STATE_VERSION = 2 }; /* of pt_host, and of all in hosted/session/state.h */
 
 typedef struct {
     uint64_t version;
@@ -72,5 +72,28 @@ PT_INTERNAL void pt_stop_catching_faults(void);
 
 PT_INTERNAL pt_host *pt_host_in_use(void); /* the program's, if that has the runtime */
 PT_INTERNAL bool pt_is_in_program(void);
+
+/* The linker defines it, at this module's headers. */
+extern uint8_t __ImageBase[];
+
+/* Steps through this module's executable sections. `*cursor` starts at 0. */
+PT_INTERNAL bool pt_next_own_code(size_t *cursor, pt_range *code);
+
+/* In the order of their addresses, which count from __ImageBase. */
+typedef struct {
+    uint32_t begin, end, unwinding;
+} pt_unwind_entry;
+PT_INTERNAL const pt_unwind_entry *pt_own_unwind_table(size_t *count);
+
+/* ---- Code that has no bias for its bitmaps (retarget.c) ---- */
+
+/* So it is with the MC/DC of clang 18 and 19. pt_os_allocate_pages then stays within its reach. */
+PT_INTERNAL_VARIABLE bool pt_must_retarget_bitmaps;
+
+/*
+ * Only while pt_is_in_loader. `bias` is that of the counters. An instruction that is not found,
+ * may not be changed, or is more than 2 GB from `fresh`, still names `old`.
+ */
+PT_INTERNAL void pt_retarget_code(pt_range old, pt_range fresh, intptr_t *bias);
 
 #endif

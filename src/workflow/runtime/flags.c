@@ -62,6 +62,11 @@ pt_error *pt_flags_add_compile(pt_flags *flags) {
                                                            : KEEP_UPDATES_APART};
     for (size_t i = 0; i < PT_COUNT_OF(words); i++)
         PT_TRY_ALLOC(PT_PUSH(&flags->words, "-Xclang") && PT_PUSH(&flags->words, words[i]));
+    /* These warn that MC/DC bits are not relocated, but the runtime sees to that. */
+    unsigned release = flags->target.clang_release;
+    if (relocates_counters(flags) && (release == 18 || release == 19))
+        PT_TRY_ALLOC(PT_PUSH(&flags->words, "-Xclang") &&
+                     PT_PUSH(&flags->words, "-Wno-backend-plugin"));
     return NULL;
 }
 

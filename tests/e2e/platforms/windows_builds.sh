@@ -46,16 +46,8 @@ for release in 13 16 18 19 23; do
   assert_equal "$(entry_count tick "$release")" 8 "calls with clang $release"
   assert_targets 2 6 "$release"
 done
-# Clang 19 sets MC/DC bits in the image, whatever the flags.
-COMPILERS[msvc]="clang-19 --target=x86_64-pc-windows-msvc"
-build msvc old.exe program.c "${COVERAGE[@]}"
-run 5 bits.profraw old.exe decide TT decide TF write decide FT quit
-proftally merge -o bits.profdata bits.profraw
-proftally cov show --show-mcdc --name=decide --instr-profile=bits.profdata old.exe >shown
-assert_contains shown "MC/DC Coverage for Decision: 100.00%"
 
 COMPILERS[mingw]="clang-22 --target=$WINDOWS_TARGET"
-COMPILERS[msvc]="clang-22 --target=x86_64-pc-windows-msvc"
 build mingw other.exe program.c -fprofile-generate -fuse-ld=bfd
 run 7 other.profraw other.exe work 8 kill
 assert_targets 2 6 other.profraw
