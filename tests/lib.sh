@@ -53,6 +53,9 @@ need() {
   done
 }
 
+# on_windows: whether proftally is proftally.exe under wine, as platforms/windows_tools_full.sh has it.
+on_windows() { [[ ${PROFTALLY_UNDER_WINE:-} ]]; }
+
 # assert_equal ACTUAL EXPECTED [WHAT]
 assert_equal() {
   [[ $1 == "$2" ]] || fail "${3:-value}: expected '$2', got '$1'"

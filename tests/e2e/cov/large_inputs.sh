@@ -16,6 +16,10 @@ instructions() {
 # assert_linear INPUT ARGUMENTS...: INPUT4 is four times INPUT1, and quadratic work would be 16 times.
 assert_linear() {
   local small large
+  if on_windows; then # valgrind cannot count there, so only the results are checked
+    assert_status 0 proftally cov "${@:2}" "@${1}4" -empty-profile
+    return
+  fi
   small=$(instructions "${@:2}" "@${1}1")
   large=$(instructions "${@:2}" "@${1}4")
   ((small > 0 && large < 5 * small)) || fail "cov ${*:2} on $1: $small instructions, then $large"

@@ -16,7 +16,8 @@ assert_fails "must be specified with -show-functions" cov report p -show-functio
 assert_fails "takes HIGH,LOW" cov show p -coverage-watermark=10,20
 assert_fails "could not start the demangler" cov show p -Xdemangler=./absent
 assert_fails "gave 0 lines for 1 names" cov show p -Xdemangler=true
-assert_fails "No space left" sh -c 'proftally cov export -empty-profile p >/dev/full'
+on_windows || # where the output goes through a pipe; see platforms/windows_files.sh
+  assert_fails "No space left" sh -c 'proftally cov export -empty-profile p >/dev/full'
 : >empty.profraw
 assert_fails "empty.profraw: is empty" proftally cov report p -instr-profile empty.profraw
 

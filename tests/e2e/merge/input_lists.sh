@@ -14,7 +14,7 @@ assert_equal "$(counts f -f list)" 131
 assert_equal "$(counts f -input-files - <list)" 131
 assert_equal "$(proftally merge --dump-input-file-list -f list | sed -n 2p)" "3,dépôt one/deeper/b.txt"
 printf -- '--weighted-input\r\n"2,dépôt one/a.txt" @inner' >outer
-printf '%s' 'dépôt\ one/a.txt' >inner
+if on_windows; then printf '%s' '"dépôt one\a.txt"'; else printf '%s' 'dépôt\ one/a.txt'; fi >inner
 assert_equal "$(counts f @outer)" 3
 assert_equal "$(counts f - <c,d.txt)" 100
 

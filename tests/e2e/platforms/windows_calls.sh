@@ -57,6 +57,9 @@ check_names() {
   run 0 n/a.profraw app.exe work 4
   assert_calls tick 4 n/a.profraw
   assert_equal "$(ls -A n)" a.profraw "files"
+  # Wine takes TMP from its registry, so only a Windows program can set it.
+  (unset TMPDIR && run 0 %t/a.profraw cmd /c "set TMP=$here\\temporäry&& app.exe work 6")
+  assert_calls tick 6 temporäry/a.profraw
   run 0 NUL app.exe work 1
   assert_equal "$(find elsewhere . -maxdepth 1 -iname 'nul*' -o -name '.proftally.*')" "" "leftovers"
 

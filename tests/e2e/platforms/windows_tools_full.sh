@@ -4,16 +4,11 @@ source "${0%/*}/../../lib.sh"
 source "$HERE/support/wine.sh"
 source "$HERE/support/stand_in.sh"
 
-# windows_tools.sh tests what Windows has in place of some of these.
 only_for_linux=(
-  merge/{locked_file,vanishing} run/status               # locks, FIFOs and signals
-  merge/{many_inputs,output_safety} cov/mistakes         # ulimit and /dev/full
-  cov/{large_inputs,cargo_llvm_cov} report/debuginfod    # valgrind, Linux tools and libraries
-  selection/paths settings/{file,links}                  # symbolic links, which wine hides
-  report/outputs run/earlier_runs                        # ":" and "%" in names
-  merge/input_lists                                      # backslashes as escapes in an @file
-  report/formats run/{elsewhere,record}                  # files that must name Linux paths
-  report/own_sources snapshots/lcov_paths                # git's paths and complaints
+  # These need FIFOs, Linux's locks or its file modes. windows_files.sh tests the same in Windows' way.
+  merge/{locked_file,vanishing,output_safety}
+  report/debuginfod # libdebuginfod is part of elfutils, which has no port to Windows
+  settings/links    # Windows has links, but wine 8 shows none as one, and can make no junction
 )
 build_for windows
 stand_in_windows "$CROSS"

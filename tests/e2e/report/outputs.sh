@@ -5,9 +5,11 @@ source "$TESTS/e2e/report/support/build.sh"
 
 need xmllint python3
 start_checkout
-mkdir 'a,b:%<&'
-(cd 'a,b:%<&' && build_sign && mv sign ..)
-path='a,b:%<&/sign.c'
+folder='a,b:%<&' escaped='a%2Cb%3A%25<&'
+if on_windows; then folder='a,b%&' escaped='a%2Cb%25&'; fi # no name has the others there
+mkdir "$folder"
+(cd "$folder" && build_sign && mv sign ..)
+path=$folder/sign.c
 assert_status 0 proftally run --write={sonarqube:sonar.xml,codecov:codecov.json,github:github.txt} \
   --write={editor:editor.txt,badge:badge.svg,totals:totals.json} -- sh -c './sign; ./sign 1'
 assert_contains stdout 'Lines       87.5%  7 of 8'
@@ -28,7 +30,7 @@ assert [file["path"] for file in totals["files"]] == [sys.argv[1]]
 PY
 assert_same editor.txt <(printf '%s\n' "$path:4: warning: 1 of 2 branch outcomes never taken" \
   "$path:6: warning: line 6 never ran")
-assert_contains github.txt '::warning file=a%2Cb%3A%25<&/sign.c,line=6,endLine=6,title=Coverage::line 6 never ran'
+assert_contains github.txt "::warning file=$escaped/sign.c,line=6,endLine=6,title=Coverage::line 6 never ran"
 
 assert_status 0 proftally report --hot=1
 assert_same stdout <(printf '%14s  %s\n' Runs Line 2 "$path:1  static int sign(int n) {" && echo &&

@@ -3,6 +3,7 @@
 source "${0%/*}/../../lib.sh"
 source "$TESTS/e2e/report/support/build.sh"
 
+need jq
 mkdir -p project/{sub/deeper,other} && cd project || exit
 git init -q
 build_sign
@@ -42,7 +43,7 @@ build_sign
 assert_status 0 proftally run -- ./sign
 record=$(echo .proftally/.*record)
 mkfifo pipe
-sed -i "s|\"places\":\s*\[|&\"$PWD/pipe\", \"\$(touch ran)\", |" "$record"
+jq --arg pipe "$PWD/pipe" '.places += [$pipe, "$(touch ran)"]' "$record" >edited && mv edited "$record"
 assert_equal "$(main_count)" ' 8:1'
 test ! -e ran
 sed -i 's/"tests":\s*\[/&1/' "$record"

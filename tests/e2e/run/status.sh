@@ -19,6 +19,7 @@ assert_fails 'from 0 to 100' proftally run --fail-under-lines=200 -- touch start
 assert_fails 'missing.diff' proftally run --diff=missing.diff -- touch started
 test ! -e started
 
+if on_windows; then exit; fi # it has no signals; platforms/windows_run.sh has what it has instead
 python3 - <<'PYTHON'
 import signal
 import subprocess

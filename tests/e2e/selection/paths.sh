@@ -33,6 +33,7 @@ one_header() {
   assert_same stderr /dev/null
 }
 one_header "$PWD/alias/low.c" "$(pwd -P)/lib/main.c"
+if on_windows; then rm alias; fi # wine shows it as a second folder, so a search would find two headers
 one_header "-ffile-prefix-map=$PWD=. $PWD/lib/low.c" "-ffile-prefix-map=$PWD=/usr/src/app $PWD/lib/main.c"
 one_header "-fcoverage-compilation-dir=. ../lib/low.c" "-ffile-prefix-map=$PWD/lib/= -fcoverage-compilation-dir=. $PWD/lib/main.c"
 above=${PWD%/*}

@@ -54,9 +54,14 @@ refused "line 4: 'output' takes one value" '[report]\noutput = a\n[report]\no = 
 refused "line 5: 'fail-under-lines' takes one value" '[report]\nfail-under-lines = 1\n[path a]\nfail-under-lines = 1\nfail-under-lines = 2\n'
 refused 'line 2: it is longer than' "[report]\nexclude = $(printf 'a%.0s' {1..300})\n"
 ln -s ../outside link && ln -s ../outside/new dangling && ln -s tests/idle.c alias && mkdir pages && ln -s ../../outside pages/coverage
-for key in 'output = ../outside/a' "output = $SCRATCH/a" 'write = lcov:link/a' 'output = dangling' \
-  'write = html:pages' 'profile-dir = new/../../outside' 'output = .git/hooks/pre-commit' \
-  'write = lcov:tests/idle.c' 'output = alias'; do
+keys=('output = ../outside/a' "output = $SCRATCH/a" 'profile-dir = new/../../outside'
+  'output = .git/hooks/pre-commit' 'write = lcov:tests/idle.c' 'write = lcov:link/a' 'output = alias')
+if on_windows; then # where wine does not show that these are links, and names have other spellings
+  keys+=('output = ..\\outside\\a' 'output = C:/a' 'output = .GIT./hooks/pre-commit' 'output = tests/IDLE.C')
+else
+  keys+=('output = dangling' 'write = html:pages')
+fi
+for key in "${keys[@]}"; do
   refused 'line 2: the settings may not write to' "[report]\n$key\n"
 done
 assert_equal "$(ls -A ../outside)" ''

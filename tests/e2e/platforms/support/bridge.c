@@ -10,15 +10,18 @@
 #include <shellapi.h>
 
 static char *for_linux(const wchar_t *wide) {
-    char *(*linux_path_of)(const wchar_t *) =
-        (void *)GetProcAddress(GetModuleHandleA("kernel32"), "wine_get_unix_file_name");
-    if (wcsncmp(wide, L"C:", 2) == 0 && linux_path_of(wide))
-        return linux_path_of(wide);
+    static const char prefix_of_c[] = DRIVE_C;
     int size = WideCharToMultiByte(CP_UTF8, 0, wide, -1, NULL, 0, NULL, NULL);
-    char *text = malloc(size);
+    char *text = malloc(size + sizeof prefix_of_c), *drive;
     WideCharToMultiByte(CP_UTF8, 0, wide, -1, text, size, NULL, NULL);
-    for (char *drive; (drive = strstr(text, "Z:/"));)
+    while ((drive = strstr(text, "Z:/")))
         memmove(drive, drive + 2, strlen(drive + 1));
+    if ((drive = strstr(text, "C:")) && drive[2] && strchr("/\\", drive[2])) {
+        memmove(drive + strlen(prefix_of_c), drive + 2, strlen(drive + 1));
+        memcpy(drive, prefix_of_c, strlen(prefix_of_c));
+        while ((drive = strchr(drive, '\\')))
+            *drive = '/';
+    }
     return text;
 }
 

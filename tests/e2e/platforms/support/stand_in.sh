@@ -15,6 +15,7 @@ stand_in() {
 stand_in_windows() {
   local tree=$SCRATCH/stand-in name
   stand_in "$BUILD/bin/proftally"
+  export PROFTALLY_UNDER_WINE=1
   add_bridges git sh true false cat c++filt
   for name in bin/proftally libexec/proftally/llvm-{profdata,cov}; do
     rm "$tree/$name"

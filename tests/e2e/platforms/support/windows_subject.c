@@ -18,17 +18,44 @@ static void print_arguments(void) {
     fclose(file);
 }
 
+static HANDLE lock_as_runtime(const char *path, DWORD creation) {
+    HANDLE file = CreateFileA(path, GENERIC_READ | GENERIC_WRITE, 7, NULL, creation, 0, NULL);
+    if (!LockFileEx(file, LOCKFILE_EXCLUSIVE_LOCK | LOCKFILE_FAIL_IMMEDIATELY, 0, 1, 0,
+                    &(OVERLAPPED){.OffsetHigh = 0x7fffffff}))
+        exit(1);
+    return file;
+}
+
+static void say(const char *line) {
+    puts(line);
+    fflush(stdout);
+}
+
 /* As our runtime changes a profile: under its lock, which a reader must wait for. */
 static void write_slowly(const char *from, const char *to) {
     static char bytes[1 << 16];
     DWORD size = (DWORD)fread(bytes, 1, sizeof bytes, fopen(from, "rb")), written;
-    HANDLE file = CreateFileA(to, GENERIC_READ | GENERIC_WRITE, 7, NULL, CREATE_ALWAYS, 0, NULL);
-    LockFileEx(file, LOCKFILE_EXCLUSIVE_LOCK, 0, 1, 0, &(OVERLAPPED){.OffsetHigh = 0x7fffffff});
+    HANDLE file = lock_as_runtime(to, CREATE_ALWAYS);
     WriteFile(file, bytes, size / 2, &written, NULL);
-    puts("locked");
-    fflush(stdout);
+    say("locked");
     Sleep(700);
     WriteFile(file, bytes + size / 2, size - size / 2, &written, NULL);
+}
+
+/* Keeps the lock, and the file open, until its input ends. */
+static void hold(const char *path) {
+    lock_as_runtime(path, OPEN_EXISTING);
+    say("locked");
+    getchar();
+}
+
+/* This is what Windows does by default, whereas wine exits with 0. */
+static BOOL WINAPI end_on_interruption(DWORD event) { ExitProcess(STATUS_CONTROL_C_EXIT); }
+
+static void wait_for_interruption(void) {
+    SetConsoleCtrlHandler(end_on_interruption, TRUE);
+    say("waiting");
+    Sleep(60000);
 }
 
 int main(int argc, char **argv) {
@@ -36,6 +63,12 @@ int main(int argc, char **argv) {
         print_arguments();
     if (strcmp(argv[1], "lock") == 0)
         write_slowly(argv[2], argv[3]);
+    if (strcmp(argv[1], "hold") == 0)
+        hold(argv[2]);
+    if (strcmp(argv[1], "take") == 0)
+        lock_as_runtime(argv[2], OPEN_EXISTING);
+    if (strcmp(argv[1], "wait") == 0)
+        wait_for_interruption();
     if (strcmp(argv[1], "crash") == 0)
         TerminateProcess(GetCurrentProcess(), STATUS_ACCESS_VIOLATION);
     return strcmp(argv[1], "exit") == 0 ? atoi(argv[2]) : 0;

@@ -43,7 +43,8 @@ add_bridges() {
   local name
   mkdir -p "$BRIDGES"
   [[ -e $BRIDGES/bridge.exe ]] ||
-    windows_clang -O1 -o "$BRIDGES/bridge.exe" "$TESTS/e2e/platforms/support/bridge.c"
+    windows_clang -O1 -DDRIVE_C="\"$WINEPREFIX/drive_c\"" -o "$BRIDGES/bridge.exe" \
+      "$TESTS/e2e/platforms/support/bridge.c"
   for name; do ln "$BRIDGES/bridge.exe" "$BRIDGES/$name.exe"; done
   export WINEPATH=Z:$BRIDGES${WINEPATH:+;$WINEPATH} LINUX_PATH=$PATH LINUX_HOME=$HOME
 }
