@@ -62,7 +62,7 @@ static int on_last_seek(void *cookie, off_t *offset, int origin) {
 
 /* This allocates, so it cannot wait for the exit, which may come from a signal handler. */
 static void ask_for_last_call(void) {
-    if (!pt_own_host.is_program || !pt_auxiliary_value(AT_BASE))
+    if (!pt_own_host.is_program || !pt_musl_address())
         return;
     int error_number = errno;
     FILE *stream = fopencookie(NULL, "r", (cookie_io_functions_t){.seek = on_last_seek});

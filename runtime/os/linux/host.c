@@ -73,7 +73,7 @@ static pt_action_setter *find_action_setter(void) {
 #if defined(PT_MUSL) && defined(PT_HAS_HOOKS)
     /* musl hides that name. A static link has it once it has this function, which calls it. */
     __asm__("" : : "r"(bsd_signal));
-    pt_binary loader = pt_binary_at(pt_auxiliary_value(AT_BASE));
+    pt_binary loader = pt_binary_at(pt_musl_address());
     found = loader.span ? pt_find_function(&loader, "sigaction") : found;
 #endif
     return found ? (pt_action_setter *)found : sigaction;

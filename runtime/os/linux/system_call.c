@@ -1,5 +1,6 @@
 #include "os/unix/calls.h"
 
+#include <link.h>
 #include <signal.h>
 #include <sys/auxv.h>
 #include <time.h>
@@ -43,12 +44,44 @@ bool pt_os_has_one_thread(void) { return &__libc_single_threaded && __libc_singl
 
 bool pt_has_started_threads(void) { return &__libc_single_threaded && !__libc_single_threaded; }
 
-uintptr_t pt_auxiliary_value(unsigned long type) {
+static uintptr_t kernels_value(unsigned long type) {
     int error_number = errno;
     uintptr_t value = getauxval(type);
     errno = error_number;
     return value;
 }
+
+#ifdef PT_MUSL
+static int keep_first(struct dl_phdr_info *info, size_t size, void *first) {
+    (void)size;
+    *(struct dl_phdr_info *)first = *info;
+    return 1;
+}
+
+/* After `ld.so PROGRAM`, the kernel's values describe the loader, and only glibc corrects them. */
+static bool find_hidden_program(struct dl_phdr_info *program) {
+    return !kernels_value(AT_BASE) && dl_iterate_phdr(keep_first, program) &&
+           (uintptr_t)program->dlpi_phdr != kernels_value(AT_PHDR);
+}
+
+uintptr_t pt_auxiliary_value(unsigned long type) {
+    struct dl_phdr_info program;
+    if ((type != AT_PHDR && type != AT_PHNUM && type != AT_EXECFN) ||
+        !find_hidden_program(&program))
+        return kernels_value(type);
+    return type == AT_PHNUM  ? program.dlpi_phnum
+           : type == AT_PHDR ? (uintptr_t)program.dlpi_phdr
+                             : (uintptr_t)program.dlpi_name;
+}
+
+uintptr_t pt_musl_address(void) {
+    return find_hidden_program(&(struct dl_phdr_info){0})
+               ? kernels_value(AT_PHDR) & -pt_os_page_size()
+               : kernels_value(AT_BASE);
+}
+#else
+uintptr_t pt_auxiliary_value(unsigned long type) { return kernels_value(type); }
+#endif
 
 void pt_discard_signal_of(pt_status status) {
     if (status != EFBIG && status != EPIPE)

@@ -121,6 +121,10 @@ extern char __libc_single_threaded __attribute__((weak));
 /* As getauxval, but keeps errno. */
 PT_INTERNAL uintptr_t pt_auxiliary_value(unsigned long type);
 
+#ifdef PT_MUSL /* whose loader is libc too. 0 in a static program */
+PT_INTERNAL uintptr_t pt_musl_address(void);
+#endif
+
 /* The decimal number with which a text from /proc begins; 0 if there is none. */
 static inline uint64_t pt_leading_number(const char *text) {
     uint64_t number = 0;

@@ -32,6 +32,9 @@ for linker in bfd gold lld-22 mold; do
   loader=$(readelf -l script | sed -n 's/.*interpreter: \(.*\)]/\1/p')
   run_killed p.profraw "$loader" ./script tick 5 kill
   assert_calls tick 5 p.profraw
+  : >list
+  PROFTALLY_BINARY_LIST=$PWD/list run "$linker/%m.profraw" "$loader" ./script tick 5
+  assert_equal "$(xargs -0 realpath <list)" "$(realpath script)" "the binary that ran"
 
   # A library in a host without the runtime, which hides all that it can.
   build libwork.so "${PGO[@]}" "${COMPILE[@]}" -shared -fPIC "-fuse-ld=$linker" \
