@@ -2,15 +2,22 @@
 
 #include <string.h>
 
-/* The kernel copies several times faster to an address that is aligned like the file. */
-PT_LARGE static _Alignas(4096) uint8_t staging[1 << 15];
-enum { HALF = sizeof staging / 2 };
+enum { STAGING_SIZE = 1 << 15, HALF = STAGING_SIZE / 2, ALIGNMENT = 4096 };
 
-pt_range pt_file_buffer(void) { return (pt_range){staging, sizeof staging}; }
+/*
+ * The kernel copies several times faster to an address that is aligned like the file. If the link
+ * aligned it, all the small zeroed variables would move to a page of their own, and cost a fault.
+ */
+static uint8_t *staging(void) {
+    PT_LARGE static uint8_t room[STAGING_SIZE + ALIGNMENT];
+    return room + pt_padding((uintptr_t)room, ALIGNMENT);
+}
+
+pt_range pt_file_buffer(void) { return (pt_range){staging(), STAGING_SIZE}; }
 
 /* When comparing, the file's bytes go in the second half. */
 static size_t capacity(const pt_file_sink *output) {
-    return output->compares ? HALF : sizeof staging;
+    return output->compares ? HALF : STAGING_SIZE;
 }
 
 static pt_status write_out(pt_file_sink *output, const uint8_t *bytes, size_t size) {
@@ -18,7 +25,7 @@ static pt_status write_out(pt_file_sink *output, const uint8_t *bytes, size_t si
     output->offset += size;
     if (!output->compares)
         return pt_os_write(output->file, bytes, size, offset);
-    uint8_t *found = size <= 2048 && bytes == staging ? staging + 2048 : staging + HALF;
+    uint8_t *found = size <= 2048 && bytes == staging() ? staging() + 2048 : staging() + HALF;
     for (size_t done = 0; done < size; done += HALF) {
         size_t step = size - done < HALF ? size - done : HALF;
         PT_CHECK(pt_os_read(output->file, found, step, offset + done));
@@ -30,7 +37,7 @@ static pt_status write_out(pt_file_sink *output, const uint8_t *bytes, size_t si
 
 pt_status pt_file_sink_flush(pt_file_sink *output) {
     if (!output->sink.status)
-        output->sink.status = write_out(output, staging, output->buffered);
+        output->sink.status = write_out(output, staging(), output->buffered);
     output->buffered = 0;
     return output->sink.status;
 }
@@ -41,7 +48,7 @@ static int put(void *context, const void *bytes, size_t size) {
         PT_CHECK(pt_file_sink_flush(output));
     if (size > capacity(output))
         return write_out(output, bytes, size);
-    memcpy(staging + output->buffered, bytes, size);
+    memcpy(staging() + output->buffered, bytes, size);
     output->buffered += size;
     return PT_OK;
 }
@@ -58,7 +65,7 @@ void pt_file_sink_fill(pt_file_sink *output, size_t offset, uint8_t byte) {
         size_t left = offset - output->offset - output->buffered;
         size_t room = capacity(output) - output->buffered;
         size_t step = left < room ? left : room;
-        memset(staging + output->buffered, byte, step);
+        memset(staging() + output->buffered, byte, step);
         output->buffered += step;
         if (step == room)
             pt_file_sink_flush(output);
