@@ -7,6 +7,7 @@
 #include "hosted/api/own.h"
 
 #include "hosted/support/memory.h"
+#include "hosted/support/text.h"
 #include "proftally/runtime.h"
 
 #include <stdatomic.h>
@@ -67,17 +68,24 @@ typedef struct {
 PT_LARGE static sighting early_values[512];
 static atomic_size_t early_count;
 static atomic_bool is_past_early;
+static atomic_bool has_lost_early_value;
 enum { EARLY_LIMIT = sizeof early_values / sizeof early_values[0] };
 
 static void keep_for_later(sighting seen) {
+    if (seen.is_size)
+        seen.value = pt_size_class_name(pt_size_class(seen.value));
     size_t count = early_count;
     for (sighting *kept = early_values; kept < early_values + count; kept++)
         if (kept->record == seen.record && kept->site == seen.site && kept->value == seen.value) {
             kept->amount += seen.amount;
             return;
         }
-    if (count < EARLY_LIMIT && atomic_compare_exchange_strong(&early_count, &count, count + 1))
+    while (count < EARLY_LIMIT && !atomic_compare_exchange_weak(&early_count, &count, count + 1))
+        continue;
+    if (count < EARLY_LIMIT)
         early_values[count] = seen;
+    else
+        has_lost_early_value = true;
 }
 
 static OUT_OF_LINE void count_value(const void *record, uint32_t site, uint64_t value,
@@ -122,6 +130,10 @@ void pt_enable_hooks(void) {
     is_past_early = true;
     for (const sighting *kept = early_values; kept < early_values + early_count; kept++)
         count_value(kept->record, kept->site, kept->value, kept->amount, kept->is_size);
+    if (has_lost_early_value)
+        pt_say("%s saw over %u call targets and sizes before its constructors; the others are not "
+               "counted",
+               pt_name_of(&module->binary), (unsigned)EARLY_LIMIT);
 }
 
 void __llvm_profile_instrument_target(uint64_t address, void *record, uint32_t site) {

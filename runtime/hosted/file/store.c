@@ -130,6 +130,22 @@ static void add_to_binary_list(const pt_binary *binary) {
     pt_os_close(file);
 }
 
+/* Some FUSE servers grant a lock to whoever asks. */
+static bool lock_lets_others_in(const pt_store *store) {
+    pt_os_file again;
+    if (pt_os_open(pt_path_in_use(store->destination), PT_OPEN_UPDATE, &again))
+        return false;
+    pt_file_info first;
+    pt_file_info second;
+    bool is_granted = !pt_os_describe_file(store->file, &first) &&
+                      !pt_os_describe_file(again, &second) &&
+                      pt_is_same_file(first.id, second.id) && !pt_os_lock(again, 0);
+    if (is_granted)
+        pt_os_unlock(again);
+    pt_os_close(again);
+    return is_granted;
+}
+
 /* ENOLCK leaves the file open and read. */
 static pt_status open_file(pt_store *store, pt_store_mode mode) {
     pt_destination *destination = store->destination;
@@ -144,6 +160,10 @@ static pt_status open_file(pt_store *store, pt_store_mode mode) {
 
     status = pt_os_lock(store->file, destination->is_impatient ? LITTLE_PATIENCE : PATIENCE);
     destination->is_impatient = status == ETIMEDOUT;
+    if (!status && destination->is_remote && lock_lets_others_in(store)) {
+        pt_os_unlock(store->file);
+        status = ENOLCK;
+    }
     store->is_locked = !status;
     if (status == ETIMEDOUT)
         return status;

@@ -29,25 +29,28 @@ bool pt_os_has_mark(pt_os_file file, size_t offset, size_t size) {
  * The lock belongs to the open file. On these a mapping holds that very file open. On overlayfs it
  * holds the underlying one instead, and a network file system can lose locks.
  */
-bool pt_os_marks_last(pt_os_file file) {
-    struct statfs system = {0};
-    pt_call_fstatfs(file, &system);
-    uint32_t type = (uint32_t)system.f_type;
+static bool keeps_marks(const struct statfs *system) {
+    uint32_t type = (uint32_t)system->f_type;
     return type == 0xef53 /* ext4 */ || type == 0x01021994 /* tmpfs */ ||
            type == 0x58465342 /* XFS */ || type == 0x9123683e /* Btrfs */;
 }
 
+bool pt_os_marks_last(pt_os_file file) {
+    struct statfs system = {0};
+    pt_call_fstatfs(file, &system);
+    return keeps_marks(&system);
+}
+
+/* Taking a local one for remote costs only a new pool after each boot, so any unknown one is. */
 bool pt_os_is_remote(const char *folder) {
-    static const uint32_t types[] = {
-        0x6969 /* NFS */,        0xff534d42 /* CIFS */,   0xfe534d42 /* SMB 2 */,
-        0x0bd00bd0 /* Lustre */, 0x47504653 /* GPFS */,   0x19830326 /* BeeGFS */,
-        0x00c36400 /* Ceph */,   0xaad7aaea /* PanFS */,  0x01161970 /* GFS2 */,
-        0x7461636f /* OCFS2 */,  0x5346414f /* AFS */,    0x6b414653 /* kAFS */,
-        0x01021997 /* 9P */,     0x786f4256 /* vboxsf */, 0x65735546 /* FUSE and virtiofs */};
+    static const uint32_t local_types[] = {0x794c7630 /* overlayfs */, 0x2fc12fc1 /* ZFS */,
+                                           0xf2f52010 /* F2FS */,      0xca451a4e /* bcachefs */,
+                                           0x858458f6 /* ramfs */,     0x4d44 /* FAT */,
+                                           0x2011bab0 /* exFAT */,     0x24051905 /* UBIFS */};
     struct statfs system = {0};
     pt_call_statfs(folder, &system);
-    for (size_t i = 0; i < sizeof types / sizeof types[0]; i++)
-        if ((uint32_t)system.f_type == types[i])
-            return true;
-    return false;
+    for (size_t i = 0; i < sizeof local_types / sizeof local_types[0]; i++)
+        if ((uint32_t)system.f_type == local_types[i])
+            return false;
+    return !keeps_marks(&system);
 }

@@ -23,7 +23,9 @@ void pt_os_hold(pt_held_file *held, const char *path, pt_file_id id) {
         return;
     if (describe_held(&(pt_held_file){(pt_os_file)opened, id}, &(struct stat){0})) {
         pt_os_let_go(held);
-        long file = PT_CALL(fcntl, opened, F_DUPFD_CLOEXEC, OUT_OF_THE_WAY);
+        long file = -1;
+        for (long lowest = OUT_OF_THE_WAY; file < 0 && lowest > 10; lowest /= 2) /* past a limit */
+            file = PT_CALL(fcntl, opened, F_DUPFD_CLOEXEC, lowest);
         if (file >= 0)
             *held = (pt_held_file){(pt_os_file)file, id};
     }

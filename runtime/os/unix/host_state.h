@@ -12,7 +12,7 @@ typedef void pt_signal_handler(int number, siginfo_t *info, void *context);
 typedef int pt_action_setter(int number, const struct sigaction *action, struct sigaction *old);
 
 /* Modules find each other's through a note. A change here needs a new type. */
-#define PT_NOTE_TYPE 5
+#define PT_NOTE_TYPE 6
 
 struct pt_host {
     atomic_uint lock;             /* 0 when free */

@@ -34,3 +34,12 @@ assert_calls tick 12 plain/p.profraw
 assert_calls tick 212 plain/*
 run plain/p.profraw ./on two ./script tick 5
 assert_calls tick 5 plain/p.profraw
+
+# Where every lock is granted, runs keep out of each other's files.
+for _ in {1..12}; do
+  FAULTS=network,sham-locks LLVM_PROFILE_FILE=sham/%m.profraw ./script tick 1000 call 10 2>>sham.err &
+done
+wait
+assert_files sham 12
+assert_calls tick 12000 sham/*
+assert_equal "$(grep -c "cannot lock" sham.err)" 11 messages

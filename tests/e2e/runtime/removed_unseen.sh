@@ -12,6 +12,7 @@ cat >app.c <<'S'
 #include <linux/seccomp.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 static int forbid_opening(void) {
   struct sock_filter filter[] = {BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0), BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_openat, 0, 1),
     BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_KILL_PROCESS), BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
@@ -20,6 +21,7 @@ static int forbid_opening(void) {
 int main(int argc, char **argv) {
   int first = dup(0), failed = close(first);
   for (char **word = argv + 1; *word; word++) {
+    if (!strcmp(*word, "few-files")) failed |= setrlimit(RLIMIT_NOFILE, &(struct rlimit){64, 64});
     if (!strcmp(*word, "chroot")) failed |= chroot("jail") || chdir("/");
     if (!strcmp(*word, "setuid")) failed |= setuid(65534);
     if (!strcmp(*word, "filter")) failed |= forbid_opening();
@@ -30,7 +32,7 @@ int main(int argc, char **argv) {
   return failed || dup(0) != first || write(1, "\n", 1) != 1 || read(0, &byte, 1) != 1;
 }
 S
-cases=(chroot setuid "setuid child" "chroot setuid child")
+cases=(chroot "few-files chroot" setuid "setuid child" "chroot setuid child")
 ! has seccomp private || cases+=("chroot filter")
 for link in $(if_has libraries -pie) -static; do
   build app "$link" "${COVERAGE[@]}" "${COMPILE[@]}" -include "$SUPPORT/race.h" app.c

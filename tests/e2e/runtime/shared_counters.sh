@@ -48,6 +48,12 @@ for _ in 1 2 3; do
   assert_value tick:$(($(cat stdout) + 11))
 done
 
+if has hooks _Fork; then
+  build bare "${PGO[@]}" "${COMPILE[@]}" -include "$SUPPORT/race.h" -xc - <<<'int main(void) { if (_Fork()) wait(0); }'
+  assert_status 0 env LLVM_PROFILE_NO_MMAP=1 LLVM_PROFILE_FILE=bare.profraw ./bare
+  assert_one_message "those of a child from _Fork or clone may be lost"
+fi
+
 only_with private # for the search of the code
 build plain "${PGO[@]}" -include "$SUPPORT/race.h" app.c
 assert_status 0 env LLVM_PROFILE_FILE=plain.profraw ./plain idle

@@ -32,6 +32,27 @@ only_with c++ libraries
 need clang++-22
 
 # Sizes, vtables, and a library's calls to definitions that the program interposes.
+# Values that come before the runtime's constructor wait in a table, and the run says if it was full.
+early() { # SITES
+  echo 'static char to[2000], from[2000]; static void target(void) {} void (*volatile call)(void) = target;'
+  echo 'static void early(void) {'
+  echo 'for (volatile int size = 0; size < 2000; size++) __builtin_memcpy(to, from, size);'
+  for ((i = 0; i < $1; i++)); do echo 'call();'; done
+  echo '} int main(void) { return to[0]; }'
+  echo '__attribute__((used, section(".preinit_array"))) static void (*first)(void) = early;'
+}
+if has glibc; then
+  for sites in 10 600; do
+    early $sites >early.c
+    build early$sites -fprofile-generate early.c
+  done
+  run early.profraw ./early10
+  as_text early.profraw
+  assert_value 513:1487
+  assert_status 0 env LLVM_PROFILE_FILE=early.profraw ./early600
+  assert_one_message "before its constructors"
+fi
+
 cat >shapes.h <<'S'
 struct Shape { virtual int sides() const = 0; };
 struct Square : Shape { int sides() const override { return 4; } };

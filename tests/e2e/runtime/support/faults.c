@@ -1,7 +1,8 @@
 /*
  * Stands in for the runtime's system calls in the checked archive, and follows the environment.
  *
- *     FAULTS    any of no-locks, forgetful-locks, no-mmap, read-only, fixed-code and network
+ *     FAULTS    any of no-locks, forgetful-locks, sham-locks, no-mmap, read-only, fixed-code and
+ *               network
  *     SPACE     the size at which the disk is full for a file
  *     KILL_AT   each process is killed at its Nth call, half-way through a write of several pages
  *     FAIL_AT   each process's Nth call fails
@@ -87,9 +88,11 @@ long pt_system_call(long number, long a, long b, long c, long d, long e, long f)
     if (has("forgetful-locks") && number == SYS_fcntl && b == F_OFD_SETLK &&
         ((const struct flock *)c)->l_type == F_RDLCK)
         return 0;
+    if (has("sham-locks") && number == SYS_fcntl && b == F_OFD_SETLK)
+        return 0;
 #ifndef PT_PLAIN_POSIX
     if (number == SYS_statfs && has("network")) {
-        *(uint32_t *)(sizeof(long) == 4 ? c : b) = 0x6969; /* NFS, as the type */
+        *(uint32_t *)(sizeof(long) == 4 ? c : b) = 0x12345678; /* a type that nobody knows */
         return 0;
     }
 #endif
