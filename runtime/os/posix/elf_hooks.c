@@ -1,6 +1,7 @@
 #include "os/elf/binary.h"
 #include "os/elf/imports.h"
 #include "os/posix/hooks.h"
+#include "os/posix/load_order.h"
 
 typedef struct {
     pt_range memory; /* pt_binary each */
@@ -24,15 +25,10 @@ static size_t home_of(const char *name, const pt_binary *binaries, size_t count)
     return index;
 }
 
-/* The list is in the order of loading, and libc came with the program. */
 static bool can_hook(const pt_binary *binaries, size_t count) {
-    size_t own = 0;
-    while (own < count && !pt_binary_has(&binaries[own], (uintptr_t)can_hook))
-        own++;
     size_t libc = home_of("sigaction", binaries, count);
     size_t threads = home_of("pthread_sigmask", binaries, count);
-    return libc && libc < count && threads && threads < count && own < count &&
-           (own < libc || pt_loader_traits_of(&binaries[own]) & PT_NEVER_UNLOADED);
+    return libc && libc < count && threads && threads < count && pt_stays_loaded();
 }
 
 bool pt_lead_to_hooks(pt_hook_list *hooks) {

@@ -1,6 +1,7 @@
 /* The start and end of a module, where the loader runs a library's destructors and exit handlers.
  */
 #include "os/posix/exit.h"
+#include "os/posix/load_order.h"
 #include "os/unix/host_state.h"
 
 #include "os/elf/binary.h"
@@ -30,7 +31,10 @@ static void begin(void) {
         pt_own_host.came_with_program = true;
         pt_finish_at_exit(true);
     } else {
-        pt_for_each_host(see_if_program_runs, NULL);
+        if (pt_stays_loaded())
+            ending = PT_EXITING;
+        else
+            pt_for_each_host(see_if_program_runs, NULL);
         handlers_have_run =
             PT_RESULT_OF(__cxa_atexit(end_library_after, &handlers_have_run, &__dso_handle));
     }
@@ -39,7 +43,7 @@ static void begin(void) {
 
 /* At exit, the handlers of a library that came later run before any of its destructors. */
 static void before_destructors(void) {
-    if (handlers_have_run)
+    if (handlers_have_run && ending == PT_UNLOADING)
         ending = PT_EXITING_BUT_MAY_GO;
 }
 

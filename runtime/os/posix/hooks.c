@@ -22,15 +22,10 @@ static long open_wait(uintptr_t real, long *arguments, int position) {
 
 WAITS(PT_DEFINE_HOOK)
 
-static void note_bare_fork(pt_host *host, const void *unused) {
-    (void)unused;
-    host->events->before_bare_fork(host->process);
-}
-
 static void before_fork_without_handlers(long unused) {
     (void)unused;
     if (pt_os_process_number() == pt_own_host.process_number)
-        pt_call_each_locked(note_bare_fork, NULL);
+        pt_report_bare_fork();
 }
 
 static void before_context(long next) { pt_open_saved_mask(&((ucontext_t *)next)->uc_sigmask); }
@@ -74,17 +69,27 @@ static void list_hooks(pt_hook_list *list) {
     OBSERVED(PT_LIST_HOOK)
 }
 
-const char *pt_os_watch(pt_host *host) {
+static void guard_bus_signal(pt_host *host) {
     static struct pt_watch watch;
-    int error_number = errno;
     list_hooks(&watch.hooks);
-    if (!host->is_follower && pt_lead_to_hooks(&watch.hooks)) {
-        host->set_action = (pt_action_setter *)pt_real_sigaction();
-        host->set_mask = (__typeof__(host->set_mask))pt_real_sigmask();
-        host->watch = &watch;
-        pt_open_thread_to_faults();
-        pt_install_bus_handler(host);
+    if (!pt_lead_to_hooks(&watch.hooks)) {
+        pt_report_unguarded(PT_LACKS_HOOKS);
+        return;
     }
+    host->set_action = (pt_action_setter *)pt_real_sigaction();
+    host->set_mask = (__typeof__(host->set_mask))pt_real_sigmask();
+    host->watch = &watch;
+    pt_open_thread_to_faults();
+    pt_open_older_actions(host);
+    pt_install_bus_handler(host);
+    if (pt_has_started_threads()) /* whose masks nothing shows */
+        pt_report_unguarded(PT_HAS_OLDER_THREAD);
+}
+
+const char *pt_os_watch(pt_host *host) {
+    int error_number = errno;
+    if (!host->is_follower) /* one set of hooks serves all the libraries */
+        guard_bus_signal(host);
     errno = error_number;
     return "private counters need Linux";
 }

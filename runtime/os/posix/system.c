@@ -34,6 +34,7 @@ PT_FAVOUR_SIZE
 #include "os/elf/sections.c"
 #include "os/posix/elf_hooks.c"
 #include "os/posix/elf_start.c"
+#include "os/posix/load_order.c"
 #include "os/posix/shared_memory.c"
 #endif
 

@@ -28,6 +28,13 @@ static void fork_child_handler(void) {
     pt_call_locked(&pt_own_host, report_child, &interrupted);
 }
 
+static void pass_bare_fork(pt_host *host, const void *unused) {
+    (void)unused;
+    host->events->before_bare_fork(host->process);
+}
+
+void pt_report_bare_fork(void) { pt_call_each_locked(pass_bare_fork, NULL); }
+
 pt_host *pt_os_attach(const pt_host_events *events, pt_process *process, bool is_program) {
     pt_host *host = &pt_own_host;
     host->events = events;

@@ -101,6 +101,9 @@ PT_INTERNAL void pt_call_each_locked(pt_locked_function *function, const void *c
 /* In faults.c. Raises the event `unguarded` in all of those, for good. */
 PT_INTERNAL void pt_report_unguarded(const char *reason);
 
+/* In attach.c. Tells them all of a fork that will run no handlers. */
+PT_INTERNAL void pt_report_bare_fork(void);
+
 /* In the folder for this processor, as are the three below. */
 void pt_call_on_stack(pt_host *host, const void *context, pt_locked_function *function,
                       uint8_t *top);

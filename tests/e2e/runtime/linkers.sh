@@ -27,7 +27,12 @@ for linker in bfd gold lld-22 mold; do
   "${link[@]}" script.o "${LINK[@]}" -Wl,-u,extra extra.o
   check ./script
   "${link[@]}" -static script.o "${LINK[@]}" -o static 2>/dev/null
-  check ./static
+  if has detours; then
+    check ./static
+  else # its counts stay in memory
+    run p.profraw ./static tick 5 threads 2 10
+    assert_calls tick 25 p.profraw
+  fi
   has libraries || continue
   loader=$(readelf -l script | sed -n 's/.*interpreter: \(.*\)]/\1/p')
   run_killed p.profraw "$loader" ./script tick 5 kill

@@ -49,6 +49,15 @@ run p.profraw ./called
 assert_calls tick 2 p.profraw
 assert_value 3:2
 
+# The same with a library, whose own destructors have run by then.
+build libcalled.so "${PGO[@]}" -shared -fPIC -Wl,--no-as-needed ./libcaller.so -xc - <<'S'
+__attribute__((noinline)) void tick(void) { __asm__ volatile(""); }
+void copy(char *to, const char *from, unsigned long size) { __builtin_memcpy(to, from, size); }
+S
+build outer "${PGO[@]}" -Wl,--no-as-needed,-rpath-link=. ./libcalled.so -xc - <<<'int main(void) {}'
+run p.profraw ./outer
+assert_calls tick 2 p.profraw
+
 # Each binary that creates a profile says where it is, for `proftally run`.
 build "lib listed.so" "${PGO[@]}" -shared -fPIC "$SUPPORT/library.c"
 build_script listed "${PGO[@]}"

@@ -8,8 +8,9 @@ only_with sanitizers
 exercise() {
   rm -rf out
   run out/%m.profraw ./script tick 1 threads 3 1000 copy 9 fork churn 3 write reset
-  run out/%m.profraw ./script threads 2 10 merge out/*.profraw name out/p.profraw dump
-  assert_calls tick 3161 out/p.profraw
+  cp out/*.profraw first
+  run out/%m.profraw ./script threads 2 10 merge first name out/p.profraw dump
+  assert_calls tick 3141 out/p.profraw
   assert_value 9:1
 }
 

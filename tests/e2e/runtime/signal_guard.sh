@@ -47,7 +47,7 @@ S
 survives() {
   rm -f p.profraw
   assert_status 0 env LLVM_PROFILE_FILE=p.profraw "$@"
-  assert_contains stderr "was truncated"
+  assert_contains stderr "${SAYS:-was truncated}"
   assert_equal "$(entry_count tick p.profraw)" 7 "calls after $*"
 }
 
@@ -63,15 +63,27 @@ int main(void) {
   ((void (*)(void))dlsym(library, "work"))();
 }
 S
-survives ./handing
+SAYS=$(has late-hooks || echo "counts stay in memory") survives LLVM_PROFILE_VERBOSE=1 ./handing
 survives PROFTALLY_COUNTERS=atomic ./handing
 
 # Without the digit for signal 33, which glibc takes over in any program that starts a thread.
 inheritance=(/bin/sed 's/^\(SigIgn:........\)[0-9a-f]/\1-/; /^Sig[BI]/!d' /proc/self/status)
 clang-22 main.o signals.o -xc - -o plain <<<'void work(void) {}'
-read -ra programs <<<"dynamic foreign loading $(if_has late-hooks late)"
-! has detours || read -ra programs <<<"${programs[*]} static $(sanitizers | xargs)"
-! has detours sanitizers memory || programs+=(foreign_memory)
+programs=(dynamic foreign loading)
+with_detours=(static)
+for sanitizer in $(sanitizers); do with_detours+=("$sanitizer"); done
+! has sanitizers memory || with_detours+=(foreign_memory)
+
+# Where the hooks cannot reach a program, it is kept away from the file.
+unhooked=()
+if has late-hooks; then programs+=(late); else unhooked+=(late); fi
+if has detours; then programs+=("${with_detours[@]}"); else unhooked+=("${with_detours[@]}"); fi
+for program in "${unhooked[@]}"; do
+  for way in sigaction pthread_sigmask; do
+    SAYS="counts stay in memory" survives LLVM_PROFILE_VERBOSE=1 "./$program" $way
+  done
+done
+
 for program in "${programs[@]}"; do
   for way in sigaction signal sigset sigignore own_handler sighold $(if_has linux syscall_action) $(if_has glibc sysv_signal); do
     survives "./$program" "$way"

@@ -2,11 +2,14 @@
 # shellcheck source=tests/e2e/runtime/support/common.sh
 source "$(dirname "$0")/support/common.sh"
 
-only_with libraries late-hooks
+only_with libraries
 ulimit -c 0
 COUNTED=("${COVERAGE[@]}" "${COMPILE[@]}")
 echo 'void tick(void) {} void work(void) { for (int i = 0; i < 7; i++) tick(); }' >library.c
-build libwork.so -shared -fPIC "${COUNTED[@]}" library.c
+# Where hooks cannot outlast their library, that must stay.
+staying=()
+has late-hooks || staying=("-Wl,-z,nodelete")
+build libwork.so "${staying[@]}" -shared -fPIC "${COUNTED[@]}" library.c
 echo 'void unused(void) {}' | clang-22 -shared -fPIC -Wl,--hash-style=sysv -xc - -o libold.so
 clang-22 -w "$SUPPORT/late_host.c" -Wl,--no-as-needed ./libold.so -o host
 
@@ -20,9 +23,9 @@ survives() {
 
 GUARDED="was truncated" IN_MEMORY="counts stay in memory until a write or a clean exit"
 survives "$GUARDED" ./host handler
-! has unloading || survives "$GUARDED" ./host unload
+! has unloading late-hooks || survives "$GUARDED" ./host unload
 for way in running poll epoll read $(if_has sigwait sigwait); do
-  survives "$(has proc && echo "$GUARDED" || echo "$IN_MEMORY")" ./host "$way"
+  survives "$(has proc late-hooks && echo "$GUARDED" || echo "$IN_MEMORY")" ./host "$way"
 done
 survives "$IN_MEMORY" ./host write # which a signal would cut short
 
@@ -48,7 +51,7 @@ extern void (*_Atomic task)(void);
 void work(void);
 int main(void) { truncate("p.profraw", 0), task = work, pthread_join(early, 0); }
 S
-survives "$(has proc && echo "$GUARDED" || echo "$IN_MEMORY")" ./early
+survives "$(has proc late-hooks && echo "$GUARDED" || echo "$IN_MEMORY")" ./early
 
 # The search of the code finds a system call that no hook sees.
 only_with private

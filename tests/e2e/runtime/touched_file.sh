@@ -69,7 +69,7 @@ assert_contains stderr "was truncated"
 if has sanitizers; then
   build handler -w -fsanitize=address "${COVERAGE[@]}" -include "$SUPPORT/race.h" handler.c
   ./handler none 2>report && fail "the fault was not reported"
-  assert_contains report "was truncated"
+  ! has detours || assert_contains report "was truncated" # or else the counts are in memory
   assert_contains report "AddressSanitizer: BUS"
 fi
 

@@ -60,11 +60,10 @@ typedef void *pt_meeting_function(uintptr_t question, uintptr_t complement);
 PT_INTERNAL pt_host *pt_make_resident(const pt_binary *libc, pt_host *(*start)(void));
 PT_INTERNAL bool pt_announce_resident(const pt_watch *watch);
 
-/* ---- older_threads.c. These open the masks that were set before there were hooks. ---- */
+/* ---- older_threads.c ---- */
 
-/* False if some thread may still have SIGBUS blocked. */
+/* Opens the masks that they set before there were hooks. False if one may still block SIGBUS. */
 PT_INTERNAL bool pt_open_older_threads(void);
-PT_INTERNAL void pt_open_older_actions(void);
 
 /* ---- detours.c ---- */
 

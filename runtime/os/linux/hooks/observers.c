@@ -90,11 +90,6 @@ __attribute__((used)) static uintptr_t pt_observed_targets[OBSERVED_COUNT];
 
 static void report_hazard(const char *reason) { pt_report_hazard(NULL, reason); }
 
-static void pass_bare_fork(pt_host *host, const void *unused) {
-    (void)unused;
-    host->events->before_bare_fork(host->process);
-}
-
 static void before_clone(unsigned long flags) {
     if (flags & CLONE_VM && flags & CLONE_VFORK) /* the child runs in its parent's place */
         return;
@@ -102,7 +97,7 @@ static void before_clone(unsigned long flags) {
         return;
     report_hazard("the program starts a thread or process past libc's own calls");
     if (!(flags & CLONE_THREAD))
-        pt_call_each_locked(pass_bare_fork, NULL);
+        pt_report_bare_fork();
 }
 
 static void pass_chroot(pt_host *host, const void *unused) {

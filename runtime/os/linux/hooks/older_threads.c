@@ -241,14 +241,3 @@ bool pt_open_older_threads(void) {
     }
     return false;
 }
-
-void pt_open_older_actions(void) {
-    for (int number = 1; number <= 8 * PT_SIGNAL_SET_SIZE; number++) {
-        pt_kernel_action action = {0};
-        PT_CALL(rt_sigaction, number, NULL, &action, PT_SIGNAL_SET_SIZE);
-        pt_mask mask = action.mask[0];
-        action.mask[0] = number == SIGBUS ? mask : pt_open_mask(mask);
-        if (action.mask[0] != mask)
-            PT_CALL(rt_sigaction, number, &action, NULL, PT_SIGNAL_SET_SIZE);
-    }
-}

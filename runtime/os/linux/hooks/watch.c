@@ -129,11 +129,11 @@ static bool has_detours(const pt_watch *watch) { return watch->is_static || pt_h
 static void open_older_masks(pt_host *host, pt_hook_list *hooks) {
     pt_open_thread_to_faults();
     if (pt_may_have_come_late(host) || hook_for(hooks, "sigaction").may_have_run)
-        pt_open_older_actions();
+        pt_open_older_actions(host);
     if ((uintptr_t)host->bus_action.sa_handler > (uintptr_t)SIG_IGN)
         pt_install_bus_handler(host);
     if (host->watch->has_older_threads && !pt_open_older_threads())
-        pt_report_unguarded("a thread that is older than the runtime may have SIGBUS blocked");
+        pt_report_unguarded(PT_HAS_OLDER_THREAD);
 }
 
 /* Gives a reason why counters cannot be private. */
@@ -150,7 +150,7 @@ static const char *install_hooks(pt_host *host, pt_watch *watch, bool for_privat
     if (hooks.are_in_place)
         open_older_masks(host, &hooks);
     else
-        pt_report_unguarded("the calls to libc cannot be watched");
+        pt_report_unguarded(PT_LACKS_HOOKS);
     if (reason || !for_private_counters)
         return reason;
     reason = check_system(watch);

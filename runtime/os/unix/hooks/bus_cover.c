@@ -18,6 +18,21 @@ void pt_swap_bus_action(pt_host *host, const struct sigaction *action, struct si
         *old = previous;
 }
 
+void pt_open_older_actions(const pt_host *host) {
+    enum { MOST_SIGNALS = 128 }; /* FreeBSD's. libc refuses those that a system lacks */
+    int error_number = errno;
+    for (int number = 1; number <= MOST_SIGNALS; number++) {
+        struct sigaction action;
+        if (number == SIGBUS || host->set_action(number, NULL, &action) != 0)
+            continue;
+        pt_mask mask = *pt_mask_in(&action.sa_mask);
+        *pt_mask_in(&action.sa_mask) = pt_open_mask(mask);
+        if (*pt_mask_in(&action.sa_mask) != mask)
+            host->set_action(number, &action, NULL);
+    }
+    errno = error_number;
+}
+
 /* A child of vfork has signal actions of its own, but must leave its parent's memory alone. */
 static void count_uncovering(pt_host *host, bool begins) {
     bool is_parent = pt_os_process_number() == host->process_number;

@@ -6,6 +6,10 @@
 #include "os/unix/host_state.h"
 #include "os/unix/masks.h"
 
+/* Reasons for pt_report_unguarded. */
+#define PT_LACKS_HOOKS "the calls to libc cannot be watched"
+#define PT_HAS_OLDER_THREAD "a thread that is older than the runtime may have SIGBUS blocked"
+
 PT_INTERNAL void pt_list_signal_hooks(pt_hook_list *list);
 PT_INTERNAL void pt_list_exec_hooks(pt_hook_list *list);
 
@@ -31,6 +35,9 @@ PT_INTERNAL long pt_guard_mask(uintptr_t real, long *arguments, int unused);
 /* Does sigaction(SIGBUS) for the host, whose handler then gets every fault that is not ours. */
 PT_INTERNAL void pt_swap_bus_action(pt_host *host, const struct sigaction *action,
                                     struct sigaction *old);
+
+/* Opens the masks of the handlers that the host set before there were hooks. */
+PT_INTERNAL void pt_open_older_actions(const pt_host *host);
 
 /*
  * A program that the host executes inherits its mask and the signals that it ignores. From the

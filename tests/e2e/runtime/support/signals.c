@@ -4,6 +4,7 @@
  * should be. The other signals are blocked too, unless ALONE is set.
  */
 #define _GNU_SOURCE
+#include <errno.h>
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
@@ -27,7 +28,7 @@ static atomic_int has_counted;
 static int is(const char *name) { return strcmp(way, name) == 0; }
 
 static void count(void) {
-    if (truncate("p.profraw", 0) != 0)
+    if (truncate("p.profraw", 0) != 0 && errno != ENOENT) /* counts in memory need no file yet */
         _exit(2);
     work();
     has_counted = 1;
@@ -98,7 +99,8 @@ static void count_with_mask(sigset_t *all) {
         struct sigevent event = {.sigev_notify = SIGEV_THREAD, .sigev_value.sival_int = 42};
         event.sigev_notify_function = count_in_timer;
         timer_create(CLOCK_MONOTONIC, &event, &timer);
-        timer_settime(timer, 0, &(struct itimerspec){.it_value.tv_nsec = 1}, NULL);
+        /* On i386, AddressSanitizer takes the structure for larger than it is. */
+        timer_settime(timer, 0, (struct itimerspec[2]){{.it_value.tv_nsec = 1}}, NULL);
         while (!has_counted)
             usleep(100);
     } else {
