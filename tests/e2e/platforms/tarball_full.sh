@@ -2,9 +2,11 @@
 # Labels: full
 source "${0%/*}/../../lib.sh"
 source "$TESTS/e2e/packaging/support/common.sh"
+source "$HERE/support/stand_in.sh"
 
 need clang-22 rustc curl readelf musl-gcc aarch64-linux-gnu-gcc
-PROFTALLY_CROSS_BUILD=$SCRATCH/build "$ROOT/scripts/make-tarball.sh" linux . >log
+build_for static
+PROFTALLY_CROSS_BUILD=$CROSS flock "$CROSS/lock" "$ROOT/scripts/make-tarball.sh" linux . >log
 follow_doc recipes.md 'GitHub Actions'
 mkdir runner
 URL=file://$(tail -n 1 log | xargs realpath) RUNNER_TEMP=$PWD/runner GITHUB_PATH=path \

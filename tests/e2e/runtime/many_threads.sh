@@ -4,7 +4,7 @@ source "$(dirname "$0")/support/common.sh"
 
 ulimit -c 0
 ulimit -S -s 1024 # so that the stacks fit in 32 bits
-for ((i = 0; i < 30000; i++)); do echo "int f$i(int n) { return n ? 1 : 2; }"; done >large.c
+for ((i = $(repeats 30000); i > 0; i--)); do echo "int f$i(int n) { return n ? 1 : 2; }"; done >large.c
 cat >>large.c <<'S'
 static pthread_barrier_t all;
 static void *work(void *unused) { for (int i = 0; i < 1000; i++) tick(); pthread_barrier_wait(&all); pause(); return unused; }

@@ -53,7 +53,7 @@ run busy/%m.profraw ./script
   echo >>runs
 done) &
 last=0
-for _ in {1..200}; do
+for _ in $(seq "$(repeats 200)"); do
   calls=$(entry_count main busy)
   ((last <= calls && calls <= $(wc -l <runs) + 2)) || fail "$calls runs after $last"
   last=$calls

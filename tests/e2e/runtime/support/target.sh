@@ -12,7 +12,7 @@
 #   FROM_CROSS               the features that need $CROSS, from scripts/install-cross-libraries.sh
 #   IS_STATIC                set if every program is
 #   EMULATOR                 the qemu-user that runs them, if the machine cannot
-#   SHARE, SHARES            which part of a long sweep it takes, from 0, and of how many
+#   SHARE                    which third of a long sweep it takes, from 0
 #   LACKS                    for each test or feature that does not apply there, the reason
 # shellcheck disable=SC2034
 TARGET_OPTIONS=() PROGRAM_OPTIONS=() DYNAMIC_PROGRAM_OPTIONS=() CXX_OPTIONS=() CLANG_22_OPTIONS=()
@@ -47,9 +47,12 @@ sanitizers() {
   for name in address memory thread; do if_has sanitizers "$(if_has $name $name)"; done
 }
 
-# repeats COUNT: for what is repeated only to make a race likely. An emulator does each round far
+# repeats COUNT: for what is repeated only to make a race likely, or a program large. The code at
+# stake is mostly the same for all targets, so the others take fewer. An emulator does each round far
 # more slowly, and so leaves more room for the race in it.
-repeats() { if [[ $EMULATOR ]]; then echo $(($1 / 20)); else echo "$1"; fi; }
+repeats() {
+  if [[ $EMULATOR ]]; then echo $(($1 / 20)); elif [[ ${RUNTIME_TARGET:-} ]]; then echo $(($1 / 5)); else echo "$1"; fi
+}
 
 # on_host COMMAND...: with the compilers for this machine.
 on_host() { PATH=$HOST_PATH "$@"; }
@@ -105,6 +108,7 @@ use_rust() {
 }
 
 if [[ ${RUNTIME_TARGET:-} ]]; then
+  SHARES=3
   # shellcheck disable=SC1090
   source "$TESTS/e2e/platforms/support/targets/$RUNTIME_TARGET.sh"
   LACKS+=([decoder]="it builds nothing for the target" [flags]="platforms/first_use.sh has that")

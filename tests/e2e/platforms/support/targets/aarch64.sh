@@ -2,7 +2,6 @@
 # Short: abnormal_exit
 TARGET_OPTIONS=(--target=aarch64-linux-gnu)
 EMULATOR=qemu-aarch64
-SHARES=3 # one for each size of page
 PROGRAM_OPTIONS=(-DLACKS_BUSY_FORK -DLACKS_PROC)
 # QEMU_LD_PREFIX would also change what the programs find at other paths.
 libraries=/usr/aarch64-linux-gnu/lib
