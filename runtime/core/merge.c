@@ -11,8 +11,8 @@ static pt_range take(reader *input, uint64_t count, size_t item_size) {
     /* No item is larger than 128 bytes, and checking by shifts needs no division. */
     bool fits = count <= input->rest.size && count <= UINT64_MAX >> 7;
     uint64_t size = 0;
-    for (unsigned bit = 0; fits && bit < 8; bit++, count += count)
-        size += item_size >> bit & 1 ? count : 0;
+    for (; fits && item_size; item_size >>= 1, count += count)
+        size += item_size & 1 ? count : 0;
     if (!fits || size > input->rest.size) {
         input->failed = true;
         size = 0;

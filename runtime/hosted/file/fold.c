@@ -165,18 +165,15 @@ static bool has_slots(const pt_store *store) {
     return false;
 }
 
-/* Only a pool will need the slots again. */
 static pt_status pack_values(const pt_store *store, pt_segment *segment,
                              const pt_description *module, bool may_cut) {
     if (!pt_is_segment_for(segment, &module->blank) || !segment->slot_count)
         return ENOTSUP;
     pt_range values;
     PT_CHECK(pt_read_values(store->file, segment, &module->with_sites, &values));
-    pt_status status = store->destination->is_pool
-                           ? pt_park_slots(store->file, segment, &module->blank.module, values)
-                           : ENOSPC;
-    if (status == ENOSPC && may_cut)
-        status = pt_pack_segment(store->file, segment, &module->blank.module, values);
+    bool parks = !may_cut || pt_keeps_slots(store, segment);
+    pt_status status = (parks ? pt_park_slots : pt_pack_segment)(store->file, segment,
+                                                                 &module->blank.module, values);
     pt_os_release(&values);
     return status;
 }

@@ -62,8 +62,7 @@ static pt_status find_segment(pt_store *store, const pt_description *module, boo
 
 static pt_status take_over(pt_store *store, pt_segment *segment, const pt_description *module,
                            pt_grant *grant) {
-    grant->was_parked = segment->parked_slot_count;
-    if (grant->was_parked) {
+    if (segment->parked_slot_count) {
         PT_CHECK(pt_unpark_slots(store->file, segment, &module->blank.module));
     } else if (segment->slot_count != module->slots.slot_count) {
         PT_CHECK(pt_store_trim(store));

@@ -8,7 +8,6 @@
 typedef struct {
     pt_segment segment;
     bool is_new;
-    bool was_parked; /* its slots were, which a clean exit has left so */
     uint64_t last_run_time;
     pt_range values; /* the caller's to release: what the segment holds, packed */
 } pt_grant;

@@ -4,8 +4,7 @@
 #include "hosted/file/file_sink.h"
 #include "hosted/file/placeholder.h"
 #include "hosted/module/values.h"
-
-#include <string.h>
+#include "hosted/support/memory.h"
 
 #define TAG_MAGIC UINT64_C(0x32796c6c61747470) /* "pttally2" */
 
@@ -119,27 +118,60 @@ pt_status pt_read_segment(pt_os_file file, size_t file_size, size_t offset, pt_s
     return PT_OK;
 }
 
+/* Cuts `values` to the blocks that it has whole, and the module to as many records. */
+static void keep_whole_blocks(pt_range *values, pt_module *module) {
+    size_t size = 0;
+    size_t records_size = 0;
+    while (records_size < module->records.size && values->size - size >= 8) {
+        size_t block_size = *(const pt_any_u32 *)(values->begin + size);
+        if (block_size > values->size - size)
+            break;
+        size += block_size;
+        records_size += module->layout.size;
+    }
+    values->size = size;
+    module->records.size = records_size;
+}
+
+/* Slots are large and nearly empty, so they pass through a buffer, a few blocks at a time. */
+static pt_status read_blocks(pt_os_file file, const pt_segment *segment, const pt_module *module,
+                             pt_range *larger_buffer, pt_range *packed) {
+    pt_range buffer = pt_file_buffer();
+    pt_module rest = *module;
+    size_t packed_size = 0;
+    for (size_t at = segment->values_at; at < segment->end || rest.records.size;) {
+        size_t left = segment->end - at;
+        pt_range values = {buffer.begin, left < buffer.size ? left : buffer.size};
+        PT_CHECK(pt_os_read(file, values.begin, values.size, at));
+        pt_module part = rest;
+        keep_whole_blocks(&values, &part);
+        if (!values.size && buffer.size < left) {
+            PT_CHECK(pt_make_room(larger_buffer, buffer.size + 1));
+            buffer = *larger_buffer;
+            continue;
+        }
+        if (!values.size || !pt_find_values(&part, &values) ||
+            (segment->slot_count && !pt_is_slotted((pt_slot_layout){values, segment->slot_count})))
+            return PT_DAMAGED;
+        packed_size += pt_pack_values_at(packed->begin + packed_size, values, PT_ADD, (pt_range){0},
+                                         PT_VALUES_PER_SITE_LIMIT);
+        at += values.size;
+        rest.records.begin += part.records.size;
+        rest.records.size -= part.records.size;
+    }
+    pt_os_shrink(packed, packed_size);
+    return PT_OK;
+}
+
 pt_status pt_read_values(pt_os_file file, const pt_segment *segment, const pt_module *module,
                          pt_range *packed) {
-    pt_segment slotted = unparked(segment);
-    segment = segment->parked_slot_count ? &slotted : segment;
-    pt_range values;
-    *packed = (pt_range){0};
-    PT_CHECK(pt_os_allocate(&values, segment->end - segment->values_at));
-    pt_os_will_write(values);
-    pt_status status = pt_os_read(file, values.begin, values.size, segment->values_at);
-    pt_range valid = values;
-    if (!status &&
-        (!pt_find_values(module, &valid) || valid.size != values.size ||
-         (segment->slot_count && !pt_is_slotted((pt_slot_layout){values, segment->slot_count}))))
-        status = PT_DAMAGED;
-    if (!status && !segment->slot_count) {
-        *packed = values;
-        return PT_OK;
-    }
-    if (!status)
-        status = pt_pack_values(packed, values, PT_ADD, (pt_range){0}, PT_VALUES_PER_SITE_LIMIT);
-    pt_os_release(&values);
+    pt_segment source = segment->parked_slot_count ? unparked(segment) : *segment;
+    PT_CHECK(pt_os_allocate(packed, source.end - source.values_at));
+    pt_range larger_buffer = {0};
+    pt_status status = read_blocks(file, &source, module, &larger_buffer, packed);
+    pt_os_release(&larger_buffer);
+    if (status)
+        pt_os_release(packed);
     return status;
 }
 
@@ -477,14 +509,12 @@ static pt_status write_stretched(pt_os_file file, size_t offset, pt_range values
 
 pt_status pt_park_slots(pt_os_file file, pt_segment *segment, const pt_module *module,
                         pt_range packed) {
-    enum { LITTLE_STRETCH = 64 << 10, MOST_STRETCH = 1 << 20 };
     PT_ASSERT(segment->is_mappable && segment->slot_count && packed.size);
     bool has_names = segment->tag.tails[spare_of(segment)].stretch; /* from the last parking */
     pt_segment changed = *segment;
     place_tail(&changed, module, segment->room_at, packed.size, 0);
     size_t stretch = segment->end - changed.end;
-    if (changed.end > segment->tail_at || stretch > MOST_STRETCH ||
-        stretch > LITTLE_STRETCH + (changed.end - changed.start) / 8)
+    if (changed.end > segment->tail_at || segment->end - changed.values_at > INT32_MAX)
         return ENOSPC;
     changed.tag.tails[spare_of(segment)].stretch = (uint32_t)stretch;
     changed.end = segment->end;

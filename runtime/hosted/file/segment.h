@@ -120,8 +120,8 @@ PT_INTERNAL pt_status pt_check_segment(pt_os_file file, const pt_segment *segmen
                                        const pt_counts *own, size_t seed);
 
 /*
- * Allocates the values, in packed form, and checks them against the module's records. Of a segment
- * with parked slots it reads those.
+ * Allocates the values, in packed form, and checks them against the module's records, which must
+ * all have sites. Of a segment with parked slots it reads those.
  */
 PT_INTERNAL pt_status pt_read_values(pt_os_file file, const pt_segment *segment,
                                      const pt_module *module, pt_range *packed);
@@ -138,7 +138,6 @@ PT_INTERNAL pt_status pt_pack_segment(pt_os_file file, pt_segment *segment, cons
 
 /*
  * The same without changing the file's size, which costs a short run more than all the rest.
- * Parking gives ENOSPC too if the slots would make the file much larger than it has to be.
  */
 PT_INTERNAL pt_status pt_park_slots(pt_os_file file, pt_segment *segment, const pt_module *module,
                                     pt_range packed);

@@ -45,6 +45,14 @@ PT_INTERNAL bool pt_store_is_free(const pt_store *store);
 /* The same without a look at the marks, so it proves nothing. */
 PT_INTERNAL bool pt_leases_have_ended(const pt_store *store);
 
+/*
+ * Slots make a file several times larger. So they are parked only in a pool that is used again,
+ * where an earlier run has given the segment its second tail.
+ */
+static inline bool pt_keeps_slots(const pt_store *store, const pt_segment *segment) {
+    return store->destination->is_pool && segment->tag.tails[1].offset;
+}
+
 /* Whoever counts in a segment sets a mark here. */
 static inline size_t pt_mark_of(const pt_segment *segment) { return segment->start + 1; }
 

@@ -83,10 +83,10 @@ static unsigned keep_most_frequent(pt_value_count *list, unsigned size, unsigned
     return size;
 }
 
-pt_status pt_pack_values(pt_range *packed, pt_range a, pt_operation operation, pt_range b,
+// NOLINTNEXTLINE(readability-non-const-parameter): the writer writes there
+size_t pt_pack_values_at(uint8_t *room, pt_range a, pt_operation operation, pt_range b,
                          unsigned most_per_site) {
-    PT_CHECK(pt_os_allocate(packed, a.size + b.size));
-    site_writer writer = {.at = packed->begin};
+    site_writer writer = {.at = room};
     pt_site_cursor second = {.rest = b};
     for (pt_site_cursor first = {.rest = a}; pt_next_site(&first);) {
         pt_value_count *list = begin_site(&writer, &first);
@@ -95,7 +95,13 @@ pt_status pt_pack_values(pt_range *packed, pt_range a, pt_operation operation, p
             size = apply_site(list, size, operation, &second);
         end_site(&writer, &first, keep_most_frequent(list, size, slots_at(&first, most_per_site)));
     }
-    pt_os_shrink(packed, (uintptr_t)writer.at - (uintptr_t)packed->begin);
+    return (uintptr_t)writer.at - (uintptr_t)room;
+}
+
+pt_status pt_pack_values(pt_range *packed, pt_range a, pt_operation operation, pt_range b,
+                         unsigned most_per_site) {
+    PT_CHECK(pt_os_allocate(packed, a.size + b.size));
+    pt_os_shrink(packed, pt_pack_values_at(packed->begin, a, operation, b, most_per_site));
     return PT_OK;
 }
 

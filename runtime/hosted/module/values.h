@@ -22,6 +22,10 @@ typedef enum { PT_ADD, PT_SUBTRACT } pt_operation;
 PT_INTERNAL pt_status pt_pack_values(pt_range *packed, pt_range a, pt_operation operation,
                                      pt_range b, unsigned most_per_site);
 
+/* The same into room for both. Returns the size. */
+PT_INTERNAL size_t pt_pack_values_at(uint8_t *room, pt_range a, pt_operation operation, pt_range b,
+                                     unsigned most_per_site);
+
 typedef struct {
     pt_range sites;      /* any valid value data of these records */
     unsigned slot_count; /* per site of calls */

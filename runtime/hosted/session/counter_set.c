@@ -89,7 +89,8 @@ pt_status pt_set_open_in_file(pt_counter_set *set, const pt_description *module,
         set->file = store->info.id;
         set->end = grant.segment.end;
         set->last_run_time = grant.last_run_time;
-        set->is_tidy = store->segment_count == 1 && (!grant.segment.slot_count || grant.was_parked);
+        set->is_tidy = store->segment_count == 1 &&
+                       (!grant.segment.slot_count || pt_keeps_slots(store, &grant.segment));
         set->place = PT_IN_FILE;
     }
     pt_os_release(&grant.values);

@@ -35,7 +35,7 @@ typedef struct {
     pt_file_id file;
     size_t end;             /* of the segment */
     uint64_t last_run_time; /* of the segment's last holder; 0 if unknown */
-    bool is_tidy;           /* the file held just this segment, and any slots were parked */
+    bool is_tidy;           /* the file held just this segment, and any slots are to be parked */
 } pt_counter_set;
 
 /* A thread's copy has no bitmaps: setting a bit is already cheap, and stays in the module's own. */

@@ -7,7 +7,7 @@
 static const char *find_variable(const char *name) {
     size_t size = strlen(name);
     for (char **entry = environ; entry && *entry; entry++)
-        if (strncmp(*entry, name, size) == 0 && (*entry)[size] == '=')
+        if (**entry == *name && strncmp(*entry, name, size) == 0 && (*entry)[size] == '=')
             return *entry + size + 1;
     return NULL;
 }

@@ -18,7 +18,7 @@ for version in 13 22; do
   build_script script "${PGO[@]}"
   for damage in cut_short cut_in_header record_changed values_changed; do
     rm -rf pool
-    run pool/%m.profraw ./script tick 100
+    for _ in 1 2; do run pool/%m.profraw ./script tick 100; done
     $damage pool/*.profraw
     cp pool/*.profraw damaged
     assert_status 0 env LLVM_PROFILE_FILE=pool/%m.profraw ./script tick 1

@@ -7,10 +7,12 @@ turn=$SHARE # where the sweep is shared, each compiler takes other calls than th
 
 # explore SETTING WORD...: the script ticks and calls 10 times in all, on top of an earlier run.
 explore() {
-  local point=$((turn++ % SHARES - SHARES + 1)) status=137 ticks
+  local i point=$((turn++ % SHARES - SHARES + 1)) status=137 ticks
   rm -rf start states
   mkdir states
-  run start/%m.profraw ./script tick 1000 call 1000 ${EARLIER:+"$EARLIER"}
+  for ((i = 0; i < ${RUNS:=1}; i++)); do
+    run start/%m.profraw ./script tick $((1000 / RUNS)) call $((1000 / RUNS))
+  done
   while ((status == 137)); do
     rm -rf pool
     cp -r start pool
@@ -40,5 +42,5 @@ for version in 13 14 18 22; do
   explore FAULTS= tick 10 call 10
   explore PROFTALLY_COUNTERS=private threads 1 10
 done
-EARLIER=fork explore FAULTS= tick 10 call 10 # which leaves a folded file, without slots
+RUNS=2 explore FAULTS= tick 10 call 10 # which leave their slots parked
 explore LLVM_PROFILE_NO_MMAP=1 tick 10 call 10

@@ -55,7 +55,7 @@ for id in --build-id --build-id=none; do
   assert_files "twins$id" 2
 done
 
-# Value slots are parked in a small pool, so later runs change neither its size nor its inode.
+# Value slots are parked from the second run on, so later runs change neither its size nor its inode.
 for _ in 1 2; do run steady/%m.profraw ./script call 10; done
 before=$(stat -c '%s %i' steady/*)
 hold steady/%m.profraw ./script call 10 copy 100 pause
@@ -68,19 +68,20 @@ LLVM_VP_MAX_NUM_VALS_PER_SITE=7 run steady/%m.profraw ./script call 10
 assert_folded steady/*
 assert_value usual:36
 
-# Slots that would be most of the file are cut off. This program also learns its layout from the pool.
+# A large program with many sites, some in one function. A single run leaves no slots.
 {
   head -n -1 large.c
   echo 'void (*volatile target)(void) = function4999;'
   for ((i = 0; i < 400; i++)); do echo "void caller$i(void) { target(); }"; done
-  echo 'int main(void) { caller0(); caller399(); caller399(); }'
+  echo "void wide(void) { $(printf 'target();%.0s' {1..300}) }"
+  echo 'int main(void) { caller0(); caller399(); caller399(); wide(); }'
 } >sites.c
 build sites -fprofile-generate sites.c
+run sites.pool/%m.profraw ./sites
+size=$(stat -c%s sites.pool/*)
 for _ in 1 2 3; do run sites.pool/%m.profraw ./sites; done
+(($(stat -c%s sites.pool/*) > size + 700 * 512)) || fail "the slots were not first cut, then kept"
 assert_files sites.pool 1
 assert_folded sites.pool/*
-assert_value function4999:3
-assert_value function4999:6
-size=$(stat -c%s sites.pool/*)
-LLVM_VP_MAX_NUM_VALS_PER_SITE=1 run parked.pool/%m.profraw ./sites
-(($(stat -c%s parked.pool/*) > size)) || fail "the few slots were cut off, or the many were kept"
+assert_equal "$(grep -cx function4999:4 llvm.txt)" 301 "sites that were called once in a run"
+assert_value function4999:8
