@@ -99,7 +99,9 @@ for program in "${programs[@]}"; do
   survives env --block-signal=BUS "./$program" inherited
 
   # A program that is executed inherits what the host set.
-  for way in posix_spawn vfork execle execvp; do
+  spawn=posix_spawn # of which an older glibc gives a sanitizer a version without a hook
+  [[ $program != @(address|*memory|thread) ]] || spawn=$(if_has recent-glibc $spawn)
+  for way in $spawn vfork execle execvp; do
     for setting in "${settings[@]}"; do
       survives "$setting" "./$program" $way "${inheritance[@]}"
       assert_contains stdout SigIgn

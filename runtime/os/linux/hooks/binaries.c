@@ -33,12 +33,15 @@ static pt_range thread_library;
 
 bool pt_is_in_thread_library(uintptr_t address) { return pt_range_has(thread_library, address); }
 
-void pt_find_thread_library(const pt_watch *watch) {
+const pt_binary *pt_find_thread_library(const pt_watch *watch) {
     for (size_t i = 1; i < watch->binary_count; i++) {
         const pt_binary *binary = &pt_binaries_of(watch)[i];
-        if (pt_find_function(binary, "__pthread_initialize_minimal"))
+        if (pt_find_function(binary, "__pthread_initialize_minimal")) {
             thread_library = (pt_range){(uint8_t *)binary->base, binary->span};
+            return binary;
+        }
     }
+    return NULL;
 }
 
 static int ask_if_libc(struct dl_phdr_info *info, size_t size, void *resident) {

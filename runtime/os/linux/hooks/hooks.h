@@ -42,8 +42,8 @@ PT_INTERNAL void pt_before_seccomp(const void *filter);
 
 PT_INTERNAL pt_status pt_list_binaries(pt_watch *watch);
 
-/* An older glibc's libpthread. */
-PT_INTERNAL void pt_find_thread_library(const pt_watch *watch);
+/* An older glibc's libpthread; NULL if there is none. */
+PT_INTERNAL const pt_binary *pt_find_thread_library(const pt_watch *watch);
 PT_INTERNAL bool pt_is_in_thread_library(uintptr_t address);
 
 /* NULL if there is none yet. */

@@ -90,9 +90,12 @@ static const pt_binary *find_libc(const pt_watch *watch) {
     return libc;
 }
 
+/* libpthread has a second sigaction. libc comes last, so that the hook goes on to its own. */
 static const char *hook_libc(pt_watch *watch, pt_hook_list *hooks) {
     const pt_binary *libc = find_libc(watch);
-    return libc && watch->is_only_thread && pt_install_detours(libc, hooks)
+    const pt_binary *threads = pt_find_thread_library(watch);
+    return libc && watch->is_only_thread && (!threads || pt_install_detours(threads, hooks)) &&
+                   pt_install_detours(libc, hooks)
                ? NULL
                : "the calls to its libc cannot be watched";
 }
