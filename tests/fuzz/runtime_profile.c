@@ -62,7 +62,13 @@ static void read_as_pool(const uint8_t *data, size_t size) {
          !pt_read_segment(descriptor, size, at, &segment, &found) && found == PT_FOUND_SEGMENT;
          at = segment.end) {
         check(at <= segment.start && segment.start < segment.end && segment.end <= size);
-        fold_twice((pt_range){(uint8_t *)data + segment.start, segment.end - segment.start});
+        pt_range bytes = {(uint8_t *)data + segment.start, segment.end - segment.start};
+        fold_twice(bytes);
+        pt_module module;
+        pt_range values;
+        if (pt_read_profile(bytes, &module, &values) &&
+            !pt_read_values(descriptor, &segment, &module, &values))
+            pt_os_release(&values);
     }
     close(descriptor);
 }
