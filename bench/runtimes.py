@@ -51,12 +51,16 @@ def compiled(bench: Bench, source: Path, variant: Variant, options: Command) -> 
 
 def build(
     bench: Bench, kind: str, sources: Sequence[Path], options: Command,
-    shared: Sequence[Path] = (), link: Command = (),
+    shared: Sequence[Path] = (), link: Command = (), with_floor: bool = False,
 ) -> list[Path]:
-    """Each of `shared` becomes a library of its own."""
+    """Each of `shared` becomes a library of its own. The floor's runtime does nothing."""
     programs = []
     linker = ["clang++-22"] if sources[0].suffix == ".cpp" else [CLANG]
-    for variant in variants(bench, kind):
+    wanted = variants(bench, kind)
+    if with_floor:
+        idle = ["-fPIC", str(SOURCES / "idle.c")]
+        wanted.append(Variant(f"floor-{kind}", wanted[0].compile, idle))
+    for variant in wanted:
         inputs = [compiled(bench, source, variant, options) for source in sources]
         for source in shared:
             inputs.append(bench.scratch / f"lib{source.stem}-{variant.name}.so")
@@ -71,8 +75,9 @@ def compare(
     bench: Bench, job: str, programs: Sequence[Path], words: Command, launcher: Command = ()
 ) -> None:
     if bench.wants(job):
-        ours, llvm, plain = bench.measure_in_turns(
+        ours, llvm, plain, *floor = bench.measure_in_turns(
             [[*launcher, program, *words] for program in programs], POOL,
             before=lambda: shutil.rmtree(bench.scratch / "profiles", ignore_errors=True),
         )
-        bench.record(Row(job, ours, llvm, f"{ours.seconds / plain.seconds:.3g}x a plain run"))
+        remark = f"{ours.seconds / plain.seconds:.3g}x a plain run"
+        bench.record(Row(job, ours, llvm, remark, *floor))
