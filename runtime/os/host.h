@@ -114,6 +114,10 @@ PT_INTERNAL bool pt_os_is_sandboxed(pt_host *host);
 /* Whether pt_os_describe_path and pt_os_print_error are sure to be allowed, in a sandbox too. */
 PT_INTERNAL bool pt_os_may_report(pt_host *host);
 
+/* The second is false if the host has put its standard error to another use since the first. */
+PT_INTERNAL void pt_os_note_standard_error(pt_host *host);
+PT_INTERNAL bool pt_os_has_standard_error(pt_host *host);
+
 /* ---- Private counters ---- */
 
 /*

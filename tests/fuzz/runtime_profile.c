@@ -27,6 +27,7 @@
 #include <stdlib.h>
 
 const char *pt_os_variable(const char *name) { return getenv(name); }
+bool pt_os_has_standard_error(pt_host *host) { return host; }
 
 static void check(bool condition) {
     if (!condition)

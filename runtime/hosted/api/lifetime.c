@@ -4,6 +4,7 @@
 #include "hosted/session/private.h"
 #include "hosted/session/process.h"
 #include "hosted/session/session.h"
+#include "hosted/support/text.h"
 
 #include <stdatomic.h>
 
@@ -62,6 +63,7 @@ __attribute__((used)) pt_process *pt_own_process(void) {
 }
 
 static void prepare(pt_session *session, pt_process *process) {
+    pt_speak_in(process->host);
     const pt_binary *binary = &session->module.binary;
     bool has_version = pt_is_defined(binary, (uintptr_t)&__llvm_profile_raw_version);
     if (pt_is_defined(binary, (uintptr_t)__llvm_profile_filename) && __llvm_profile_filename[0])

@@ -120,5 +120,6 @@ void pt_process_begin(pt_process *process, bool is_programs) {
     process->is_programs = is_programs;
     pt_os_identify_process(&process->id);
     process->host = pt_os_attach(&events, process, is_programs);
+    pt_os_note_standard_error(process->host);
     pt_private_begin(process);
 }

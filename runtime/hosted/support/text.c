@@ -124,7 +124,13 @@ static int put_in_line(void *context, const void *bytes, size_t size) {
     return 0;
 }
 
+static pt_host *listener;
+
+void pt_speak_in(pt_host *host) { listener = host; }
+
 void pt_say_list(const char *format, va_list arguments) {
+    if (listener && !pt_os_has_standard_error(listener))
+        return;
     line_buffer line = {0};
     pt_sink sink = {.put = put_in_line, .context = &line};
     pt_put_text(&sink, "proftally: ");

@@ -2,7 +2,7 @@
 #ifndef PT_HOSTED_SUPPORT_TEXT_H
 #define PT_HOSTED_SUPPORT_TEXT_H
 
-#include "os/os.h"
+#include "os/host.h"
 
 #include <stdarg.h>
 
@@ -27,6 +27,9 @@ PT_INTERNAL const char *pt_describe(pt_status status);
 /* Prints "proftally: " and one line on standard error. Signals must be held. */
 PT_INTERNAL PT_FORMAT(1) void pt_say(const char *format, ...);
 PT_INTERNAL void pt_say_list(const char *format, va_list arguments);
+
+/* From now on, those print only while this host has a standard error. */
+PT_INTERNAL void pt_speak_in(pt_host *host);
 
 static inline bool pt_is_verbose(void) { return pt_os_variable("LLVM_PROFILE_VERBOSE"); }
 

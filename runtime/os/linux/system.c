@@ -29,6 +29,7 @@ PT_FAVOUR_SIZE
 #include "os/unix/masks.c"
 #include "os/unix/memory.c"
 #include "os/unix/process.c"
+#include "os/unix/standard_error.c"
 
 /* The tests put a file here whose calls fail on request. */
 #ifndef PT_SYSTEM_CALLS

@@ -22,6 +22,7 @@ PT_FAVOUR_SIZE
 #include "os/unix/masks.c"
 #include "os/unix/memory.c"
 #include "os/unix/process.c"
+#include "os/unix/standard_error.c"
 #include "os/unix/unwatched.c"
 #include "os/unknown.c"
 

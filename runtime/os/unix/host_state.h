@@ -12,7 +12,7 @@ typedef void pt_signal_handler(int number, siginfo_t *info, void *context);
 typedef int pt_action_setter(int number, const struct sigaction *action, struct sigaction *old);
 
 /* Modules find each other's through a note. A change here needs a new type. */
-#define PT_NOTE_TYPE 6
+#define PT_NOTE_TYPE 7
 
 struct pt_host {
     atomic_uint lock;             /* 0 when free */
@@ -22,6 +22,9 @@ struct pt_host {
     uint64_t process_number;
     bool is_program;
     bool came_with_program;
+
+    pt_file_id first_error_stream;
+    atomic_bool lacks_standard_error; /* at the last look */
 
     long seccomp_mode; /* Linux's. These two are as they were at the start */
     long no_new_privileges;
@@ -77,6 +80,9 @@ PT_INTERNAL pt_bus_cause pt_cause_of(const siginfo_t *info);
 /* Each has the signal come again: once the host unblocks it, or once the handler has returned. */
 PT_INTERNAL void pt_keep_pending(siginfo_t *info, void *context);
 PT_INTERNAL void pt_send_to_this_thread(siginfo_t *info);
+
+/* In standard_error.c. For the last moment before a sandbox. */
+PT_INTERNAL void pt_judge_standard_error(pt_host *host);
 
 /* In faults.c. */
 PT_INTERNAL void pt_catch_faults(pt_host *host);

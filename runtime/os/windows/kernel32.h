@@ -11,6 +11,7 @@ typedef uint16_t WCHAR;
 typedef int BOOL;
 
 #define INVALID_HANDLE_VALUE ((HANDLE)(intptr_t)-1)
+#define STD_OUTPUT_HANDLE ((DWORD) - 11)
 #define STD_ERROR_HANDLE ((DWORD) - 12)
 #define GENERIC_READ 0x80000000U
 #define GENERIC_WRITE 0x40000000U

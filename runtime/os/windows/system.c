@@ -14,6 +14,7 @@ PT_FAVOUR_SIZE
 #include "os/windows/process.c"
 #include "os/windows/retarget.c"
 #include "os/windows/sections.c"
+#include "os/windows/standard_error.c"
 #include "os/windows/start.c"
 PT_FAVOUR_SPEED
 // NOLINTEND(bugprone-suspicious-include)

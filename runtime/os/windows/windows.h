@@ -12,6 +12,7 @@ struct pt_host {
     DWORD lock_holder; /* a thread's id */
     const pt_host_events *events;
     pt_process *process;
+    pt_file_id first_error_stream;
 
     /* The loader's lock guards these. */
     unsigned library_count;

@@ -32,8 +32,10 @@ static void judge_filter(pt_host *host, const void *filter) {
         host->knows_filters = true;
         return;
     }
-    if (!host->is_sandboxed)
+    if (!host->is_sandboxed) {
         host->events->before_sandbox(host->process);
+        pt_judge_standard_error(host);
+    }
     host->events->hazard(host->process, NULL, "the program has a seccomp filter");
     host->may_report = sees_all && allows(filter, SYS_newfstatat, PT_UNKNOWN) &&
                        allows(filter, SYS_write, STDERR_FILENO);
@@ -45,6 +47,8 @@ void pt_before_seccomp(const void *filter) {
     if (host->is_sandboxed && !host->may_report)
         return;
     if (pt_os_process_number() != host->process_number) {
+        if (!host->is_sandboxed && !host->has_sandboxed_child)
+            pt_judge_standard_error(host);
         host->has_sandboxed_child = true;
         return;
     }
