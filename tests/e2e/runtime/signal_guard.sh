@@ -103,9 +103,9 @@ for program in "${programs[@]}"; do
   [[ $program != @(address|*memory|thread) ]] || spawn=$(if_has recent-glibc $spawn)
   for way in $spawn vfork execle execvp; do
     for setting in "${settings[@]}"; do
-      survives "$setting" "./$program" $way "${inheritance[@]}"
+      survives "$setting" "./$program" "$way" "${inheritance[@]}"
       assert_contains stdout SigIgn
-      assert_equal "$(cat stdout)" "$(env "$setting" ./plain $way "${inheritance[@]}")" "after $way in $program"
+      assert_equal "$(cat stdout)" "$(env "$setting" ./plain "$way" "${inheritance[@]}")" "after $way in $program"
     done
   done
 done
