@@ -1,5 +1,6 @@
 #!/bin/bash
-# Installs what a job needs on Debian or Ubuntu. Usage: install-deps.sh build|demo|test|lint|bench|gpu-check...
+# Installs what a job needs on Debian or Ubuntu.
+# Usage: install-deps.sh build|demo|test|lint|bench|gpu-check|tarballs...
 # A compiler that the machine's sources lack is left out, and its tests are skipped; with CI=true
 # that is an error.
 set -euo pipefail
@@ -70,6 +71,8 @@ unpack_packages() {
 
 install_openmp() { unpack_packages "openmp-$1" "libomp-$1-dev" "libomp5-$1"; }
 
+install_zig() { install_conda zig zig zig=0.15; }
+
 install_gpu_tools() {
   install_openmp 19
   install_conda cuda ptxas --no-deps cuda-nvcc-tools=12.9 cuda-nvvm-tools=12.9
@@ -83,7 +86,7 @@ install_toolchains() {
   install_conda 23 clang {clang,clangxx,compiler-rt}=23
   install_conda compiler-rt-windows ../lib/clang --no-deps compiler-rt22_win-64
   install_conda glibc-2.28 ../x86_64-conda-linux-gnu/lib sysroot_linux-64=2.28 lib{gcc,stdcxx}-devel_linux-64=12
-  install_conda zig zig zig=0.15
+  install_zig
   install_conda ld64 arm64-apple-darwin20.0.0-ld ld64_osx-arm64=956.6
   install_openmp 16
   install_gpu_tools
@@ -97,7 +100,7 @@ install_toolchains() {
 
 files=("$lists/build.txt")
 packages=()
-toolchains_wanted=false gpu_tools_wanted=false
+toolchains_wanted=false gpu_tools_wanted=false zig_wanted=false
 for job; do
   case $job in
   build) ;;
@@ -107,11 +110,11 @@ for job; do
     gpu_tools_wanted=true
     ;;
   lint) files+=("$lists/lint.txt") ;;
-  test | bench)
+  test | bench | tarballs)
     for file in "$lists"/*.txt; do
-      [[ $file == */lint.txt || ($file == */bench.txt && $job == test) ]] || files+=("$file")
+      [[ $file == */lint.txt || ($file == */bench.txt && $job != bench) ]] || files+=("$file")
     done
-    toolchains_wanted=true
+    if [[ $job == tarballs ]]; then zig_wanted=true; else toolchains_wanted=true; fi
     ;;
   *) echo "unknown job '$job'" >&2 && exit 2 ;;
   esac
@@ -119,4 +122,5 @@ done
 mapfile -t -O "${#packages[@]}" packages < <(grep -hv '^\s*\(#\|$\)' "${files[@]}")
 install_packages "${packages[@]}"
 if $toolchains_wanted; then install_toolchains; fi
+if $zig_wanted; then install_zig; fi
 if $gpu_tools_wanted; then install_gpu_tools; fi

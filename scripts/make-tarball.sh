@@ -1,6 +1,6 @@
 #!/bin/bash
 # Packs an installation that needs no library, as FOLDER/proftally-NAME.tar.gz. It is built on
-# Debian, after `install-deps.sh test`. Usage: scripts/make-tarball.sh linux|windows|macos|freebsd FOLDER
+# Debian, after `install-deps.sh tarballs`. Usage: scripts/make-tarball.sh linux|windows|macos|freebsd FOLDER
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 case ${1:-}:${2:+folder} in
@@ -30,8 +30,18 @@ if [[ $1 == linux ]]; then
 fi
 
 # The program has these libraries in it, and so their notices must go with it.
-for package in libc6-dev lib{cjson,deflate,dw,iberty,inih,md,sqlite3,xxhash,zstd}-dev; do
-  install -Dm644 "/usr/share/doc/$package/copyright" "$prefix/share/doc/proftally/licences/$package"
+licences=$prefix/share/doc/proftally/licences
+packages=(lib{cjson,deflate,iberty,inih,md,sqlite3,xxhash,zstd}-dev)
+case $1 in
+linux) packages+=(libc6-dev libdw-dev) ;;
+windows)
+  packages+=(mingw-w64-x86-64-dev)
+  install -Dm644 "${XDG_CACHE_HOME:-$HOME/.cache}/proftally/library-sources/tre/debian/copyright" \
+    "$licences/libtre-dev"
+  ;;
+esac
+for package in "${packages[@]}"; do
+  install -Dm644 "/usr/share/doc/$package/copyright" "$licences/$package"
 done
 
 mkdir -p "$2"

@@ -16,7 +16,7 @@ jobs:
       - run: apt-get update && apt-get install -y bzip2 ca-certificates curl git
       - uses: actions/checkout@v4
       - uses: mamba-org/setup-micromamba@v2
-      - run: CI=true scripts/install-deps.sh test
+      - run: CI=true scripts/install-deps.sh tarballs
       - run: for system in linux windows macos; do scripts/make-tarball.sh "$system" tarballs; done
       - uses: actions/upload-artifact@v4
         with:
@@ -37,6 +37,8 @@ jobs:
       run:
         shell: bash
     steps:
+      # Git for Windows would give the scripts CRLF line ends.
+      - run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
       - uses: actions/download-artifact@v4
         with:

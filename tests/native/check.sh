@@ -5,7 +5,7 @@ set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 CC=${CC:-clang}
 work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+trap 'cd / && rm -rf "$work"' EXIT # Windows keeps a folder that a process is in
 mkdir "$work/a projéct" && cd "$work/a projéct"
 cp "$here"/*.c .
 
