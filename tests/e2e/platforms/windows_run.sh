@@ -7,8 +7,12 @@ source "$TESTS/e2e/report/support/build.sh"
 
 need ctest
 build_for --quick windows
-# The folders that variables name are searched for programs, and the build's is large.
-exe() { env -u BUILD -u ROOT -u PROFTALLY_BUILD -u PROFTALLY_CACHE wine "$CROSS/bin/proftally.exe" "$@"; }
+# The folders that variables name are searched for programs, and those of Linux are large.
+exe() {
+  local kept
+  mapfile -t kept < <(env | grep -E '^(WINE[A-Z]*|LINUX_[A-Z]*|PLACE)=')
+  env -i "${kept[@]}" "$SCRATCH/tools/wine" "$CROSS/bin/proftally.exe" "$@"
+}
 program=$(windows_path "$CROSS/bin/proftally.exe")
 windows_clang "$HERE/support/windows_subject.c" -o "$SCRATCH/subject.exe"
 other_drive=$(mktemp -d "$WINEPREFIX/drive_c/test.XXXXXX")

@@ -42,10 +42,13 @@ build_for() {
   CROSS=$BUILD/cross/$1
   [[ $1 != --quick ]] || CROSS=$BUILD/cross/quick-$2
   mkdir -p "$CROSS"
-  PROFTALLY_CROSS_BUILD=$CROSS flock "$CROSS/lock" "$ROOT/scripts/build-for.sh" "$@" \
-    -DPROFTALLY_WERROR=ON >"$SCRATCH/build.log" 2>&1 && return
-  tail -n 40 "$SCRATCH/build.log" >&2
-  fail "the build for $* failed"
+  if ! PROFTALLY_CROSS_BUILD=$CROSS flock "$CROSS/lock" "$ROOT/scripts/build-for.sh" "$@" \
+    -DPROFTALLY_WERROR=ON >"$SCRATCH/build.log" 2>&1; then
+    tail -n 40 "$SCRATCH/build.log" >&2
+    fail "the build for $* failed"
+  fi
+  # Wine's server may have ended meanwhile, and then each program would start all of wine.
+  [[ ! ${WINE_SERVER:-} ]] || start_wine
 }
 
 # tests_in AREA... [-- NAME...]: the names of the areas' tests, but for those after the dashes.

@@ -10,8 +10,10 @@ export WINDOWS_TARGET WINEPREFIX=${TOOLCHAINS%/*}/wine WINEDEBUG=-all
 # No installers for .NET and HTML, no desktop menus, and no debugger waiting after a crash.
 export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe,winedbg.exe=d'
 
-# Wine decodes file names and arguments by the locale.
-printf '#!/bin/sh\nLC_ALL=C.UTF-8 exec %q "$@"\n' "$WINE_LOADER" >"$SCRATCH/tools/wine"
+# Wine decodes file names and arguments by the locale. It fails to start if its heap happens to lie
+# on a page that Windows fixes, so addresses are not random, where the container allows that.
+fixed_addresses=$(setarch -R echo setarch -R 2>"$SCRATCH/log") || true
+printf '#!/bin/sh\nLC_ALL=C.UTF-8 exec %s %q "$@"\n' "$fixed_addresses" "$WINE_LOADER" >"$SCRATCH/tools/wine"
 chmod +x "$SCRATCH/tools/wine"
 
 # The server and the services outlive the test, so they must hold neither its output nor the lock.
