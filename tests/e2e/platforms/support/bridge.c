@@ -43,10 +43,13 @@ int main(void) {
     words[count++] = for_linux(complaints);
     for (const wchar_t *at = GetEnvironmentStringsW(); *at; at += wcslen(at) + 1) {
         char *variable = for_linux(at);
-        if (strncmp(variable, "LINUX_", 6) == 0) /* wine has its own PATH and HOME */
+        if (strncmp(variable, "LINUX_", 6) == 0) { /* wine has its own PATH and HOME */
+            for (char *bar; (bar = strchr(variable, '|'));)
+                *bar = '/';
             words[count++] = variable + 6;
-        else if (strncmp(variable, "LLVM_", 5) == 0 || strncmp(variable, "PROFTALLY_", 10) == 0)
+        } else if (strncmp(variable, "LLVM_", 5) == 0 || strncmp(variable, "PROFTALLY_", 10) == 0) {
             words[count++] = variable;
+        }
     }
     words[count++] = "LC_ALL=C";
 

@@ -29,5 +29,6 @@ finish() {
 trap finish EXIT
 
 set -o pipefail
-export LINUX_PATH=$PATH LINUX_HOME=$HOME
+export LINUX_PATH=${PATH//\//|} LINUX_HOME=${HOME//\//|} # as in add_bridges
+export -n SHELL # or a search for lost programs would go through all that lies beside it
 { "$wine" "$program" "${arguments[@]}" 2>&1 >&3 | sed 's|Z:/|/|g' >&2; } 3>&1 | sed 's|Z:/|/|g'

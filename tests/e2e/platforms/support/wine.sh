@@ -48,7 +48,9 @@ add_bridges() {
     windows_clang -O1 -DDRIVE_C="\"$WINEPREFIX/drive_c\"" -o "$BRIDGES/bridge.exe" \
       "$TESTS/e2e/platforms/support/bridge.c"
   for name; do ln "$BRIDGES/bridge.exe" "$BRIDGES/$name.exe"; done
-  export WINEPATH=Z:$BRIDGES${WINEPATH:+;$WINEPATH} LINUX_PATH=$PATH LINUX_HOME=$HOME
+  export WINEPATH=Z:$BRIDGES${WINEPATH:+;$WINEPATH}
+  # With bars for slashes, or proftally would search these folders for lost programs.
+  export LINUX_PATH=${PATH//\//|} LINUX_HOME=${HOME//\//|}
 }
 
 # windows_clang_with_llvm_runtime ARGUMENT...: the same, and links LLVM's profile runtime.
