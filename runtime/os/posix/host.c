@@ -121,7 +121,7 @@ pt_mask pt_change_mask(int how, pt_mask signals) {
 }
 
 void pt_send_to_this_thread(siginfo_t *info) {
-    pt_change_mask(SIG_BLOCK, PT_SIGNAL_BIT(SIGBUS));
+    pt_change_mask(SIG_BLOCK, PT_BUS);
     PT_RESULT_OF(raise(info->si_signo));
 }
 
@@ -136,8 +136,7 @@ static bool was_for_thread(const siginfo_t *info) {
 #endif
 }
 
-void pt_keep_pending(siginfo_t *info, void *context) {
-    *pt_mask_of_context(context) |= PT_SIGNAL_BIT(SIGBUS);
-    pt_change_mask(SIG_BLOCK, PT_SIGNAL_BIT(SIGBUS));
+void pt_keep_pending(siginfo_t *info) {
+    pt_change_mask(SIG_BLOCK, PT_BUS);
     PT_RESULT_OF(was_for_thread(info) ? raise(SIGBUS) : kill(getpid(), SIGBUS));
 }

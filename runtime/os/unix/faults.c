@@ -12,21 +12,32 @@ static void set_action(const pt_host *host, const struct sigaction *action, stru
     host->set_action(SIGBUS, action, old);
 }
 
-/* The host's handler counts too, and so does any other that interrupts it or ours. */
+/* What the host wants blocked while its handler runs. */
+static pt_mask mask_for_handler(struct sigaction *action) {
+    return *pt_mask_in(&action->sa_mask) | (action->sa_flags & SA_NODEFER ? 0 : PT_BUS);
+}
+
+/*
+ * The host's handler counts too, and so does any other that interrupts it or ours. pass_on adds the
+ * stand-in later, once it has seen whether that was blocked already.
+ */
 static void open_bus_action(const pt_host *host, struct sigaction *action, bool host_handles) {
     if (host_handles && !host->watch)
         return;
-    pt_any_u32 *mask = pt_mask_in(&action->sa_mask);
-    bool defers = !(action->sa_flags & SA_NODEFER);
-    *mask = host_handles ? pt_open_mask(*mask | (defers ? (pt_mask)PT_SIGNAL_BIT(SIGBUS) : 0)) : 0;
+    *pt_mask_in(&action->sa_mask) &= host_handles ? ~(PT_BUS | PT_STAND_IN) : 0;
     action->sa_flags |= SA_NODEFER;
 }
 
 /* Whether the host takes SIGBUS for blocked. A fault then ends it, so a guess will not do there. */
-static bool seems_blocked(void *context, bool was_sent) {
-    pt_mask real = *pt_mask_of_context(context);
-    return pt_own_host.watch &&
-           (was_sent ? pt_mask_as_set(real) & PT_SIGNAL_BIT(SIGBUS) : pt_surely_blocks_bus(real));
+static bool seems_blocked(pt_mask saved, bool was_sent) {
+    if (!pt_own_host.watch || !was_sent)
+        return pt_own_host.watch && pt_surely_blocks_bus(saved);
+    /*
+     * In a wait such as sigsuspend, the saved mask is the one from before, and only the present one
+     * shows the wait's. If the saved one really has SIGBUS, the wait must have let it through.
+     */
+    return !(saved & PT_BUS) && pt_mask_as_set(saved) & PT_BUS &&
+           pt_mask_as_set(pt_change_mask(SIG_BLOCK, 0)) & PT_BUS;
 }
 
 void pt_install_bus_handler(const pt_host *host) {
@@ -45,10 +56,12 @@ static __attribute__((noinline)) pt_signal_handler *pass_on(pt_host *host, sigin
     struct sigaction action = host->bus_action;
     /* A fault that is taken for a sent signal just comes again. */
     bool was_sent = pt_cause_of(info) == PT_BUS_WAS_SENT || pt_cause_of(info) == PT_BUS_UNKNOWN;
-    bool is_blocked = seems_blocked(context, was_sent);
+    pt_any_u32 *saved = pt_mask_of_context(context);
+    bool is_blocked = seems_blocked(*saved, was_sent);
     if (is_blocked && was_sent) {
         pt_report_unguarded("the program was sent a SIGBUS that it blocks");
-        pt_keep_pending(info, context);
+        *saved = pt_mask_as_set(*saved);
+        pt_keep_pending(info);
         return NULL;
     }
     if (action.sa_handler == SIG_IGN && was_sent)
@@ -56,11 +69,14 @@ static __attribute__((noinline)) pt_signal_handler *pass_on(pt_host *host, sigin
     if (action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN || is_blocked) {
         /* The signal comes again as it was, once this handler has returned. */
         set_action(host, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+        *saved &= ~PT_BUS;
         pt_send_to_this_thread(info);
         return NULL;
     }
     if (action.sa_flags & (int)SA_RESETHAND)
         host->bus_action.sa_handler = SIG_DFL;
+    if (host->watch && !host->is_sandboxed)
+        pt_change_mask(SIG_BLOCK, pt_open_mask(mask_for_handler(&action)));
     return action.sa_sigaction;
 }
 

@@ -78,7 +78,7 @@ typedef enum {
 PT_INTERNAL pt_bus_cause pt_cause_of(const siginfo_t *info);
 
 /* Each has the signal come again: once the host unblocks it, or once the handler has returned. */
-PT_INTERNAL void pt_keep_pending(siginfo_t *info, void *context);
+PT_INTERNAL void pt_keep_pending(siginfo_t *info);
 PT_INTERNAL void pt_send_to_this_thread(siginfo_t *info);
 
 /* In standard_error.c. For the last moment before a sandbox. */

@@ -10,13 +10,7 @@
 
 #include "os/unix/host_state.h"
 
-#define BUS ((pt_mask)PT_SIGNAL_BIT(SIGBUS))
-#ifdef SIGSTKFLT
-#define STAND_IN ((pt_mask)PT_SIGNAL_BIT(SIGSTKFLT))
-#else
-#define STAND_IN ((pt_mask)PT_SIGNAL_BIT(SIGEMT))
-#endif
-#define EITHER (BUS | STAND_IN)
+#define EITHER (PT_BUS | PT_STAND_IN)
 
 /* The kernel or libc may drop these from a mask. */
 #define UNSURE ((pt_mask)(PT_SIGNAL_BIT(SIGKILL) | PT_SIGNAL_BIT(SIGSTOP) | PT_SIGNAL_BIT(32)))
@@ -32,9 +26,18 @@ static atomic_uchar *own_choice(void) {
     return &choices[pt_thread_pointer() % sizeof choices];
 }
 
-static uint8_t choice_in(pt_mask mask) { return (mask & BUS ? 1 : 0) | (mask & STAND_IN ? 2 : 0); }
-static pt_mask with_stand_in(pt_mask mask) { return mask & BUS ? (mask & ~BUS) | STAND_IN : mask; }
+static uint8_t choice_in(pt_mask mask) {
+    return (mask & PT_BUS ? 1 : 0) | (mask & PT_STAND_IN ? 2 : 0);
+}
+static pt_mask with_stand_in(pt_mask mask) {
+    return mask & PT_BUS ? (mask & ~PT_BUS) | PT_STAND_IN : mask;
+}
 static bool leads_to(pt_mask known, pt_mask real) { return !(with_stand_in(known) & ~real); }
+
+/* Once the counts have left the file, SIGBUS is really blocked, so that one can stay pending. */
+static pt_mask for_kernel(pt_mask mask) {
+    return pt_own_host.unguarded ? mask : with_stand_in(mask);
+}
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `known` is declared here
 #define FOR_EACH_KNOWN(known)                                                                      \
@@ -46,7 +49,7 @@ pt_mask pt_open_mask(pt_mask mask) {
     FOR_EACH_KNOWN(known) { is_new &= known != (mask & ~UNSURE); }
     if (is_new)
         known_masks[known_count++ % MOST_MASKS] = mask & ~UNSURE;
-    return with_stand_in(mask);
+    return for_kernel(mask);
 }
 
 pt_mask pt_open_own_mask(pt_mask mask) {
@@ -56,9 +59,9 @@ pt_mask pt_open_own_mask(pt_mask mask) {
 }
 
 pt_mask pt_mask_as_set(pt_mask real) {
-    if (!(real & STAND_IN))
+    if (!(real & PT_STAND_IN))
         return real;
-    pt_mask best = STAND_IN;
+    pt_mask best = PT_STAND_IN;
     unsigned best_score = 0;
     FOR_EACH_KNOWN(known) {
         unsigned score = choice_in(known) == *own_choice();
@@ -70,12 +73,12 @@ pt_mask pt_mask_as_set(pt_mask real) {
             best_score = score;
         }
     }
-    return (real & ~STAND_IN) | best;
+    return (real & ~PT_STAND_IN) | best;
 }
 
 bool pt_surely_blocks_bus(pt_mask real) {
-    bool is_sure = pt_mask_as_set(real) & BUS;
-    FOR_EACH_KNOWN(known) { is_sure &= known & BUS || !leads_to(known, real); }
+    bool is_sure = pt_mask_as_set(real) & PT_BUS;
+    FOR_EACH_KNOWN(known) { is_sure &= known & PT_BUS || !leads_to(known, real); }
     return is_sure;
 }
 
@@ -88,22 +91,22 @@ pt_mask pt_open_mask_change(int how, pt_mask *signals) {
                                     : how == SIG_UNBLOCK ? old & ~*signals
                                                          : *signals);
     if (how != SIG_UNBLOCK)
-        *signals = with_stand_in(*signals);
+        *signals = for_kernel(*signals);
     else if (*signals & EITHER)
-        *signals = (*signals | STAND_IN) & ~(next & STAND_IN);
+        *signals = (*signals | PT_STAND_IN) & ~(next & PT_STAND_IN);
     return old ^ real;
 }
 
 void pt_open_saved_mask(sigset_t *set) {
     pt_any_u32 *mask = pt_mask_in(set);
     /* Any other may have been opened already, and then says nothing of the thread's choice. */
-    *mask = *mask & BUS ? pt_open_own_mask(*mask) : pt_open_mask(*mask);
+    *mask = *mask & PT_BUS ? pt_open_own_mask(*mask) : pt_open_mask(*mask);
 }
 
 void pt_open_thread_to_faults(void) {
     pt_mask real = pt_change_mask(SIG_BLOCK, 0);
     if (pt_open_own_mask(real) == real)
         return;
-    pt_change_mask(SIG_BLOCK, STAND_IN);
-    pt_change_mask(SIG_UNBLOCK, BUS);
+    pt_change_mask(SIG_BLOCK, PT_STAND_IN);
+    pt_change_mask(SIG_UNBLOCK, PT_BUS);
 }

@@ -8,6 +8,14 @@
 
 /* The first 32 signals, which are all that matter here. */
 typedef uint32_t pt_mask;
+
+#define PT_BUS ((pt_mask)PT_SIGNAL_BIT(SIGBUS))
+#ifdef SIGSTKFLT
+#define PT_STAND_IN ((pt_mask)PT_SIGNAL_BIT(SIGSTKFLT))
+#else
+#define PT_STAND_IN ((pt_mask)PT_SIGNAL_BIT(SIGEMT))
+#endif
+
 static inline pt_any_u32 *pt_mask_in(void *set) { return set; }
 
 static inline pt_any_u32 *pt_mask_of_context(void *context) {
