@@ -69,7 +69,7 @@ only_with llvm-runtime
 
 # LLVM's runtime, in a library and in a child, must not empty the file under this one.
 clang-22 "${PGO[@]}" -DTAKE_TURNS -shared -fPIC "$SUPPORT/library.c" -o libllvm.so
-clang-22 -I"$ROOT/include" "${PGO[@]}" "$SUPPORT/script.c" -o llvm
+clang-22 -I"$ROOT/include" "${PGO[@]}" -DWITH_LLVM_RUNTIME "$SUPPORT/script.c" -o llvm
 run p.profraw ./script tick 1 load ./libllvm.so 2 shell './llvm tick 10' fork tick 1
 assert_calls tick 13 p.profraw
 assert_calls library_tick 4 p.profraw

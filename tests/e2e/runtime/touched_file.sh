@@ -86,7 +86,7 @@ fn main() {
 S
 rustc -Cinstrument-coverage "${RUST_FLAGS[@]}" main.rs
 for thread in "" thread; do
-  [[ $thread ]] || has glibc || continue # Rust does not know where musl's first stack ends
+  [[ $thread ]] || has first-stack || continue
   { ./main $thread 2>stderr || status=$?; } 2>/dev/null
   assert_equal "$status" 134
   assert_contains stderr "was truncated"

@@ -76,7 +76,9 @@ static void travel(uint32_t outer, uint32_t inner) {
 /* As a program does that maps files, and blocks every signal but the one that it handles. */
 static void fault_twice(uint32_t mask) {
     int file = fileno(tmpfile());
+    ftruncate(file, 1); /* with large pages, qemu maps no empty file */
     volatile char *page = mmap(NULL, 1, PROT_READ, MAP_SHARED, file, 0);
+    ftruncate(file, 0);
     change(SIG_SETMASK, mask);
     for (int i = 0; i < 2; i++)
         if (!sigsetjmp(back, 1))

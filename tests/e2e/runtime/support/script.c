@@ -210,8 +210,10 @@ static int with_two_arguments(char **words) {
 }
 
 int main(int argc, char **argv) {
+#ifndef WITH_LLVM_RUNTIME /* which leaves it set where one of its calls has failed */
     if (errno != 0)
         return 3;
+#endif
     for (int at = 1, used; at < argc; at += used) {
         char **words = argv + at;
         if (!(used = call_runtime(words)) && !(used = end_abruptly(words)) &&

@@ -4,6 +4,7 @@
 source "$(dirname "${BASH_SOURCE[0]}")/aarch64.sh"
 export QEMU_PAGESIZE=65536
 SHARE=2
+LACKS+=([first-stack]="with large pages under qemu, Rust does not know where it ends")
 # The loader allocates from the rest of its last page, which qemu then refuses in system calls. A
 # setting that it must copy takes it past that.
 QEMU_SET_ENV=GLIBC_TUNABLES=$(printf '%066000d' 0)

@@ -13,6 +13,7 @@ LACKS=(
   [glibc]="it tests what only glibc has"
   [recent-glibc]="it tests what only glibc has"
   [llvm-runtime]="LLVM's runtime for it is not packaged"
+  [first-stack]="Rust does not know where it ends"
   [unloading]="musl unloads nothing"
   [sanitizers]="their runtimes for it are not packaged"
 )
