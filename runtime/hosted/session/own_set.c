@@ -107,8 +107,9 @@ static void restart_in_file(pt_session *session) {
         }
         session->own = parents;
         pt_set_open_in_own_set(&(pt_counter_set){0}, &session->module, &parents); /* if half done */
-        pt_report_fault(destination, "give a child its own counters in", status,
-                        "it shares its parent's");
+        if (pt_is_verbose())
+            pt_report_fault(destination, "give a child its own counters in", status,
+                            "it shares its parent's");
     }
     session->own_is_borrowed = true;
     pt_set_share(&session->own);

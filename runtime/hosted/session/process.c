@@ -68,6 +68,13 @@ static void in_child(pt_process *process, bool interrupted) {
         pt_session_restart_in_child(session, interrupted);
     }
     pt_private_resume_in_child(process);
+    /* The parent may not have foreseen this, and may already have ended and folded the file. */
+    PT_FOR_EACH_SESSION(session, process) {
+        if (session->own_is_borrowed && !pt_os_is_sandboxed(process->host)) {
+            share_with_child(session);
+            pt_session_follow_file(session);
+        }
+    }
 }
 
 static void before_bare_fork(pt_process *process) {

@@ -54,7 +54,27 @@ if has hooks _Fork; then
   assert_one_message "those of a child from _Fork or clone may be lost"
 fi
 
+# A child that finds no descriptor or no room shares as well, which loses nothing and is not said.
+cat >limited.c <<'S'
+#include <sys/resource.h>
+int main(int argc, char **argv) {
+  if (setrlimit(argv[1][0] == 'n' ? RLIMIT_NOFILE : RLIMIT_FSIZE, &(struct rlimit){3, 3})) return 2;
+  int is_parent = fork() && fork();
+  for (volatile int i = 0; i < 100000; i++) tick();
+  while (is_parent && wait(0) > 0) continue;
+  _exit(0);
+}
+S
+build limited "${PGO[@]}" "${COMPILE[@]}" -include "$SUPPORT/race.h" limited.c
+for limit in nofile fsize; do
+  run $limit/%m.profraw ./limited $limit
+  assert_calls tick 300000 $limit/*
+done
+
 only_with private # for the search of the code
+build limited "${PGO[@]}" -include "$SUPPORT/race.h" limited.c
+assert_status 0 env LLVM_PROFILE_FILE=plain.profraw ./limited nofile
+assert_contains stderr "counts may be lost unless it was compiled with"
 build plain "${PGO[@]}" -include "$SUPPORT/race.h" app.c
 assert_status 0 env LLVM_PROFILE_FILE=plain.profraw ./plain idle
 assert_one_message "counts may be lost unless it was compiled with"

@@ -49,7 +49,7 @@ def check(seed, steps, fault):
     assert fault or (least, library_least) == (most, library_most), f"{label}: unfinished steps"
     if SAYS_LOSS.search(result.stderr):
         least = library_least = 0
-    if "shares its parent's" in result.stderr:  # then resets and renames act on both processes
+    if "a reset leaves the counts" in result.stderr:  # of a child that got no segment
         least, most = 0, 2 * most + 100_000
     # LLVM's reader takes longer to start than all the rest, so it checks a sample.
     turn = int(next(iter(fault.values()), 0))
