@@ -7,5 +7,5 @@ build_for static
 stand_in "$CROSS/bin/proftally"
 # It cannot load libdebuginfod.
 mapfile -t names < <(tests_in cli merge correlate cov report run settings snapshots cargo \
-  -- report/debuginfod correlate/by_build_id)
+  -- report/debuginfod correlate/by_build_id "${SLOW_AND_PORTABLE[@]}")
 run_tests "${names[@]}"

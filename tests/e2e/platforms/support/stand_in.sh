@@ -51,6 +51,10 @@ build_for() {
   [[ ! ${WINE_SERVER:-} ]] || start_wine
 }
 
+# These spend their time in compilers and in arithmetic, which no system changes.
+# shellcheck disable=SC2034
+SLOW_AND_PORTABLE=(cargo/{own_flags,trybuild,workspace} cov/{large_inputs,random_programs})
+
 # tests_in AREA... [-- NAME...]: the names of the areas' tests, but for those after the dashes.
 tests_in() {
   local areas=() file
