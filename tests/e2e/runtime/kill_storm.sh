@@ -6,7 +6,7 @@ on_host clang-22 -O1 ${EMULATOR:+-DLONGEST_PAUSE=80000} "$SUPPORT/storm.c" -o st
 build worker "${PGO[@]}" "${COMPILE[@]}" -DWORKER "$SUPPORT/storm.c"
 mkdir rounds
 export LLVM_PROFILE_FILE=pool/%m.profraw
-assert_status 0 ./storm "${STORM_SEED:-$((1 + SHARE))}" "${STORM_ROUNDS:-$(($(repeats 200) / SHARES))}" ./worker
+assert_status 0 ./storm "${STORM_SEED:-$((1 + SHARE))}" "${STORM_ROUNDS:-$(($(repeats 200) ${EMULATOR:+/ 3}))}" ./worker
 assert_equal "$(cat stderr)" "" "messages"
 read -r least most <stdout
 

@@ -12,7 +12,7 @@
 #   FROM_CROSS               the features that need $CROSS, from scripts/install-cross-libraries.sh
 #   IS_STATIC                set if every program is
 #   EMULATOR                 the qemu-user that runs them, if the machine cannot
-#   SHARE                    which third of a long sweep it takes, from 0
+#   SHARE                    which part of a long sweep it takes, from 0
 #   LACKS                    for each test or feature that does not apply there, the reason
 # shellcheck disable=SC2034
 TARGET_OPTIONS=() PROGRAM_OPTIONS=() DYNAMIC_PROGRAM_OPTIONS=() CXX_OPTIONS=() CLANG_22_OPTIONS=()
@@ -108,7 +108,7 @@ use_rust() {
 }
 
 if [[ ${RUNTIME_TARGET:-} ]]; then
-  SHARES=3
+  SHARES=9 # one for each target
   # shellcheck disable=SC1090
   source "$TESTS/e2e/platforms/support/targets/$RUNTIME_TARGET.sh"
   LACKS+=([decoder]="it builds nothing for the target" [flags]="platforms/first_use.sh has that")

@@ -8,6 +8,7 @@ libraries=/usr/aarch64-linux-gnu/lib
 DYNAMIC_PROGRAM_OPTIONS=("-Wl,--dynamic-linker=$libraries/ld-linux-aarch64.so.1,--disable-new-dtags,-rpath=$libraries")
 CLANG_22_OPTIONS=("-resource-dir=$CROSS/usr/lib/llvm-22/lib/clang/22")
 RUST_TARGET=aarch64-unknown-linux-gnu FROM_CROSS="rust llvm-runtime"
+SHARE=0
 LACKS=(
   [private]="private counters need x86-64"
   [sanitizers]="qemu 7 gives them too small an address space"

@@ -10,6 +10,7 @@ DYNAMIC_PROGRAM_OPTIONS=("-Wl,--dynamic-linker=$sysroot/lib64/ld-2.28.so,--disab
 # Debian's builds of LLVM's runtimes need its own glibc, and conda-forge's do not.
 CLANG_22_OPTIONS=("-resource-dir=$TOOLCHAINS/21/lib/clang/21" -nobuiltininc
   -isystem /usr/lib/llvm-22/lib/clang/22/include)
+SHARE=5
 LACKS=(
   [recent-glibc]="it tests what glibc 2.28 lacks"
   [_Fork]="glibc 2.28 lacks it"

@@ -9,6 +9,7 @@ CXX_OPTIONS=(-nostdinc++ "@$CROSS/musl/c++.rsp" -nostdlib++ --unwindlib=none -fu
   "-Wl,-L$CROSS/musl,-lc++,-lc++abi,-lunwind")
 RUST_TARGET=x86_64-unknown-linux-musl FROM_CROSS="c++ rust"
 RUSTC_OPTIONS=(-Clink-self-contained=no "-L$CROSS/musl" -Ctarget-feature=-crt-static)
+SHARE=3
 LACKS=(
   [glibc]="it tests what only glibc has"
   [recent-glibc]="it tests what only glibc has"

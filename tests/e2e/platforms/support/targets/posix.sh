@@ -2,7 +2,7 @@
 # Short: abnormal_exit fork modules touched_file
 # The back end for macOS and FreeBSD, on Linux.
 TARGET_OPTIONS=(-DPT_PLAIN_POSIX)
-SHARE=2
+SHARE=8
 LACKS=(
   [private]="private counters need Linux's GS register"
   [seccomp]="only Linux has such filters"
