@@ -83,7 +83,8 @@ static void before_bare_fork(pt_process *process) {
     PT_FOR_EACH_SESSION(session, process) {
         share_with_child(session);
         if (is_first && pt_session_counts(session) && session->phase == PT_RUNNING &&
-            session->own.place != PT_IN_FILE && pt_os_may_report(process->host))
+            session->own.place != PT_IN_FILE && !session->output.is_dumped &&
+            pt_os_may_report(process->host))
             pt_say("%s keeps its counts in memory, so those of a child from _Fork or clone may be "
                    "lost",
                    pt_name_of(&session->module.binary));
