@@ -13,7 +13,10 @@ for pattern in %m:1 %c%m:1 %3m:3; do
   assert_value usual:270000 # at a different address in each run
   assert_value seldom:30000
   (($(find pool -type f | wc -l) <= ${pattern#*:})) || fail "the pool has too many files"
-  for file in pool/*; do assert_folded "$file"; done
+  # The last two may have ended together, and each left the folding to the other.
+  [[ $pattern == *:1 ]] || continue
+  run "pool/${pattern%:*}.profraw" ./script
+  assert_folded pool/*
 done
 
 # Killed runs take over each other's segment, so the file does not grow.
