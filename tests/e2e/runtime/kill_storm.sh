@@ -6,7 +6,9 @@ on_host clang-22 -O1 ${EMULATOR:+-DLONGEST_PAUSE=80000} "$SUPPORT/storm.c" -o st
 build worker "${PGO[@]}" "${COMPILE[@]}" -DWORKER "$SUPPORT/storm.c"
 mkdir rounds
 export LLVM_PROFILE_FILE=pool/%m.profraw
-assert_status 0 ./storm "${STORM_SEED:-$((1 + SHARE))}" "${STORM_ROUNDS:-$(($(repeats 200) ${EMULATOR:+/ 3}))}" ./worker
+rounds=$(repeats 200)
+[[ -z $EMULATOR ]] || rounds=$((rounds / 3)) # for each size of page
+assert_status 0 ./storm "${STORM_SEED:-$((1 + SHARE))}" "${STORM_ROUNDS:-$rounds}" ./worker
 assert_equal "$(cat stderr)" "" "messages"
 read -r least most <stdout
 
