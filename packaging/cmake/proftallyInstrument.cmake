@@ -26,6 +26,9 @@ function(proftally_instrument)
     endif()
     _proftally_flags(compile "${compiler}" compile_flags)
     _proftally_flags(link "${compiler}" link_flags)
+    if(MINGW AND NOT given_PGO AND NOT CMAKE_EXE_LINKER_FLAGS MATCHES "lld")
+      string(APPEND link_flags " -fuse-ld=lld") # GNU ld makes a coverage build that cannot start
+    endif()
     # SHELL: keeps CMake from dropping repeated words, and takes the quoting that `flags` prints.
     set(compile "$<$<COMPILE_LANGUAGE:C,CXX>:SHELL:${instrumentation} ${compile_flags}>")
     # Another compiler may do the link: Fortran's, or that of a project which imports the library.

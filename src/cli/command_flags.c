@@ -15,6 +15,7 @@ static struct {
     bool compile;
     bool link;
     bool rust;
+    bool rustdoc;
     bool cmake;
     bool freestanding;
     bool hip;
@@ -31,7 +32,7 @@ static pt_error *identify_rust_target(pt_target *target) {
 }
 
 static pt_error *identify_target(pt_target *target) {
-    if (settings.rust)
+    if (settings.rust || settings.rustdoc)
         return identify_rust_target(target);
     if (!settings.compiler)
         return settings.link ? pt_target_of_machine(target) : NULL;
@@ -56,14 +57,15 @@ static pt_error *check_choice(const pt_words *arguments) {
     const char *without_compiler = settings.cmake          ? "--cmake"
                                    : settings.freestanding ? "--freestanding"
                                                            : NULL;
-    int kinds = for_clang + settings.rust + settings.cmake + settings.freestanding + settings.hip +
-                settings.openmp_device;
+    int kinds = for_clang + settings.rust + settings.rustdoc + settings.cmake +
+                settings.freestanding + settings.hip + settings.openmp_device;
     if (kinds != 1)
-        return pt_error_new(PT_ERROR_USAGE, "choose --compile, --link or both; or one of --rust, "
-                                            "--cmake, --freestanding, --hip and --openmp-device");
+        return pt_error_new(PT_ERROR_USAGE,
+                            "choose --compile, --link or both; or one of --rust, "
+                            "--rustdoc, --cmake, --freestanding, --hip and --openmp-device");
     if (settings.compiler && without_compiler)
         return pt_error_new(PT_ERROR_USAGE, "--cc does not apply to %s", without_compiler);
-    if (settings.triple && !settings.rust)
+    if (settings.triple && !settings.rust && !settings.rustdoc)
         return pt_error_new(PT_ERROR_USAGE,
                             "--target is for --rust; for clang, give "
                             "--cc='clang --target=%s'",
@@ -96,6 +98,8 @@ static pt_error *run_flags(const pt_words *arguments) {
         PT_TRY(pt_flags_add_link(flags));
     if (settings.rust)
         PT_TRY(pt_flags_add_rust(flags));
+    if (settings.rustdoc)
+        PT_TRY(pt_flags_add_rustdoc(flags));
     if (settings.cmake)
         PT_TRY(pt_flags_add_path(flags, "", "lib/cmake/proftally/proftallyProject.cmake"));
     if (settings.freestanding)
@@ -112,6 +116,8 @@ static const pt_option options[] = {
      .help = "For compiling with clang: makes the counts of threads exact"},
     {"link", .flag = &settings.link, .help = "For linking a program or shared library with clang"},
     {"rust", .flag = &settings.rust, .help = "For rustc, or RUSTFLAGS"},
+    {"rustdoc", .flag = &settings.rustdoc,
+     .help = "For RUSTDOCFLAGS, without which doctests cannot link such a crate"},
     {"cmake", .flag = &settings.cmake,
      .help = "For CMAKE_PROJECT_INCLUDE: a file that instruments the whole project"},
     {"freestanding", .flag = &settings.freestanding,
@@ -122,7 +128,7 @@ static const pt_option options[] = {
     {"cc", .text = &settings.compiler, .value_name = "COMPILER",
      .help = "The C compiler, with the options that choose its target"},
     {"target", .text = &settings.triple, .value_name = "TRIPLE",
-     .help = "With --rust: the target, as rustc spells it"},
+     .help = "With --rust or --rustdoc: the target, as rustc spells it"},
     {0},
 };
 

@@ -34,6 +34,8 @@ typedef enum {
     PT_SECTION_DEBUG_OTHER, /* the rest of the DWARF in a Mach-O image */
     PT_SECTION_LINE_TABLES, /* these two outside Mach-O */
     PT_SECTION_LINE_STRINGS,
+    PT_SECTION_SYMBOLS, /* these two in ELF */
+    PT_SECTION_SYMBOL_NAMES,
 } pt_section_kind;
 
 typedef struct {

@@ -38,6 +38,8 @@ pt_section_kind pt_section_kind_of(pt_string name) {
         {PT_SECTION_DEBUG_INFO, {".debug_info", ".zdebug_info", "__debug_info"}},
         {PT_SECTION_LINE_TABLES, {".debug_line"}},
         {PT_SECTION_LINE_STRINGS, {".debug_line_str"}},
+        {PT_SECTION_SYMBOLS, {".symtab"}},
+        {PT_SECTION_SYMBOL_NAMES, {".strtab"}},
         {PT_SECTION_DEVICE_IMAGES, {".llvm.offloading", ".hip_fatbin", ".hip_fat"}},
     };
     for (size_t i = 0; i < PT_COUNT_OF(known); i++)

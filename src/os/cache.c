@@ -10,6 +10,11 @@ pt_error *pt_cache_folder(pt_arena *arena, const char **path) {
         {"XDG_CACHE_HOME", "/proftally"},
         {pt_system.is_windows ? "LOCALAPPDATA" : "HOME", pt_system.cache_folder},
     };
+    /* Builds ask from many folders, so a relative path would name another cache in each. */
+    const char *chosen = getenv(places[0].variable);
+    if (chosen && *chosen && !pt_is_rooted(chosen))
+        return pt_error_new(PT_ERROR_USAGE, "PROFTALLY_CACHE must be an absolute path, not '%s'",
+                            chosen);
     for (size_t i = 0; i < PT_COUNT_OF(places); i++) {
         const char *folder = getenv(places[i].variable);
         if (!folder || !pt_is_rooted(folder))

@@ -2,6 +2,7 @@
 
 #include "base/cursor.h"
 #include "base/text.h"
+#include "object/object.h"
 #include "workflow/run/words.h"
 
 #define MAGIC "!<arch>\n"
@@ -65,6 +66,47 @@ static void put_index(pt_output *output, const pt_archive_member *members, size_
     pt_put_repeated(output, '\0', padding_of(size));
 }
 
+static pt_string name_in(pt_bytes names, uint32_t offset) {
+    pt_string name = {"", 0};
+    if (offset < names.size)
+        pt_split((pt_string){(const char *)names.data + offset, names.size - offset}, '\0', &name,
+                 &(pt_string){0});
+    return name;
+}
+
+static pt_error *list_if_llvms(pt_archive_member *member, pt_string name, pt_arena *arena) {
+    pt_string rest = name;
+    if (!pt_consume_prefix(&rest, "__llvm_") && !pt_string_equal(name, pt_string_of("__buildid")))
+        return NULL;
+    return pt_add_word(&member->symbols, arena, "%.*s", PT_STRING_ARGS(name));
+}
+
+pt_error *pt_list_llvm_symbols_of_elf(pt_archive_member *member, pt_arena *arena) {
+    enum { LOCAL = 0, UNDEFINED = 0 };
+    PT_SCOPED(pt_object_close) pt_object object = {0};
+    PT_TRY(pt_object_open_memory(&object, member->object, "the runtime's object"));
+    if (!object.images.count)
+        return NULL;
+    const pt_image *image = &object.images.items[0];
+    pt_bytes symbols, names;
+    PT_TRY(pt_image_load(image, PT_SECTION_SYMBOLS, arena, &symbols));
+    PT_TRY(pt_image_load(image, PT_SECTION_SYMBOL_NAMES, arena, &names));
+    /* A symbol's value and size stand in its middle for 32 bits, and at its end for 64. */
+    bool is_64_bit = image->pointer_size == 8;
+    pt_cursor table = pt_cursor_on(symbols, image->big_endian);
+    while (pt_cursor_left(&table)) {
+        uint32_t name_at = pt_cursor_u32(&table);
+        pt_cursor_skip(&table, is_64_bit ? 0 : 8);
+        unsigned binding = pt_cursor_u8(&table) >> 4U;
+        pt_cursor_skip(&table, 1);
+        uint16_t section = pt_cursor_u16(&table);
+        pt_cursor_skip(&table, is_64_bit ? 16 : 0);
+        if (binding != LOCAL && section != UNDEFINED)
+            PT_TRY(list_if_llvms(member, name_in(names, name_at), arena));
+    }
+    return pt_cursor_check(&table, "the runtime's symbols");
+}
+
 pt_error *pt_list_llvm_symbols_of_coff(pt_archive_member *member, pt_arena *arena) {
     enum { TABLE_OFFSET_AT = 8, SYMBOL_SIZE = 18, EXTERNAL = 2, WEAK_EXTERNAL = 105 };
     pt_cursor file = pt_cursor_on(member->object, false);
@@ -72,7 +114,7 @@ pt_error *pt_list_llvm_symbols_of_coff(pt_archive_member *member, pt_arena *aren
     uint32_t table_at = pt_cursor_u32(&file), count = pt_cursor_u32(&file);
     pt_cursor_seek(&file, table_at);
     pt_cursor table = pt_cursor_on(pt_cursor_array(&file, count, SYMBOL_SIZE), false);
-    pt_string names = pt_string_of_bytes(pt_cursor_bytes(&file, pt_cursor_left(&file)));
+    pt_bytes names = pt_cursor_bytes(&file, pt_cursor_left(&file));
     while (pt_cursor_left(&table)) {
         bool has_long_name = pt_cursor_u32(&table) == 0;
         uint32_t name_at = pt_cursor_u32(&table);
@@ -81,14 +123,8 @@ pt_error *pt_list_llvm_symbols_of_coff(pt_archive_member *member, pt_arena *aren
         pt_cursor_skip(&table, 2);
         uint8_t kind = pt_cursor_u8(&table);
         pt_cursor_array(&table, pt_cursor_u8(&table), SYMBOL_SIZE);
-        if (!has_long_name || name_at >= names.size ||
-            !(kind == WEAK_EXTERNAL || (kind == EXTERNAL && section)))
-            continue;
-        pt_string name = {names.data + name_at, names.size - name_at};
-        pt_split(name, '\0', &name, &(pt_string){0});
-        pt_string rest = name;
-        if (pt_consume_prefix(&rest, "__llvm_") || pt_string_equal(name, pt_string_of("__buildid")))
-            PT_TRY(pt_add_word(&member->symbols, arena, "%.*s", PT_STRING_ARGS(name)));
+        if (has_long_name && (kind == WEAK_EXTERNAL || (kind == EXTERNAL && section)))
+            PT_TRY(list_if_llvms(member, name_in(names, name_at), arena));
     }
     return pt_cursor_check(&file, "the runtime's object");
 }

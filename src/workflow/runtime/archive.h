@@ -12,12 +12,12 @@ typedef struct {
 } pt_archive_member;
 
 /*
- * Adds the names of LLVM's that a COFF member defines. A linker for Windows takes each from the
- * first library that lists it, even if a member that it is about to load defines it too.
+ * Each adds the names of LLVM's that a member defines. A link that does not ask for the runtime by
+ * our own name, such as a doctest's, would otherwise take LLVM's. Some linkers take each name from
+ * the first library that lists it, even if a member that they are about to load defines it too.
  */
+pt_error *pt_list_llvm_symbols_of_elf(pt_archive_member *member, pt_arena *arena);
 pt_error *pt_list_llvm_symbols_of_coff(pt_archive_member *member, pt_arena *arena);
-
-/* The same for Mach-O, and Apple's linker. */
 pt_error *pt_list_llvm_symbols_of_macho(pt_archive_member *member, pt_arena *arena);
 
 /* Apple's linker needs the BSD kind of index. All others read the System V kind. */

@@ -148,17 +148,19 @@ static pt_error *compile_member(void *context, size_t index, unsigned worker) {
     PT_TRY_ALLOC(object && PT_PUSH(&words, "-o") && PT_PUSH(&words, object) &&
                  PT_PUSH(&words, NULL));
 
-    pt_error *error =
-        pt_ask(&build->command, words.items, "cannot build the runtime", arena, &(pt_bytes){0});
+    pt_error *error = pt_error_advise(
+        pt_ask(&build->command, words.items, "cannot build the runtime", arena, &(pt_bytes){0}),
+        "It needs the target's C headers; name a compiler that has them in --cc");
     error = error ? error : pt_read_file(object, arena, &build->members[index].object);
     pt_unlink(object);
     PT_TRY(error);
     PT_TRY_ALLOC(PT_PUSH(&build->members[index].symbols, build->jobs[index].symbol));
-    if (build->target->style == PT_LINK_MACHO && !index)
-        return pt_list_llvm_symbols_of_macho(&build->members[index], arena);
-    return is_for_windows(build) && !index
-               ? pt_list_llvm_symbols_of_coff(&build->members[index], arena)
-               : NULL;
+    if (index)
+        return NULL;
+    return build->target->style == PT_LINK_MACHO
+               ? pt_list_llvm_symbols_of_macho(build->members, arena)
+           : is_for_windows(build) ? pt_list_llvm_symbols_of_coff(build->members, arena)
+                                   : pt_list_llvm_symbols_of_elf(build->members, arena);
 }
 
 static pt_error *build_archive(runtime_build *build, const char *path) {

@@ -157,14 +157,30 @@ const char *pt_rust_layout_flag(const pt_target *target) {
                                             : "-Clink-arg=-Wl," MINGW_LAYOUT;
 }
 
-/* A native library comes before rustc's own runtime in the link, which a link argument does not. */
-pt_error *pt_flags_add_rust(pt_flags *flags) {
+static pt_error *add_rust_search_path(pt_flags *flags) {
     PT_TRY(pt_provide_runtime(&flags->target, &flags->arena, &flags->archive));
     pt_string folder = pt_folder_of(pt_string_of(flags->archive));
-    PT_TRY(pt_flags_add(flags, "-Lnative=%.*s", (int)folder.size - 1, folder.data));
-    PT_TRY(pt_flags_add(flags, "-lstatic:-bundle=" PT_RUNTIME_NAME));
-    PT_TRY(add_rust_link_arguments(flags));
+    return pt_flags_add(flags, "-Lnative=%.*s", (int)folder.size - 1, folder.data);
+}
+
+static pt_error *add_rust_counter_options(pt_flags *flags) {
     PT_TRY(pt_flags_add(flags, "-Cllvm-args=%s",
                         relocates_counters(flags) ? RELOCATE_COUNTERS : KEEP_UPDATES_APART));
     return pt_flags_add(flags, "-Cllvm-args=" ALL_ATOMIC);
+}
+
+/* A native library comes before rustc's own runtime in the link, which a link argument does not. */
+pt_error *pt_flags_add_rust(pt_flags *flags) {
+    PT_TRY(add_rust_search_path(flags));
+    PT_TRY(pt_flags_add(flags, "-lstatic:-bundle=" PT_RUNTIME_NAME));
+    PT_TRY(add_rust_link_arguments(flags));
+    return add_rust_counter_options(flags);
+}
+
+/* rustdoc refuses -l, but the documented library asks for the runtime by name. */
+pt_error *pt_flags_add_rustdoc(pt_flags *flags) {
+    PT_TRY(add_rust_search_path(flags));
+    const char *layout = pt_rust_layout_flag(&flags->target);
+    PT_TRY(*layout ? pt_flags_add(flags, "%s", layout) : NULL);
+    return add_rust_counter_options(flags);
 }

@@ -21,10 +21,12 @@ pt_error *pt_flags_add_path(pt_flags *flags, const char *prefix, const char *rel
 /* Adds one word that has the linker read an archive. */
 pt_error *pt_flags_add_archive(pt_flags *flags, const char *path);
 
-/* For compiling with clang, for linking, and for rustc. The last two may build the runtime. */
+/* For compiling with clang, for linking, for rustc and for rustdoc. The last three may build the
+ * runtime. */
 pt_error *pt_flags_add_compile(pt_flags *flags);
 pt_error *pt_flags_add_link(pt_flags *flags);
 pt_error *pt_flags_add_rust(pt_flags *flags);
+pt_error *pt_flags_add_rustdoc(pt_flags *flags);
 
 /*
  * rustc's flag for a binary that gets the runtime only if a library brings it, and so cannot be

@@ -14,6 +14,13 @@ for RUSTFLAGS in '-C instrument-coverage' "-Cinstrument-coverage $(proftally fla
   assert_lacks stderr Compiling
 done
 
+# Without `run`, doctests link the runtime through flags of their own.
+RUSTDOCFLAGS=$(proftally flags --rustdoc) assert_status 0 cargo test --doc
+RUSTDOCFLAGS="-Cinstrument-coverage $(proftally flags --rustdoc)" LLVM_PROFILE_FILE=$PWD/doc/%m.profraw \
+  assert_status 0 cargo test --doc
+assert_equal "$(grep -l pttally doc/* | wc -l)" 1 "profiles from our runtime"
+rm -r doc
+
 assert_status 0 proftally run --binaries=target/debug -- cargo test --test one
 assert_lacks stderr rlib
 assert_equal "$(hits)" 'lib.rs 4:1 main.rs 1:0'

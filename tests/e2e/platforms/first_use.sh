@@ -43,6 +43,12 @@ for linker in bfd lld-22; do
   assert_equal "$(entry_count pt_os_read "$linker.profraw")" 7 "calls with $linker"
 done
 
+# A link that only asks for LLVM's runtime, as a doctest's does, finds ours under that name.
+clang-22 --target=aarch64-linux-gnu -fprofile-instr-generate -noprofilelib -u__llvm_profile_runtime \
+  main.c "$PROFTALLY_CACHE"/runtimes/*/*.a -o app
+(LLVM_PROFILE_FILE=unasked.profraw qemu-aarch64 ./app || true) 2>aborted
+assert_equal "$(entry_count pt_os_read unasked.profraw)" 7 "calls without our flags"
+
 # CMake follows a toolchain file, and builds the runtime again when the cache has been cleared.
 cat >toolchain.cmake <<END
 set(CMAKE_SYSTEM_NAME Linux)
@@ -64,5 +70,6 @@ assert_fails "cannot build the runtime: " proftally flags --link --cc='clang-22 
 assert_fails "give --cc='clang --target=wasm32'" proftally flags --link --target=wasm32
 assert_fails "compiles for x86_64-linux-gnu, not for aarch64-unknown-linux-gnu" \
   proftally flags --rust --target=aarch64-unknown-linux-gnu --cc=clang-22
+PROFTALLY_CACHE=cache assert_fails "absolute path" proftally flags --link --cc="$cross"
 PROFTALLY_CACHE=$PWD/main.c assert_fails "Set PROFTALLY_CACHE" proftally flags --link --cc="$cross"
 assert_equal "$(archives)" 1 "archives after the failures"

@@ -96,3 +96,17 @@ for kind in mingw msvc; do
   run 0 $kind.profraw quiet.exe work 2 write work 1
   assert_calls tick 2 $kind.profraw
 done
+
+# With a toolchain file that names no linker, CMake's coverage build gets lld.
+cat >mingw.cmake <<END
+set(CMAKE_SYSTEM_NAME Windows)
+set(CMAKE_C_COMPILER clang-22)
+set(CMAKE_C_COMPILER_TARGET $WINDOWS_TARGET)
+set(CMAKE_RC_COMPILER x86_64-w64-mingw32-windres)
+END
+printf 'cmake_minimum_required(VERSION 3.19)\nproject(app C)\nadd_executable(app "%s")\n' \
+  "$SOURCES/program.c" >CMakeLists.txt
+cmake -B cmake -G Ninja --toolchain mingw.cmake -DCMAKE_PROJECT_INCLUDE="$(proftally flags --cmake)" >log
+ninja -C cmake >log
+run 7 cmake.profraw cmake/app.exe work 8 kill
+assert_calls tick 8 cmake.profraw
