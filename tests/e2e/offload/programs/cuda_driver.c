@@ -63,6 +63,16 @@ int cuMemAlloc_v2(uint64_t *address, size_t size) {
     return 0;
 }
 
+int cuMemAllocHost_v2(void **address, size_t size) {
+    *address = calloc(1, size);
+    return 0;
+}
+
+int cuMemFreeHost(void *address) {
+    free(address);
+    return 0;
+}
+
 int cuMemFree_v2(uint64_t address) {
     free(behind(address));
     return 0;
@@ -120,8 +130,8 @@ SUCCEEDS(cuDevicePrimaryCtxSetFlags_v2) SUCCEEDS(cuEventRecord) SUCCEEDS(cuStrea
 SUCCEEDS(cuEventSynchronize) SUCCEEDS(cuEventDestroy)
 
 #define UNUSED(name) int name(void) { abort(); }
-UNUSED(cuDeviceGetName) UNUSED(cuGetErrorString) UNUSED(cuMemAllocHost_v2) UNUSED(cuMemAllocManaged)
-UNUSED(cuMemAllocAsync) UNUSED(cuMemFreeHost) UNUSED(cuMemFreeAsync) UNUSED(cuMemcpyDtoH_v2)
+UNUSED(cuDeviceGetName) UNUSED(cuGetErrorString) UNUSED(cuMemAllocManaged)
+UNUSED(cuMemAllocAsync) UNUSED(cuMemFreeAsync) UNUSED(cuMemcpyDtoH_v2)
 UNUSED(cuMemcpyHtoD_v2) UNUSED(cuDeviceCanAccessPeer) UNUSED(cuCtxEnablePeerAccess)
 UNUSED(cuMemcpyPeerAsync)
     // clang-format on
