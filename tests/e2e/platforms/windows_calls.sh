@@ -21,7 +21,12 @@ check_calls() {
   assert_calls in_exit_handler 2 object.profraw
 
   # Threads count while their pages are replaced, and the host's handler sees no fault.
-  run 0 start.profraw pgo.exe catch start 2000000 move join
+  # Wine maps plain memory just before each view, so a run that counts at that instant is repeated.
+  for _ in 1 2 3 4 5; do
+    rm -rf moves
+    run 0 start.profraw pgo.exe catch start 2000000 move join
+    (($(llvm_count tick moves/*) < 8000000)) || break
+  done
   assert_calls tick 8000000 moves/*
   assert_targets 2000000 6000000 moves/*
   # The process ends while threads count.
