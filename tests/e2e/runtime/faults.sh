@@ -87,8 +87,9 @@ done
 assert_calls tick 6 out/*
 
 # The program keeps no descriptor of the runtime's, and its signal mask and handlers are its own.
+# Only the first 28 signals are compared, as each libc treats 32 and 33 in its own way.
 # shellcheck disable=SC2016
-state='ls /proc/$PPID/fd; grep -E "^Sig(Ign|Pnd)" /proc/$PPID/status; grep ^SigBlk /proc/self/status'
+state='ls /proc/$PPID/fd; grep -E "^Sig(Ign|Pnd)" /proc/$PPID/status | cut -c1-7,18-; grep ^SigBlk /proc/self/status'
 on_host clang-22 -I"$ROOT/include" "${PGO[@]}" "$SUPPORT/script.c" -o bare
 run p.profraw ./bare shell "$state"
 mv stdout expected
