@@ -65,11 +65,6 @@ PT_EXPORT void *llvm_omp_target_alloc_host(size_t size, int device) {
     return real ? real(size, device) : NULL;
 }
 
-PT_NOINLINE pt_content pt_read_large_host(uintptr_t host, uint64_t size) {
-    INTERLUDE(false);
-    return pt_content_of(host, (size_t)size);
-}
-
 static bool copy(pt_activity direction, int device, uintptr_t address, void *host, size_t size) {
     __typeof__(&omp_target_memcpy) real = PT_REAL(omp_target_memcpy);
     __typeof__(&omp_get_initial_device) host_number = PT_LIBOMPTARGET(omp_get_initial_device);

@@ -8,19 +8,17 @@
 #include "format/map_record.h"
 #include "model/waste.h"
 
-pt_content pt_read_large_host(uintptr_t host, uint64_t size);
-
-/* The content of host memory. If that takes long to read, the construct's time leaves it out. */
-static inline pt_content pt_read_host(uintptr_t host, uint64_t size) {
-    return size < PT_LARGE_COPY ? pt_content_of(host, (size_t)size)
-                                : pt_read_large_host(host, size);
-}
-
 /*
  * Reads device memory back. The content is unknown if that fails. Memory that is `on_host` is read
  * in place, which spares silencing the log: that is shared, so other threads' lines could be lost.
  */
 pt_content pt_read_back(uint32_t device, bool on_host, uintptr_t address, uint64_t size);
+
+/* The content of host memory. If that takes long to read, the construct's time leaves it out. */
+static inline pt_content pt_read_host(uintptr_t host, uint64_t size) {
+    return size < PT_LARGE_COPY ? pt_content_of(host, (size_t)size)
+                                : pt_read_back(0, true, host, size);
+}
 
 /* Times a few copies to and from the device. False if it cannot be done. */
 bool pt_measure_rates(int device, pt_maps_rate rates[PT_DIRECTIONS]);

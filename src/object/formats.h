@@ -46,9 +46,6 @@ static inline uint64_t pt_reader_word(const pt_image_reader *reader, pt_cursor *
     return reader->image.pointer_size == 8 ? pt_cursor_u64(cursor) : pt_cursor_u32(cursor);
 }
 
-/* The text from `offset` up to a NUL or the end of `table`; empty if `offset` is outside. */
-pt_string pt_table_string(pt_bytes table, uint64_t offset);
-
 /* These fill in `reader->image` and its sections. */
 pt_error *pt_read_elf(pt_image_reader *reader);
 pt_error *pt_read_macho(pt_image_reader *reader);

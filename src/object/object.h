@@ -105,6 +105,9 @@ const pt_section *pt_image_find(const pt_image *image, pt_section_kind kind);
 pt_error *pt_image_load(const pt_image *image, pt_section_kind kind, pt_arena *arena,
                         pt_bytes *contents);
 
+/* The text from `offset` up to a NUL or the end of `table`; empty if `offset` is outside. */
+pt_string pt_table_string(pt_bytes table, uint64_t offset);
+
 /* Equal for images of one format and machine. 0 if those are not known, as in bitcode. */
 uint64_t pt_image_target(const pt_image *image);
 

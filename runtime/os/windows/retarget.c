@@ -14,35 +14,31 @@ typedef struct {
     pt_range bias;
 } retargeting;
 
-static bool holds_address(pt_range range, uintptr_t address) {
-    return address - (uintptr_t)range.begin < range.size;
-}
-
 static int32_t distance_at(const uint8_t *at) { return (int32_t)*(const pt_any_u32 *)at; }
 
 /* Much quicker than decoding. An immediate byte may follow the distance. */
 static bool may_name(pt_range code, pt_range data) {
     pt_range wider = {data.begin - 1, data.size + 1};
     for (size_t at = 0; at + 4 <= code.size; at++)
-        if (holds_address(wider,
-                          (uintptr_t)code.begin + at + 4 + (uintptr_t)distance_at(code.begin + at)))
+        if (pt_range_has(wider,
+                         (uintptr_t)code.begin + at + 4 + (uintptr_t)distance_at(code.begin + at)))
             return true;
     return false;
 }
 
 /* A function's jump tables follow it, and hold distances back into it. */
 static bool is_table_entry(pt_range code, uintptr_t address) {
-    if (!holds_address(code, address) || !holds_address(code, address + 3))
+    if (!pt_range_has(code, address) || !pt_range_has(code, address + 3))
         return false;
     int32_t distance = distance_at((const uint8_t *)address);
-    return distance < 0 && holds_address(code, address + (uintptr_t)distance);
+    return distance < 0 && pt_range_has(code, address + (uintptr_t)distance);
 }
 
 static void retarget_stretch(const retargeting *job, pt_range code) {
     if (!may_name(code, job->old))
         return;
     uintptr_t table = UINTPTR_MAX; /* the nearest one ahead */
-    for (uint8_t *at = code.begin; holds_address(code, (uintptr_t)at);) {
+    for (uint8_t *at = code.begin; pt_range_has(code, (uintptr_t)at);) {
         if ((uintptr_t)at >= table) {
             for (at = (uint8_t *)table; is_table_entry(code, (uintptr_t)at);)
                 at += 4;
@@ -54,7 +50,7 @@ static void retarget_stretch(const retargeting *job, pt_range code) {
             return;
         uintptr_t operand = pt_relative_operand(&instruction, at, (uintptr_t)at);
         at += instruction.size;
-        if (holds_address(job->old, operand))
+        if (pt_range_has(job->old, operand))
             *(pt_any_u32 *)(at - instruction.immediate_size - 4) += (uint32_t)job->shift;
         else if (operand >= (uintptr_t)at && operand < table && is_table_entry(code, operand))
             table = operand;

@@ -66,14 +66,6 @@ static void put_index(pt_output *output, const pt_archive_member *members, size_
     pt_put_repeated(output, '\0', padding_of(size));
 }
 
-static pt_string name_in(pt_bytes names, uint32_t offset) {
-    pt_string name = {"", 0};
-    if (offset < names.size)
-        pt_split((pt_string){(const char *)names.data + offset, names.size - offset}, '\0', &name,
-                 &(pt_string){0});
-    return name;
-}
-
 static pt_error *list_if_llvms(pt_archive_member *member, pt_string name, pt_arena *arena) {
     pt_string rest = name;
     if (!pt_consume_prefix(&rest, "__llvm_") && !pt_string_equal(name, pt_string_of("__buildid")))
@@ -102,7 +94,7 @@ pt_error *pt_list_llvm_symbols_of_elf(pt_archive_member *member, pt_arena *arena
         uint16_t section = pt_cursor_u16(&table);
         pt_cursor_skip(&table, is_64_bit ? 16 : 0);
         if (binding != LOCAL && section != UNDEFINED)
-            PT_TRY(list_if_llvms(member, name_in(names, name_at), arena));
+            PT_TRY(list_if_llvms(member, pt_table_string(names, name_at), arena));
     }
     return pt_cursor_check(&table, "the runtime's symbols");
 }
@@ -124,7 +116,7 @@ pt_error *pt_list_llvm_symbols_of_coff(pt_archive_member *member, pt_arena *aren
         uint8_t kind = pt_cursor_u8(&table);
         pt_cursor_array(&table, pt_cursor_u8(&table), SYMBOL_SIZE);
         if (has_long_name && (kind == WEAK_EXTERNAL || (kind == EXTERNAL && section)))
-            PT_TRY(list_if_llvms(member, name_in(names, name_at), arena));
+            PT_TRY(list_if_llvms(member, pt_table_string(names, name_at), arena));
     }
     return pt_cursor_check(&file, "the runtime's object");
 }
